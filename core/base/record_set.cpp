@@ -1,0 +1,80 @@
+#include "core/base/record_set.h"
+
+#include <algorithm>
+#include <string>
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+
+#include "core/base/text.h"
+
+namespace rs {
+
+Result<RecordSet> RecordSet::parse(std::string_view text) {
+  RecordSet set;
+  const std::vector<std::string> parts = absl::StrSplit(std::string(text), ',', absl::SkipWhitespace());
+  for (const std::string& part : parts) {
+    const std::vector<std::string> ends = absl::StrSplit(part, '-');
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    if (ends.size() > 2 || !absl::SimpleAtoi(ends.front(), &first) || !absl::SimpleAtoi(ends.back(), &last) ||
+        last == UINT64_MAX) {
+      return fail("{} is neither a record number nor a range such as 5-9", ticked(part));
+    }
+    if (last < first) return fail("the range {} runs backwards", ticked(part));
+    set.add({first, last + 1});
+  }
+  if (set.empty()) return fail("no records are named; write them like 0,5-9");
+  return set;
+}
+
+void RecordSet::add(Range range) {
+  if (range.begin >= range.end) return;
+  if (ranges_.empty() || range.begin > ranges_.back().end) {
+    ranges_.push_back(range);
+  } else if (range.begin == ranges_.back().end) {
+    ranges_.back().end = range.end;
+  } else {
+    const auto first = std::ranges::lower_bound(ranges_, range.begin, {}, &Range::end);
+    auto last = first;
+    for (; last != ranges_.end() && last->begin <= range.end; ++last) {
+      range = {std::min(range.begin, last->begin), std::max(range.end, last->end)};
+      size_ -= last->size();
+    }
+    ranges_.insert(ranges_.erase(first, last), range);
+  }
+  size_ += range.size();
+}
+
+void RecordSet::remove(Range range) {
+  RecordSet kept = within({0, range.begin});
+  for (const RecordSet after = within({range.end, UINT64_MAX}); const Range& each : after.ranges_) kept.add(each);
+  *this = std::move(kept);
+}
+
+bool RecordSet::contains(std::uint64_t number) const {
+  const auto range = std::ranges::upper_bound(ranges_, number, {}, &Range::end);
+  return range != ranges_.end() && range->contains(number);
+}
+
+RecordSet RecordSet::within(Range bounds) const {
+  RecordSet part;
+  auto range = std::ranges::upper_bound(ranges_, bounds.begin, {}, &Range::end);
+  for (; range != ranges_.end() && range->begin < bounds.end; ++range) {
+    part.add({std::max(range->begin, bounds.begin), std::min(range->end, bounds.end)});
+  }
+  return part;
+}
+
+std::vector<std::uint64_t> RecordSet::first(std::size_t limit) const {
+  std::vector<std::uint64_t> numbers;
+  for (const Range& range : ranges_) {
+    for (std::uint64_t number = range.begin; number < range.end; ++number) {
+      if (numbers.size() == limit) return numbers;
+      numbers.push_back(number);
+    }
+  }
+  return numbers;
+}
+
+}  // namespace rs

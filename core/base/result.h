@@ -1,0 +1,32 @@
+// How a failure travels: as a sentence for the user. Plain values, usable on any thread.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+#include <tl/expected.hpp>
+
+namespace rs {
+
+/// Names the thing that failed and the cause. May hold text from a dataset, so escape it where it is shown.
+struct Error {
+  std::string message;
+};
+
+template <class T>
+using Result = tl::expected<T, Error>;
+using Status = Result<void>;
+
+template <class... Args>
+tl::unexpected<Error> fail(fmt::format_string<Args...> format, Args&&... args) {
+  return tl::unexpected(Error{fmt::format(format, std::forward<Args>(args)...)});
+}
+
+/// Passes on the error of a failed result of another type.
+template <class T>
+tl::unexpected<Error> fail(const Result<T>& failed) {
+  return tl::unexpected(failed.error());
+}
+
+}  // namespace rs

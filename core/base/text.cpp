@@ -1,0 +1,139 @@
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+#include <utf8.h>
+
+namespace rs {
+namespace {
+
+template <class Float>
+std::string shortestOf(Float value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  std::string text = fmt::to_string(value);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return text;
+}
+
+bool steersDisplay(char32_t code) {
+  return (code >= 0x80 && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+void appendAscii(std::string& out, char letter, LineBreaks breaks) {
+  const bool kept = breaks == LineBreaks::Keep && (letter == '\n' || letter == '\t');
+  if (kept || absl::ascii_isprint(letter)) {
+    out += letter;
+  } else if (letter == '\n') {
+    out += "\\n";
+  } else if (letter == '\t') {
+    out += "\\t";
+  } else if (letter == '\r') {
+    out += "\\r";
+  } else {
+    out += fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
+  }
+}
+
+std::size_t editDistance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::vector<std::string> sortedWords(const std::string& name) {
+  std::vector<std::string> words = absl::StrSplit(name, absl::ByAnyChar("_/-. "), absl::SkipEmpty());
+  std::ranges::sort(words);
+  return words;
+}
+
+}  // namespace
+
+std::string grouped(std::uint64_t number) {
+  return fmt::format("{}", fmt::group_digits(number));
+}
+
+std::string counted(std::uint64_t number, std::string_view noun, std::string_view plural) {
+  if (number == 1) return fmt::format("1 {}", noun);
+  return plural.empty() ? fmt::format("{} {}s", grouped(number), noun) : fmt::format("{} {}", grouped(number), plural);
+}
+
+std::string roughSize(std::uint64_t bytes) {
+  if (bytes < 10'000) return grouped(bytes) + " B";
+  constexpr std::array units{"kB", "MB", "GB", "TB", "PB", "EB"};
+  double size = static_cast<double>(bytes) / 1000;
+  std::size_t unit = 0;
+  for (; size >= 999.95; ++unit) size /= 1000;
+  return fmt::format("{:.1f} {}", size, units.at(unit));
+}
+
+std::string shortest(float value) {
+  return shortestOf(value);
+}
+
+std::string shortest(double value) {
+  return shortestOf(value);
+}
+
+bool isText(Bytes bytes) {
+  const auto isControl = [](char letter) {
+    return absl::ascii_iscntrl(letter) && !absl::ascii_isspace(letter) && letter != '\x1b';
+  };
+  return std::ranges::none_of(bytes, isControl) && utf8::is_valid(bytes.begin(), bytes.end());
+}
+
+std::string printable(Bytes bytes, std::size_t limit, LineBreaks breaks) {
+  std::string out;
+  for (std::size_t shown = 0; !bytes.empty(); ++shown) {
+    if (shown == limit) return out + "…";
+    const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(bytes[0])));
+    const Bytes letter = bytes.substr(0, length);
+    if (length < 2 || !utf8::is_valid(letter.begin(), letter.end())) {
+      appendAscii(out, bytes[0], breaks);
+      bytes.remove_prefix(1);
+      continue;
+    }
+    const char32_t code = utf8::peek_next(letter.begin(), letter.end());
+    out += steersDisplay(code) ? fmt::format("\\u{:04x}", static_cast<unsigned>(code)) : std::string(letter);
+    bytes.remove_prefix(length);
+  }
+  return out;
+}
+
+std::string ticked(Bytes name) {
+  return "`" + printable(name, 120) + "`";
+}
+
+std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates) {
+  constexpr std::size_t kLongestCompared = 200;
+  const std::string wanted = absl::AsciiStrToLower(std::string(typed.substr(0, kLongestCompared)));
+  const std::vector<std::string> wantedWords = sortedWords(wanted);
+  std::optional<std::string> nearest;
+  std::size_t least = std::max<std::size_t>(1, wanted.size() / 3) + 1;
+  for (const std::string& candidate : candidates) {
+    const std::string name = absl::AsciiStrToLower(candidate.substr(0, kLongestCompared));
+    const std::size_t distance = sortedWords(name) == wantedWords ? 0 : editDistance(wanted, name);
+    if (distance < least && distance < name.size()) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace rs

@@ -1,0 +1,40 @@
+// Wording shared by the window and the command line. Stateless.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/base/bytes.h"
+
+namespace rs {
+
+/// "1,204".
+std::string grouped(std::uint64_t number);
+/// "1 record", "1,204 records". `plural` defaults to `noun` and an s.
+std::string counted(std::uint64_t number, std::string_view noun, std::string_view plural = {});
+/// "799 B", "14.2 kB": rounded, so never the only place where a size that matters is given.
+std::string roughSize(std::uint64_t bytes);
+
+/// The shortest text that reads back as the same value; "NaN", "Infinity" or "-Infinity" when not finite.
+std::string shortest(float value);
+std::string shortest(double value);
+
+/// Valid UTF-8 with no control characters but tabs, line ends and escapes.
+bool isText(Bytes bytes);
+
+enum class LineBreaks : std::uint8_t { Escape, Keep };
+
+/// Valid UTF-8 that does nothing to a terminal: control characters, direction overrides and stray bytes become
+/// backslash escapes. Past `limit` characters it ends in an ellipsis.
+std::string printable(Bytes bytes, std::size_t limit = SIZE_MAX, LineBreaks breaks = LineBreaks::Escape);
+
+/// A key or name in backticks, printable, for use in a sentence.
+std::string ticked(Bytes name);
+
+/// The candidate that `typed` is most likely a misspelling of, if any is close.
+std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates);
+
+}  // namespace rs

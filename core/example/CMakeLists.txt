@@ -1,0 +1,1 @@
+folder_library(core_example PUBLIC core_base)

@@ -1,0 +1,67 @@
+// An Example or SequenceExample, as views into a record's bytes, which must outlive it.
+// One thread parses; any may then read.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/example/feature.h"
+
+namespace rs {
+
+enum class PayloadKind : std::uint8_t { Example, SequenceExample, Other };
+
+/// "example", "sequence_example" or "other".
+std::string_view payloadName(PayloadKind kind);
+
+struct FeatureList {
+  std::string_view key;
+  /// The field that holds this list, key and all.
+  Bytes span;
+  /// Each step has the list's key.
+  std::span<const Feature> steps;
+};
+
+/// Values are those that libprotobuf reads. Reuse one object for many records and parsing stops allocating.
+class Example {
+ public:
+  Example() = default;
+  explicit Example(Bytes payload) { parse(payload); }
+  Example(Example&&) = default;
+  Example& operator=(Example&&) = default;
+  Example(const Example&) = delete;
+  Example& operator=(const Example&) = delete;
+  ~Example() = default;
+
+  /// Any other message, or no message at all, is `Other` and has no features.
+  PayloadKind parse(Bytes payload);
+
+  [[nodiscard]] PayloadKind kind() const { return kind_; }
+  [[nodiscard]] Bytes payload() const { return payload_; }
+  /// An Example's features or a SequenceExample's context, in stored order. Of a repeated key only the last is here.
+  [[nodiscard]] std::span<const Feature> features() const { return features_; }
+  [[nodiscard]] std::span<const FeatureList> featureLists() const { return lists_; }
+
+  /// Null if the key is absent. These search the features one by one.
+  [[nodiscard]] const Feature* find(std::string_view key) const;
+  [[nodiscard]] const FeatureList* findList(std::string_view key) const;
+
+ private:
+  PayloadKind parseFields();
+  bool parseFeatures(Bytes message);
+  bool parseLists(Bytes message);
+  template <class Keyed>
+  void keepLastOfEachKey(std::vector<Keyed>& entries);
+
+  PayloadKind kind_ = PayloadKind::Other;
+  Bytes payload_;
+  std::vector<Feature> features_;
+  std::vector<FeatureList> lists_;
+  std::vector<Feature> steps_;
+  std::vector<std::size_t> stepCounts_;
+  std::vector<std::uint32_t> keySlots_;
+};
+
+}  // namespace rs

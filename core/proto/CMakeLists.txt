@@ -1,0 +1,17 @@
+file(GLOB protos CONFIGURE_DEPENDS *.proto)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(outputs)
+foreach(proto IN LISTS protos)
+  cmake_path(GET proto STEM name)
+  list(APPEND outputs ${generated}/core/proto/${name}.pb.cc ${generated}/core/proto/${name}.pb.h)
+endforeach()
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(OUTPUT ${outputs} DEPENDS ${protos}
+                   COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR} --cpp_out=${generated} ${protos})
+add_custom_target(generated_protos DEPENDS ${outputs})
+
+add_library(core_proto STATIC ${outputs})
+add_dependencies(core_proto generated_protos)
+set_target_properties(core_proto PROPERTIES UNITY_BUILD OFF)
+target_include_directories(core_proto SYSTEM PUBLIC ${generated})
+target_link_libraries(core_proto PUBLIC protobuf::libprotobuf)

@@ -1,0 +1,3 @@
+folder_library(test_support PUBLIC core_base GTest::gmock GTest::gtest PRIVATE PkgConfig::isal PkgConfig::zlib PkgConfig::snappy)
+target_compile_definitions(test_support PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures"
+                                                PROGRAM="${RECORDSCOPE_BIN_DIR}/recordscope")

@@ -1,0 +1,53 @@
+#include "tests/support/scratch.h"
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include <absl/strings/str_replace.h>
+#include <sys/wait.h>
+
+namespace rs::test {
+namespace {
+
+std::string shellWord(const std::string& word) {
+  return " '" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
+}
+
+}  // namespace
+
+Scratch::Scratch() {
+  std::string name = std::filesystem::temp_directory_path() / "recordscope-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error(lastSystemError());
+  path_ = name;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+Path Scratch::write(const Path& name, Bytes content) const {
+  Path file = path_ / name;
+  std::filesystem::create_directories(file.parent_path());
+  if (const Status written = writeFile(file, content); !written) throw std::runtime_error(written.error().message);
+  return file;
+}
+
+Path fixture(const Path& name) {
+  return Path(FIXTURES) / name;
+}
+
+Outcome runProgram(const std::vector<std::string>& arguments, const std::vector<std::string>& environment) {
+  const Scratch scratch;
+  std::string command = "env";
+  for (const std::string& setting : environment) command += shellWord(setting);
+  command += shellWord(PROGRAM);
+  for (const std::string& argument : arguments) command += shellWord(argument);
+  command += " </dev/null >" + shellWord(scratch / "out") + " 2>" + shellWord(scratch / "err");
+  const int status = std::system(command.c_str());
+  return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+          .out = readFile(scratch / "out", UINT64_MAX).value(),
+          .err = readFile(scratch / "err", UINT64_MAX).value()};
+}
+
+}  // namespace rs::test
