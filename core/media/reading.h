@@ -1,0 +1,48 @@
+// What one bytes value, or one whole list of numbers, is taken to be, and why. A plain value, usable on any thread.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/array.h"
+#include "core/media/layout.h"
+#include "core/media/probe.h"
+
+namespace rs {
+
+/// `Described` is by sibling features or features.json; `Chosen` is by the user.
+enum class Certainty : std::uint8_t { Guessed, Described, Stated, Chosen };
+/// "guessed", "described", "stated" or "chosen".
+std::string_view certaintyName(Certainty certainty);
+
+/// The best way to show a value. `Values` is numbers too few to plot; `Hex` is bytes with no better reading.
+enum class Display : std::uint8_t { Hex, Values, Text, Fields, Curve, HeatMap, Picture, Sound };
+
+/// What must be taken off the stored bytes to reach a value of its kind. Only features.json tells of `Zlib`.
+enum class Wrapping : std::uint8_t { None, Base64, Zlib };
+
+struct Reading {
+  Kind kind = Kind::Unknown;
+  Wrapping wrapping = Wrapping::None;
+  /// Set when the value decodes to an array, of this `shape`. A picture's height always comes before its width.
+  std::optional<DType> dtype;
+  Shape shape;
+  Layout layout;
+  Certainty certainty = Certainty::Guessed;
+  Display display = Display::Hex;
+  /// "28×28 from `height`, `width`". Printable, as is `problem`.
+  std::string evidence;
+  /// A sentence, if the value is damaged, too large, or does not fit what is said of it.
+  std::string problem;
+
+  /// For a table cell: "tensor uint8 28×28", "JPEG 480×640×3", "base64 uint8 24×40×3", "text", "bytes".
+  [[nodiscard]] std::string summary() const;
+  /// Set if the value can be drawn, as a picture or a heat map.
+  [[nodiscard]] std::optional<Geometry> geometry() const;
+
+  bool operator==(const Reading&) const = default;
+};
+
+}  // namespace rs
