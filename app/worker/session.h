@@ -1,0 +1,36 @@
+// One model in TensorFlow, kept until the process ends. Belongs to the worker's main thread.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "app/worker/api.h"
+#include "core/model/protocol.h"
+
+namespace rs::worker {
+
+/// TensorFlow's refusals come back as replies; what would crash it throws BadRequest.
+class Session {
+ public:
+  explicit Session(const std::string& library) : api_(library) {}
+
+  protocol::Reply load(const protocol::Load& request);
+  protocol::Reply run(const protocol::Run& request);
+
+ private:
+  template <class Handle>
+  using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
+
+  [[nodiscard]] TfOperation* operationNamed(const std::string& name) const;
+  [[nodiscard]] TfOutput tensorNamed(const std::string& name) const;
+  [[nodiscard]] Owned<TfTensor> toTensor(const protocol::Feed& feed) const;
+  [[nodiscard]] Array toArray(const TfTensor* tensor, const std::string& name) const;
+  [[nodiscard]] protocol::Reply statusReply() const;
+
+  Api api_;
+  Owned<TfStatus> status_{api_.newStatus(), api_.deleteStatus};
+  TfGraph* graph_ = nullptr;
+  TfSession* session_ = nullptr;
+};
+
+}  // namespace rs::worker

@@ -1,0 +1,114 @@
+#include "core/model/batch_runner.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace rs {
+namespace {
+
+/// A batch of N may give N rows by chance; this many records in a row, each alone, do not give one row by chance.
+constexpr std::size_t kTrialRecords = 16;
+
+bool hasRowCount(const Array& array, std::size_t rows) {
+  return !array.shape.empty() && std::cmp_equal(array.shape.front(), rows);
+}
+
+Array rowOf(const Array& array, std::size_t row) {
+  Array part{.dtype = array.dtype, .shape = Shape(array.shape.begin() + 1, array.shape.end())};
+  const auto rows = static_cast<std::size_t>(array.shape.front());
+  const std::size_t bytes = array.data.size() / rows;
+  part.data = array.data.substr(row * bytes, bytes);
+  const auto strings =
+      std::span(array.strings).subspan(row * (array.strings.size() / rows), array.strings.size() / rows);
+  part.strings.assign(strings.begin(), strings.end());
+  return part;
+}
+
+/// Without the lines that trace the graph's nodes.
+std::string rejectionText(const std::string& message) {
+  std::string text = message.substr(0, message.find("\n\t [["));
+  constexpr std::string_view kFunction = "{{function_node ";
+  while (text.starts_with(kFunction) && text.find("}} ") != std::string::npos) text.erase(0, text.find("}} ") + 3);
+  return text;
+}
+
+}  // namespace
+
+BatchRunner::BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop)
+    : worker_(worker), plan_(std::move(plan)), stop_(std::move(stop)) {}
+
+Status BatchRunner::run(std::vector<Prediction>& batch) {
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    if (!batch[i].error) positions.push_back(i);
+  }
+  return runSome(batch, positions);
+}
+
+Status BatchRunner::runSome(std::vector<Prediction>& batch, std::span<const std::size_t> positions) {
+  for (; !positions.empty(); positions = positions.subspan(1)) {
+    const bool trusted = successes_ >= kTrialRecords && plan_.forms.front().batches && oneRowEach_;
+    if (trusted && positions.size() > 1) return runTogether(batch, positions);
+    if (Status ran = runAlone(batch[positions.front()], positions.front()); !ran) return ran;
+  }
+  return {};
+}
+
+Status BatchRunner::runAlone(Prediction& prediction, std::size_t position) {
+  for (const CallPlan::Form& form : plan_.forms) {
+    auto reply = call(form, {&position, 1});
+    if (!reply) return fail(reply);
+    if (reply->code != protocol::kOk) {
+      // A complaint about the form says nothing of the record, so the other form's is the one to keep.
+      const bool aboutForm = reply->message.find("Expected serialized to be a") != std::string::npos;
+      if (!prediction.error || !aboutForm) prediction.error = rejectionText(reply->message);
+      continue;
+    }
+    prediction.error.reset();
+    for (std::size_t i = 0; i < reply->values.size(); ++i) {
+      Array& value = reply->values[i];
+      if (form.hasRows && hasRowCount(value, 1)) {
+        value.shape.erase(value.shape.begin());
+      } else {
+        oneRowEach_ = false;
+      }
+      prediction.outputs.push_back({plan_.outputs[i].name, std::move(value)});
+    }
+    if (successes_++ == 0) plan_.forms = {CallPlan::Form(form)};
+    break;
+  }
+  return {};
+}
+
+Status BatchRunner::runTogether(std::vector<Prediction>& batch, std::span<const std::size_t> positions) {
+  const auto reply = call(plan_.forms.front(), positions);
+  if (!reply) return fail(reply);
+  if (reply->code != protocol::kOk) {
+    const std::size_t half = positions.size() / 2;
+    return runSome(batch, positions.first(half)).and_then([&] { return runSome(batch, positions.subspan(half)); });
+  }
+  if (!std::ranges::all_of(reply->values, [&](const Array& value) { return hasRowCount(value, positions.size()); })) {
+    oneRowEach_ = false;
+    return runSome(batch, positions);
+  }
+  for (std::size_t row = 0; row < positions.size(); ++row) {
+    for (std::size_t i = 0; i < reply->values.size(); ++i) {
+      batch[positions[row]].outputs.push_back({plan_.outputs[i].name, rowOf(reply->values[i], row)});
+    }
+  }
+  return {};
+}
+
+Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, std::span<const std::size_t> positions) {
+  protocol::Run request{.feeds = form.feeds(positions)};
+  for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
+  auto reply = worker_.run(request, stop_);
+  if (!reply) return reply;
+  // A model without its variables loads, and then fails in this way on every record.
+  if (reply->code == protocol::kBadRequest || (reply->code == protocol::kFailedPrecondition && successes_ == 0)) {
+    return fail("the model cannot run: {}", rejectionText(reply->message));
+  }
+  return reply;
+}
+
+}  // namespace rs

@@ -1,0 +1,56 @@
+// Turns calls to a model into one prediction for each record. Borrows its worker and belongs to one thread.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "core/model/prediction.h"
+#include "core/model/worker.h"
+
+namespace rs {
+
+/// How records become a model's inputs, and which tensors are wanted back.
+struct CallPlan {
+  /// Makes the feeds for some of a batch's records, given by their positions in it.
+  using Feeder = std::function<std::vector<protocol::Feed>(std::span<const std::size_t> positions)>;
+
+  /// One way to feed the model.
+  struct Form {
+    /// Whether the feeds have a batch dimension, so that the outputs should too.
+    bool hasRows = false;
+    /// Whether that dimension may be above 1.
+    bool batches = false;
+    Feeder feeds;
+  };
+
+  /// Tried in turn until one has worked.
+  std::vector<Form> forms;
+  std::vector<Port> outputs;
+};
+
+/// Rows are shared out only while the model has given exactly one row of every output for each record, first for
+/// several records run alone, then for each batch. Otherwise each record runs alone and gets its call's whole outputs.
+class BatchRunner {
+ public:
+  BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop);
+
+  /// Fills in each prediction that has no error yet. A failure is one that no record is to blame for.
+  Status run(std::vector<Prediction>& batch);
+
+ private:
+  Status runSome(std::vector<Prediction>& batch, std::span<const std::size_t> positions);
+  Status runAlone(Prediction& prediction, std::size_t position);
+  Status runTogether(std::vector<Prediction>& batch, std::span<const std::size_t> positions);
+  Result<protocol::Reply> call(const CallPlan::Form& form, std::span<const std::size_t> positions);
+
+  Worker& worker_;
+  CallPlan plan_;
+  std::stop_token stop_;
+  std::size_t successes_ = 0;
+  bool oneRowEach_ = true;
+};
+
+}  // namespace rs

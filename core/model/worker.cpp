@@ -1,0 +1,81 @@
+#include "core/model/worker.h"
+
+#include "core/model/library.h"
+#include "core/model/worker_process.h"
+
+namespace rs {
+namespace {
+
+/// Whether an array from the worker can be indexed safely.
+bool isWhole(const Array& array) {
+  const auto count = elementCount(array.shape);
+  if (!count || !dtypeNumbered(static_cast<std::int64_t>(array.dtype))) return false;
+  if (array.dtype == DType::String) return array.strings.size() == *count;
+  return array.data.size() / dtypeSize(array.dtype) == *count;
+}
+
+/// TensorFlow follows an unregistered op's name with this host's name and advice for Python.
+std::string loadFailureText(const std::string& message) {
+  constexpr std::string_view kUnregistered = "Op type not registered '";
+  const std::size_t found = message.find(kUnregistered);
+  if (found == std::string::npos) return message;
+  const std::size_t name = found + kUnregistered.size();
+  return fmt::format("it uses the op {}, which this TensorFlow does not have",
+                     message.substr(name, message.find('\'', name) - name));
+}
+
+}  // namespace
+
+Worker::Worker() = default;
+Worker::~Worker() = default;
+
+Status Worker::load(const Model& model, const std::stop_token& stop) {
+  if (loaded_ == model && processId()) return {};
+  loaded_.reset();
+  process_.reset();
+  const Result<Path> library = findTensorFlow();
+  if (!library) return fail(library);
+  auto started = WorkerProcess::start();
+  if (!started) return fail(started);
+  process_ = std::move(*started);
+
+  const auto demand = [&](const std::string& request, const Path& subject) -> Status {
+    const auto reply = ask(request, stop);
+    if (reply && reply->code == protocol::kOk) return {};
+    process_.reset();
+    if (!reply && stop.stop_requested()) return fail(reply);
+    return fail("cannot load {}: {}", subject.string(),
+                reply ? loadFailureText(reply->message) : reply.error().message);
+  };
+  if (Status ready = demand(protocol::encode(protocol::Kind::Start, protocol::Start{.library = *library}), *library);
+      !ready) {
+    return ready;
+  }
+  Status ready = demand(protocol::encode(protocol::Kind::Load, protocol::Load{model.folder, model.tags}), model.folder);
+  if (ready) loaded_ = model;
+  return ready;
+}
+
+Result<protocol::Reply> Worker::run(const protocol::Run& call, const std::stop_token& stop) {
+  auto reply = ask(protocol::encode(protocol::Kind::Run, call), stop);
+  if (!reply || reply->code != protocol::kOk) return reply;
+  if (reply->values.size() == call.fetches.size() && std::ranges::all_of(reply->values, isWhole)) return reply;
+  return protocol::Reply{.code = protocol::kBadRequest, .message = "an output is of a type that cannot be shown"};
+}
+
+std::optional<int> Worker::processId() const {
+  if (!process_ || !process_->alive()) return std::nullopt;
+  return process_->id();
+}
+
+Result<protocol::Reply> Worker::ask(Bytes request, const std::stop_token& stop) {
+  if (!process_) return fail("no model is loaded");
+  if (stop.stop_requested()) return fail("cancelled");
+  const Result<std::string> answer = process_->exchange(request, stop);
+  protocol::Reply reply;
+  if (Bytes rest = answer ? Bytes(*answer) : Bytes(); protocol::take(rest, reply)) return reply;
+  process_.reset();
+  return answer ? fail("the TensorFlow worker's answer is malformed") : fail(answer);
+}
+
+}  // namespace rs
