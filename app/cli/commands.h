@@ -1,0 +1,15 @@
+// The subcommands, a file each. Each function adds one to the program. Main thread only.
+#pragma once
+
+#include "app/cli/command.h"
+
+namespace rs {
+
+/// The program's own options and action, which open the window.
+void addWindow(Command& program);
+
+void addInfo(Command& program);
+
+void addCheck(Command& program);
+
+}  // namespace rs

@@ -1,0 +1,12 @@
+#include "app/cli/commands.h"
+
+int main(int argc, char** argv) {
+  rs::Command program("recordscope", "Inspects TFRecord files. With no subcommand, it opens the window.",
+                      RECORDSCOPE_VERSION);
+  rs::addWindow(program);
+  rs::addInfo(program);
+
+  rs::addCheck(program);
+
+  return program.run(argc, argv);
+}

@@ -1,0 +1,62 @@
+#include <cstdlib>
+
+#include <unistd.h>
+
+#include "app/cli/commands.h"
+#include "core/base/files.h"
+
+namespace rs {
+namespace {
+
+struct WindowOptions {
+  std::vector<std::string> paths;
+  std::uint64_t record = UINT64_MAX;
+  std::optional<std::string> model;
+  std::optional<std::string> view;
+  std::optional<std::string> screenshot;
+  bool sample = false;
+};
+
+bool hasDisplay() {
+  const auto isSet = [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  };
+  return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY") || isSet("QT_QPA_PLATFORM");
+}
+
+/// The window is a program of its own, so that subcommands start without loading Qt.
+Result<Exit> becomeWindow(const WindowOptions& options) {
+  if (!hasDisplay()) {
+    if (!options.screenshot) return fail("there is no display for the window; see --help for the subcommands");
+    setenv("QT_QPA_PLATFORM", "offscreen", 1);
+  }
+  std::vector<std::string> words{helperProgram("recordscope-window")};
+  if (options.record != UINT64_MAX) words.push_back(fmt::format("--record={}", options.record));
+  if (options.model) words.push_back("--model=" + *options.model);
+  if (options.view) words.push_back("--view=" + *options.view);
+  if (options.screenshot) words.push_back("--screenshot=" + *options.screenshot);
+  if (options.sample) words.emplace_back("--sample");
+  words.emplace_back("--");
+  words.insert(words.end(), options.paths.begin(), options.paths.end());
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  execv(argv[0], argv.data());
+  return fail("cannot start {}: {}", words[0], lastSystemError());
+}
+
+}  // namespace
+
+void addWindow(Command& program) {
+  const auto options = std::make_shared<WindowOptions>();
+  program.positionals("PATH", options->paths, "Files, folders, quoted globs or name@N to open", Need::Optional);
+  program.option("--record", "N", options->record, "Start at this record");
+  program.option("--model", "PATH", options->model, "Choose a model; with --record, run it on that record");
+  program.option("--view", "NAME", options->view, "Start in this tab");
+  program.option("--screenshot", "FILE.png", options->screenshot,
+                 "Save the window once its work has settled, and exit");
+  program.flag("--sample", options->sample, "Open the bundled sample, with its model");
+  program.onRun([options] { return becomeWindow(*options); });
+}
+
+}  // namespace rs

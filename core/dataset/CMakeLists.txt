@@ -1,0 +1,1 @@
+folder_library(core_dataset PUBLIC core_records core_example)

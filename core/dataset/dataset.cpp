@@ -1,0 +1,52 @@
+#include "core/dataset/dataset.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace rs {
+
+Dataset::Dataset(std::shared_ptr<const FileList> list, std::vector<std::shared_ptr<const Shard>> shards,
+                 double progress)
+    : list_(std::move(list)), shards_(std::move(shards)), firstRecords_{0}, progress_(progress) {
+  for (const auto& each : shards_) firstRecords_.push_back(firstRecords_.back() + each->index.records());
+}
+
+bool Dataset::complete() const {
+  return shards_.size() == list_->files.size() && (shards_.empty() || shards_.back()->index.complete);
+}
+
+std::size_t Dataset::shardOf(std::uint64_t record) const {
+  return std::ranges::upper_bound(firstRecords_, record) - firstRecords_.begin() - 1;
+}
+
+Status Dataset::requireRecord(std::uint64_t record) const {
+  if (record < recordCount()) return {};
+  if (recordCount() == 0) return fail("there is no record {}: the dataset has no records", record);
+  return fail("there is no record {}: the dataset has {}{}, numbered 0 to {}", record, counted(recordCount(), "record"),
+              complete() ? "" : " so far", recordCount() - 1);
+}
+
+std::vector<Range> Dataset::chunks() const {
+  constexpr std::uint64_t kChunkBytes = 8 << 20;
+  std::vector<Range> chunks;
+  for (std::size_t number = 0; number < shards_.size(); ++number) {
+    const FileIndex& index = shard(number).index;
+    const Range records = recordsOf(number);
+    const auto nextCut = [&](std::uint64_t offset) {
+      if (index.compression == Compression::None) return offset + kChunkBytes;
+      const auto& checkpoints = index.stream.checkpoints;
+      const auto next = std::ranges::upper_bound(checkpoints, offset + kChunkBytes / 2, {}, &Checkpoint::offset);
+      return next == checkpoints.end() ? UINT64_MAX : next->offset;
+    };
+    const std::vector<Mark>& marks = index.layout.marks;
+    for (auto mark = marks.begin(); mark != marks.end();) {
+      const std::uint64_t begin = records.begin + mark->record;
+      mark = std::ranges::lower_bound(mark, marks.end(), nextCut(mark->offset), {}, &Mark::offset);
+      chunks.push_back({begin, mark == marks.end() ? records.end : records.begin + mark->record});
+    }
+  }
+  return chunks;
+}
+
+}  // namespace rs

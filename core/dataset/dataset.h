@@ -1,0 +1,59 @@
+// Several files as one run of numbered records. Immutable, so usable on any thread; indexing and growth make new ones.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/dataset/file_list.h"
+#include "core/records/file_index.h"
+
+namespace rs {
+
+struct Shard {
+  ListedFile file;
+  FileIndex index;
+  /// Why the file could not be read; empty if it could.
+  std::string problem;
+
+  [[nodiscard]] bool holdsRecords() const { return problem.empty() && index.foreign.empty(); }
+  /// A file that lay in the folder and is neither records nor named like them.
+  [[nodiscard]] bool isStray() const { return !file.expected && (!index.foreign.empty() || index.identity.size == 0); }
+};
+
+class Dataset {
+ public:
+  /// `shards` are the first of `list`'s files. Only the last of them may be partly indexed.
+  Dataset(std::shared_ptr<const FileList> list, std::vector<std::shared_ptr<const Shard>> shards, double progress = 1);
+
+  [[nodiscard]] const FileList& fileList() const { return *list_; }
+  [[nodiscard]] const std::vector<std::shared_ptr<const Shard>>& shards() const { return shards_; }
+  [[nodiscard]] const Shard& shard(std::size_t number) const { return *shards_[number]; }
+
+  /// False while indexing goes on, or if it was stopped. Numbers already given do not change as it goes on.
+  [[nodiscard]] bool complete() const;
+  /// The share of bytes indexed, from 0 to 1.
+  [[nodiscard]] double progress() const { return progress_; }
+
+  [[nodiscard]] std::uint64_t recordCount() const { return firstRecords_.back(); }
+  [[nodiscard]] RecordSet allRecords() const { return RecordSet({0, recordCount()}); }
+  [[nodiscard]] Range recordsOf(std::size_t shard) const { return {firstRecords_[shard], firstRecords_[shard + 1]}; }
+  /// `record` must exist.
+  [[nodiscard]] std::size_t shardOf(std::uint64_t record) const;
+  /// Fails, saying how many there are, if there is no such record.
+  [[nodiscard]] Status requireRecord(std::uint64_t record) const;
+
+  /// Runs of a few megabytes that cover every record. Each lies in one file and is cheap to start reading.
+  [[nodiscard]] std::vector<Range> chunks() const;
+
+ private:
+  std::shared_ptr<const FileList> list_;
+  std::vector<std::shared_ptr<const Shard>> shards_;
+  std::vector<std::uint64_t> firstRecords_;
+  double progress_;
+};
+
+using DatasetPtr = std::shared_ptr<const Dataset>;
+
+}  // namespace rs

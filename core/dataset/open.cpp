@@ -1,0 +1,152 @@
+#include "core/dataset/open.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <mutex>
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/records/index_cache.h"
+#include "core/records/indexer.h"
+
+namespace rs {
+namespace {
+
+/// A checkpoint takes 87 kB, so they are spread to keep those of a whole dataset under 60 MB.
+std::uint64_t checkpointSpacingFor(std::uint64_t datasetBytes) {
+  constexpr std::uint64_t kMostCheckpoints = 680;
+  return datasetBytes / kMostCheckpoints;
+}
+
+class Opener {
+ public:
+  Opener(FileList list, const OpenOptions& options)
+      : list_(std::make_shared<const FileList>(std::move(list))), options_(options), shards_(list_->files.size()) {
+    for (const ListedFile& file : list_->files) {
+      if (const auto identity = FileIdentity::of(file.path)) totalBytes_ += identity->size;
+    }
+  }
+
+  DatasetPtr run() {
+    const std::size_t count = shards_.size();
+    const std::size_t threads = threadCount();
+    const auto work = [&](std::size_t number, std::size_t) {
+      // Few files leave threads over for the stretches of each.
+      place(number, std::make_shared<const Shard>(openShard(number, count < 2 * threads ? threads : 1)));
+      return Delivery();
+    };
+    runInOrder(count, work, options_.stop, {.threads = threads, .lead = count});
+    if (stored_) cache_.trim();
+    return snapshot();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Shard openShard(std::size_t number, std::size_t threads) {
+    const ListedFile& listed = list_->files[number];
+    const auto unreadable = [&](std::string problem) { return Shard{listed, {.complete = true}, std::move(problem)}; };
+    const auto mapped = MappedFile::open(listed.path);
+    if (!mapped) return unreadable(mapped.error().message);
+    const MappedFile& file = **mapped;
+    const std::uint64_t spacing = checkpointSpacingFor(totalBytes_);
+    const bool cacheable = IndexCache::admits(file.identity());
+    if (cacheable && !options_.verifyAgain) {
+      if (auto cached = cache_.load(file.identity(), spacing)) return {listed, std::move(*cached)};
+    }
+    const auto onProgress = [&](const FileIndex& partial) {
+      if (options_.onProgress && Clock::now() >= due_.load())
+        place(number, std::make_shared<const Shard>(Shard{listed, partial}));
+    };
+    FileIndex index = indexFile(file, {threads, spacing, options_.stop, onProgress});
+    if (file.lostPages()) return unreadable(listed.path.string() + " shrank, or its disk failed, while it was read");
+    if (cacheable && index.complete) {
+      cache_.store(index);
+      stored_ = true;
+    }
+    return {listed, std::move(index)};
+  }
+
+  void place(std::size_t number, std::shared_ptr<const Shard> shard) {
+    const std::scoped_lock lock(mutex_);
+    bytesDone_ += shard->index.bytesDone - (shards_[number] ? shards_[number]->index.bytesDone : 0);
+    shards_[number] = std::move(shard);
+    if (!options_.onProgress || Clock::now() < due_.load()) return;
+    // Until it is finished, the first unfinished file is the only one whose progress shows new records.
+    const DatasetPtr dataset = snapshot();
+    if (dataset->recordCount() == 0 || dataset->complete() || number >= dataset->shards().size()) return;
+    due_ = Clock::now() + std::chrono::milliseconds(100);
+    options_.onProgress(dataset);
+  }
+
+  /// Records have numbers only up to the first file that is not finished.
+  [[nodiscard]] DatasetPtr snapshot() const {
+    auto end = std::ranges::find_if(shards_, [](const auto& shard) { return !shard || !shard->index.complete; });
+    if (end != shards_.end() && *end) ++end;
+    const double progress =
+        static_cast<double>(bytesDone_) / static_cast<double>(std::max({totalBytes_, bytesDone_, 1UL}));
+    return std::make_shared<const Dataset>(list_, std::vector(shards_.begin(), end), progress);
+  }
+
+  const std::shared_ptr<const FileList> list_;
+  const OpenOptions& options_;
+  const IndexCache cache_;
+  std::uint64_t totalBytes_ = 0;
+  std::atomic<bool> stored_ = false;
+  std::atomic<Clock::time_point> due_;
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<const Shard>> shards_;
+  std::uint64_t bytesDone_ = 0;
+};
+
+/// Null if the file is as it was.
+Result<std::shared_ptr<const Shard>> followShard(const Shard& shard, const IndexOptions& options) {
+  const std::string path = shard.file.path;
+  const FileIdentity& known = shard.index.identity;
+  const auto now = FileIdentity::of(path);
+  if (!now) return fail("{} has been deleted or moved", path);
+  if (now->sameContent(known)) return nullptr;
+  if (!now->sameFile(known)) return fail("{} has been replaced by another file", path);
+  if (now->size < known.size) {
+    return fail("{} has shrunk from {} to {}", path, counted(known.size, "byte"), counted(now->size, "byte"));
+  }
+  const auto file = MappedFile::open(path);
+  if (!file) return fail(file);
+  if (!hasOnlyGrown(shard.index, **file)) return fail("{} has been rewritten", path);
+  FileIndex index = extendIndex(shard.index, **file, options);
+  if ((*file)->lostPages()) return fail("{} has shrunk", path);
+  return index.complete ? std::make_shared<const Shard>(Shard{shard.file, std::move(index)}) : nullptr;
+}
+
+}  // namespace
+
+Result<DatasetPtr> openDataset(std::span<const std::string> names, const OpenOptions& options) {
+  return listFiles(names, options.stop).map([&](FileList list) { return Opener(std::move(list), options).run(); });
+}
+
+Status requireRecordFiles(const Dataset& dataset) {
+  const auto& shards = dataset.shards();
+  if (shards.empty() || std::ranges::any_of(shards, &Shard::holdsRecords)) return {};
+  const auto named = std::ranges::find_if_not(shards, &Shard::isStray);
+  const Shard& shard = named != shards.end() ? **named : *shards.front();
+  if (!shard.problem.empty()) return fail("{}", shard.problem);
+  return fail("{} is not a TFRecord file: it is {}", shard.file.path.string(), shard.index.foreign);
+}
+
+Result<DatasetPtr> followFiles(const DatasetPtr& dataset, const std::stop_token& stop) {
+  std::vector<std::shared_ptr<const Shard>> shards = dataset->shards();
+  std::uint64_t totalBytes = 0;
+  for (const auto& shard : shards) totalBytes += shard->index.identity.size;
+  for (auto& shard : shards) {
+    if (!shard->problem.empty() || !shard->index.foreign.empty() || stop.stop_requested()) continue;
+    const auto followed = followShard(*shard, {threadCount(), checkpointSpacingFor(totalBytes), stop});
+    if (!followed) return fail(followed);
+    if (*followed && shard->index.complete) shard = *followed;
+  }
+  if (shards == dataset->shards()) return dataset;
+  return std::make_shared<const Dataset>(std::make_shared<const FileList>(dataset->fileList()), std::move(shards),
+                                         dataset->progress());
+}
+
+}  // namespace rs

@@ -1,0 +1,33 @@
+// Opens a dataset, and follows its files as they change. These block their caller; usable on any thread.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <stop_token>
+#include <string>
+
+#include "core/dataset/dataset.h"
+
+namespace rs {
+
+struct OpenOptions {
+  /// After a stop, the result holds what was indexed and is not complete.
+  std::stop_token stop;
+  /// Gets the dataset so far: as soon as it has records, then about ten times a second. One call at a time, on any
+  /// thread.
+  std::function<void(const DatasetPtr&)> onProgress;
+  /// Reads every byte again, whatever the cache says.
+  bool verifyAgain = false;
+};
+
+/// Fails if a name matches nothing. Files that are unreadable, foreign or damaged are shards that say so.
+Result<DatasetPtr> openDataset(std::span<const std::string> names, const OpenOptions& options = {});
+
+/// Fails, naming a file and the cause, if not one file could be read as records.
+Status requireRecordFiles(const Dataset& dataset);
+
+/// The same dataset if its files are as they were, or a longer one if some have grown.
+/// Fails, naming the file, if one has shrunk, been rewritten, been replaced or gone.
+Result<DatasetPtr> followFiles(const DatasetPtr& dataset, const std::stop_token& stop = {});
+
+}  // namespace rs

@@ -1,0 +1,146 @@
+#include "core/dataset/record_reader.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/records/framing.h"
+
+namespace rs {
+
+std::string damageText(const Damage& damage) {
+  if (damage.kind != Damage::Kind::Oversized) return "fails its checksum";
+  return fmt::format("is {} long, over the 2 GiB that protobuf can read", counted(damage.announced, "byte"));
+}
+
+RecordReader::RecordReader(const Dataset& dataset, std::stop_token stop) : dataset_(&dataset), stop_(std::move(stop)) {}
+
+Result<Record> RecordReader::read(std::uint64_t number) {
+  if (const Status entered = enterShardOf(number); !entered) return fail(entered);
+  Record record;
+  if (!moveTo(number - records_.begin) || !take(record)) return changed();
+  if (record.damage == nullptr && !isSoundPayload(record.frame.data(), record.payload.size())) return changed();
+  return record;
+}
+
+Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(const Record&)> visit) {
+  Record record;
+  for (const Range& range : records.ranges()) {
+    for (std::uint64_t number = range.begin; number < range.end;) {
+      if (Status entered = enterShardOf(number); !entered) return entered;
+      if (!moveTo(number - records_.begin)) return changed();
+      bool wanted = true;
+      for (const std::uint64_t end = std::min(range.end, records_.end); wanted && number < end; ++number) {
+        if (!take(record)) return changed();
+        wanted = visit(record);
+      }
+      if (file_->lostPages()) return changed();
+      if (!wanted) return {};
+    }
+  }
+  return {};
+}
+
+Status RecordReader::enterShardOf(std::uint64_t number) {
+  if (records_.contains(number)) return {};
+  if (Status exists = dataset_->requireRecord(number); !exists) return exists;
+  records_ = {};
+  shard_ = dataset_->shardOf(number);
+  const Shard& shard = dataset_->shard(shard_);
+  const FileIndex& index = shard.index;
+  auto file = MappedFile::open(shard.file.path);
+  if (!file) return fail(file);
+  const FileIdentity& now = (*file)->identity();
+  if (!now.sameContent(index.identity) && !(now.sameFile(index.identity) && now.size > index.identity.size)) {
+    return changed();
+  }
+  file_ = std::move(*file);
+  const Bytes content = file_->bytes().substr(0, index.identity.size);
+  if (index.compression == Compression::None) {
+    source_ = std::make_unique<PlainSource>(content);
+  } else {
+    source_ = std::make_unique<CompressedSource>(content, index.compression, index.stream,
+                                                 CompressedSource::kNoCheckpoints, stop_);
+  }
+  records_ = dataset_->recordsOf(shard_);
+  layout_ = &index.layout;
+  next_ = {};
+  nextMark_ = 0;
+  return {};
+}
+
+bool RecordReader::moveTo(std::uint64_t local) {
+  if (local == next_.record) return true;
+  const std::vector<Mark>& marks = layout_->marks;
+  const auto after = std::ranges::upper_bound(marks, local, {}, &Mark::record);
+  if (const Mark& mark = *std::prev(after); local < next_.record || mark.record >= next_.record) next_ = mark;
+  nextMark_ = after - marks.begin();
+  for (; next_.record < local; ++next_.record) {
+    const Bytes head = source_->view(next_.offset, kHeaderSize);
+    if (!startsWithHeader(head)) return false;
+    next_.offset += payloadLength(head.data()) + kFrameOverhead;
+  }
+  return true;
+}
+
+bool RecordReader::take(Record& record) {
+  const std::vector<Mark>& marks = layout_->marks;
+  if (nextMark_ < marks.size() && marks[nextMark_].record == next_.record) next_ = marks[nextMark_++];
+  Bytes bytes = source_->view(next_.offset, kHeaderSize);
+  if (!startsWithHeader(bytes)) return false;
+  const std::uint64_t length = payloadLength(bytes.data());
+  std::uint64_t size = length + kFrameOverhead;
+  record.damage = layout_->damage.empty() ? nullptr : layout_->damageOf(next_.record);
+  if (record.damage != nullptr) {
+    const std::uint64_t room = record.damage->start.offset + record.damage->bytes - next_.offset;
+    const std::uint64_t toNextMark = nextMark_ < marks.size() ? marks[nextMark_].offset - next_.offset : room;
+    size = record.damage->kind == Damage::Kind::Oversized ? kHeaderSize : std::min({size, room, toNextMark});
+  } else if (length > kLargestRecord) {
+    return false;
+  }
+  if (bytes.size() < size) bytes = source_->view(next_.offset, size);
+  if (bytes.size() < size) return false;
+  record.number = records_.begin + next_.record;
+  record.shard = shard_;
+  record.offset = next_.offset;
+  record.frame = bytes.substr(0, size);
+  record.payload = record.frame.substr(kHeaderSize, length);
+  next_ = {next_.record + 1, next_.offset + length + kFrameOverhead};
+  return true;
+}
+
+tl::unexpected<Error> RecordReader::changed() const {
+  if (stop_.stop_requested()) return fail("reading was cancelled");
+  return fail("{} has changed since it was opened", dataset_->shard(shard_).file.path.string());
+}
+
+std::vector<std::string> firstPayloads(const Dataset& dataset, std::size_t count, std::size_t bytes) {
+  std::vector<std::string> payloads;
+  std::size_t held = 0;
+  // A file that changes under us only makes the sample smaller.
+  std::ignore = RecordReader(dataset).forEach(dataset.allRecords(), [&](const Record& record) {
+    if (record.damage == nullptr) held += payloads.emplace_back(record.payload).size();
+    return payloads.size() < count && held < bytes;
+  });
+  return payloads;
+}
+
+PayloadKind payloadKindOf(const Dataset& dataset) {
+  std::size_t examples = 0;
+  std::size_t others = 0;
+  std::size_t bytes = 0;
+  bool hasLists = false;
+  Example example;
+  std::ignore = RecordReader(dataset).forEach(dataset.allRecords(), [&](const Record& record) {
+    if (record.damage != nullptr) return true;
+    const PayloadKind kind = example.parse(record.payload);
+    ++(kind == PayloadKind::Other ? others : examples);
+    hasLists = hasLists || kind == PayloadKind::SequenceExample;
+    bytes += record.payload.size();
+    return examples + others < kPayloadSample && bytes < (32 << 20);
+  });
+  if (others > examples) return PayloadKind::Other;
+  // A SequenceExample with no steps is stored exactly as an Example is.
+  return hasLists ? PayloadKind::SequenceExample : PayloadKind::Example;
+}
+
+}  // namespace rs

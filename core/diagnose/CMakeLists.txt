@@ -1,0 +1,1 @@
+folder_library(core_diagnose PUBLIC core_dataset)

@@ -1,0 +1,1 @@
+folder_library(core_io PUBLIC core_base PRIVATE PkgConfig::isal PkgConfig::snappy)

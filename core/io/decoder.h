@@ -1,0 +1,65 @@
+// Undoes a file's compression a block at a time, and can resume from a saved state.
+// A decoder borrows its input and belongs to one thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/base/bytes.h"
+
+namespace rs {
+
+enum class Compression : std::uint8_t { None, Gzip, Zlib, Snappy };
+
+/// "none", "gzip", "zlib" or "snappy".
+std::string_view compressionName(Compression compression);
+
+struct StreamFault {
+  enum class Kind : std::uint8_t { CutShort, BadData, BadChecksum, TrailingBytes, SecondZlibStream };
+
+  Kind kind = Kind::CutShort;
+  /// In the uncompressed bytes.
+  std::uint64_t offset = 0;
+  std::uint64_t compressedOffset = 0;
+  /// Compressed bytes that could not be used.
+  std::uint64_t skipped = 0;
+};
+
+struct DecodedBlock {
+  std::size_t size = 0;
+  /// The decoder leaves `offset` to its caller. The fault lies after the block's bytes.
+  std::optional<StreamFault> fault;
+  bool last = false;
+};
+
+/// From a given state the blocks are always the same, also around damage, so offsets mean the same on every pass.
+class Decoder {
+ public:
+  Decoder() = default;
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  virtual ~Decoder() = default;
+
+  /// The room that the next `decode` needs.
+  [[nodiscard]] virtual std::size_t nextBlockSize() const = 0;
+  virtual DecodedBlock decode(char* out) = 0;
+
+  [[nodiscard]] virtual std::uint64_t compressedOffset() const = 0;
+  [[nodiscard]] virtual std::string saveState() const = 0;
+  /// An empty state is that of a stream's start.
+  virtual void restore(std::uint64_t compressedOffset, Bytes state) = 0;
+};
+
+std::unique_ptr<Decoder> makeDeflateDecoder(Bytes input, Compression wrapper);
+std::unique_ptr<Decoder> makeSnappyDecoder(Bytes input);
+
+/// Saved states fit only a decoder with the same value.
+std::uint64_t decoderStateVersion();
+
+bool startsLikeGzip(Bytes input);
+bool startsLikeZlib(Bytes input);
+bool startsLikeSnappy(Bytes input);
+
+}  // namespace rs

@@ -1,0 +1,58 @@
+// A read-only mapping of a whole file, which holds no descriptor. Usable on any thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/base/files.h"
+
+namespace rs {
+
+/// What tells one state of a file from another.
+struct FileIdentity {
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+  std::uint64_t size = 0;
+  std::int64_t modifiedNs = 0;
+  /// Unlike the time of modification, this one cannot be set back.
+  std::int64_t changedNs = 0;
+
+  static Result<FileIdentity> of(const Path& path);
+
+  [[nodiscard]] bool sameFile(const FileIdentity& other) const {
+    return device == other.device && inode == other.inode;
+  }
+  [[nodiscard]] bool sameContent(const FileIdentity& other) const {
+    return sameFile(other) && size == other.size && modifiedNs == other.modifiedNs;
+  }
+  bool operator==(const FileIdentity&) const = default;
+};
+
+/// If the file shrinks or its disk fails, the lost pages read as zeros and `lostPages` turns true.
+class MappedFile {
+ public:
+  static Result<std::shared_ptr<const MappedFile>> open(const Path& path);
+
+  MappedFile(const FileIdentity& identity, Bytes bytes, std::size_t guard);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  [[nodiscard]] const FileIdentity& identity() const { return identity_; }
+  [[nodiscard]] Bytes bytes() const { return bytes_; }
+  [[nodiscard]] bool lostPages() const;
+
+  /// Maps a stretch ahead of reading it, in one call instead of a fault every few pages.
+  void prepare(std::uint64_t offset, std::uint64_t size) const;
+  /// Unmaps the pages of a stretch. They stay in the system's cache and come back when read.
+  void release(std::uint64_t offset, std::uint64_t size) const;
+
+ private:
+  void advise(std::uint64_t offset, std::uint64_t size, int advice) const;
+
+  FileIdentity identity_;
+  Bytes bytes_;
+  std::size_t guard_;
+};
+
+}  // namespace rs

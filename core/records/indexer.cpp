@@ -1,0 +1,130 @@
+#include "core/records/indexer.h"
+
+#include <algorithm>
+
+#include <xxhash.h>
+
+#include "core/base/parallel.h"
+#include "core/base/record_set.h"
+#include "core/records/file_format.h"
+#include "core/records/walker.h"
+
+namespace rs {
+namespace {
+
+// A short first stretch puts the first records on screen at once, even from a slow disk.
+constexpr std::uint64_t kFirstStretch = 256 << 10;
+constexpr std::uint64_t kStretch = 16 << 20;
+
+std::uint64_t hashEdges(Bytes content) {
+  constexpr std::size_t kEdge = 4096;
+  const std::size_t edge = std::min(content.size(), kEdge);
+  return XXH3_64bits_withSeed(content.data(), edge, XXH3_64bits(content.data() + content.size() - edge, edge));
+}
+
+void report(const FileIndex& index, const IndexOptions& options) {
+  if (options.onProgress && !options.stop.stop_requested()) options.onProgress(index);
+}
+
+/// Walks a stretch from the first thing in it that looks like a header. Nothing if none is near its start.
+std::optional<std::pair<std::uint64_t, Layout>> guessStretch(const MappedFile& file, Range stretch,
+                                                             const std::stop_token& stop) {
+  constexpr std::uint64_t kSearched = 2 << 20;
+  PlainSource source(file.bytes());
+  Layout layout;
+  const auto first =
+      Walker(source, layout, stop).findHeader(stretch.begin, std::min(stretch.end, stretch.begin + kSearched));
+  if (!first) return std::nullopt;
+  layout.end.offset = *first;
+  file.prepare(stretch.begin, stretch.size());
+  Walker(source, layout, stop).walkTo(stretch.end);
+  file.release(stretch.begin, stretch.size());
+  return std::pair(*first, std::move(layout));
+}
+
+/// Stretches are walked in parallel from guessed starts. A guess counts only if the walk before it ends there.
+void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
+  const std::uint64_t size = file.bytes().size();
+  std::vector<Range> stretches;
+  for (std::uint64_t at = index.layout.end.offset; at < size; at = stretches.back().end) {
+    stretches.push_back({at, std::min(size, at + (at == 0 ? kFirstStretch : kStretch))});
+  }
+  const auto work = [&](std::size_t piece, std::size_t) -> Delivery {
+    const Range stretch = stretches[piece];
+    return [&, stretch, guess = guessStretch(file, stretch, options.stop)] {
+      if (guess && guess->first == index.layout.end.offset) {
+        index.layout.append(guess->second);
+      } else {
+        PlainSource source(file.bytes());
+        Walker(source, index.layout, options.stop).walkTo(stretch.end);
+      }
+      index.bytesDone = index.layout.end.offset;
+      if (index.bytesDone < size) report(index, options);
+    };
+  };
+  runInOrder(stretches.size(), work, options.stop, {.threads = options.threads});
+  index.complete = index.layout.end.offset == size;
+}
+
+void indexCompressed(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
+  CompressedSource source(file.bytes(), index.compression, index.stream, options.checkpointSpacing, options.stop);
+  Walker walker(source, index.layout, options.stop);
+  for (std::uint64_t stretch = kFirstStretch; walker.walkTo(index.layout.end.offset + stretch); stretch = kStretch) {
+    index.stream = source.map();
+    file.release(index.bytesDone, std::max(index.bytesDone, source.compressedOffset()) - index.bytesDone);
+    index.bytesDone = source.compressedOffset();
+    report(index, options);
+  }
+  index.stream = source.map();
+  index.complete = !options.stop.stop_requested();
+}
+
+bool foundNoHeader(const FileIndex& index) {
+  const std::vector<Damage>& damage = index.layout.damage;
+  return index.records() == 0 && damage.size() == 1 && damage[0].kind == Damage::Kind::BadHeader;
+}
+
+FileIndex indexRest(FileIndex index, const MappedFile& file, const IndexOptions& options) {
+  index.identity = file.identity();
+  index.edgeHash = hashEdges(file.bytes());
+  if (!index.foreign.empty()) {
+    index.complete = true;
+  } else if (index.compression == Compression::None) {
+    indexPlain(index, file, options);
+  } else {
+    indexCompressed(index, file, options);
+  }
+  if (index.complete) index.bytesDone = file.bytes().size();
+  if (index.complete && foundNoHeader(index)) {
+    index.foreign = describeHeaderless(file.bytes(), index.compression);
+    index.layout = {};
+    index.stream = {};
+  }
+  return index;
+}
+
+}  // namespace
+
+FileIndex indexFile(const MappedFile& file, const IndexOptions& options) {
+  FileFormat format = detectFormat(file.bytes());
+  return indexRest({.compression = format.compression, .foreign = std::move(format.foreign)}, file, options);
+}
+
+bool hasOnlyGrown(const FileIndex& index, const MappedFile& file) {
+  return file.identity().sameFile(index.identity) && file.identity().size > index.identity.size &&
+         hashEdges(file.bytes().substr(0, index.identity.size)) == index.edgeHash;
+}
+
+FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOptions& options) {
+  // The first few bytes may have been too few to tell the format.
+  if (index.records() == 0) return indexFile(file, options);
+  index.complete = false;
+  index.layout.rewindToSettled();
+  // Faults past the last checkpoint that we can start from are met again, or were only the file's former end.
+  std::erase_if(index.stream.checkpoints, [&](const Checkpoint& at) { return at.offset > index.layout.end.offset; });
+  const std::uint64_t kept = index.stream.checkpoints.empty() ? 0 : index.stream.checkpoints.back().offset;
+  std::erase_if(index.stream.faults, [&](const StreamFault& fault) { return fault.offset > kept; });
+  return indexRest(std::move(index), file, options);
+}
+
+}  // namespace rs
