@@ -12,4 +12,6 @@ void addInfo(Command& program);
 
 void addCheck(Command& program);
 
+void addPredict(Command& program);
+
 }  // namespace rs

@@ -8,5 +8,7 @@ int main(int argc, char** argv) {
 
   rs::addCheck(program);
 
+  rs::addPredict(program);
+
   return program.run(argc, argv);
 }

@@ -37,34 +37,35 @@ std::string rejectionText(const std::string& message) {
 BatchRunner::BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop)
     : worker_(worker), plan_(std::move(plan)), stop_(std::move(stop)) {}
 
-Status BatchRunner::run(std::vector<Prediction>& batch) {
+Status BatchRunner::run(Batch& batch) {
   std::vector<std::size_t> positions;
-  for (std::size_t i = 0; i < batch.size(); ++i) {
-    if (!batch[i].error) positions.push_back(i);
+  for (std::size_t i = 0; i < batch.predictions.size(); ++i) {
+    if (!batch.predictions[i].error) positions.push_back(i);
   }
   return runSome(batch, positions);
 }
 
-Status BatchRunner::runSome(std::vector<Prediction>& batch, std::span<const std::size_t> positions) {
+Status BatchRunner::runSome(Batch& batch, std::span<const std::size_t> positions) {
   for (; !positions.empty(); positions = positions.subspan(1)) {
     const bool trusted = successes_ >= kTrialRecords && plan_.forms.front().batches && oneRowEach_;
     if (trusted && positions.size() > 1) return runTogether(batch, positions);
-    if (Status ran = runAlone(batch[positions.front()], positions.front()); !ran) return ran;
+    if (Status ran = runAlone(batch, positions.front()); !ran) return ran;
   }
   return {};
 }
 
-Status BatchRunner::runAlone(Prediction& prediction, std::size_t position) {
+Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
+  Prediction& prediction = batch.predictions[position];
+  std::optional<std::string> rejection;
   for (const CallPlan::Form& form : plan_.forms) {
-    auto reply = call(form, {&position, 1});
+    auto reply = call(form, batch, {&position, 1});
     if (!reply) return fail(reply);
     if (reply->code != protocol::kOk) {
       // A complaint about the form says nothing of the record, so the other form's is the one to keep.
       const bool aboutForm = reply->message.find("Expected serialized to be a") != std::string::npos;
-      if (!prediction.error || !aboutForm) prediction.error = rejectionText(reply->message);
+      if (!rejection || !aboutForm) rejection = rejectionText(reply->message);
       continue;
     }
-    prediction.error.reset();
     for (std::size_t i = 0; i < reply->values.size(); ++i) {
       Array& value = reply->values[i];
       if (form.hasRows && hasRowCount(value, 1)) {
@@ -75,13 +76,14 @@ Status BatchRunner::runAlone(Prediction& prediction, std::size_t position) {
       prediction.outputs.push_back({plan_.outputs[i].name, std::move(value)});
     }
     if (successes_++ == 0) plan_.forms = {CallPlan::Form(form)};
-    break;
+    return {};
   }
+  prediction.error = std::move(rejection);
   return {};
 }
 
-Status BatchRunner::runTogether(std::vector<Prediction>& batch, std::span<const std::size_t> positions) {
-  const auto reply = call(plan_.forms.front(), positions);
+Status BatchRunner::runTogether(Batch& batch, std::span<const std::size_t> positions) {
+  const auto reply = call(plan_.forms.front(), batch, positions);
   if (!reply) return fail(reply);
   if (reply->code != protocol::kOk) {
     const std::size_t half = positions.size() / 2;
@@ -93,14 +95,15 @@ Status BatchRunner::runTogether(std::vector<Prediction>& batch, std::span<const 
   }
   for (std::size_t row = 0; row < positions.size(); ++row) {
     for (std::size_t i = 0; i < reply->values.size(); ++i) {
-      batch[positions[row]].outputs.push_back({plan_.outputs[i].name, rowOf(reply->values[i], row)});
+      batch.predictions[positions[row]].outputs.push_back({plan_.outputs[i].name, rowOf(reply->values[i], row)});
     }
   }
   return {};
 }
 
-Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, std::span<const std::size_t> positions) {
-  protocol::Run request{.feeds = form.feeds(positions)};
+Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batch& batch,
+                                          std::span<const std::size_t> positions) {
+  protocol::Run request{.feeds = form.feeds(batch, positions)};
   for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
   auto reply = worker_.run(request, stop_);
   if (!reply) return reply;

@@ -12,10 +12,16 @@
 
 namespace rs {
 
+/// Records on their way through a model. The two lists run in parallel.
+struct Batch {
+  std::vector<std::string> payloads;
+  std::vector<Prediction> predictions;
+};
+
 /// How records become a model's inputs, and which tensors are wanted back.
 struct CallPlan {
   /// Makes the feeds for some of a batch's records, given by their positions in it.
-  using Feeder = std::function<std::vector<protocol::Feed>(std::span<const std::size_t> positions)>;
+  using Feeder = std::function<std::vector<protocol::Feed>(const Batch& batch, std::span<const std::size_t> positions)>;
 
   /// One way to feed the model.
   struct Form {
@@ -37,14 +43,14 @@ class BatchRunner {
  public:
   BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop);
 
-  /// Fills in each prediction that has no error yet. A failure is one that no record is to blame for.
-  Status run(std::vector<Prediction>& batch);
+  /// Fills in, in order, each prediction that has no error yet. A failure is not a record's rejection, and ends that.
+  Status run(Batch& batch);
 
  private:
-  Status runSome(std::vector<Prediction>& batch, std::span<const std::size_t> positions);
-  Status runAlone(Prediction& prediction, std::size_t position);
-  Status runTogether(std::vector<Prediction>& batch, std::span<const std::size_t> positions);
-  Result<protocol::Reply> call(const CallPlan::Form& form, std::span<const std::size_t> positions);
+  Status runSome(Batch& batch, std::span<const std::size_t> positions);
+  Status runAlone(Batch& batch, std::size_t position);
+  Status runTogether(Batch& batch, std::span<const std::size_t> positions);
+  Result<protocol::Reply> call(const CallPlan::Form& form, const Batch& batch, std::span<const std::size_t> positions);
 
   Worker& worker_;
   CallPlan plan_;

@@ -1,2 +1,2 @@
 folder_tests(model_tests core_model)
-add_dependencies(model_tests recordscope-worker sample)
+add_dependencies(model_tests recordscope recordscope-worker sample)
