@@ -8,6 +8,7 @@ namespace {
 
 /// A batch of N may give N rows by chance; this many records in a row, each alone, do not give one row by chance.
 constexpr std::size_t kTrialRecords = 16;
+constexpr std::size_t kMaxRejectionBytes = 1000;
 
 bool hasRowCount(const Array& array, std::size_t rows) {
   return !array.shape.empty() && std::cmp_equal(array.shape.front(), rows);
@@ -24,12 +25,12 @@ Array rowOf(const Array& array, std::size_t row) {
   return part;
 }
 
-/// Without the lines that trace the graph's nodes.
+/// TensorFlow's message without its trace of nodes, the link that marks a protobuf dump, or a whole quoted record.
 std::string rejectionText(const std::string& message) {
-  std::string text = message.substr(0, message.find("\n\t [["));
+  std::string text = message.substr(0, std::min(message.find("\n\t [["), message.find(": goo.gle/debug")));
   constexpr std::string_view kFunction = "{{function_node ";
   while (text.starts_with(kFunction) && text.find("}} ") != std::string::npos) text.erase(0, text.find("}} ") + 3);
-  return text;
+  return text.size() > kMaxRejectionBytes ? text.substr(0, kMaxRejectionBytes) + "…" : text;
 }
 
 }  // namespace

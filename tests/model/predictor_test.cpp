@@ -106,6 +106,11 @@ TEST_F(Predicting, BadRecordsFailAloneInEveryFormOfInputWithOneLoad) {
   }
 }
 
+TEST_F(Predicting, AnErrorDoesNotQuoteAWholeRecord) {
+  store({std::string(100'000, 'n')});
+  EXPECT_THAT(predict().at(0).error.value(), AllOf(HasSubstr("Could not parse"), testing::SizeIs(testing::Lt(1100))));
+}
+
 TEST_F(Predicting, ADamagedRecordIsNotRun) {
   std::string file = framed(countingRecords(3));
   file[framed(countingRecords(2)).size() - 5] ^= 2;
@@ -183,6 +188,9 @@ TEST_F(Predicting, TheSampleModelReadsTheSampleDigits) {
   std::vector<std::uint64_t> rejected;
   int right = 0;
   for (const Prediction& prediction : predict()) {
+    if (prediction.record == 13) {
+      EXPECT_EQ(prediction.error, "Cannot parse tensor from proto");
+    }
     if (prediction.error) rejected.push_back(prediction.record);
     const Example stored(reader.read(prediction.record)->payload);
     if (outputOf(prediction, "classes") == std::to_string(*stored.find("label")->onlyInt())) ++right;
