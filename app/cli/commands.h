@@ -9,6 +9,8 @@ namespace rs {
 void addWindow(Command& program);
 
 void addInfo(Command& program);
+void addShow(Command& program);
+void addImage(Command& program);
 
 void addCheck(Command& program);
 

@@ -5,6 +5,8 @@ int main(int argc, char** argv) {
                       RECORDSCOPE_VERSION);
   rs::addWindow(program);
   rs::addInfo(program);
+  rs::addShow(program);
+  rs::addImage(program);
 
   rs::addCheck(program);
 

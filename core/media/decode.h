@@ -16,12 +16,14 @@ struct DecodeOptions {
   /// For a thumbnail: only the first frame is wanted, with about this many pixels on its longer side. The result is
   /// no smaller than that (unless the picture is), and less than twice as large. 0 for everything, exactly.
   std::size_t targetSize = 0;
+  /// Gives a palette PNG's indices, which in a mask are classes, in place of its colours.
+  bool paletteIndices = false;
 };
 
 struct Decoded {
   /// A sound is [samples, channels]. A palette is looked up, and CMYK is turned into RGB as TensorFlow does.
   Array array;
-  Layout layout;
+  PictureLayout layout;
   /// What the decoder said of a broken picture or sound; `array` then has the part that decoded, and zeros or grey.
   std::string complaint;
   /// From EXIF, 1 to 8. Never applied, as in TensorFlow.

@@ -16,11 +16,11 @@ enum class Axes : std::uint8_t {
   GreyFrames,
 };
 
-struct Layout {
+struct PictureLayout {
   Axes axes = Axes::ChannelsLast;
   bool bgr = false;
 
-  bool operator==(const Layout&) const = default;
+  bool operator==(const PictureLayout&) const = default;
 };
 
 struct Geometry {
@@ -39,7 +39,7 @@ struct Geometry {
 };
 
 /// Nothing for a rank below 2 or an array with no elements.
-std::optional<Geometry> geometryOf(std::span<const std::int64_t> shape, Layout layout);
+std::optional<Geometry> geometryOf(std::span<const std::int64_t> shape, PictureLayout layout);
 
 /// The likeliest axes of an array of which only the shape is known.
 Axes usualAxes(std::span<const std::int64_t> shape);

@@ -9,6 +9,7 @@ namespace rs {
 inline constexpr std::uint64_t kMaxPixels = std::uint64_t{1} << 27;
 /// Of a tensor, an .npy array, raw bytes or a sound.
 inline constexpr std::uint64_t kMaxElements = std::uint64_t{1} << 28;
+inline constexpr std::uint64_t kMaxDecodedBytes = std::uint64_t{1} << 30;
 inline constexpr std::size_t kMaxRank = 16;
 /// Of messages inside one another, and of fields in one tree.
 inline constexpr std::size_t kMaxNesting = 64;

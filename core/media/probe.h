@@ -53,4 +53,7 @@ struct Header {
 Kind sniff(Bytes bytes);
 Header probe(Bytes bytes);
 
+/// The dtype of a TensorFlow DataType number; a quantized type is the integer that stores it.
+std::optional<DType> storedDType(std::uint64_t number);
+
 }  // namespace rs

@@ -18,6 +18,7 @@ enum class Certainty : std::uint8_t { Guessed, Described, Stated, Chosen };
 std::string_view certaintyName(Certainty certainty);
 
 /// The best way to show a value. `Values` is numbers too few to plot; `Hex` is bytes with no better reading.
+/// A `Curve` of rank 2 is one curve for each column.
 enum class Display : std::uint8_t { Hex, Values, Text, Fields, Curve, HeatMap, Picture, Sound };
 
 /// What must be taken off the stored bytes to reach a value of its kind. Only features.json tells of `Zlib`.
@@ -29,7 +30,7 @@ struct Reading {
   /// Set when the value decodes to an array, of this `shape`. A picture's height always comes before its width.
   std::optional<DType> dtype;
   Shape shape;
-  Layout layout;
+  PictureLayout layout;
   Certainty certainty = Certainty::Guessed;
   Display display = Display::Hex;
   /// "28×28 from `height`, `width`". Printable, as is `problem`.

@@ -26,6 +26,8 @@ struct Candidate {
   std::optional<View> view;
   /// Its evidence says why it is offered.
   Reading reading;
+  /// Whether the content speaks for it, and not only the arithmetic.
+  bool likely = false;
 };
 
 class Readings {
@@ -64,7 +66,11 @@ class Readings {
   std::shared_ptr<const Views> views_;
 };
 
-/// False if samples could not change how the feature is read, as for a few numbers, a word or a JPEG.
+/// A feature that holds only `value`, a string of `feature`. Finding a string by its index takes a walk of the list,
+/// so go through a long one with `forEachString` and this.
+Feature onlyString(const Feature& feature, Bytes value);
+
+/// False if samples could not change the feature's kind, dtype or shape, as for a few numbers, a word or a JPEG.
 bool needsInference(const Feature& feature);
 
 }  // namespace rs

@@ -33,6 +33,8 @@ struct SiblingKeys {
   /// are offered to every feature, and may be about another one.
   bool own = false;
 
+  /// Whether a key is spelled like a sibling of anything. `resolve` needs only those.
+  static bool couldBe(std::string_view key);
   /// Picks the siblings of `key` among a dataset's keys.
   static SiblingKeys resolve(std::string_view key, std::span<const std::string> keys);
   /// Does not allocate. In a SequenceExample, looks in the context.

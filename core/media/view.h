@@ -23,7 +23,7 @@ struct View {
   DType dtype = DType::UInt8;
   /// Empty to have the shape inferred.
   std::vector<Size> sizes;
-  Layout layout;
+  PictureLayout layout;
 
   /// Reads "float32", "float32[-1,3]", "uint8[3,32,32]:chw", "uint8[height,width,3]:bgr" or "uint8[9,28,28]:frames".
   static Result<View> parse(std::string_view typed);

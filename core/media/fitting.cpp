@@ -1,0 +1,239 @@
+#include "core/media/fitting.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/base/text.h"
+#include "core/media/codecs.h"
+#include "core/media/wrapping.h"
+
+namespace rs {
+namespace {
+
+bool givesSides(const SiblingValues& values) {
+  return values.height > 0 && values.width > 0;
+}
+
+/// The type that elements of this many bytes most often have.
+std::optional<DType> usualDType(std::size_t size) {
+  if (!std::has_single_bit(size) || size > 8) return std::nullopt;
+  return std::array{DType::UInt8, DType::UInt16, DType::Float32, DType::Float64}[std::countr_zero(size)];
+}
+
+struct Element {
+  DType dtype;
+  /// Told by the user, the list's type or a sibling, so not to be traded for one that fits better.
+  bool certain;
+};
+
+/// `usual` says that the value is proportioned like the samples, so that their element type holds for it too.
+Element elementOf(const Habit& habit, const Subject& subject, std::optional<DType> told, bool usual) {
+  if (told) return {*told, true};
+  if (subject.isList()) return {subject.listDType(), true};
+  std::optional<DTypeGuess> guess = usual && habit.element ? habit.element : ownElement(subject);
+  if (!guess) guess = habit.element;
+  return {guess.value_or(DTypeGuess{}).dtype, false};
+}
+
+std::optional<Reading> fitShapeFeature(const Habit& habit, const Subject& subject, const SiblingValues& values) {
+  Shape shape(values.shape().begin(), values.shape().end());
+  const std::uint64_t cells = elementCount(shape).value_or(0);
+  if (shape.empty() || cells == 0 || subject.size() % cells != 0) return std::nullopt;
+  if (!habit.siblings.own && cells < 4) return std::nullopt;
+  const std::size_t each = subject.size() / cells;
+  Element element = elementOf(habit, subject, values.dtype, habit.element && dtypeSize(habit.element->dtype) == each);
+  const std::size_t unit = subject.unit(element.dtype);
+  if (shape.size() == 2 && (each == 3 * unit || each == 4 * unit)) {
+    shape.push_back(static_cast<std::int64_t>(each / unit));
+  } else if (each != unit) {
+    if (element.certain || !usualDType(each)) return std::nullopt;
+    element.dtype = *usualDType(each);
+  }
+  const Axes axes = usualAxes(shape);
+  return shapedReading(habit, subject, element.dtype, {std::move(shape), axes}, Certainty::Described);
+}
+
+ShapeGuess shapeOfPlanes(const Habit& habit, const SiblingValues& values, std::int64_t planes) {
+  std::int64_t frames = 1;
+  if (values.frames > 1 && planes % *values.frames == 0) {
+    frames = *values.frames;
+  } else if (values.channels > 1 && planes % *values.channels == 0) {
+    frames = planes / *values.channels;
+  }
+  const std::int64_t channels = planes / frames;
+  ShapeGuess guess{{*values.height, *values.width}};
+  if (channels > 1 && habit.planar) {
+    guess.shape.insert(guess.shape.begin(), channels);
+    guess.axes = channels <= 4 || frames > 1 ? Axes::ChannelsFirst : Axes::GreyFrames;
+  } else if (channels > 1 || values.channels == 1) {
+    guess.shape.push_back(channels);
+  } else if (frames > 1) {
+    guess.axes = Axes::GreyFrames;
+  }
+  if (frames > 1) guess.shape.insert(guess.shape.begin(), frames);
+  return guess;
+}
+
+std::optional<Reading> fitSides(const Habit& habit, const Subject& subject, const SiblingValues& values) {
+  if (!givesSides(values)) return std::nullopt;
+  const std::uint64_t pixels = elementCount({*values.height, *values.width}).value_or(0);
+  // Tiny sides divide anything.
+  if (pixels == 0 || subject.size() % pixels != 0 || (!habit.siblings.own && pixels < 4)) return std::nullopt;
+  const std::size_t each = subject.size() / pixels;
+  Element element = elementOf(habit, subject, values.dtype, each == habit.pixelSize);
+  if (each % subject.unit(element.dtype) != 0) {
+    if (element.certain) return std::nullopt;
+    element.dtype = DType::UInt8;
+  }
+  const std::size_t stated = std::max<std::int64_t>(0, values.channels.value_or(0));
+  if (!element.certain && element.dtype == DType::UInt8 && stated != 0 && each % stated == 0 && !values.frames &&
+      (each > 4 || each == 2 * stated)) {
+    element.dtype = usualDType(each / stated).value_or(DType::UInt8);
+  }
+  const std::size_t planes = each / subject.unit(element.dtype);
+  if (planes > 4 && planes != stated && pixels < kSmallestPicture) return std::nullopt;
+  Reading reading =
+      shapedReading(habit, subject, element.dtype, shapeOfPlanes(habit, values, static_cast<std::int64_t>(planes)),
+                    Certainty::Described);
+  reading.display = Display::Picture;
+  return reading;
+}
+
+Reading statedReading(const Habit& habit, const Header& header, std::size_t storedSize) {
+  Reading reading{.kind = header.kind, .certainty = Certainty::Stated};
+  reading.evidence = fmt::format("from the {} header", kindTitle(header.kind));
+  if (!header.fault.empty()) {
+    reading.problem = fmt::format("the {} is damaged or not readable: {}", kindTitle(header.kind), header.fault);
+  }
+  if (!header.hasShape) return reading;
+  reading.dtype = header.dtype;
+  reading.shape.assign(header.shape().begin(), header.shape().end());
+  if (const Status within = checkLimits(header.kind, header.dtype, header.shape(), storedSize); !within) {
+    reading.problem = within.error().message;
+  }
+  if (isEncodedPicture(header.kind)) {
+    reading.display = Display::Picture;
+  } else if (header.kind == Kind::Wav) {
+    reading.display = Display::Sound;
+    reading.evidence += fmt::format(": {} Hz, {} bits", grouped(header.sampleRate), header.sampleBits);
+  } else {
+    reading.layout.axes = usualAxes(reading.shape);
+    reading.display = displayOf(reading, habit.namedPicture ? true : habit.pictureLike);
+  }
+  return reading;
+}
+
+}  // namespace
+
+Display displayOf(const Reading& reading, std::optional<bool> pictureLike) {
+  constexpr std::uint64_t kFewestPlotted = 8;
+  constexpr std::size_t kMostCurves = 8;
+  if (reading.dtype == DType::String || elementCount(reading.shape).value_or(SIZE_MAX) < kFewestPlotted) {
+    return Display::Values;
+  }
+  const auto geometry = reading.geometry();
+  if (!geometry) return Display::Curve;
+  const bool matrix = reading.shape.size() == 2;
+  if (matrix && geometry->width <= kMostCurves && (geometry->height > geometry->width || geometry->width < 8)) {
+    return Display::Curve;
+  }
+  if (std::min(geometry->height, geometry->width) < 2) return Display::HeatMap;
+  const bool pixels = reading.dtype == DType::UInt8 || geometry->channels == 3;
+  return pixels || pictureLike.value_or(!matrix) ? Display::Picture : Display::HeatMap;
+}
+
+Reading shapedReading(const Habit& habit, const Subject& subject, DType dtype, ShapeGuess shape, Certainty certainty) {
+  Reading reading{.kind = subject.isList() ? Kind::List : Kind::Raw,
+                  .wrapping = subject.wrapping,
+                  .dtype = dtype,
+                  .shape = std::move(shape.shape),
+                  .layout = {.axes = shape.axes},
+                  .certainty = certainty};
+  reading.display = displayOf(reading, habit.namedPicture || habit.picture ? true : habit.pictureLike);
+  if (const Status within = checkLimits(reading.kind, dtype, reading.shape, 0); !within) {
+    reading.problem = within.error().message;
+  }
+  return reading;
+}
+
+std::optional<Reading> fitHeader(const Habit& habit, const Subject& subject) {
+  if (subject.isList()) return std::nullopt;
+  if (const Header header = probe(subject.stored); header.kind != Kind::Unknown) {
+    return statedReading(habit, header, subject.stored.size());
+  }
+  if (!startsLikeBase64(subject.stored)) return std::nullopt;
+  const std::string start = base64Start(subject.stored, 256);
+  if (sniff(start) == Kind::Unknown) return std::nullopt;
+  std::string buffer;
+  const auto inner = unwrap(subject.stored, Wrapping::Base64, buffer);
+  const Header header = inner ? probe(*inner) : Header{};
+  if (header.kind == Kind::Unknown) return std::nullopt;
+  Reading reading = statedReading(habit, header, inner->size());
+  reading.wrapping = Wrapping::Base64;
+  return reading;
+}
+
+std::optional<Reading> fitHint(const Habit& habit, const Subject& subject) {
+  if (!habit.hint || !habit.hint->dtype) return std::nullopt;
+  const FeatureHint& hint = *habit.hint;
+  if (!subject.isList() && hint.role != FeatureHint::Role::Tensor) return std::nullopt;
+  const Subject inner = subject.wrappedIn(hint.zlib && !subject.isList() ? Wrapping::Zlib : Wrapping::None);
+  const DType dtype = subject.isList() ? subject.listDType() : *hint.dtype;
+  Shape shape = hint.shape;
+  if (hint.repeated && subject.isList()) shape.insert(shape.begin(), kUnknownSize);
+  // A stated size spares inflating the value.
+  const auto stated = inner.wrapping == Wrapping::Zlib ? elementCount(shape) : std::nullopt;
+  const std::size_t size = stated ? *stated * dtypeSize(dtype) : inner.size();
+  if (size % inner.unit(dtype) != 0 || !completeShape(shape, size / inner.unit(dtype))) return std::nullopt;
+  const Axes axes = hint.shape.size() == 2 && shape.size() == 3 ? Axes::GreyFrames : usualAxes(shape);
+  Reading reading = shapedReading(habit, inner, dtype, {std::move(shape), axes}, Certainty::Described);
+  if (hint.shape.size() < 2 && reading.display == Display::Picture) reading.display = Display::HeatMap;
+  reading.evidence = fmt::format("{} {} from features.json", dtypeName(*hint.dtype), shapeText(hint.shape));
+  return reading;
+}
+
+std::optional<Reading> fitSiblings(const Habit& habit, const Subject& subject, std::optional<DType> dtype) {
+  if (!habit.siblings.givesSize() || subject.size() == 0) return std::nullopt;
+  SiblingValues values = habit.siblings.lookUp(*subject.example);
+  if (dtype || subject.isList()) values.dtype = dtype;
+  auto reading = fitShapeFeature(habit, subject, values);
+  if (!reading) {
+    values.rank = 0;
+    reading = fitSides(habit, subject, values);
+  }
+  if (!reading) return std::nullopt;
+  reading->evidence = siblingSizeText(habit.siblings, values);
+  if (!subject.isList() && !values.dtype) {
+    reading->evidence += fmt::format("; {} from the size and content", dtypeName(*reading->dtype));
+  }
+  return reading;
+}
+
+std::string siblingSizeText(const SiblingKeys& keys, const SiblingValues& values) {
+  if (values.rank != 0) {
+    return fmt::format("{} from {}", shapeText({values.shape().begin(), values.shape().end()}), ticked(keys.shape));
+  }
+  if (!values.height || !values.width) return {};
+  return fmt::format("{}×{} from {}, {}", *values.height, *values.width, ticked(keys.height), ticked(keys.width));
+}
+
+std::optional<DTypeGuess> ownElement(const Subject& subject) {
+  constexpr std::size_t kLookedAt = 3072;
+  if (subject.wrapping != Wrapping::Base64) return guessDType({&subject.stored, 1}, kLookedAt);
+  std::string start = base64Start(subject.stored, kLookedAt * 4);
+  // Keep what the whole length is a multiple of.
+  if (start.size() < subject.size()) start.resize(std::min(start.size(), (start.size() / 16 * 8) + subject.size() % 8));
+  const Bytes bytes = start;
+  return guessDType({&bytes, 1}, kLookedAt);
+}
+
+bool completeShape(Shape& shape, std::uint64_t count) {
+  if (const auto unknown = std::ranges::find(shape, kUnknownSize); unknown != shape.end()) {
+    *unknown = 1;
+    const std::uint64_t rest = elementCount(shape).value_or(0);
+    *unknown = rest != 0 && count % rest == 0 ? static_cast<std::int64_t>(count / rest) : kUnknownSize;
+  }
+  return elementCount(shape) == count;
+}
+
+}  // namespace rs

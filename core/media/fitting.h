@@ -1,0 +1,31 @@
+// The arithmetic of giving a value the shape that its header, siblings or features.json state. Stateless.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/media/habit.h"
+
+namespace rs {
+
+/// A reading of a list or of raw bytes, lacking only its evidence.
+Reading shapedReading(const Habit& habit, const Subject& subject, DType dtype, ShapeGuess shape, Certainty certainty);
+/// How an array of the reading's shape is best shown.
+Display displayOf(const Reading& reading, std::optional<bool> pictureLike);
+
+/// Nothing if the value, or what its base64 holds, does not state its own format.
+std::optional<Reading> fitHeader(const Habit& habit, const Subject& subject);
+/// Each gives nothing if there is no such description, or if it does not fit. `dtype` overrules the content.
+std::optional<Reading> fitHint(const Habit& habit, const Subject& subject);
+std::optional<Reading> fitSiblings(const Habit& habit, const Subject& subject, std::optional<DType> dtype = {});
+
+/// "28×28 from `height`, `width`", or empty if this record's siblings give no size.
+std::string siblingSizeText(const SiblingKeys& keys, const SiblingValues& values);
+
+/// The element type that this one value's bytes suggest.
+std::optional<DTypeGuess> ownElement(const Subject& subject);
+
+/// Works out the one unknown size, if there is one. False if the shape cannot have `count` elements.
+bool completeShape(Shape& shape, std::uint64_t count);
+
+}  // namespace rs

@@ -1,0 +1,78 @@
+// What the sampled values of one feature have in common, and the reading of one more value in that light.
+// Plain values, usable on any thread.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/media/dtype_guess.h"
+#include "core/media/reading.h"
+#include "core/media/shape_guess.h"
+#include "core/media/siblings.h"
+#include "core/media/tfds.h"
+#include "core/media/view.h"
+
+namespace rs {
+
+/// One string of a bytes feature, or a whole list, in its record, which it borrows.
+struct Subject {
+  const Example* example = nullptr;
+  const Feature* feature = nullptr;
+  Bytes stored;
+  Wrapping wrapping = Wrapping::None;
+
+  [[nodiscard]] bool isList() const { return feature->type != FeatureType::Binary; }
+  [[nodiscard]] DType listDType() const { return feature->type == FeatureType::Float ? DType::Float32 : DType::Int64; }
+  /// The values of a list, or the bytes inside the wrapping.
+  [[nodiscard]] std::size_t size() const;
+  /// How much of `size` one element takes.
+  [[nodiscard]] std::size_t unit(DType dtype) const { return isList() ? 1 : dtypeSize(dtype); }
+  /// "784 bytes" or "784 values".
+  [[nodiscard]] std::string sizeText() const;
+  [[nodiscard]] Subject wrappedIn(Wrapping other) const { return {example, feature, stored, other}; }
+  /// A flat copy of the content. A list keeps its own dtype.
+  [[nodiscard]] Array toArray(DType dtype) const;
+};
+
+struct Habit {
+  SiblingKeys siblings;
+  std::optional<FeatureHint> hint;
+  bool namedPicture = false;
+
+  /// Of the values that do not state their own format: `Text`, `Protobuf`, `Raw`, `List` or `Unknown`.
+  Kind kind = Kind::Unknown;
+  Wrapping wrapping = Wrapping::None;
+  /// Nothing if every sample was blank.
+  std::optional<DTypeGuess> element;
+
+  /// The commonest size, and whether nearly all samples had it.
+  std::size_t size = 0;
+  bool steadySize = false;
+  /// The picture that values of that size hold, and why we think so.
+  std::optional<ShapeGuess> picture;
+  std::string pictureEvidence;
+
+  /// Whether the sibling features fitted most samples.
+  bool described = false;
+  /// Bytes for each pixel, by the siblings' height and width.
+  std::size_t pixelSize = 0;
+  /// Whether channels given by siblings are stored one after another.
+  bool planar = false;
+  /// Whether the samples looked like pictures in the shape that they state or are described to have.
+  std::optional<bool> pictureLike;
+};
+
+/// What is known of a feature before any of its values is seen.
+Habit habitOfKey(std::string_view key, std::span<const std::string> siblingKeys, const FeatureHints& hints);
+/// Adds what the samples show. With `dtype`, takes that for their element type.
+Habit learn(Habit habit, std::span<const Subject> samples, std::optional<DType> dtype = {});
+
+/// Costs only headers and arithmetic.
+Reading interpret(const Habit& habit, const Subject& subject);
+Reading interpret(const Habit& habit, const Subject& subject, const View& view);
+
+/// Judges a long value by its start.
+bool startsAsText(Bytes bytes);
+
+}  // namespace rs

@@ -1,0 +1,242 @@
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/media/decode.h"
+#include "core/media/field_tree.h"
+#include "core/media/fitting.h"
+#include "core/media/habit.h"
+#include "core/media/wrapping.h"
+
+namespace rs {
+namespace {
+
+Subject asUsuallyWrapped(const Habit& habit, const Subject& subject) {
+  const bool wrapped = habit.wrapping == Wrapping::Base64 && !subject.isList() && startsLikeBase64(subject.stored);
+  return subject.wrappedIn(wrapped ? Wrapping::Base64 : Wrapping::None);
+}
+
+Reading flatReading(const Habit& habit, const Subject& subject, DType dtype, Certainty certainty) {
+  return shapedReading(habit, subject, dtype, {{static_cast<std::int64_t>(subject.size() / subject.unit(dtype))}},
+                       certainty);
+}
+
+/// The samples' picture, or for a value of another size, that picture with other channels, or else a square.
+std::optional<Reading> fitUsualPicture(const Habit& habit, const Subject& subject, DTypeGuess element) {
+  if (!habit.picture || subject.size() % subject.unit(element.dtype) != 0) return std::nullopt;
+  const std::size_t count = subject.size() / subject.unit(element.dtype);
+  const Geometry usual = *geometryOf(habit.picture->shape, {.axes = habit.picture->axes});
+  const std::size_t pixels = usual.height * usual.width;
+  ShapeGuess guess = *habit.picture;
+  std::string evidence = habit.pictureEvidence;
+  if (elementCount(guess.shape) != count) {
+    if (count == pixels || count == 3 * pixels || count == 4 * pixels) {
+      guess = {{static_cast<std::int64_t>(usual.height), static_cast<std::int64_t>(usual.width)}};
+      if (count != pixels) guess.shape.push_back(static_cast<std::int64_t>(count / pixels));
+      evidence = fmt::format("the sampled values are {}×{}", usual.height, usual.width);
+    } else if (const auto squares = squareShapes(count); !squares.empty() && usual.height == usual.width) {
+      guess = squares.front();
+      evidence = fmt::format("{} = {}, and the sampled values are square", grouped(count), shapeText(guess.shape));
+    } else {
+      return std::nullopt;
+    }
+  }
+  Reading reading = shapedReading(habit, subject, element.dtype, std::move(guess), Certainty::Guessed);
+  reading.display = Display::Picture;
+  reading.evidence = element.evidence.empty() ? evidence : fmt::format("{}; {}", element.evidence, evidence);
+  return reading;
+}
+
+DTypeGuess likeliestElement(const Habit& habit, const Subject& subject) {
+  if (subject.isList()) return {subject.listDType()};
+  const bool fits = habit.element && subject.size() % dtypeSize(habit.element->dtype) == 0;
+  // Where sizes vary freely, another size is no sign of another type.
+  if (fits && (subject.size() == habit.size || (!habit.steadySize && !habit.picture))) return *habit.element;
+  return ownElement(subject).value_or(fits ? *habit.element : DTypeGuess{});
+}
+
+Reading guessedReading(const Habit& habit, const Subject& subject) {
+  const bool numbers = subject.isList() || (habit.kind == Kind::Raw && subject.size() == habit.size);
+  if (!numbers) {
+    std::string buffer;
+    const bool message = habit.kind == Kind::Protobuf;
+    if (message && looksLikeMessage(unwrap(subject.stored, subject.wrapping, buffer).value_or(""))) {
+      return {.kind = Kind::Protobuf,
+              .wrapping = subject.wrapping,
+              .display = Display::Fields,
+              .evidence = "every sampled value parses as numbered fields"};
+    }
+    const bool wrappedText = subject.wrapping == Wrapping::Base64 && habit.kind == Kind::Text &&
+                             startsAsText(unwrap(subject.stored, subject.wrapping, buffer).value_or("\xFF"));
+    if (wrappedText ||
+        ((subject.wrapping == Wrapping::None || habit.kind != Kind::Raw) && startsAsText(subject.stored))) {
+      return {.kind = Kind::Text,
+              .wrapping = wrappedText ? Wrapping::Base64 : Wrapping::None,
+              .display = Display::Text,
+              .evidence = "it reads as UTF-8"};
+    }
+    if (habit.kind == Kind::Text || message) return {};
+  }
+  const DTypeGuess element = likeliestElement(habit, subject);
+  if (auto picture = fitUsualPicture(habit, subject, element)) return std::move(*picture);
+  if (!subject.isList() && element.dtype == DType::UInt8) return {.wrapping = subject.wrapping};
+  Reading reading =
+      flatReading(habit, subject, element.dtype, subject.isList() ? Certainty::Stated : Certainty::Guessed);
+  reading.evidence = element.evidence;
+  return reading;
+}
+
+/// Why a value that was expected to be like the others is not; empty if nothing was expected.
+std::string departure(const Habit& habit, const Subject& subject, const Reading& reading) {
+  if (reading.kind == Kind::Text || reading.kind == Kind::Protobuf || subject.size() == 0) return {};
+  if (habit.described || habit.siblings.own) {
+    const std::string size = siblingSizeText(habit.siblings, habit.siblings.lookUp(*subject.example));
+    if (!size.empty()) return fmt::format("{} do not fit {}", subject.sizeText(), size);
+  }
+  if (habit.picture && habit.steadySize && subject.size() != habit.size) {
+    return fmt::format("it has {}, where the sampled values have {}", subject.sizeText(), grouped(habit.size));
+  }
+  return {};
+}
+
+void compareWithSiblings(const Habit& habit, const Subject& subject, Reading& reading) {
+  const auto geometry = reading.geometry();
+  if (!geometry || !isEncodedPicture(reading.kind) || !reading.problem.empty()) return;
+  if (!habit.described && !habit.siblings.own) return;
+  SiblingValues values = habit.siblings.lookUp(*subject.example);
+  values.rank = 0;
+  if (!values.height || !values.width) return;
+  if (std::cmp_equal(*values.height, geometry->height) && std::cmp_equal(*values.width, geometry->width)) return;
+  reading.problem = fmt::format("the picture is {}×{}, not {}", geometry->height, geometry->width,
+                                siblingSizeText(habit.siblings, values));
+}
+
+}  // namespace
+
+Reading interpret(const Habit& habit, const Subject& subject) {
+  if (auto stated = fitHeader(habit, subject)) {
+    // Among raw values of this very size, one that starts like a damaged file does so by chance.
+    const bool chance = habit.kind == Kind::Raw && !stated->problem.empty() && subject.size() == habit.size;
+    compareWithSiblings(habit, subject, *stated);
+    if (!chance) return std::move(*stated);
+  }
+  if (auto hinted = fitHint(habit, subject)) return std::move(*hinted);
+  const Subject inner = asUsuallyWrapped(habit, subject);
+  if (inner.isList() || habit.kind == Kind::Raw || !startsAsText(inner.stored)) {
+    // Keys that fitted few samples and are not this feature's own are about another feature.
+    const bool trusted = habit.described || habit.siblings.own || habit.size == 0;
+    if (auto described = trusted ? fitSiblings(habit, inner) : std::nullopt) return std::move(*described);
+  }
+  Reading reading = guessedReading(habit, inner);
+  if (reading.problem.empty()) reading.problem = departure(habit, inner, reading);
+  return reading;
+}
+
+namespace {
+
+Result<Shape> sizesOfView(const View& view, const Example& example) {
+  Shape shape;
+  for (const View::Size& size : view.sizes) {
+    const auto* key = std::get_if<std::string>(&size);
+    if (key == nullptr) {
+      shape.push_back(std::get<std::int64_t>(size));
+      continue;
+    }
+    const Feature* feature = example.find(*key);
+    if (feature == nullptr) return fail("the record has no feature {}", ticked(*key));
+    const auto number = feature->onlyInt();
+    if (!(number > 0)) return fail("{} is not one positive int64", ticked(*key));
+    shape.push_back(*number);
+  }
+  return shape;
+}
+
+std::string misfitText(const Subject& subject, DType dtype, Shape shape) {
+  const bool open = shape.empty() || std::erase(shape, kUnknownSize) != 0;
+  std::string factors = shape.empty() ? "" : shapeText(shape);
+  if (subject.unit(dtype) > 1) {
+    shape.push_back(static_cast<std::int64_t>(subject.unit(dtype)));
+    factors += (factors.empty() ? "" : " × ") + std::to_string(shape.back());
+  }
+  const auto needed = elementCount(shape);
+  if (!needed) return fmt::format("it needs {}, far more than the {} there are", factors, subject.sizeText());
+  return fmt::format("it needs {}{}{}, and there are {}", open ? "a multiple of " : "",
+                     shape.size() > 1 ? factors + " = " : "", counted(*needed, subject.isList() ? "value" : "byte"),
+                     grouped(subject.size()));
+}
+
+/// For a view that gives only a dtype.
+Reading withInferredShape(const Habit& habit, const Subject& subject, DType dtype) {
+  if (auto described = fitSiblings(habit, subject, dtype)) return std::move(*described);
+  const bool studied = subject.isList() || (habit.element && habit.element->dtype == dtype);
+  if (auto picture = studied ? fitUsualPicture(habit, subject, {dtype}) : std::nullopt) return std::move(*picture);
+  const auto squares = squareShapes(subject.size() / subject.unit(dtype));
+  if (squares.empty() || (studied && dtype != DType::UInt8))
+    return flatReading(habit, subject, dtype, Certainty::Chosen);
+  Reading reading = shapedReading(habit, subject, dtype, squares.front(), Certainty::Chosen);
+  reading.evidence = "the size is that of a square";
+  return reading;
+}
+
+Result<Reading> fitNumbers(const Habit& habit, const Subject& subject, const View& view) {
+  const auto sizes = sizesOfView(view, *subject.example);
+  if (!sizes) return fail(sizes);
+  const auto stated = fitHeader(habit, subject);
+  if (stated && stated->dtype == view.dtype && stated->kind != Kind::Wav) {
+    Reading reading = *stated;
+    if (!sizes->empty()) reading.shape = *sizes;
+    if (completeShape(reading.shape, elementCount(stated->shape).value_or(0))) return reading;
+  }
+  const Subject usual = asUsuallyWrapped(habit, subject);
+  std::vector<Subject> forms{usual, subject};
+  if (startsLikeBase64(subject.stored)) forms.push_back(subject.wrappedIn(Wrapping::Base64));
+  if (habit.hint && habit.hint->zlib && !subject.isList()) forms = {subject.wrappedIn(Wrapping::Zlib)};
+  for (const Subject& form : forms) {
+    if (form.size() % form.unit(view.dtype) != 0) continue;
+    if (sizes->empty()) return withInferredShape(habit, form, view.dtype);
+    if (Shape shape = *sizes; completeShape(shape, form.size() / form.unit(view.dtype))) {
+      return shapedReading(habit, form, view.dtype, {std::move(shape)}, Certainty::Chosen);
+    }
+  }
+  std::string why = misfitText(forms.front(), view.dtype, *sizes);
+  if (stated && stated->kind == Kind::Tensor) {
+    why += fmt::format(". They are a serialized {}: use parse_tensor, not decode_raw", stated->summary());
+  } else if (stated) {
+    why += fmt::format(". They are a {}", stated->summary());
+  }
+  return fail("{}", why);
+}
+
+Result<Reading> fitView(const Habit& habit, const Subject& subject, const View& view) {
+  if (view.mode == View::Mode::Plain) {
+    return subject.isList() ? flatReading(habit, subject, subject.listDType(), Certainty::Chosen) : Reading{};
+  }
+  if (view.mode != View::Mode::Numbers) {
+    if (subject.isList()) return fail("the feature is a list of numbers");
+    if (view.mode == View::Mode::Text) return Reading{.kind = Kind::Text, .display = Display::Text};
+    return Reading{.kind = Kind::Protobuf, .display = Display::Fields};
+  }
+  auto reading = fitNumbers(habit, subject, view);
+  if (!reading) return reading;
+  if (!view.sizes.empty() || view.layout.axes != Axes::ChannelsLast) reading->layout = view.layout;
+  reading->layout.bgr = view.layout.bgr;
+  reading->display = displayOf(*reading, true);
+  return reading;
+}
+
+}  // namespace
+
+Reading interpret(const Habit& habit, const Subject& subject, const View& view) {
+  auto fitted = fitView(habit, subject, view);
+  Reading reading = fitted ? std::move(*fitted) : Reading{.kind = subject.isList() ? Kind::List : Kind::Unknown};
+  const std::string name = printable(view.text());
+  if (!fitted) {
+    reading.problem = fmt::format("{} does not fit: {}", name, fitted.error().message);
+    if (subject.isList()) reading.display = Display::Values;
+  }
+  const bool inferredShape = view.sizes.empty() && !reading.evidence.empty();
+  reading.evidence = fmt::format("{} was chosen{}", name, inferredShape ? "; " + reading.evidence : "");
+  reading.certainty = Certainty::Chosen;
+  return reading;
+}
+
+}  // namespace rs

@@ -1,0 +1,183 @@
+#include "core/media/readings.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "core/base/text.h"
+#include "core/media/alternatives.h"
+#include "core/media/habit.h"
+#include "core/media/key_words.h"
+#include "core/media/wrapping.h"
+
+namespace rs {
+namespace {
+
+constexpr std::size_t kMostSampledValues = 32;
+/// Of one record, so that a long list does not crowd out the other records.
+constexpr std::size_t kMostValuesOfRecord = 4;
+
+Subject subjectOf(const Example& example, const Feature& feature, std::size_t index) {
+  return {&example, &feature, feature.stringAt(index)};
+}
+
+std::vector<std::string> siblingKeysOf(std::span<const Example> examples) {
+  std::set<std::string_view> keys;
+  for (const Example& example : examples) {
+    for (const Feature& feature : example.features()) keys.insert(feature.key);
+  }
+  std::vector<std::string> siblings;
+  for (const std::string_view key : keys) {
+    if (SiblingKeys::couldBe(key)) siblings.emplace_back(key);
+  }
+  return siblings;
+}
+
+/// For a key that no sample had.
+Habit habitOfStranger(const Example& example, const Feature& feature) {
+  return needsInference(feature) ? habitOfKey(feature.key, siblingKeysOf({&example, 1}), {}) : Habit{};
+}
+
+bool knowsNothingOf(const Habit& habit, const Subject& subject, const View* view) {
+  if (view != nullptr) return !subject.isList() && (!habit.element || habit.element->dtype != view->dtype);
+  if (habit.kind == Kind::Text || habit.kind == Kind::Protobuf) return false;
+  // Where the samples were signals, a value that alone looks like a picture most likely does so by chance.
+  const bool couldBePicture = habit.picture || habit.described || habit.namedPicture || habit.kind == Kind::Unknown;
+  return !habit.element || (couldBePicture && subject.wrappedIn(habit.wrapping).size() != habit.size);
+}
+
+}  // namespace
+
+Feature onlyString(const Feature& feature, Bytes value) {
+  Feature single = feature;
+  single.count = 1;
+  single.run = value;
+  return single;
+}
+
+bool needsInference(const Feature& feature) {
+  constexpr std::size_t kLongText = 256;
+  if (feature.type != FeatureType::Binary) return feature.count >= kSmallestPicture;
+  bool needs = false;
+  feature.forEachString([&](Bytes value) {
+    needs = needs ||
+            (sniff(value) == Kind::Unknown && (value.size() >= kLongText || startsLikeBase64(value) || !isText(value)));
+  });
+  return needs;
+}
+
+Readings::Readings() : habits_(std::make_shared<Habits>()), views_(std::make_shared<Views>()) {}
+
+Readings Readings::infer(std::span<const Example> samples, const FeatureHints& hints,
+                         std::span<const std::string> only) {
+  std::map<std::string_view, std::vector<Subject>> subjects;
+  const auto collect = [&](const Example& example, const Feature& feature) {
+    if (!only.empty() && std::ranges::find(only, feature.key) == only.end()) return;
+    std::vector<Subject>& values = subjects[feature.key];
+    const std::size_t count =
+        std::min<std::size_t>(feature.count, feature.type == FeatureType::Binary ? kMostValuesOfRecord : 1);
+    for (std::size_t index = 0; index < count && values.size() < kMostSampledValues; ++index) {
+      if (const Subject subject = subjectOf(example, feature, index); subject.size() != 0) values.push_back(subject);
+    }
+  };
+  for (const Example& example : samples) {
+    for (const Feature& feature : example.features()) collect(example, feature);
+    for (const FeatureList& list : example.featureLists()) {
+      for (const Feature& step : list.steps.first(std::min(list.steps.size(), kMostValuesOfRecord)))
+        collect(example, step);
+    }
+  }
+  const std::vector<std::string> siblingKeys = siblingKeysOf(samples);
+  Habits habits;
+  for (const auto& [key, values] : subjects) habits.emplace(key, learn(habitOfKey(key, siblingKeys, hints), values));
+  for (const auto& [key, hint] : hints) habits.try_emplace(key, habitOfKey(key, siblingKeys, hints));
+  Readings readings;
+  readings.habits_ = std::make_shared<Habits>(std::move(habits));
+  return readings;
+}
+
+Readings Readings::with(std::string_view key, const std::optional<View>& view) const {
+  Views views = *views_;
+  views.erase(std::string(key));
+  if (view) views.emplace(key, *view);
+  Readings changed = *this;
+  changed.views_ = std::make_shared<Views>(std::move(views));
+  return changed;
+}
+
+Reading Readings::read(const Example& example, const Feature& feature, std::size_t index) const {
+  return readValue(example, feature, index, false);
+}
+
+Reading Readings::readClosely(const Example& example, const Feature& feature, std::size_t index) const {
+  return readValue(example, feature, index, true);
+}
+
+Reading Readings::readValue(const Example& example, const Feature& feature, std::size_t index, bool closely) const {
+  if (feature.type == FeatureType::None || (feature.type == FeatureType::Binary && index >= feature.count)) return {};
+  const Subject subject = subjectOf(example, feature, index);
+  const auto known = habits_->find(feature.key);
+  const Habit stranger = known == habits_->end() ? habitOfStranger(example, feature) : Habit{};
+  const Habit& habit = known == habits_->end() ? stranger : known->second;
+  const auto chosen = views_->find(feature.key);
+  const View* view = chosen == views_->end() ? nullptr : &chosen->second;
+  const auto readBy = [&](const Habit& by) {
+    return view != nullptr ? interpret(by, subject, *view) : interpret(by, subject);
+  };
+
+  Reading reading = readBy(habit);
+  const bool settled = view != nullptr ? view->mode != View::Mode::Numbers || !view->sizes.empty()
+                                       : reading.certainty != Certainty::Guessed && reading.kind != Kind::List;
+  if (!closely || settled || !knowsNothingOf(habit, subject, view)) return reading;
+  const Habit own = learn({.siblings = habit.siblings, .hint = habit.hint, .namedPicture = habit.namedPicture},
+                          {&subject, 1}, view != nullptr ? std::optional(view->dtype) : std::nullopt);
+  if (reading.geometry() && !own.picture) return reading;
+  Reading studied = readBy(own);
+  if (studied.problem.empty()) studied.problem = std::move(reading.problem);
+  return studied;
+}
+
+std::vector<Candidate> Readings::candidates(const Example& example, const Feature& feature, std::size_t index) const {
+  std::vector<Candidate> all{
+      {.reading = with(feature.key, std::nullopt).readClosely(example, feature, index), .likely = true}};
+  const Subject subject = subjectOf(example, feature, index);
+  if (subject.size() == 0) return all;
+  const auto isSame = [](const Reading& one, const Reading& other) {
+    return std::tie(one.kind, one.dtype, one.shape, one.layout) ==
+           std::tie(other.kind, other.dtype, other.shape, other.layout);
+  };
+  for (Alternative& other : alternativesTo(all.front().reading, subject)) {
+    Reading reading = with(feature.key, other.view).read(example, feature, index);
+    if (!reading.problem.empty()) continue;
+    if (std::ranges::any_of(all, [&](const Candidate& each) { return isSame(each.reading, reading); })) continue;
+    reading.certainty = Certainty::Guessed;
+    reading.evidence = std::move(other.evidence);
+    all.push_back({std::move(other.view), std::move(reading), other.likely});
+  }
+  return all;
+}
+
+const Feature* Readings::mainPicture(const Example& example) const {
+  const Feature* best = nullptr;
+  std::tuple<bool, bool, bool, std::size_t> bestRank;
+  const auto consider = [&](const Feature& feature) {
+    if (feature.count == 0 || (feature.type != FeatureType::Binary && feature.count < 4)) return;
+    const Reading reading = read(example, feature);
+    if (reading.display != Display::Picture && !isEncodedPicture(reading.kind)) return;
+    const Words words = wordsOf(feature.key);
+    const Geometry geometry = reading.geometry().value_or(Geometry{});
+    const std::tuple rank(!namesMask(words), geometry.channels >= 3, namesPicture(words),
+                          geometry.height * geometry.width);
+    // Writers store features in any order, so a tie goes to the first key.
+    if (best != nullptr && (rank < bestRank || (rank == bestRank && feature.key > best->key))) return;
+    best = &feature;
+    bestRank = rank;
+  };
+  for (const Feature& feature : example.features()) consider(feature);
+  for (const FeatureList& list : example.featureLists()) {
+    if (!list.steps.empty()) consider(list.steps.front());
+  }
+  return best;
+}
+
+}  // namespace rs
