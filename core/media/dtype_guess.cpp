@@ -98,11 +98,31 @@ bool areTwoBytesWide(Elements elements) {
     return unevenness(elements, [&](std::uint64_t each) { return byteOf(each, number); });
   };
   const double highAsSigned = unevenness(elements, [](std::int16_t each) { return each >> 8; });
-  if (lane(0) > 70 && lane(0) > 1.6 * std::min(lane(1), highAsSigned)) return true;
+  const auto middling = [&](std::size_t number) {
+    return shareOf(elements,
+                   [&](std::uint64_t each) { return byteOf(each, number) >= 64 && byteOf(each, number) < 192; });
+  };
+  const double chance = 2 / std::sqrt(elements.size());
+  const bool lowIsNoise = lane(0) > 70 && std::abs(middling(0) - 0.5) < 0.03 + chance;
+  if (lowIsNoise &&
+      (lane(0) > 1.6 * std::min(lane(1), highAsSigned) || std::abs(middling(0) - middling(1)) > 0.1 + chance))
+    return true;
   // Eight bits scaled to sixteen are multiplied by 257.
   std::bitset<256> levels;
   for (const std::uint64_t each : elements) levels.set(byteOf(each, 0));
   return levels.count() >= 32 && shareOf(elements, [](std::uint16_t each) { return each % 257 == 0; }) == 1;
+}
+
+/// Whether the elements are four channels of `bits` each, of which only the last is mostly opaque or clear.
+bool endInAlpha(Elements elements, int bits) {
+  const std::uint64_t full = (std::uint64_t{1} << bits) - 1;
+  const auto extreme = [&](int channel) {
+    return shareOf(elements, [&](std::uint64_t each) {
+      const std::uint64_t value = each >> channel * bits & full;
+      return value == 0 || value >= full - full / 256;
+    });
+  };
+  return extreme(3) > 0.8 && extreme(1) < extreme(3) - 0.3;
 }
 
 DTypeGuess twoByteGuess(Elements elements) {
@@ -143,6 +163,8 @@ std::optional<DTypeGuess> guessDType(std::span<const Bytes> values, std::size_t 
   const auto fours = elementsOf(4);
   if (areFloat32(fours)) return {{DType::Float32, "the bytes make moderate float32 values"}};
   if (areSmall<std::int32_t>(fours, 1 << 20)) return {{DType::Int32, "the bytes make small int32 values"}};
+  if (endInAlpha(fours, 8)) return DTypeGuess{};
+  if (endInAlpha(eights, 16)) return {{DType::UInt16, "every fourth pair of bytes is an opacity"}};
   const auto twos = elementsOf(2);
   if (twos.size() >= 32 && areTwoBytesWide(twos)) return twoByteGuess(twos);
   return DTypeGuess{};

@@ -27,7 +27,8 @@ class GifDecoder {
     return true;
   }
 
-  [[nodiscard]] bool sawFrame() const { return file_.ImageCount > 0; }
+  /// TensorFlow settles for the frames before a fault, if there are any.
+  [[nodiscard]] bool finishedFrame() const { return finishedFrame_; }
 
  private:
   bool readExtension() {
@@ -63,6 +64,7 @@ class GifDecoder {
       }
     }
     transparent_ = NO_TRANSPARENT_COLOR;
+    finishedFrame_ = true;
     return true;
   }
 
@@ -87,6 +89,7 @@ class GifDecoder {
   Geometry geometry_;
   std::vector<GifPixelType> line_;
   std::size_t frame_ = 0;
+  bool finishedFrame_ = false;
   int transparent_ = NO_TRANSPARENT_COLOR;
 };
 
@@ -113,7 +116,7 @@ Attempt decodeGif(Bytes bytes, const Header& header, const DecodeOptions& option
   GifDecoder decoder(*file, attempt);
   if (!decoder.readFrames(options.targetSize != 0) && !attempt.rejected) {
     attempt.decoded.complaint = gifComplaint(file->Error);
-    attempt.rejected = !decoder.sawFrame();
+    attempt.rejected = !decoder.finishedFrame();
   }
   return attempt;
 }

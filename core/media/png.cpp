@@ -30,7 +30,8 @@ class PngDecoder {
   static void onError(png_structp png, const char* message) {
     Attempt& attempt = static_cast<PngDecoder*>(png_get_error_ptr(png))->attempt_;
     attempt.decoded.complaint = message;
-    attempt.rejected = true;
+    // The libpng in TensorFlow forgives a bad checksum on the empty last chunk.
+    attempt.rejected = attempt.decoded.complaint != "IEND: CRC error";
     png_longjmp(png, 1);
   }
 

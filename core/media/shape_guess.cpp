@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 namespace rs {
@@ -38,16 +39,29 @@ class Differences {
     }
   }
 
-  /// Over the places that leave `phase` when divided by `period`.
-  [[nodiscard]] double at(std::size_t distance, std::size_t period = 1, std::size_t phase = 0) const {
+  [[nodiscard]] double at(std::size_t distance) const {
     double sum = 0;
     double count = 0;
     for (const Point& point : points_) {
-      if (point.at + distance >= count_ || (period != 1 && point.at % period != phase)) continue;
+      if (point.at + distance >= count_) continue;
       sum += std::abs(finiteAt(*point.sample, point.at + distance) - point.value);
       ++count;
     }
     return count == 0 ? 0 : sum / count;
+  }
+
+  /// Whether, in groups of `size`, the step out of a group is clearly more often larger than the step within it.
+  [[nodiscard]] bool comeInGroups(std::size_t size) const {
+    double larger = 0;
+    double smaller = 0;
+    for (const Point& point : points_) {
+      if (point.at % size != size - 1 || point.at + 1 == count_) continue;
+      const double out = std::abs(finiteAt(*point.sample, point.at + 1) - point.value);
+      const double within = std::abs(finiteAt(*point.sample, point.at - 1) - point.value);
+      larger += out > within ? 1 : 0;
+      smaller += out < within ? 1 : 0;
+    }
+    return larger > 2.5 * smaller + 8;
   }
 
   [[nodiscard]] double around(std::size_t distance, std::size_t shift) const {
@@ -90,11 +104,56 @@ bool isPeriodic(const Differences& differences, std::size_t row, std::size_t cha
 struct Rows {
   std::size_t length;
   std::size_t channels;
+  /// The mean difference from the row above.
   double down;
 };
 
+/// The steps from the end of each row to the start of the next.
+std::vector<double> wrapSteps(std::span<const Array> samples, const Rows& rows) {
+const std::size_t height = samples.front().size() / rows.length;
+std::vector<double> steps;
+for (const Array& sample : samples) {
+for (std::size_t y = 1; y < height; y += height / 128 | 1) {
+for (std::size_t at = y * rows.length; at < y * rows.length + rows.channels; ++at) {
+steps.push_back(std::abs(finiteAt(sample, at) - finiteAt(sample, at - rows.channels))); } } }
+return steps;
+}
+
+double meanStep(const std::vector<double>& steps) {
+return std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
+}
+
+/// Whether the first half comes again in the second, at some shift, as in a tone.
+bool recurs(const Differences& differences, const Rows& rows) {
+  for (std::size_t shift = 0; shift < std::min<std::size_t>(rows.length, 128); ++shift) {
+    if (differences.at(differences.count() / 2 + shift) < 1.2 * rows.down) return true;
+  }
+  return false;
+}
+
+/// `clearest` is how much more a row must differ from the one above when shifted aside than when in line.
+bool areRealRows(std::span<const Array> samples, const Differences& differences, const Rows& rows, double clearest) {
+  const double across = differences.at(rows.channels);
+  const double aside = differences.around(rows.length, rows.length / rows.channels / 4 * rows.channels);
+  const std::vector<double> wraps = wrapSteps(samples, rows);
+const double wrap = meanStep(wraps);
+const auto steep = std::ranges::count_if(wraps, [&](double step) { return step > across; });
+  // A signal runs on from row to row, where a picture has an edge or a blank margin.
+  const bool runsOn = wrap > 0.6 * across && wrap < 1.3 * across;
+  const double dip = runsOn ? 0.8 * clearest : clearest;
+  const bool linesUp = rows.down < dip * aside && across < (clearest + 0.1) * aside && rows.down < 5 * across &&
+                       rows.down < 0.97 * differences.around(rows.length, rows.channels);
+  // Sea and sky look the same when shifted aside, and show their width only at the edge.
+  const bool hasEdge = steep * 3 > std::ssize(wraps) && wrap > 2.4 / clearest * across && rows.down < aside &&
+                       differences.count() >= 192 * rows.channels &&
+                       rows.down < 0.6 * differences.at(differences.count() / rows.length / 3 * rows.length);
+  if (!linesUp && !hasEdge) return false;
+  return !isPeriodic(differences, rows.length, rows.channels, rows.down) && !(runsOn && recurs(differences, rows));
+}
+
 /// The row lengths at which each row continues the one above, best first.
-std::vector<Rows> findRows(const Differences& differences, std::size_t channels, double clearest) {
+std::vector<Rows> findRows(std::span<const Array> samples, const Differences& differences, std::size_t channels,
+                           double clearest) {
   const std::size_t pixels = differences.count() / channels;
   const double across = differences.at(channels);
   std::vector<Rows> tried;
@@ -109,14 +168,13 @@ std::vector<Rows> findRows(const Differences& differences, std::size_t channels,
   std::ranges::stable_sort(tried, {}, &Rows::down);
   std::vector<Rows> found;
   for (const Rows& rows : tried) {
-    if (found.size() == 3 || rows.down > 4 * across) break;
-    const double aside = differences.around(rows.length, rows.length / channels / 4 * channels);
-    if (rows.down < clearest * aside && across < (clearest + 0.1) * aside &&
-        rows.down < 0.97 * differences.around(rows.length, channels) &&
-        !isPeriodic(differences, rows.length, channels, rows.down)) {
-      found.push_back(rows);
-    }
+    if (found.size() == 3 || rows.down > 16 * across) break;
+    if (areRealRows(samples, differences, rows, clearest)) found.push_back(rows);
   }
+  // A multiple of the true length has its edge too, but a fraction of it has the edge in only some rows.
+  if (found.size() > 1 && meanStep(wrapSteps(samples, found[1])) > 1.7 * meanStep(wrapSteps(samples, found[0])) &&
+      found[1].down < 1.5 * found[0].down)
+    std::swap(found[0], found[1]);
   return found;
 }
 
@@ -132,8 +190,7 @@ std::vector<std::size_t> channelOrder(const Differences& differences) {
   // In a picture of weak colours the nearest value is the next channel, and only the step to the next pixel is large.
   for (const std::size_t channels : {3U, 4U}) {
     if (differences.count() % channels != 0) continue;
-    if (at[channels] < 0.97 * at[channels - 1]) return {channels, 1};
-    if (differences.at(1, channels, channels - 1) > 1.3 * differences.at(1, channels, 0)) return {1, channels};
+    if (at[channels] < 0.95 * at[channels - 1] || differences.comeInGroups(channels)) return {channels, 1};
   }
   return {1};
 }
@@ -165,6 +222,18 @@ bool isStack(std::span<const Array> samples, const Differences& differences, con
     if (rowStep(samples, rows.length, y) <= 1.5 * near) return false;
   }
   return true;
+}
+
+/// Whether what passes for channels is a grey picture enlarged by that factor, in which the rows repeat as well.
+bool isEnlarged(std::span<const Array> samples, const Rows& rows) {
+  double within = 0;
+  double between = 0;
+  const std::size_t height = samples.front().size() / rows.length;
+  for (std::size_t y = rows.channels; y + 1 < height; y += rows.channels * (height / 128 + 1)) {
+    between += rowStep(samples, rows.length, y);
+    within += rowStep(samples, rows.length, y + 1);
+  }
+  return within < 0.2 * between;
 }
 
 std::optional<ShapeGuess> shapeOfRows(std::span<const Array> samples, const Differences& differences, Rows rows) {
@@ -199,16 +268,10 @@ std::vector<ShapeGuess> guessShapes(std::span<const Array> samples) {
   std::vector<Rows> found;
   const std::vector<std::size_t> order = channelOrder(differences);
   for (const std::size_t channels : order) {
-    std::ranges::copy(findRows(differences, channels, clearest), std::back_inserter(found));
+    std::ranges::copy(findRows(samples, differences, channels, clearest), std::back_inserter(found));
   }
-  if (order.front() == 1 && order.size() > 1) {
-    // Grey stored as RGB looks like grey stretched sideways. A real picture changes as fast across as down.
-    const auto stretch = [&](const Rows& rows) {
-      return std::abs(std::log(differences.at(rows.channels) / rows.down));
-    };
-    const auto colour = std::ranges::find(found, order.back(), &Rows::channels);
-    if (colour != found.end() && stretch(*colour) < stretch(found.front()))
-      std::rotate(found.begin(), colour, colour + 1);
+  if (order.size() > 1 && !found.empty() && isEnlarged(samples, found.front())) {
+    std::ranges::stable_sort(found, {}, &Rows::channels);
   }
   std::vector<ShapeGuess> guesses;
   for (const Rows& rows : found) {
