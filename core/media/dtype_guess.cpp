@@ -103,7 +103,9 @@ bool areTwoBytesWide(Elements elements) {
                    [&](std::uint64_t each) { return byteOf(each, number) >= 64 && byteOf(each, number) < 192; });
   };
   const double chance = 2 / std::sqrt(elements.size());
-  const bool lowIsNoise = lane(0) > 70 && std::abs(middling(0) - 0.5) < 0.03 + chance;
+  // The strokes of a digit are as uneven as noise, but often black or white.
+  const double saturated = shareOf(elements, [](std::uint8_t low) { return low == 0 || low >= 250; });
+  const bool lowIsNoise = lane(0) > 70 && saturated < 0.12 && std::abs(middling(0) - 0.5) < 0.03 + chance;
   if (lowIsNoise &&
       (lane(0) > 1.6 * std::min(lane(1), highAsSigned) || std::abs(middling(0) - middling(1)) > 0.1 + chance))
     return true;

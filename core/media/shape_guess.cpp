@@ -110,17 +110,20 @@ struct Rows {
 
 /// The steps from the end of each row to the start of the next.
 std::vector<double> wrapSteps(std::span<const Array> samples, const Rows& rows) {
-const std::size_t height = samples.front().size() / rows.length;
-std::vector<double> steps;
-for (const Array& sample : samples) {
-for (std::size_t y = 1; y < height; y += height / 128 | 1) {
-for (std::size_t at = y * rows.length; at < y * rows.length + rows.channels; ++at) {
-steps.push_back(std::abs(finiteAt(sample, at) - finiteAt(sample, at - rows.channels))); } } }
-return steps;
+  const std::size_t height = samples.front().size() / rows.length;
+  std::vector<double> steps;
+  for (const Array& sample : samples) {
+    for (std::size_t y = 1; y < height; y += height / 128 | 1) {
+      for (std::size_t at = y * rows.length; at < y * rows.length + rows.channels; ++at) {
+        steps.push_back(std::abs(finiteAt(sample, at) - finiteAt(sample, at - rows.channels)));
+      }
+    }
+  }
+  return steps;
 }
 
 double meanStep(const std::vector<double>& steps) {
-return std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
+  return std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
 }
 
 /// Whether the first half comes again in the second, at some shift, as in a tone.
@@ -136,8 +139,8 @@ bool areRealRows(std::span<const Array> samples, const Differences& differences,
   const double across = differences.at(rows.channels);
   const double aside = differences.around(rows.length, rows.length / rows.channels / 4 * rows.channels);
   const std::vector<double> wraps = wrapSteps(samples, rows);
-const double wrap = meanStep(wraps);
-const auto steep = std::ranges::count_if(wraps, [&](double step) { return step > across; });
+  const double wrap = meanStep(wraps);
+  const auto steep = std::ranges::count_if(wraps, [&](double step) { return step > across; });
   // A signal runs on from row to row, where a picture has an edge or a blank margin.
   const bool runsOn = wrap > 0.6 * across && wrap < 1.3 * across;
   const double dip = runsOn ? 0.8 * clearest : clearest;

@@ -1,0 +1,1 @@
+folder_tests(media_tests core_media)
