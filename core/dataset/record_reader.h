@@ -51,7 +51,7 @@ class RecordReader {
   std::stop_token stop_;
   std::size_t shard_ = 0;
   Range records_;
-  const Layout* layout_ = nullptr;
+  const RecordLayout* layout_ = nullptr;
   std::shared_ptr<const MappedFile> file_;
   std::unique_ptr<ByteSource> source_;
   /// The next record in the file, and the first mark at or after it.

@@ -102,22 +102,29 @@ std::optional<Finding> mixedCompressionFinding(const Dataset& dataset) {
 
 }  // namespace
 
+std::vector<Finding> shardFindings(const Dataset& dataset, std::size_t number) {
+  const Shard& shard = dataset.shard(number);
+  if (!shard.problem.empty()) return {unreadableFinding(shard)};
+  if (!shard.index.foreign.empty()) return {foreignFinding(shard)};
+  if (isEmptyShard(shard) && !shard.isStray()) return {emptyFinding(shard)};
+  std::vector<Finding> findings;
+  addDamageFindings(findings, dataset, number);
+  return findings;
+}
+
+std::vector<Finding> fileSetFindings(const Dataset& dataset) {
+  std::vector<Finding> findings;
+  for (const MissingShards& missing : dataset.fileList().missing) findings.push_back(missingFinding(missing));
+  if (auto mixed = mixedCompressionFinding(dataset)) findings.push_back(std::move(*mixed));
+  return findings;
+}
+
 std::vector<Finding> containerFindings(const Dataset& dataset) {
   std::vector<Finding> findings;
   for (std::size_t number = 0; number < dataset.shards().size(); ++number) {
-    const Shard& shard = dataset.shard(number);
-    if (!shard.problem.empty()) {
-      findings.push_back(unreadableFinding(shard));
-    } else if (!shard.index.foreign.empty()) {
-      findings.push_back(foreignFinding(shard));
-    } else if (!isEmptyShard(shard)) {
-      addDamageFindings(findings, dataset, number);
-    } else if (!shard.isStray()) {
-      findings.push_back(emptyFinding(shard));
-    }
+    std::ranges::move(shardFindings(dataset, number), std::back_inserter(findings));
   }
-  for (const MissingShards& missing : dataset.fileList().missing) findings.push_back(missingFinding(missing));
-  if (auto mixed = mixedCompressionFinding(dataset)) findings.push_back(std::move(*mixed));
+  std::ranges::move(fileSetFindings(dataset), std::back_inserter(findings));
   return findings;
 }
 

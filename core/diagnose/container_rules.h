@@ -9,7 +9,11 @@
 
 namespace rs {
 
-/// In the order of the files.
+/// About one file.
+std::vector<Finding> shardFindings(const Dataset& dataset, std::size_t number);
+/// About the files as a set: missing shards and mixed compression.
+std::vector<Finding> fileSetFindings(const Dataset& dataset);
+/// Those of each file in order, then those of the set.
 std::vector<Finding> containerFindings(const Dataset& dataset);
 
 struct ShardHealth {

@@ -4,7 +4,7 @@
 
 namespace rs {
 
-void Layout::append(const Layout& next) {
+void RecordLayout::append(const RecordLayout& next) {
   const std::uint64_t first = end.record;
   const auto renumbered = [first](Mark mark) { return Mark{mark.record + first, mark.offset}; };
   for (const Mark& mark : next.marks) marks.push_back(renumbered(mark));
@@ -16,7 +16,7 @@ void Layout::append(const Layout& next) {
   end = renumbered(next.end);
 }
 
-void Layout::addDamage(const Damage& found) {
+void RecordLayout::addDamage(const Damage& found) {
   Damage* last = damage.empty() ? nullptr : &damage.back();
   const bool continuesRun = last != nullptr && last->kind == Damage::Kind::BadPayload && found.kind == last->kind &&
                             last->start.offset + last->bytes == found.start.offset;
@@ -28,7 +28,7 @@ void Layout::addDamage(const Damage& found) {
   }
 }
 
-void Layout::rewindToSettled() {
+void RecordLayout::rewindToSettled() {
   if (!unsettled) return;
   end = *unsettled;
   unsettled.reset();
@@ -36,7 +36,7 @@ void Layout::rewindToSettled() {
   std::erase_if(damage, [&](const Damage& found) { return found.start.offset >= end.offset; });
 }
 
-const Damage* Layout::damageOf(std::uint64_t record) const {
+const Damage* RecordLayout::damageOf(std::uint64_t record) const {
   const auto pastEnd = [](const Damage& found) { return found.start.record + found.records; };
   const auto found = std::ranges::upper_bound(damage, record, {}, pastEnd);
   return found != damage.end() && found->start.record <= record ? &*found : nullptr;

@@ -44,7 +44,7 @@ struct Damage {
 };
 
 /// What walking over a stretch of a file finds. Both lists are in ascending order.
-struct Layout {
+struct RecordLayout {
   /// Sparse. From a mark, each record follows the one before it until the next mark.
   std::vector<Mark> marks;
   std::vector<Damage> damage;
@@ -54,7 +54,7 @@ struct Layout {
   std::optional<Mark> unsettled;
 
   /// Adds a stretch that starts at `end.offset` and numbers its own records from 0.
-  void append(const Layout& next);
+  void append(const RecordLayout& next);
   void addDamage(const Damage& found);
   /// Forgets what a longer file could change.
   void rewindToSettled();
@@ -69,7 +69,7 @@ struct FileIndex {
   Compression compression = Compression::None;
   /// What the file is, if it is not records: "a zip archive".
   std::string foreign;
-  Layout layout;
+  RecordLayout layout;
   StreamMap stream;
   /// Bytes of the file on disk that have been indexed.
   std::uint64_t bytesDone = 0;

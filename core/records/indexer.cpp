@@ -27,11 +27,11 @@ void report(const FileIndex& index, const IndexOptions& options) {
 }
 
 /// Walks a stretch from the first thing in it that looks like a header. Nothing if none is near its start.
-std::optional<std::pair<std::uint64_t, Layout>> guessStretch(const MappedFile& file, Range stretch,
-                                                             const std::stop_token& stop) {
+std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const MappedFile& file, Range stretch,
+                                                                   const std::stop_token& stop) {
   constexpr std::uint64_t kSearched = 2 << 20;
   PlainSource source(file.bytes());
-  Layout layout;
+  RecordLayout layout;
   const auto first =
       Walker(source, layout, stop).findHeader(stretch.begin, std::min(stretch.end, stretch.begin + kSearched));
   if (!first) return std::nullopt;

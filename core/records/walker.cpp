@@ -14,7 +14,7 @@ constexpr std::uint64_t kWalkPiece = 16 << 20;
 
 }  // namespace
 
-Walker::Walker(ByteSource& source, Layout& layout, std::stop_token stop)
+Walker::Walker(ByteSource& source, RecordLayout& layout, std::stop_token stop)
     : source_(source), layout_(layout), stop_(std::move(stop)), start_(layout.end.offset) {}
 
 bool Walker::walkTo(std::uint64_t limit) {

@@ -13,7 +13,7 @@ namespace rs {
 class Walker {
  public:
   /// Goes on from `layout.end`, adding to `layout`.
-  Walker(ByteSource& source, Layout& layout, std::stop_token stop);
+  Walker(ByteSource& source, RecordLayout& layout, std::stop_token stop);
 
   /// Takes every record and gap that starts before `limit`. False once the bytes have ended or a stop has come.
   bool walkTo(std::uint64_t limit);
@@ -33,7 +33,7 @@ class Walker {
   [[nodiscard]] bool markIsDue(const Mark& place) const;
 
   ByteSource& source_;
-  Layout& layout_;
+  RecordLayout& layout_;
   std::stop_token stop_;
   std::uint64_t start_;
   /// The next mark is due at this record or this offset, whichever comes first.

@@ -1,0 +1,72 @@
+#include "ui/document/current_record.h"
+
+#include "core/diagnose/damage_findings.h"
+#include "core/records/framing.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+LoadedRecordPtr copyRecord(const Dataset& dataset, const Record& record, const Readings& readings) {
+  auto loaded = std::make_shared<LoadedRecord>();
+  loaded->number = record.number;
+  loaded->file = dataset.shard(record.shard).file.path;
+  loaded->offset = record.offset;
+  loaded->frame = record.frame;
+  loaded->payload = Bytes(loaded->frame).substr(kHeaderSize, record.payload.size());
+  if (record.damage != nullptr) loaded->damage = damageText(*record.damage);
+  loaded->readings = readings;
+  Example& example = loaded->example;
+  example.parse(loaded->payload);
+  for (const Feature& feature : example.features()) loaded->cells.push_back(cellOf(example, feature, readings));
+  for (const FeatureList& list : example.featureLists()) loaded->listCells.push_back(cellOf(example, list, readings));
+  return loaded;
+}
+
+}  // namespace
+
+CurrentRecord::CurrentRecord(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
+  connect(&browsing, &Browsing::currentChanged, this, [this] {
+    if (record_ && record_->number == browsing_.currentRecord()) {
+      loading_.cancel();
+    } else {
+      load();
+    }
+  });
+  connect(&document, &Document::readingsChanged, this, &CurrentRecord::load);
+  connect(&document, &Document::reset, this, [this] { setKey(std::nullopt); });
+}
+
+void CurrentRecord::setKey(std::optional<std::string> key) {
+  if (key == key_) return;
+  key_ = std::move(key);
+  emit keyChanged();
+}
+
+void CurrentRecord::load() {
+  loading_.cancel();
+  const std::optional<std::uint64_t> rowNumber = browsing_.currentRow();
+  if (!rowNumber) return show(nullptr, {});
+  const Row row = browsing_.rows().at(*rowNumber);
+  if (row.gap != nullptr) {
+    const Finding gap = damageFinding(*document_.dataset(), row.gapShard, *row.gap);
+    return show(nullptr, shownLines(fmt::format("{}\n\n{}\n\n{}", gap.message, gap.effect, gap.fix)));
+  }
+  if (!document_.sampled()) return;
+  loading_.start([this, row, dataset = document_.dataset(), readings = document_.readings()](const Job::Context& job) {
+    RecordReader reader(*dataset, job.stop);
+    if (const auto record = reader.read(row.record)) {
+      job.post([this, loaded = copyRecord(*dataset, *record, readings)] { show(loaded, {}); });
+    } else {
+      job.post([this, why = sentence(record.error().message)] { show(nullptr, why); });
+    }
+  });
+}
+
+void CurrentRecord::show(LoadedRecordPtr record, QString problem) {
+  record_ = std::move(record);
+  problem_ = std::move(problem);
+  emit changed();
+}
+
+}  // namespace rs

@@ -1,0 +1,67 @@
+// The current record, read into memory, and the part of it that the user is looking at. UI thread only.
+#pragma once
+
+#include <QObject>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/dataset/record_reader.h"
+#include "ui/document/browsing.h"
+#include "ui/document/cell.h"
+
+namespace rs {
+
+/// Immutable, so background jobs may share it. Every view in it points into `frame`.
+struct LoadedRecord {
+  std::uint64_t number = 0;
+  Path file;
+  std::uint64_t offset = 0;
+  /// The header, the payload and its checksum.
+  std::string frame;
+  Bytes payload;
+  /// The rest of a sentence that starts with the record; empty if it is sound.
+  std::string damage;
+  Example example;
+  /// Those that `cells` and `listCells` were made with.
+  Readings readings;
+  /// One for each of the example's features, and for each of its lists.
+  std::vector<Cell> cells;
+  std::vector<Cell> listCells;
+};
+
+using LoadedRecordPtr = std::shared_ptr<const LoadedRecord>;
+
+class CurrentRecord : public QObject {
+  Q_OBJECT
+
+ public:
+  CurrentRecord(Document& document, Browsing& browsing);
+
+  /// Null on a gap, with no rows, or when `problem` is set. It stays the former record until the next has been read.
+  [[nodiscard]] const LoadedRecordPtr& record() const { return record_; }
+  [[nodiscard]] const QString& problem() const { return problem_; }
+
+  /// The feature that the user chose last, in any panel. It stays chosen from record to record.
+  [[nodiscard]] const std::optional<std::string>& key() const { return key_; }
+  void setKey(std::optional<std::string> key);
+
+ signals:
+  void changed();
+  void keyChanged();
+
+ private:
+  void load();
+  void show(LoadedRecordPtr record, QString problem);
+
+  Document& document_;
+  Browsing& browsing_;
+  LoadedRecordPtr record_;
+  QString problem_;
+  std::optional<std::string> key_;
+  Job loading_;
+};
+
+}  // namespace rs

@@ -1,0 +1,157 @@
+#include "ui/document/document.h"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "core/dataset/open.h"
+#include "core/dataset/record_reader.h"
+#include "core/media/sampling.h"
+
+namespace rs {
+namespace {
+
+constexpr std::size_t kSampledRecords = 64;
+
+struct SampledKeys {
+  std::set<std::string> all;
+  std::vector<std::string> pictures;
+};
+
+SampledKeys sampleKeys(const Dataset& dataset, const Readings& readings) {
+  SampledKeys keys;
+  for (const std::string& payload : firstPayloads(dataset, kSampledRecords, 4 << 20)) {
+    const Example example(payload);
+    const auto note = [&](const Feature& feature) {
+      const bool known = std::ranges::find(keys.pictures, feature.key) != keys.pictures.end();
+      if (!known && readings.read(example, feature).display == Display::Picture)
+        keys.pictures.emplace_back(feature.key);
+    };
+    for (const Feature& feature : example.features()) {
+      keys.all.emplace(feature.key);
+      note(feature);
+    }
+    for (const FeatureList& list : example.featureLists()) {
+      keys.all.emplace(list.key);
+      if (!list.steps.empty()) note(list.steps.front());
+    }
+  }
+  std::ranges::sort(keys.pictures);
+  return keys;
+}
+
+Readings withViews(Readings readings, const Readings::Views& views) {
+  for (const auto& [key, view] : views) readings = readings.with(key, view);
+  return readings;
+}
+
+}  // namespace
+
+Document::Document() {
+  // Polling also works on network file systems, and needs no watch for each of 10,000 shards.
+  followTimer_.setInterval(500);
+  connect(&followTimer_, &QTimer::timeout, this, &Document::follow);
+}
+
+void Document::open(DatasetNames names) {
+  close();
+  for (std::string& name : names) {
+    std::error_code ignored;
+    const Path path = std::filesystem::absolute(name, ignored);
+    name = (path.has_filename() ? path : path.parent_path()).lexically_normal();
+  }
+  names_ = std::move(names);
+  readings_ = withViews({}, Settings(names_).views());
+  setState(State::Indexing);
+  indexing_.start([this, wanted = names_](const Job::Context& job) {
+    const auto onProgress = [&](const DatasetPtr& partial) { job.post([this, partial] { setDataset(partial); }); };
+    job.post([this, opened = openDataset(wanted, {job.stop, onProgress})] { finishOpening(opened); });
+  });
+}
+
+void Document::close() {
+  indexing_.cancel();
+  sampling_.cancel();
+  names_.clear();
+  dataset_.reset();
+  sampledRecords_ = 0;
+  readings_ = {};
+  pictureKeys_.clear();
+  keys_.clear();
+  knownKeys_.clear();
+  emit reset();
+  setState(State::Empty);
+}
+
+void Document::finishOpening(const Result<DatasetPtr>& opened) {
+  const Status usable = opened.and_then([](const DatasetPtr& dataset) { return requireRecordFiles(*dataset); });
+  if (!usable) {
+    setState(dataset_ ? State::Changed : State::Failed, usable.error().message);
+  } else if (dataset_ && (*opened)->recordCount() < dataset_->recordCount()) {
+    setState(State::Changed, "a file shrank while it was being indexed");
+  } else {
+    setDataset(*opened);
+    Settings().addRecentDataset(names_);
+    setState(State::Open);
+  }
+}
+
+void Document::setState(State state, std::string problem) {
+  state_ = state;
+  problem_ = std::move(problem);
+  state == State::Open ? followTimer_.start() : followTimer_.stop();
+  emit stateChanged();
+}
+
+void Document::setDataset(DatasetPtr dataset) {
+  const DatasetPtr before = std::exchange(dataset_, std::move(dataset));
+  // The first look may have had too few records to go by.
+  if (sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, dataset_->recordCount()) && !sampling_.busy())
+    sample(true);
+  emit datasetChanged(before);
+}
+
+void Document::sample(bool infer) {
+  sampling_.start([this, infer, dataset = dataset_, known = readings_](const Job::Context& job) {
+    const Readings readings = infer ? withViews(inferReadings(*dataset, {}, job.stop), known.views()) : known;
+    job.post([this, infer, readings, count = dataset->recordCount(), keys = sampleKeys(*dataset, readings)] {
+      readings_ = readings;
+      pictureKeys_ = keys.pictures;
+      if (infer) sampledRecords_ = count;
+      addKeys({keys.all.begin(), keys.all.end()});
+      emit readingsChanged();
+      if (sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, dataset_->recordCount())) sample(true);
+    });
+  });
+}
+
+void Document::setView(const std::string& key, const std::optional<View>& view) {
+  readings_ = readings_.with(key, view);
+  Settings(names_).setViews(readings_.views());
+  if (dataset_) sample(!sampled());
+}
+
+void Document::addKeys(std::vector<std::string> keys) {
+  std::erase_if(
+      keys, [&](const std::string& key) { return knownKeys_.size() >= kMostKeys || !knownKeys_.insert(key).second; });
+  if (keys.empty()) return;
+  std::ranges::sort(keys,
+                    [](const auto& left, const auto& right) { return strverscmp(left.c_str(), right.c_str()) < 0; });
+  keys_.insert(keys_.end(), keys.begin(), keys.end());
+  emit keysChanged();
+}
+
+void Document::follow() {
+  if (indexing_.busy()) return;
+  indexing_.start([this, dataset = dataset_](const Job::Context& job) {
+    job.post([this, followed = followFiles(dataset, job.stop)] {
+      if (!followed) {
+        setState(State::Changed, followed.error().message);
+      } else if (*followed != dataset_) {
+        setDataset(*followed);
+      }
+    });
+  });
+}
+
+}  // namespace rs

@@ -1,0 +1,95 @@
+// The open dataset: its index as that grows, its keys, and how its features are read. UI thread only.
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "core/dataset/dataset.h"
+#include "core/media/readings.h"
+#include "ui/document/job.h"
+#include "ui/document/settings.h"
+
+namespace rs {
+
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class State : std::uint8_t {
+    Empty,
+    /// The dataset is null until its first records are found.
+    Indexing,
+    /// Indexing has ended or was stopped, and the files are being watched.
+    Open,
+    /// Nothing could be opened; `problem` says why.
+    Failed,
+    /// A file is no longer what was indexed; `problem` says how.
+    Changed,
+  };
+
+  /// The most keys that get a column.
+  static constexpr std::size_t kMostKeys = 10'000;
+
+  Document();
+
+  void open(DatasetNames names);
+  void reload() { open(names_); }
+  void close();
+  void stopIndexing() { indexing_.interrupt(); }
+
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+  /// Absolute.
+  [[nodiscard]] const DatasetNames& names() const { return names_; }
+  [[nodiscard]] const DatasetPtr& dataset() const { return dataset_; }
+
+  /// Whether the first records have been looked at, so that `readings` and `keys` mean something.
+  [[nodiscard]] bool sampled() const { return sampledRecords_ > 0; }
+  [[nodiscard]] const Readings& readings() const { return readings_; }
+  /// Sets or removes the user's reading of a feature, and remembers it for this dataset.
+  void setView(const std::string& key, const std::optional<View>& view);
+  /// The keys of the first records that hold pictures.
+  [[nodiscard]] const std::vector<std::string>& pictureKeys() const { return pictureKeys_; }
+
+  /// Those of the first records in natural order, then others as they are met.
+  [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+  [[nodiscard]] bool knowsKey(const std::string& key) const { return knownKeys_.contains(key); }
+  void addKeys(std::vector<std::string> keys);
+
+ signals:
+  /// Another dataset, or none: forget everything about the former one.
+  void reset();
+  /// It has more records than `before`, which is null at first. See `numbersMoved`.
+  void datasetChanged(const rs::DatasetPtr& before);
+  void stateChanged();
+  void readingsChanged();
+  void keysChanged();
+
+ private:
+  void setState(State state, std::string problem = {});
+  void setDataset(DatasetPtr dataset);
+  void finishOpening(const Result<DatasetPtr>& opened);
+  void sample(bool infer);
+  void follow();
+
+  State state_ = State::Empty;
+  std::string problem_;
+  DatasetNames names_;
+  DatasetPtr dataset_;
+  std::uint64_t sampledRecords_ = 0;
+  Readings readings_;
+  std::vector<std::string> pictureKeys_;
+  std::vector<std::string> keys_;
+  absl::flat_hash_set<std::string> knownKeys_;
+  QTimer followTimer_;
+  Job indexing_{Job::Priority::Background};
+  Job sampling_;
+};
+
+}  // namespace rs

@@ -1,0 +1,87 @@
+#include "ui/document/job.h"
+
+#include <utility>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace rs {
+namespace {
+
+int busyJobs = 0;
+std::function<void(const QString&)> jobFailureHandler;
+
+}  // namespace
+
+Job::Job(Priority priority) : thread_([this, priority](const std::stop_token& quit) { serve(quit, priority); }) {}
+
+Job::~Job() {
+  stop_.request_stop();
+  if (busy_) --busyJobs;
+}
+
+void Job::start(Task task) {
+  stop_.request_stop();
+  stop_ = {};
+  const auto post = [this, generation = ++generation_](std::function<void()> result) {
+    const auto deliver = [this, generation, result = std::move(result)] {
+      if (generation == generation_) result();
+    };
+    QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+  };
+  {
+    const std::scoped_lock lock(mutex_);
+    pending_ = [this, task = std::move(task), context = Context{stop_.get_token(), post}] {
+      try {
+        task(context);
+      } catch (const std::exception& error) {
+        context.post([cause = QString::fromUtf8(error.what())] {
+          if (jobFailureHandler) jobFailureHandler(cause);
+        });
+      }
+      context.post([this] { setBusy(false); });
+    };
+  }
+  wake_.notify_one();
+  setBusy(true);
+}
+
+void Job::cancel() {
+  stop_.request_stop();
+  ++generation_;
+  setBusy(false);
+}
+
+void Job::interrupt() {
+  stop_.request_stop();
+}
+
+bool Job::anyBusy() {
+  return busyJobs > 0;
+}
+
+void Job::setFailureHandler(std::function<void(const QString&)> handler) {
+  jobFailureHandler = std::move(handler);
+}
+
+void Job::serve(const std::stop_token& quit, Priority priority) {
+  // On Linux, niceness belongs to a thread and passes to those that it starts.
+  if (priority == Priority::Background) setpriority(PRIO_PROCESS, gettid(), 10);
+  while (true) {
+    std::unique_lock lock(mutex_);
+    wake_.wait(lock, quit, [this] { return pending_ != nullptr; });
+    if (quit.stop_requested()) return;
+    const std::function<void()> task = std::exchange(pending_, nullptr);
+    lock.unlock();
+    task();
+  }
+}
+
+void Job::setBusy(bool busy) {
+  if (busy == busy_) return;
+  busy_ = busy;
+  busyJobs += busy ? 1 : -1;
+  emit busyChanged();
+}
+
+}  // namespace rs

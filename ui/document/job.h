@@ -1,0 +1,63 @@
+// One line of background work, on a thread of its own, in which the newest task replaces the one before.
+// Used from the UI thread; only the task and its `Context` are on the other.
+#pragma once
+
+#include <QObject>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <stop_token>
+#include <thread>
+
+namespace rs {
+
+class Job : public QObject {
+  Q_OBJECT
+
+ public:
+  /// `Background` work, and any thread that it starts, yields the processor to browsing.
+  enum class Priority : std::uint8_t { Interactive, Background };
+
+  struct Context {
+    std::stop_token stop;
+    /// Runs a function on the UI thread, unless the task has been replaced or cancelled by then. Any thread may call
+    /// it.
+    std::function<void(std::function<void()>)> post;
+  };
+  using Task = std::function<void(const Context&)>;
+
+  explicit Job(Priority priority = Priority::Interactive);
+  /// Waits for the task, so declare a job after whatever its tasks use.
+  ~Job() override;
+
+  void start(Task task);
+  /// Stops the task and drops its results.
+  void cancel();
+  /// Asks the task to stop, and still delivers what it posts.
+  void interrupt();
+
+  /// From `start` until all that the task posted has been delivered.
+  [[nodiscard]] bool busy() const { return busy_; }
+  static bool anyBusy();
+
+  /// Told on the UI thread when any task ends in an exception, such as for lack of memory.
+  static void setFailureHandler(std::function<void(const QString&)> handler);
+
+ signals:
+  void busyChanged();
+
+ private:
+  void serve(const std::stop_token& quit, Priority priority);
+  void setBusy(bool busy);
+
+  std::uint64_t generation_ = 0;
+  bool busy_ = false;
+  std::stop_source stop_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::function<void()> pending_;
+  std::jthread thread_;
+};
+
+}  // namespace rs

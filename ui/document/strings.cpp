@@ -1,0 +1,17 @@
+#include "ui/document/strings.h"
+
+#include <algorithm>
+#include <array>
+
+namespace rs {
+
+QString sentence(std::string_view message) {
+  constexpr std::array kOpeners{"cannot ", "the ", "there ", "no ",     "a ",
+                                "an ",     "it ",  "this ",  "record ", "expected "};
+  QString text = shownLines(message);
+  if (std::ranges::any_of(kOpeners, [&](const char* word) { return message.starts_with(word); }))
+    text[0] = text[0].toUpper();
+  return text.isEmpty() || text.endsWith('.') || text.endsWith('?') ? text : text + '.';
+}
+
+}  // namespace rs

@@ -1,0 +1,18 @@
+// All the state that panels share. They meet here and never include each other. UI thread only.
+#pragma once
+
+#include "ui/document/browsing.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/model_session.h"
+
+namespace rs {
+
+struct Workspace {
+  Document document;
+  Browsing browsing{document};
+  CurrentRecord current{document, browsing};
+  ModelSession model{document};
+};
+
+}  // namespace rs

@@ -1,0 +1,1 @@
+folder_library(ui_files PUBLIC ui_widgets)

@@ -1,0 +1,1 @@
+folder_library(ui_gallery PUBLIC ui_widgets)

@@ -1,0 +1,223 @@
+#include "ui/gallery/gallery_grid.h"
+
+#include <QHelpEvent>
+#include <QToolTip>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/row_input.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/thumbnail_painting.h"
+
+namespace rs {
+namespace {
+
+constexpr int kTileMargin = 6;
+
+void paintNotice(QPainter& painter, const QRect& area, const Cell& cell) {
+  painter.fillRect(area, tinted(cellColour(cell)));
+  painter.setPen(cellColour(cell));
+  painter.drawText(area.adjusted(4, 4, -4, -4), Qt::AlignCenter | Qt::TextWordWrap, cell.text);
+}
+
+}  // namespace
+
+GalleryGrid::GalleryGrid(Workspace& workspace)
+    : workspace_(workspace),
+      scrollBar_(new LongScrollBar),
+      thumbnails_(workspace.document, 160 << 20, threadCount(), [this] { arrange(); }) {
+  setObjectName("gallery");
+  setAccessibleName("Gallery");
+  setFocusPolicy(Qt::StrongFocus);
+  setBackgroundRole(QPalette::Base);
+  setAutoFillBackground(true);
+  connect(scrollBar_, &LongScrollBar::topChanged, this, &GalleryGrid::arrange);
+  connect(&workspace.browsing, &Browsing::rowsChanged, this, &GalleryGrid::arrange);
+  connect(&workspace.browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
+  connect(&workspace.browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
+}
+
+void GalleryGrid::setOptions(const ThumbnailOptions& options) {
+  const std::uint64_t first = visibleRows().begin;
+  side_ = options.side;
+  ThumbnailOptions scaled = options;
+  scaled.side = static_cast<int>(side_ * devicePixelRatioF());
+  thumbnails_.setMaker(
+      [scaled](const Record& record, const Readings& readings) { return thumbnailOf(record, readings, scaled); });
+  arrange();
+  scrollBar_->setTop(first / across());
+}
+
+void GalleryGrid::showBoxes(bool shown) {
+  boxesShown_ = shown;
+  update();
+}
+
+bool GalleryGrid::filled() const {
+  return std::ranges::all_of(recordsAround(workspace_.browsing.rows(), visibleRows(), 0),
+                             [this](std::uint64_t record) { return thumbnails_.find(record) != nullptr; });
+}
+
+QSize GalleryGrid::tileSize() const {
+  return {side_ + 2 * kTileMargin, side_ + 2 * kTileMargin + fontMetrics().height() + 2};
+}
+
+int GalleryGrid::across() const {
+  return std::max(1, width() / tileSize().width());
+}
+
+int GalleryGrid::wholeLines() const {
+  return std::max(1, height() / tileSize().height());
+}
+
+Range GalleryGrid::visibleRows() const {
+  const std::uint64_t rows = workspace_.browsing.rows().size();
+  return {std::min(rows, scrollBar_->top() * across()),
+          std::min(rows, (scrollBar_->top() + wholeLines() + 1) * across())};
+}
+
+QRect GalleryGrid::tileRect(std::uint64_t row) const {
+  const int pitch = width() / across();
+  const auto column = static_cast<int>(row % across());
+  const auto line = static_cast<int>(row / across() - scrollBar_->top());
+  return {QPoint(column * pitch + (pitch - tileSize().width()) / 2, line * tileSize().height()), tileSize()};
+}
+
+std::optional<std::uint64_t> GalleryGrid::rowAt(QPoint point) const {
+  for (std::uint64_t row = visibleRows().begin; row < visibleRows().end; ++row) {
+    if (tileRect(row).contains(point)) return row;
+  }
+  return std::nullopt;
+}
+
+void GalleryGrid::arrange() {
+  if (!isVisible()) return;
+  const Rows& rows = workspace_.browsing.rows();
+  scrollBar_->setLines((rows.size() + across() - 1) / across(), wholeLines());
+  thumbnails_.want(recordsAround(rows, visibleRows(), std::uint64_t{2} * across()));
+  update();
+}
+
+void GalleryGrid::revealCurrent() {
+  if (const auto row = workspace_.browsing.currentRow(); row && isVisible()) scrollBar_->reveal(*row / across());
+  update();
+}
+
+void GalleryGrid::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  const Range rows = visibleRows();
+  for (std::uint64_t row = rows.begin; row < rows.end; ++row) paintTile(painter, row);
+  if (rows.size() == 0) {
+    painter.setPen(mutedColour());
+    painter.drawText(rect(), Qt::AlignCenter, workspace_.browsing.whyEmpty());
+  }
+}
+
+void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
+  const Browsing& browsing = workspace_.browsing;
+  const Row content = browsing.rows().at(row);
+  const QRect tile = tileRect(row).adjusted(1, 1, -1, -1);
+  const QRect area(tile.left() + kTileMargin - 1, tile.top() + kTileMargin - 1, side_, side_);
+  const bool selected = content.gap == nullptr && browsing.selection().contains(content.record);
+  if (selected) painter.fillRect(tile, palette().color(QPalette::Highlight));
+  if (browsing.currentRow() == row) {
+    painter.setPen(palette().color(QPalette::Highlight));
+    painter.drawRect(tile.adjusted(0, 0, -1, -1));
+  }
+  if (content.gap != nullptr)
+    return paintNotice(painter, area, {.text = qt("gap of " + roughSize(content.gap->bytes)), .problem = "gap"});
+
+  const Thumbnail* thumbnail = thumbnails_.find(content.record);
+  painter.fillRect(area, palette().color(QPalette::Window));
+  if (thumbnail != nullptr) paintPicture(painter, area, *thumbnail);
+
+  const QColor selectedInk = palette().color(QPalette::HighlightedText);
+  QRect caption(area.left(), area.bottom() + 3, side_, fontMetrics().height());
+  const QString number = qt("#" + grouped(content.record));
+  const bool hasCaption = thumbnail != nullptr && !thumbnail->caption.text.isEmpty();
+  // Where there is room for only one of them, the caption says more.
+  const int numberWidth = fontMetrics().horizontalAdvance(number + " ");
+  if (!hasCaption ||
+      numberWidth + std::min(fontMetrics().horizontalAdvance(thumbnail->caption.text), side_ / 2) <= side_) {
+    painter.setPen(selected ? selectedInk : mutedColour());
+    painter.drawText(caption, Qt::AlignLeft, fontMetrics().elidedText(number, Qt::ElideLeft, side_));
+    caption.setLeft(caption.left() + numberWidth);
+  }
+  if (hasCaption) {
+    painter.setPen(selected ? selectedInk : cellColour(thumbnail->caption));
+    painter.drawText(caption, Qt::AlignRight,
+                     fontMetrics().elidedText(thumbnail->caption.text, Qt::ElideRight, caption.width()));
+  }
+}
+
+void GalleryGrid::paintPicture(QPainter& painter, const QRect& area, const Thumbnail& thumbnail) const {
+  if (thumbnail.image.isNull()) {
+    return paintNotice(painter, area,
+                       thumbnail.problem.isEmpty() ? thumbnail.instead
+                                                   : Cell{.text = thumbnail.problem, .problem = thumbnail.problem});
+  }
+  const QRectF picture = paintThumbnail(painter, area, thumbnail.image);
+  painter.save();
+  painter.setClipRect(area.adjusted(-kTileMargin + 1, -kTileMargin + 1, kTileMargin - 1, 2));
+  bool hasBadBox = false;
+  for (const Box& box : boxesShown_ ? std::span(thumbnail.boxes) : std::span<const Box>()) {
+    const bool bad = box.outOfRange || box.inverted;
+    hasBadBox = hasBadBox || bad;
+    painter.setPen(QPen(bad ? severityColour(Severity::Error) : seriesColour(box.object.id.value_or(0)), 1.5));
+    const auto at = [&](double x, double y) {
+      return picture.topLeft() +
+             QPointF(std::clamp(x, -1.0, 2.0) * picture.width(), std::clamp(y, -1.0, 2.0) * picture.height());
+    };
+    if (std::isfinite(box.left + box.top + box.right + box.bottom))
+      painter.drawRect(QRectF(at(box.left, box.top), at(box.right, box.bottom)));
+  }
+  painter.restore();
+  if (hasBadBox || !thumbnail.problem.isEmpty()) {
+    const QRect badge(area.right() - 19, area.top(), 20, 20);
+    painter.fillRect(badge, palette().color(QPalette::Base));
+    severityIcon(hasBadBox ? Severity::Warning : Severity::Error).paint(&painter, badge.adjusted(2, 2, -2, -2));
+  }
+}
+
+bool GalleryGrid::event(QEvent* event) {
+  if (event->type() != QEvent::ToolTip) return QWidget::event(event);
+  const auto* help = static_cast<QHelpEvent*>(event);
+  const auto row = rowAt(help->pos());
+  QStringList lines;
+  if (const Row content = row ? workspace_.browsing.rows().at(*row) : Row{}; row && content.gap == nullptr) {
+    lines << qt("Record " + grouped(content.record));
+    if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
+      lines << thumbnail->instead.text << thumbnail->caption.text << thumbnail->problem;
+  }
+  lines.removeAll(QString());
+  QToolTip::showText(help->globalPos(), tooltip(lines.join('\n')), this);
+  return true;
+}
+
+void GalleryGrid::resizeEvent(QResizeEvent* /*event*/) {
+  arrange();
+  revealCurrent();
+}
+
+void GalleryGrid::showEvent(QShowEvent* /*event*/) {
+  arrange();
+  revealCurrent();
+}
+
+void GalleryGrid::wheelEvent(QWheelEvent* event) {
+  if (event->modifiers().testFlag(Qt::ControlModifier)) {
+    emit zoomAsked(event->angleDelta().y() > 0 ? 1 : -1);
+  } else {
+    scrollBar_->turnWheel(*event, 1);
+  }
+}
+
+void GalleryGrid::keyPressEvent(QKeyEvent* event) {
+  if (!moveByKey(workspace_.browsing, *event, across(), wholeLines())) event->ignore();
+}
+
+void GalleryGrid::mousePressEvent(QMouseEvent* event) {
+  if (const auto row = rowAt(event->pos())) workspace_.browsing.choose(*row, choiceForClick(event->modifiers()));
+}
+
+}  // namespace rs

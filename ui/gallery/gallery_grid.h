@@ -1,0 +1,61 @@
+// A grid of every listed record's picture. Only what is on or near the screen is decoded. UI thread only.
+#pragma once
+
+#include <QWidget>
+#include <cstdint>
+
+#include "ui/document/previews.h"
+#include "ui/document/thumbnail.h"
+#include "ui/document/workspace.h"
+#include "ui/widgets/long_scroll_bar.h"
+
+namespace rs {
+
+class GalleryGrid : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit GalleryGrid(Workspace& workspace);
+
+  /// Not a child of this widget: place it beside the grid.
+  [[nodiscard]] LongScrollBar* scrollBar() const { return scrollBar_; }
+
+  /// `options.side` is in the window's units here.
+  void setOptions(const ThumbnailOptions& options);
+  void showBoxes(bool shown);
+  /// Whether every picture on screen has been decoded.
+  [[nodiscard]] bool filled() const;
+
+ signals:
+  /// Ctrl and the wheel.
+  void zoomAsked(int steps);
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void showEvent(QShowEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+
+ private:
+  void arrange();
+  void revealCurrent();
+  void paintTile(QPainter& painter, std::uint64_t row) const;
+  void paintPicture(QPainter& painter, const QRect& area, const Thumbnail& thumbnail) const;
+  [[nodiscard]] QSize tileSize() const;
+  [[nodiscard]] int across() const;
+  [[nodiscard]] int wholeLines() const;
+  [[nodiscard]] Range visibleRows() const;
+  [[nodiscard]] QRect tileRect(std::uint64_t row) const;
+  [[nodiscard]] std::optional<std::uint64_t> rowAt(QPoint point) const;
+
+  Workspace& workspace_;
+  LongScrollBar* scrollBar_;
+  int side_ = 96;
+  bool boxesShown_ = true;
+  Previews<Thumbnail> thumbnails_;
+};
+
+}  // namespace rs

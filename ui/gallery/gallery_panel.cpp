@@ -1,0 +1,119 @@
+#include "ui/gallery/gallery_panel.h"
+
+#include <QBoxLayout>
+#include <array>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
+
+namespace rs {
+namespace {
+
+constexpr int kSizeStep = 16;
+
+std::optional<std::string> likelyCaption(const std::vector<std::string>& keys) {
+  for (const std::string_view ending : {"class/text", "label", "labels", "class", "category", "filename", "name"}) {
+    const auto key = std::ranges::find_if(keys, [&](const std::string& each) { return each.ends_with(ending); });
+    if (key != keys.end()) return *key;
+  }
+  return std::nullopt;
+}
+
+void offer(QComboBox& box, const QString& none, const std::vector<std::string>& keys,
+           const std::optional<std::string>& chosen) {
+  box.clear();
+  box.addItem(none);
+  for (const std::string& key : keys) {
+    box.addItem(shown(key, 80), QByteArray::fromStdString(key));
+    if (key == chosen) box.setCurrentIndex(box.count() - 1);
+  }
+}
+
+std::optional<std::string> keyIn(const QComboBox& box) {
+  return box.currentIndex() > 0 ? std::optional(box.currentData().toByteArray().toStdString()) : std::nullopt;
+}
+
+}  // namespace
+
+GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(new GalleryGrid(workspace)) {
+  auto* boxes = new QCheckBox("Boxes");
+  boxes->setChecked(true);
+  size_->setRange(3, 24);
+  size_->setPageStep(2);
+  size_->setValue(Settings().value("gallery/size", 96).toInt() / kSizeStep);
+  size_->setMaximumWidth(140);
+  auto* controls = new QHBoxLayout;
+  controls->setContentsMargins(8, 4, 8, 4);
+  for (const auto& [name, widget] : std::array<std::pair<const char*, QWidget*>, 3>{
+           {{"Picture", picture_}, {"Caption", caption_}, {"Size", size_}}}) {
+    widget->setAccessibleName(name);
+    controls->addWidget(new QLabel(name));
+    controls->addWidget(widget, 1);
+    controls->addSpacing(8);
+  }
+  controls->addWidget(boxes);
+  for (QComboBox* box : {picture_, caption_}) {
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(6);
+  }
+
+  auto* gridPage = new QWidget;
+  auto* gridLayout = new QHBoxLayout(gridPage);
+  gridLayout->setContentsMargins({});
+  gridLayout->setSpacing(0);
+  gridLayout->addWidget(grid_, 1);
+  gridLayout->addWidget(grid_->scrollBar());
+  pages_->addWidget(gridPage);
+  pages_->addWidget(placeholderLabel(
+      "The first records hold no pictures.\nIf a feature is one, select it in the record's tree and use “Decode as…”, "
+      "or choose it under Picture above."));
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addLayout(controls);
+  layout->addWidget(pages_, 1);
+  setFocusProxy(grid_);
+
+  connect(boxes, &QCheckBox::toggled, grid_, &GalleryGrid::showBoxes);
+  connect(grid_, &GalleryGrid::zoomAsked, this, [this](int steps) { size_->setValue(size_->value() + steps); });
+  connect(size_, &QSlider::valueChanged, this, [this](int steps) {
+    Settings().setValue("gallery/size", steps * kSizeStep);
+    apply();
+  });
+  connect(picture_, &QComboBox::activated, this, [this] {
+    chosenPicture_ = keyIn(*picture_);
+    apply();
+  });
+  connect(caption_, &QComboBox::activated, this, [this] {
+    chosenCaption_ = keyIn(*caption_);
+    apply();
+  });
+  connect(&workspace.document, &Document::reset, this, [this] {
+    chosenCaption_.reset();
+    chosenPicture_.reset();
+  });
+  connect(&workspace.document, &Document::keysChanged, this, &GalleryPanel::offerKeys);
+  connect(&workspace.document, &Document::readingsChanged, this, &GalleryPanel::offerKeys);
+  offerKeys();
+}
+
+void GalleryPanel::offerKeys() {
+  const Document& document = workspace_.document;
+  const std::vector<std::string>& pictures = document.pictureKeys();
+  offer(*picture_, "automatic", pictures.empty() ? document.keys() : pictures, chosenPicture_);
+  std::vector<std::string> captions = document.keys();
+  std::erase_if(captions, [&](const std::string& key) { return std::ranges::binary_search(pictures, key); });
+  offer(*caption_, "none", captions, chosenCaption_.value_or(likelyCaption(captions)));
+  apply();
+}
+
+void GalleryPanel::apply() {
+  const Document& document = workspace_.document;
+  ThumbnailOptions options{
+      .side = size_->value() * kSizeStep, .pictureKey = keyIn(*picture_), .captionKey = keyIn(*caption_)};
+  if (!document.pictureKeys().empty()) options.usualKey = document.pictureKeys().front();
+  grid_->setOptions(options);
+  pages_->setCurrentIndex(document.sampled() && !options.usualKey && !options.pictureKey ? 1 : 0);
+}
+
+}  // namespace rs

@@ -1,0 +1,1 @@
+folder_library(ui_records PUBLIC ui_widgets)

@@ -1,0 +1,210 @@
+#include "ui/records/record_table.h"
+
+#include <QGuiApplication>
+#include <QHBoxLayout>
+#include <QPainter>
+#include <QScopedValueRollback>
+
+#include "ui/records/table_painting.h"
+#include "ui/widgets/row_input.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+
+RecordTable::RecordTable(Workspace& workspace)
+    : workspace_(workspace), model_(workspace), scrollBar_(new LongScrollBar) {
+  setObjectName("records");
+  setAccessibleName("Records");
+  setVerticalHeader(new NumberHeader(workspace, model_));
+  setModel(&model_);
+  setItemDelegate(new CellDelegate(workspace, model_, this));
+  setSelectionMode(NoSelection);
+  setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setHorizontalScrollMode(ScrollPerPixel);
+  setAutoScroll(false);
+  setShowGrid(false);
+  setFrameShape(NoFrame);
+  setCornerButtonEnabled(false);
+  setTabKeyNavigation(false);
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
+  verticalHeader()->setSectionsClickable(true);
+  horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
+  horizontalHeader()->setMinimumSectionSize(20);
+  horizontalHeader()->setStretchLastSection(true);
+
+  Browsing& browsing = workspace.browsing;
+  connect(scrollBar_, &LongScrollBar::topChanged, this, &RecordTable::slide);
+  connect(&browsing, &Browsing::rowsChanged, this, &RecordTable::slide);
+  connect(&browsing, &Browsing::currentChanged, this, &RecordTable::revealCurrent);
+  connect(&browsing, &Browsing::selectionChanged, this, &RecordTable::repaintAll);
+  connect(&workspace.document, &Document::reset, this, [this] {
+    widths_.clear();
+    sizedByUser_.clear();
+  });
+  connect(&model_, &TableModel::modelReset, this, &RecordTable::restoreColumns);
+  connect(&model_, &TableModel::dataChanged, this, [this] {
+    spanBanners();
+    fitColumns();
+  });
+  connect(horizontalScrollBar(), &QScrollBar::valueChanged, this, &RecordTable::fitColumns, Qt::QueuedConnection);
+  connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column, int /*before*/, int width) {
+    if (fitting_ || QGuiApplication::mouseButtons() == Qt::NoButton || !horizontalHeader()->underMouse()) return;
+    sizedByUser_.insert(model_.columns()[column]);
+    widths_[model_.columns()[column]] = width;
+  });
+  connect(verticalHeader(), &QHeaderView::sectionPressed, this, [this](int line) {
+    workspace_.browsing.choose(model_.top() + line, choiceForClick(QGuiApplication::keyboardModifiers()));
+  });
+}
+
+int RecordTable::wholeLines() const {
+  return std::max(1, viewport()->height() / verticalHeader()->defaultSectionSize());
+}
+
+void RecordTable::slide() {
+  scrollBar_->setLines(workspace_.browsing.rows().size(), wholeLines());
+  const auto side = static_cast<int>(verticalHeader()->defaultSectionSize() * 1.5 * devicePixelRatioF());
+  model_.slideTo(scrollBar_->top(), wholeLines() + 1, side);
+  if (verticalHeader()->width() != verticalHeader()->sizeHint().width()) updateGeometries();
+  repaintAll();
+}
+
+void RecordTable::revealCurrent() {
+  if (const auto row = workspace_.browsing.currentRow()) {
+    scrollBar_->reveal(*row);
+    // Screen readers follow Qt's own current index.
+    selectionModel()->setCurrentIndex(model_.index(static_cast<int>(*row - model_.top()), 0),
+                                      QItemSelectionModel::NoUpdate);
+  }
+  repaintAll();
+}
+
+void RecordTable::repaintAll() {
+  viewport()->update();
+  verticalHeader()->viewport()->update();
+}
+
+void RecordTable::restoreColumns() {
+  const QScopedValueRollback guard(fitting_, true);
+  for (int column = 0; column < model_.columnCount(); ++column) {
+    const auto known = widths_.find(model_.columns()[column]);
+    setColumnWidth(column, known != widths_.end() ? known->second : 60);
+  }
+}
+
+void RecordTable::fitColumns() {
+  const QScopedValueRollback guard(fitting_, true);
+  const int widest = fontMetrics().averageCharWidth() * 34;
+  const int first = std::max(0, horizontalHeader()->visualIndexAt(0));
+  for (int place = first; place < model_.columnCount(); ++place) {
+    const int column = horizontalHeader()->logicalIndex(place);
+    if (columnViewportPosition(column) > viewport()->width()) break;
+    const TableColumn& identity = model_.columns()[column];
+    if (sizedByUser_.contains(identity)) continue;
+    int& width = widths_[identity];
+    int wanted = identity.kind == TableColumn::Kind::Thumbnail
+                     ? verticalHeader()->defaultSectionSize() * 3 / 2
+                     : horizontalHeader()->sectionSizeHint(column) + kCellPadding;
+    for (int line = 0; line < model_.rowCount() && std::max(width, wanted) < widest; ++line) {
+      const auto cell = model_.bannerAt(line).text.isEmpty() ? model_.cellAt(model_.index(line, column)) : std::nullopt;
+      if (cell) wanted = std::max(wanted, fontMetrics().horizontalAdvance(cell->text) + 2 * kCellPadding + 2);
+    }
+    width = std::max(width, std::min(wanted, widest));
+    setColumnWidth(column, width);
+  }
+}
+
+void RecordTable::spanBanners() {
+  clearSpans();
+  for (int line = 0; line < model_.rowCount() && model_.columnCount() > 1; ++line) {
+    if (!model_.bannerAt(line).text.isEmpty())
+      setSpan(line, horizontalHeader()->logicalIndex(0), 1, model_.columnCount());
+  }
+}
+
+void RecordTable::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  const auto row = workspace_.browsing.currentRow();
+  const bool wasShown = row && Range{model_.top(), model_.top() + model_.rowCount()}.contains(*row);
+  slide();
+  if (wasShown) revealCurrent();
+}
+
+void RecordTable::wheelEvent(QWheelEvent* event) {
+  const QPoint turn = event->angleDelta();
+  if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y())) {
+    horizontalScrollBar()->setValue(horizontalScrollBar()->value() - (turn.x() + turn.y()) / 2);
+  } else {
+    scrollBar_->turnWheel(*event);
+  }
+}
+
+/// Left and right move from feature to feature.
+void RecordTable::stepKey(int step) {
+  const std::vector<TableColumn>& columns = model_.columns();
+  const auto current =
+      std::ranges::find(columns, TableColumn{TableColumn::Kind::Feature, workspace_.current.key().value_or("")});
+  int place =
+      current == columns.end() ? -1 : horizontalHeader()->visualIndex(static_cast<int>(current - columns.begin()));
+  for (place += step; place >= 0 && place < model_.columnCount(); place += step) {
+    const int column = horizontalHeader()->logicalIndex(place);
+    if (columns[column].kind != TableColumn::Kind::Feature) continue;
+    workspace_.current.setKey(columns[column].name);
+    scrollTo(model_.index(0, column));
+    return;
+  }
+  if (step < 0) horizontalScrollBar()->setValue(0);
+}
+
+void RecordTable::keyPressEvent(QKeyEvent* event) {
+  const bool sideways = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
+  if (sideways && event->modifiers() == Qt::NoModifier) {
+    stepKey(event->key() == Qt::Key_Left ? -1 : 1);
+  } else if (sideways || !moveByKey(workspace_.browsing, *event, 1, wholeLines())) {
+    event->ignore();
+  }
+}
+
+void RecordTable::mousePressEvent(QMouseEvent* event) {
+  const int line = rowAt(event->pos().y());
+  const auto row = model_.rowAt(line);
+  if (!row) return;
+  Browsing& browsing = workspace_.browsing;
+  const bool keeps = event->button() == Qt::RightButton && browsing.selection().contains(row->record);
+  const int column = columnAt(event->pos().x());
+  if (column >= 0 && model_.columns()[column].kind == TableColumn::Kind::Feature) {
+    workspace_.current.setKey(model_.columns()[column].name);
+  }
+  browsing.choose(model_.top() + line, keeps ? Browsing::Choice::Keep : choiceForClick(event->modifiers()));
+}
+
+void RecordTable::mouseMoveEvent(QMouseEvent* event) {
+  const auto current = workspace_.browsing.currentRow();
+  if (!event->buttons().testFlag(Qt::LeftButton) || event->modifiers() != Qt::NoModifier || !current) return;
+  const int y = event->pos().y();
+  const std::int64_t line = y < 0 ? -1 : std::min(y / verticalHeader()->defaultSectionSize(), wholeLines());
+  const std::uint64_t row = std::max<std::int64_t>(0, static_cast<std::int64_t>(model_.top()) + line);
+  if (row != *current) workspace_.browsing.choose(row, Browsing::Choice::Extend);
+}
+
+void RecordTable::paintEvent(QPaintEvent* event) {
+  QTableView::paintEvent(event);
+  if (model_.rowCount() > 0) return;
+  QPainter painter(viewport());
+  painter.setPen(mutedColour());
+  painter.drawText(viewport()->rect(), Qt::AlignCenter, workspace_.browsing.whyEmpty());
+}
+
+QWidget* makeRecordsPanel(Workspace& workspace) {
+  auto* panel = new QWidget;
+  auto* table = new RecordTable(workspace);
+  auto* layout = new QHBoxLayout(panel);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(table);
+  layout->addWidget(table->scrollBar());
+  panel->setFocusProxy(table);
+  return panel;
+}
+
+}  // namespace rs

@@ -1,0 +1,54 @@
+// The Records tab: a line for each record or gap, and a column for each feature. UI thread only.
+#pragma once
+
+#include <QTableView>
+#include <map>
+#include <set>
+
+#include "ui/records/table_model.h"
+#include "ui/widgets/long_scroll_bar.h"
+
+namespace rs {
+
+/// Qt's view only lays out the lines on screen. Scrolling, the current row and the selection are ours, in 64 bits.
+class RecordTable : public QTableView {
+  Q_OBJECT
+
+ public:
+  explicit RecordTable(Workspace& workspace);
+
+  /// Not a child of this widget: place it beside the table.
+  [[nodiscard]] LongScrollBar* scrollBar() const { return scrollBar_; }
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override { mousePressEvent(event); }
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* /*event*/) override {}
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  void slide();
+  void revealCurrent();
+  void repaintAll();
+  void restoreColumns();
+  void fitColumns();
+  void spanBanners();
+  void stepKey(int step);
+  [[nodiscard]] int wholeLines() const;
+
+  Workspace& workspace_;
+  TableModel model_;
+  LongScrollBar* scrollBar_;
+  std::map<TableColumn, int> widths_;
+  /// Other columns widen to fit what comes into view.
+  std::set<TableColumn> sizedByUser_;
+  bool fitting_ = false;
+};
+
+QWidget* makeRecordsPanel(Workspace& workspace);
+
+}  // namespace rs

@@ -1,0 +1,197 @@
+#include "ui/records/table_model.h"
+
+#include "core/media/field_tree.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+namespace {
+
+QString contentOf(Bytes payload) {
+  constexpr std::size_t kListedFields = 6;
+  constexpr std::size_t kLargestStudied = 1 << 20;
+  const std::string size = counted(payload.size(), "byte");
+  if (isText(payload.substr(0, kLargestStudied))) return qt(fmt::format("text, {}: {}", size, printable(payload, 200)));
+  if (!looksLikeMessage(payload)) return qt(size + ", not a protobuf");
+  std::string text = "protobuf, " + size;
+  if (payload.size() > kLargestStudied) return qt(text);
+  const FieldTree tree = fieldTreeOf(payload);
+  for (const FieldNode& node : std::span(tree.fields).first(std::min(kListedFields, tree.fields.size()))) {
+    text += fmt::format("  ·  {}: {}", node.field.number, node.valueText(40));
+  }
+  return qt(tree.fields.size() > kListedFields ? text + "  ·  …" : text);
+}
+
+RowCells cellsOf(const Record& record, const Readings& readings) {
+  if (record.damage != nullptr) return {.problem = qt(damageText(*record.damage))};
+  const Example example(record.payload);
+  if (example.kind() == PayloadKind::Other) return {.content = contentOf(record.payload)};
+  RowCells row;
+  for (const Feature& feature : example.features())
+    row.cells[std::string(feature.key)] = cellOf(example, feature, readings);
+  for (const FeatureList& list : example.featureLists()) {
+    // A context feature and a list may have the same key; the cell then tells of both.
+    const auto [cell, isNew] = row.cells.try_emplace(std::string(list.key), cellOf(example, list, readings));
+    if (!isNew) cell->second.text += "  ·  " + cellOf(example, list, readings).text;
+  }
+  if (row.cells.empty()) row.content = "an Example with no features";
+  return row;
+}
+
+QString gapText(const Damage& gap) {
+  const std::string place = fmt::format("{} at offset {}", counted(gap.bytes, "byte"), grouped(gap.start.offset));
+  if (gap.kind == Damage::Kind::Truncated) return qt("The file ends inside a record: " + place);
+  return qt("Gap with no sound record: " + place);
+}
+
+}  // namespace
+
+TableModel::TableModel(Workspace& workspace)
+    : workspace_(workspace),
+      rows_(workspace.document, 64 << 20, 1,
+            [this] {
+              noteKeys();
+              refresh();
+            }),
+      thumbnails_(workspace.document, 16 << 20, 1, [this] { refresh(); }) {
+  rows_.setMaker(cellsOf);
+  Document& document = workspace.document;
+  for (const auto signal : {&Document::reset, &Document::keysChanged, &Document::readingsChanged}) {
+    connect(&document, signal, this, &TableModel::arrangeColumns);
+  }
+  connect(&workspace.model, &ModelSession::predictionsChanged, this, &TableModel::arrangeColumns);
+}
+
+void TableModel::arrangeColumns() {
+  const Document& document = workspace_.document;
+  std::vector<TableColumn> columns;
+  if (!document.pictureKeys().empty()) columns.push_back({TableColumn::Kind::Thumbnail});
+  if (const auto& signature = workspace_.model.signature(); signature && workspace_.model.hasPredictions()) {
+    for (const Port& output : signature->outputs) columns.push_back({TableColumn::Kind::Output, output.name});
+  }
+  for (const std::string& key : document.keys()) columns.push_back({TableColumn::Kind::Feature, key});
+  if (document.keys().empty()) columns.push_back({TableColumn::Kind::Content});
+  if (columns != columns_) {
+    beginResetModel();
+    columns_ = std::move(columns);
+    endResetModel();
+  }
+  refresh();
+}
+
+void TableModel::slideTo(std::uint64_t top, int count, int thumbnailSide) {
+  top_ = top;
+  const std::uint64_t rows = workspace_.browsing.rows().size();
+  count = static_cast<int>(std::min<std::uint64_t>(count, rows - std::min(rows, top)));
+  if (count > count_) {
+    beginInsertRows({}, count_, count - 1);
+    count_ = count;
+    endInsertRows();
+  } else if (count < count_) {
+    beginRemoveRows({}, count, count_ - 1);
+    count_ = count;
+    endRemoveRows();
+  }
+  if (std::exchange(thumbnailSide_, thumbnailSide) != thumbnailSide) {
+    thumbnails_.setMaker([thumbnailSide](const Record& record, const Readings& readings) {
+      return thumbnailOf(record, readings, {.side = thumbnailSide});
+    });
+  }
+  refresh();
+}
+
+void TableModel::refresh() {
+  if (count_ == 0 || columns_.empty()) return;
+  const Rows& rows = workspace_.browsing.rows();
+  const Range visible{top_, top_ + count_};
+  // With thousands of features, rows off the screen would push those on it out of the cache.
+  rows_.want(recordsAround(rows, visible, columns_.size() < 1000 ? count_ : 0));
+  if (columns_[0].kind == TableColumn::Kind::Thumbnail) thumbnails_.want(recordsAround(rows, visible, count_ / 2));
+  emit dataChanged(index(0, 0), index(count_ - 1, columnCount() - 1));
+  emit headerDataChanged(Qt::Vertical, 0, count_ - 1);
+}
+
+void TableModel::noteKeys() {
+  std::vector<std::string> keys;
+  for (int line = 0; line < count_; ++line) {
+    const auto row = rowAt(line);
+    const RowCells* cells = row ? rows_.find(row->record) : nullptr;
+    if (cells == nullptr) continue;
+    for (const auto& [key, cell] : cells->cells) {
+      if (!workspace_.document.knowsKey(key)) keys.push_back(key);
+    }
+  }
+  workspace_.document.addKeys(std::move(keys));
+}
+
+std::optional<Row> TableModel::rowAt(int line) const {
+  const Rows& rows = workspace_.browsing.rows();
+  return line >= 0 && top_ + line < rows.size() ? std::optional(rows.at(top_ + line)) : std::nullopt;
+}
+
+const Thumbnail* TableModel::thumbnailAt(int line) const {
+  const auto row = rowAt(line);
+  return row && row->gap == nullptr ? thumbnails_.find(row->record) : nullptr;
+}
+
+Cell TableModel::bannerAt(int line) const {
+  const auto banner = [](const QString& text, bool isProblem) {
+    return Cell{.text = text, .emptiness = Emptiness::NotEmpty, .description = true, .problem = isProblem ? text : ""};
+  };
+  const auto row = rowAt(line);
+  if (row && row->gap != nullptr) return banner(gapText(*row->gap), true);
+  const RowCells* cells = row ? rows_.find(row->record) : nullptr;
+  if (cells == nullptr) return {};
+  return cells->problem.isEmpty() ? banner(cells->content, false) : banner("This record " + cells->problem, true);
+}
+
+std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
+  const auto row = rowAt(index.row());
+  if (!row || !index.isValid()) return std::nullopt;
+  if (Cell banner = bannerAt(index.row()); !banner.text.isEmpty()) return banner;
+  const TableColumn& column = columns_[index.column()];
+  if (column.kind == TableColumn::Kind::Output) {
+    const Prediction* prediction = workspace_.model.predictionOf(row->record);
+    return prediction != nullptr ? std::optional(outputCell(*prediction, column.name)) : std::nullopt;
+  }
+  const RowCells* cells = rows_.find(row->record);
+  if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
+  const auto cell = cells->cells.find(column.name);
+  return cell != cells->cells.end() ? cell->second : absentCell();
+}
+
+int TableModel::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : count_;
+}
+
+int TableModel::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+}
+
+QVariant TableModel::data(const QModelIndex& index, int role) const {
+  if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
+  const auto cell = cellAt(index);
+  if (!cell) return {};
+  return role == Qt::DisplayRole ? cell->text : cellTooltip(*cell);
+}
+
+QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (orientation == Qt::Horizontal)
+    return section < columnCount() ? columnHeader(columns_[section], role) : QVariant();
+  const auto row = rowAt(section);
+  if (role == Qt::DisplayRole && row) return row->gap != nullptr ? "gap" : qt(grouped(row->record));
+  return {};
+}
+
+QVariant TableModel::columnHeader(const TableColumn& column, int role) const {
+  const bool isOutput = column.kind == TableColumn::Kind::Output;
+  const QString name = column.kind == TableColumn::Kind::Content ? "content" : shown(column.name, 200);
+  if (role == Qt::DisplayRole) return name;
+  if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name);
+  if (role == Qt::DecorationRole && isOutput) return icon("model");
+  if (role == Qt::AccessibleTextRole && column.kind == TableColumn::Kind::Thumbnail) return "picture";
+  return {};
+}
+
+}  // namespace rs

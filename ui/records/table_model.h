@@ -1,0 +1,75 @@
+// The rows that are on screen, as a Qt model that slides over any number of them. UI thread only.
+#pragma once
+
+#include <QAbstractTableModel>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "ui/document/previews.h"
+#include "ui/document/thumbnail.h"
+#include "ui/document/workspace.h"
+
+namespace rs {
+
+struct TableColumn {
+  /// `Content` stands in for the features of records that are not Examples.
+  enum class Kind : std::uint8_t { Thumbnail, Output, Feature, Content };
+
+  Kind kind = Kind::Feature;
+  std::string name;
+
+  auto operator<=>(const TableColumn&) const = default;
+};
+
+struct RowCells {
+  absl::flat_hash_map<std::string, Cell> cells;
+  /// The rest of a sentence about a record that cannot be read.
+  QString problem;
+  /// What a record that is no Example holds.
+  QString content;
+
+  [[nodiscard]] std::size_t cost() const { return 256 + cells.size() * 256; }
+};
+
+class TableModel : public QAbstractTableModel {
+  Q_OBJECT
+
+ public:
+  explicit TableModel(Workspace& workspace);
+
+  /// Shows `count` rows from `top`, or as many as there are.
+  void slideTo(std::uint64_t top, int count, int thumbnailSide);
+  [[nodiscard]] std::uint64_t top() const { return top_; }
+  [[nodiscard]] const std::vector<TableColumn>& columns() const { return columns_; }
+
+  /// Nothing past the last row.
+  [[nodiscard]] std::optional<Row> rowAt(int line) const;
+  [[nodiscard]] std::optional<Cell> cellAt(const QModelIndex& index) const;
+  [[nodiscard]] const Thumbnail* thumbnailAt(int line) const;
+  /// What is written across the whole line, for a gap or a record with no features to show. Else its text is empty.
+  [[nodiscard]] Cell bannerAt(int line) const;
+
+  [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+  [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+  [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+  [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+ private:
+  void arrangeColumns();
+  void refresh();
+  void noteKeys();
+  [[nodiscard]] QVariant columnHeader(const TableColumn& column, int role) const;
+
+  Workspace& workspace_;
+  std::vector<TableColumn> columns_;
+  std::uint64_t top_ = 0;
+  int count_ = 0;
+  int thumbnailSide_ = 0;
+  Previews<RowCells> rows_;
+  Previews<Thumbnail> thumbnails_;
+};
+
+}  // namespace rs

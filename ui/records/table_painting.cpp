@@ -1,0 +1,76 @@
+#include "ui/records/table_painting.h"
+
+#include <QPainter>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/thumbnail_painting.h"
+
+namespace rs {
+namespace {
+
+bool isSelectedLine(const Workspace& workspace, const TableModel& model, int line) {
+  const auto row = model.rowAt(line);
+  if (!row) return false;
+  if (row->gap != nullptr) return workspace.browsing.currentRow() == model.top() + line;
+  return workspace.browsing.selection().contains(row->record);
+}
+
+}  // namespace
+
+CellDelegate::CellDelegate(const Workspace& workspace, const TableModel& model, QObject* parent)
+    : QStyledItemDelegate(parent), workspace_(workspace), model_(model) {}
+
+void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+  const std::uint64_t row = model_.top() + index.row();
+  const std::optional<Cell> cell = model_.cellAt(index);
+  const QColor highlight = option.palette.color(QPalette::Highlight);
+  // A tint, so that the colours of the cells keep their meaning on selected rows.
+  QColor ground = option.palette.color(row % 2 == 0 ? QPalette::Base : QPalette::AlternateBase);
+  if (cell && !cell->problem.isEmpty()) ground = tinted(cellColour(*cell));
+  painter->save();
+  painter->fillRect(option.rect, ground);
+  if (isSelectedLine(workspace_, model_, index.row())) {
+    painter->fillRect(option.rect,
+                      QColor(highlight.red(), highlight.green(), highlight.blue(), isDarkTheme() ? 100 : 50));
+  }
+  if (cell) {
+    const QRect area = option.rect.adjusted(kCellPadding, 0, -kCellPadding, 0);
+    painter->setFont(cellFont(*cell, option.font));
+    painter->setPen(cellColour(*cell));
+    painter->drawText(area, static_cast<int>(Qt::AlignVCenter | (cell->number ? Qt::AlignRight : Qt::AlignLeft)),
+                      painter->fontMetrics().elidedText(cell->text, Qt::ElideRight, area.width()));
+  } else if (model_.columns()[index.column()].kind == TableColumn::Kind::Thumbnail) {
+    const Thumbnail* thumbnail = model_.thumbnailAt(index.row());
+    if (thumbnail != nullptr && !thumbnail->image.isNull()) {
+      paintThumbnail(*painter, option.rect.adjusted(2, 2, -2, -2), thumbnail->image);
+    }
+  }
+  if (workspace_.browsing.currentRow() == row) {
+    painter->setPen(highlight);
+    painter->drawLine(option.rect.topLeft(), option.rect.topRight());
+    painter->drawLine(option.rect.bottomLeft(), option.rect.bottomRight());
+  }
+  painter->restore();
+}
+
+NumberHeader::NumberHeader(const Workspace& workspace, const TableModel& model)
+    : QHeaderView(Qt::Vertical), workspace_(workspace), model_(model) {
+  setSectionResizeMode(Fixed);
+}
+
+QSize NumberHeader::sizeHint() const {
+  const DatasetPtr& dataset = workspace_.document.dataset();
+  const std::uint64_t widest = std::max<std::uint64_t>(dataset ? dataset->recordCount() : 0, 999);
+  return {fontMetrics().horizontalAdvance(qt(grouped(widest))) + 2 * kCellPadding + 4, defaultSectionSize()};
+}
+
+void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) const {
+  const bool selected = isSelectedLine(workspace_, model_, line);
+  painter->fillRect(rect, palette().color(selected ? QPalette::Highlight : QPalette::Window));
+  painter->setPen(selected ? palette().color(QPalette::HighlightedText) : mutedColour());
+  painter->drawText(rect.adjusted(0, 0, -kCellPadding, 0), Qt::AlignRight | Qt::AlignVCenter,
+                    model_.headerData(line, Qt::Vertical, Qt::DisplayRole).toString());
+}
+
+}  // namespace rs

@@ -1,0 +1,14 @@
+// Our line icons, drawn at any scale in the palette's ink. UI thread only.
+#pragma once
+
+#include <QIcon>
+
+#include "core/base/finding.h"
+
+namespace rs {
+
+/// `name` is one of those in icons.cpp.
+QIcon icon(std::string_view name);
+QIcon severityIcon(Severity severity);
+
+}  // namespace rs

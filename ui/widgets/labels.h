@@ -1,0 +1,30 @@
+// Labels that show text as text, whatever it holds. UI thread only.
+#pragma once
+
+#include <QLabel>
+
+namespace rs {
+
+/// Wraps, and can be selected and copied.
+QLabel* plainLabel(const QString& text = {});
+/// The sentence that stands in an empty pane.
+QLabel* placeholderLabel(const QString& text = {});
+
+/// One line that gives way with an ellipsis instead of widening its window, and then has its text as a tooltip.
+class ElidedLabel : public QLabel {
+  Q_OBJECT
+
+ public:
+  explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight, QWidget* parent = nullptr);
+
+  [[nodiscard]] QSize minimumSizeHint() const override;
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  Qt::TextElideMode mode_;
+};
+
+}  // namespace rs

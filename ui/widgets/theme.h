@@ -1,0 +1,35 @@
+// Colours and fonts that mean the same in every panel, in a light or a dark palette. UI thread only.
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <cstdint>
+
+#include "core/base/finding.h"
+#include "ui/document/cell.h"
+
+namespace rs {
+
+enum class Theme : std::uint8_t { System, Light, Dark };
+
+/// Sets the application's style and palette.
+void applyTheme(Theme theme);
+bool isDarkTheme();
+
+/// These follow the palette, so ask for them when painting.
+QColor mutedColour();
+QColor severityColour(Severity severity);
+/// The window's base colour with a little of another in it, for backgrounds.
+QColor tinted(const QColor& colour);
+/// For curves, classes and masks: told apart on either palette, and repeating after ten.
+QColor seriesColour(std::size_t index);
+
+/// The ink and font that tell values, descriptions, problems and the four kinds of nothing apart.
+QColor cellColour(const Cell& cell);
+QFont cellFont(const Cell& cell, QFont font);
+/// Ready to set as a tooltip.
+QString cellTooltip(const Cell& cell);
+
+QFont fixedFont();
+
+}  // namespace rs

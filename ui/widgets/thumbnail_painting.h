@@ -1,0 +1,13 @@
+// Draws a small picture the same way in the table and in the gallery. UI thread only.
+#pragma once
+
+#include <QPainter>
+
+#include "ui/document/thumbnail.h"
+
+namespace rs {
+
+/// As large as fits `area`, centred. Enlarged pixels stay sharp. Returns where it was drawn.
+QRect paintThumbnail(QPainter& painter, const QRect& area, const QImage& image);
+
+}  // namespace rs
