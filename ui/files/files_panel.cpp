@@ -99,6 +99,7 @@ FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
   table_->horizontalHeader()->setHighlightSections(false);
   table_->horizontalHeader()->setSectionResizeMode(kFileName, QHeaderView::Stretch);
   table_->setColumnWidth(kFileHealth, fontMetrics().averageCharWidth() * 26);
+  split_->setObjectName("split");
   split_->setAccessibleName("Split");
   details_->setAccessibleName("What is wrong with the files");
   details_->setReadOnly(true);

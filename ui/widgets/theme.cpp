@@ -6,6 +6,7 @@
 #include <QToolTip>
 #include <array>
 
+#include "ui/document/settings.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -40,6 +41,12 @@ void applyTheme(Theme theme) {
   if (QApplication::style()->name() != "fusion") QApplication::setStyle("Fusion");
   QApplication::setPalette(paletteOf(theme == Theme::System ? systemIsDark : theme == Theme::Dark));
   QToolTip::setPalette(QApplication::palette());
+}
+
+Theme savedTheme() {
+  const QString name = Settings().value("window/theme").toString();
+  if (name == "dark") return Theme::Dark;
+  return name == "light" ? Theme::Light : Theme::System;
 }
 
 bool isDarkTheme() {

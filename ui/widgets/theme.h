@@ -14,6 +14,8 @@ enum class Theme : std::uint8_t { System, Light, Dark };
 
 /// Sets the application's style and palette.
 void applyTheme(Theme theme);
+/// The one that the user chose last.
+Theme savedTheme();
 bool isDarkTheme();
 
 /// These follow the palette, so ask for them when painting.

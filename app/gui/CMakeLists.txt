@@ -1,0 +1,7 @@
+if(NOT RECORDSCOPE_WINDOW)
+  return()
+endif()
+add_executable(recordscope-window main.cpp)
+set_target_properties(recordscope-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
+target_compile_definitions(recordscope-window PRIVATE RECORDSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(recordscope-window PRIVATE ui_shell)

@@ -1,0 +1,114 @@
+// The window's own program. `recordscope` checks the command line and starts this with "--name=value" words, "--",
+// and the paths. They are read as bytes, since a path need not be text.
+#include <QApplication>
+#include <QBuffer>
+#include <QTimer>
+#include <clocale>
+#include <cstdio>
+#include <map>
+#include <span>
+
+#include "ui/document/strings.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+namespace {
+
+struct Launch {
+  std::map<std::string, std::string, std::less<>> options;
+  DatasetNames paths;
+
+  explicit Launch(std::span<char*> words) {
+    bool inPaths = false;
+    for (const std::string_view word : words) {
+      if (inPaths) {
+        paths.emplace_back(word);
+      } else if (word == "--") {
+        inPaths = true;
+      } else {
+        const std::size_t equals = std::min(word.find('='), word.size());
+        options.emplace(word.substr(0, equals), word.substr(std::min(equals + 1, word.size())));
+      }
+    }
+  }
+
+  [[nodiscard]] const std::string* option(std::string_view name) const {
+    const auto found = options.find(name);
+    return found == options.end() ? nullptr : &found->second;
+  }
+};
+
+int reportFailure(const std::string& message) {
+  std::fprintf(stderr, "recordscope: %s\n", printable(message, SIZE_MAX, LineBreaks::Keep).c_str());
+  return 2;
+}
+
+/// Naming both a model and a record asks for that one run.
+void runOnceReady(Workspace& workspace, std::uint64_t record) {
+  auto* waiter = new QObject(&workspace.model);
+  const auto tryRun = [&workspace, record, waiter] {
+    if (!workspace.model.model() || workspace.browsing.currentRecord() != record) return;
+    delete waiter;
+    workspace.model.run(RecordSet({record, record + 1}));
+  };
+  QObject::connect(&workspace.model, &ModelSession::modelChanged, waiter, tryRun);
+  QObject::connect(&workspace.browsing, &Browsing::currentChanged, waiter, tryRun);
+  QObject::connect(&workspace.model, &ModelSession::failed, waiter, [waiter] { delete waiter; });
+  QObject::connect(&workspace.document, &Document::reset, waiter, [waiter] { delete waiter; });
+}
+
+Status saveScreenshot(MainWindow& window, const Path& path) {
+  QBuffer png;
+  window.grab().save(&png, "PNG");
+  return writeFile(path, png.data().toStdString());
+}
+
+void screenshotWhenSettled(MainWindow& window, const Path& path) {
+  auto status = std::make_shared<int>(0);
+  QObject::connect(&window, &MainWindow::failed,
+                   [status](const QString& why) { *status = reportFailure(why.toStdString()); });
+  auto* timer = new QTimer(&window);
+  QObject::connect(timer, &QTimer::timeout, [&window, path, status, quietTicks = 0]() mutable {
+    // One piece of work starts the next from the event loop, so a single quiet moment proves nothing.
+    quietTicks = Job::anyBusy() ? 0 : quietTicks + 1;
+    if (quietTicks < 4) return;
+    const Status saved = saveScreenshot(window, path);
+    QApplication::exit(saved ? *status : reportFailure(saved.error().message));
+  });
+  timer->start(40);
+}
+
+int runWindow(const Launch& launch) {
+  applyTheme(savedTheme());
+  MainWindow window;
+  Workspace& workspace = window.workspace();
+  if (const std::string* path = launch.option("--screenshot")) screenshotWhenSettled(window, *path);
+  if (launch.option("--sample") != nullptr) window.opening().openSample();
+  if (!launch.paths.empty()) workspace.document.open(launch.paths);
+  if (const std::string* view = launch.option("--view")) {
+    if (const Status found = window.showView(qt(*view)); !found) return reportFailure(found.error().message);
+  }
+  const std::string* model = launch.option("--model");
+  if (model != nullptr) workspace.model.choose(*model);
+  if (const std::string* record = launch.option("--record")) {
+    workspace.browsing.goToRecord(std::stoull(*record));
+    if (model != nullptr) runOnceReady(workspace, std::stoull(*record));
+  }
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace
+}  // namespace rs
+
+int main(int argc, char** argv) {
+  const rs::Launch launch(std::span(argv, argc).subspan(1));
+  int qtArguments = 1;
+  const QApplication application(qtArguments, argv);
+  // Qt takes up the user's locale; libraries that read and write numbers need the plain one.
+  std::setlocale(LC_NUMERIC, "C");
+  QApplication::setApplicationName("recordscope");
+  QApplication::setApplicationVersion(RECORDSCOPE_VERSION);
+  return rs::runWindow(launch);
+}

@@ -1,0 +1,63 @@
+#include <QApplication>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QTreeWidget>
+
+#include "tests/window_support/window_test.h"
+
+namespace rs::test {
+namespace {
+
+using testing::HasSubstr;
+using OpeningInWindow = WindowTest;
+
+TEST_F(OpeningInWindow, OpensADroppedFileWithoutTakingItAway) {
+  const Path path = scratch.write("dropped", gzipped(framed({example({{"n", ints({41})}})})));
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+  QDragEnterEvent enter({9, 9}, Qt::MoveAction | Qt::CopyAction, &data, Qt::LeftButton, Qt::ShiftModifier);
+  QDropEvent drop({9, 9}, Qt::MoveAction | Qt::CopyAction, &data, Qt::LeftButton, Qt::ShiftModifier);
+  QApplication::sendEvent(window.get(), &enter);
+  QApplication::sendEvent(window.get(), &drop);
+  settle();
+  EXPECT_EQ(drop.dropAction(), Qt::CopyAction);
+  EXPECT_EQ(cell(0, "n"), "41");
+  EXPECT_EQ(status(), "1 record  ·  1 file  ·  gzip");
+}
+
+TEST_F(OpeningInWindow, OffersARecentFileAfterARestart) {
+  open(scratch.write("a, b \xff.tfrecord", framed({example({{"n", ints({5})}})})));
+  restart();
+  auto& recent = find<QTreeWidget>("recentList");
+  ASSERT_EQ(recent.topLevelItemCount(), 1);
+  QTest::mouseClick(recent.viewport(), Qt::LeftButton, {}, {20, 8});
+  settle();
+  EXPECT_EQ(cell(0, "n"), "5");
+}
+
+TEST_F(OpeningInWindow, NamesTheFileAndTheCauseOfBadInput) {
+  open(scratch / "absent.tfrecord");
+  EXPECT_THAT(banner("failureBanner"), HasSubstr("absent.tfrecord: No such file"));
+  open(scratch.write("page.tfrecord", "<!DOCTYPE html><html></html>"));
+  EXPECT_THAT(banner("failureBanner"), HasSubstr("page.tfrecord is not a TFRecord file: it is an HTML page"));
+  open(scratch.write("empty.tfrecord", ""));
+  EXPECT_EQ(banner("failureBanner"), "");
+  EXPECT_THAT(banner("datasetBanner"), HasSubstr("empty.tfrecord is empty"));
+}
+
+TEST_F(OpeningInWindow, ShowsWhatIsReadableWithDamageInItsPlace) {
+  const std::string one = framed({example({{"n", ints({1})}})});
+  std::string flipped = one;
+  flipped[14] ^= 1;
+  open(scratch.write("damaged", one + std::string(40, 'x') + one + flipped + one + one.substr(0, 15)));
+  EXPECT_EQ(cell(0, "n"), "1");
+  EXPECT_EQ(cell(1, "n"), fmt::format("Gap with no sound record: 40 bytes at offset {}", one.size()));
+  EXPECT_EQ(cell(3, "n"), "This record fails its checksum");
+  EXPECT_EQ(cell(4, "n"), "1");
+  EXPECT_THAT(cell(5, "n"), HasSubstr("The file ends inside a record"));
+  trigger("selectAll");
+  EXPECT_EQ(workspace().browsing.selection().size(), 4);
+}
+
+}  // namespace
+}  // namespace rs::test

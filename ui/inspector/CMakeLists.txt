@@ -1,0 +1,1 @@
+folder_library(ui_inspector PUBLIC ui_widgets)

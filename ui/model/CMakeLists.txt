@@ -1,0 +1,1 @@
+folder_library(ui_model PUBLIC ui_widgets)

@@ -1,0 +1,50 @@
+#include "ui/shell/banner.h"
+
+#include <QHBoxLayout>
+#include <QPainter>
+#include <QToolButton>
+
+#include "ui/widgets/actions.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+
+Banner::Banner(const char* name) : text_(plainLabel()) {
+  setObjectName(name);
+  auto* close = new QToolButton;
+  close->setAutoRaise(true);
+  close->setDefaultAction(makeAction(this, "dismiss", "Dismiss", "close", {}, [this] { hide(); }));
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(36, 4, 4, 4);
+  layout->addWidget(text_, 1);
+  layout->addWidget(offer_);
+  layout->addWidget(close);
+  connect(offer_, &QPushButton::clicked, this, [this] {
+    // A copy, since what it does may give the banner another message.
+    const std::function<void()> accept = accept_;
+    accept();
+  });
+  hide();
+}
+
+void Banner::say(Severity severity, const QString& text, const QString& offer, std::function<void()> accept) {
+  constexpr qsizetype kLongest = 900;
+  severity_ = severity;
+  text_->setText(text.size() > kLongest ? text.left(kLongest) + "…" : text);
+  setAccessibleName(text_->text());
+  offer_->setText(offer);
+  offer_->setVisible(!offer.isEmpty());
+  accept_ = std::move(accept);
+  show();
+  update();
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), tinted(severityColour(severity_)));
+  severityIcon(severity_).paint(&painter, QRect(10, height() / 2 - 9, 18, 18));
+}
+
+}  // namespace rs

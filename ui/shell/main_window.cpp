@@ -1,0 +1,195 @@
+#include "ui/shell/main_window.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QVBoxLayout>
+
+#include "core/diagnose/container_rules.h"
+#include "ui/document/strings.h"
+#include "ui/files/files_panel.h"
+#include "ui/gallery/gallery_panel.h"
+#include "ui/inspector/inspector.h"
+#include "ui/model/model_controls.h"
+#include "ui/model/model_panel.h"
+#include "ui/records/record_table.h"
+#include "ui/shell/scope_bar.h"
+#include "ui/shell/status_line.h"
+#include "ui/shell/welcome_page.h"
+#include "ui/widgets/icons.h"
+
+namespace rs {
+
+MainWindow::MainWindow()
+    : opening_(new Opening(workspace_, this)), modelControls_(new ModelControls(workspace_, this)) {
+  setAcceptDrops(true);
+  setContextMenuPolicy(Qt::NoContextMenu);
+  buildPages();
+  buildMenus();
+  buildToolBar();
+  setStatusBar(new StatusLine(workspace_));
+
+  const Settings settings;
+  resize(1280, 720);
+  restoreGeometry(settings.value("window/geometry").toByteArray());
+  splitter_->setSizes({790, 490});
+  splitter_->restoreState(settings.value("window/splitter").toByteArray());
+
+  connect(&workspace_.document, &Document::stateChanged, this, &MainWindow::showDocument);
+  connect(&workspace_.document, &Document::datasetChanged, this, &MainWindow::showDamage);
+  connect(&workspace_.browsing, &Browsing::recordNotFound, this, &MainWindow::fail);
+  connect(&workspace_.browsing, &Browsing::scopeChanged, this, &MainWindow::showListing);
+  connect(&workspace_.model, &ModelSession::failed, this, &MainWindow::fail);
+  connect(&workspace_.model, &ModelSession::modelChanged, failureBanner_, &QWidget::hide);
+  connect(&workspace_.model, &ModelSession::runChanged, this, [this] {
+    if (workspace_.model.running() && workspace_.model.answered() == 0) failureBanner_->hide();
+  });
+  Job::setFailureHandler([this](const QString& cause) { fail("Some work could not be finished: " + cause); });
+  showDocument();
+}
+
+MainWindow::~MainWindow() {
+  Job::setFailureHandler({});
+  // The panels use the workspace, which as a member would go before them.
+  workspace_.document.disconnect(this);
+  delete takeCentralWidget();
+  delete statusBar();
+  delete modelControls_;
+}
+
+void MainWindow::buildPages() {
+  tabs_->setDocumentMode(true);
+  addView("records", "Records", "table", makeRecordsPanel(workspace_));
+  addView("gallery", "Gallery", "grid", new GalleryPanel(workspace_));
+  addView("model", "Model", "model", new ModelPanel(workspace_));
+  addView("files", "Files", "folder", new FilesPanel(workspace_));
+  listing_ = tabs_->widget(0);
+  connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
+    if (tab < 2) listing_ = tabs_->widget(tab);
+  });
+  splitter_->addWidget(tabs_);
+  splitter_->addWidget(new Inspector(workspace_));
+  splitter_->setChildrenCollapsible(false);
+  splitter_->setStretchFactor(0, 3);
+  splitter_->setStretchFactor(1, 2);
+  pages_->addWidget(new WelcomePage(workspace_.document, *opening_));
+  pages_->addWidget(splitter_);
+
+  auto* centre = new QWidget;
+  auto* layout = new QVBoxLayout(centre);
+  layout->setContentsMargins({});
+  layout->setSpacing(1);
+  layout->addWidget(datasetBanner_);
+  layout->addWidget(failureBanner_);
+  layout->addWidget(new ScopeBar(workspace_));
+  layout->addWidget(pages_, 1);
+  setCentralWidget(centre);
+}
+
+void MainWindow::addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel) {
+  panel->setProperty("view", name);
+  tabs_->addTab(panel, icon(iconName), title);
+}
+
+Status MainWindow::showView(const QString& name) {
+  QStringList names;
+  for (int tab = 0; tab < tabs_->count(); ++tab) names << tabs_->widget(tab)->property("view").toString();
+  if (!names.contains(name))
+    return rs::fail("there is no view {}; there are {}", ticked(name.toStdString()), names.join(", ").toStdString());
+  tabs_->setCurrentIndex(static_cast<int>(names.indexOf(name)));
+  tabs_->currentWidget()->setFocus();
+  return {};
+}
+
+void MainWindow::showListing() {
+  back_->setEnabled(workspace_.browsing.canGoBack());
+  if (!workspace_.browsing.scope().isWhole()) tabs_->setCurrentWidget(listing_);
+}
+
+void MainWindow::goToTyped() {
+  bool isNumber = false;
+  const std::uint64_t record = goTo_->text().remove(',').remove('#').remove('_').remove(' ').toULongLong(&isNumber);
+  failureBanner_->hide();
+  if (!isNumber) return fail("“" + goTo_->text() + "” is not a record number. Records are numbered from 0.");
+  goTo_->clear();
+  workspace_.browsing.goToRecord(record);
+  if (tabs_->currentWidget() == listing_) listing_->setFocus();
+}
+
+void MainWindow::showDocument() {
+  Document& document = workspace_.document;
+  const Document::State state = document.state();
+  const bool hasDataset = state != Document::State::Empty && state != Document::State::Failed;
+  setWindowTitle(hasDataset ? datasetTitle(document.names()) + " — recordscope" : "recordscope");
+  for (QAction* action : needDataset_) action->setEnabled(hasDataset);
+  goTo_->setEnabled(hasDataset);
+  back_->setEnabled(workspace_.browsing.canGoBack());
+  if (const int page = hasDataset ? 1 : 0; page != pages_->currentIndex() || !isVisible()) {
+    pages_->setCurrentIndex(page);
+    (hasDataset ? tabs_->currentWidget() : pages_->currentWidget())->setFocus();
+  }
+  const auto reload = [&document] { document.reload(); };
+  if (state == Document::State::Empty) {
+    datasetBanner_->hide();
+    failureBanner_->hide();
+    damageTold_.clear();
+  } else if (state == Document::State::Failed) {
+    fail(sentence(document.problem()));
+  } else if (state == Document::State::Changed) {
+    datasetBanner_->say(Severity::Error, sentence(document.problem()) + " What is shown may be out of date.", "Reload",
+                        reload);
+  } else if (state == Document::State::Open && !document.dataset()->complete()) {
+    datasetBanner_->say(Severity::Warning, "Indexing was cancelled, so these are only the first records.", "Reload",
+                        reload);
+  }
+}
+
+void MainWindow::showDamage() {
+  const Dataset& dataset = *workspace_.document.dataset();
+  if (!dataset.complete()) return;
+  std::vector<Finding> findings = fileSetFindings(dataset);
+  std::size_t faultyFiles = 0;
+  for (std::size_t shard = 0; shard < dataset.shards().size(); ++shard) {
+    if (healthOf(dataset.shard(shard)).severity != Severity::Note && faultyFiles++ == 0) {
+      findings.insert(findings.begin(), shardFindings(dataset, shard).front());
+    }
+  }
+  if (findings.empty()) datasetBanner_->hide();
+  // A growing file is cut off at a new place every moment; a dismissed banner must not return for that.
+  const QString gist = findings.empty() ? QString() : qt(findings[0].rule + findings[0].file.value_or(""));
+  if (findings.empty() || (std::exchange(damageTold_, gist) == gist && datasetBanner_->isHidden())) return;
+  QString text =
+      shown(findings[0].message).remove(shown(Path(findings[0].file.value_or("")).remove_filename().string()));
+  if (faultyFiles > 1)
+    text += qt(fmt::format(" {} faults too.", counted(faultyFiles - 1, "other file has", "other files have")));
+  datasetBanner_->say(findings[0].severity, text, "Details", [this] { std::ignore = showView("files"); });
+}
+
+void MainWindow::fail(const QString& why) {
+  failureBanner_->say(Severity::Error, why);
+  emit failed(why);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) return;
+  // Accepting a proposed move would tell the file manager to delete the original.
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  QStringList paths;
+  for (const QUrl& url : event->mimeData()->urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  opening_->openPaths(paths);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+  Settings settings;
+  settings.setValue("window/geometry", saveGeometry());
+  if (splitter_->isVisible()) settings.setValue("window/splitter", splitter_->saveState());
+}
+
+}  // namespace rs

@@ -1,0 +1,68 @@
+// The window: owns the workspace and arranges the panels, menus and messages around it. UI thread only.
+#pragma once
+
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabWidget>
+
+#include "ui/document/workspace.h"
+#include "ui/shell/banner.h"
+#include "ui/shell/opening.h"
+
+namespace rs {
+
+class ModelControls;
+
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  MainWindow();
+  ~MainWindow() override;
+
+  [[nodiscard]] Workspace& workspace() { return workspace_; }
+  [[nodiscard]] Opening& opening() { return *opening_; }
+  /// Brings a tab forward by its name on the command line. Fails, listing the names, if there is none such.
+  Status showView(const QString& name);
+
+ signals:
+  /// Something that the user asked for could not be done. The window has told them.
+  void failed(const QString& why);
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  void buildPages();
+  void addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel);
+  void buildMenus();
+  void buildViewMenu(QMenu& menu);
+  void buildToolBar();
+  void goToTyped();
+  void showDocument();
+  void showDamage();
+  void showListing();
+  void fail(const QString& why);
+
+  Workspace workspace_;
+  Opening* opening_;
+  ModelControls* modelControls_;
+  /// About the dataset as a whole, and about the last thing asked for.
+  Banner* datasetBanner_ = new Banner("datasetBanner");
+  Banner* failureBanner_ = new Banner("failureBanner");
+  QString damageTold_;
+  QStackedWidget* pages_ = new QStackedWidget;
+  QSplitter* splitter_ = new QSplitter;
+  QTabWidget* tabs_ = new QTabWidget;
+  /// The table or the gallery, whichever was in front last.
+  QWidget* listing_ = nullptr;
+  QLineEdit* goTo_ = new QLineEdit;
+  QAction* back_ = nullptr;
+  QList<QAction*> needDataset_;
+};
+
+}  // namespace rs

@@ -1,0 +1,103 @@
+#include <QActionGroup>
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QToolBar>
+#include <QToolButton>
+
+#include "ui/model/model_controls.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+namespace {
+
+void addThemeChoices(QMenu& menu) {
+  auto* group = new QActionGroup(&menu);
+  for (const auto& [name, title, theme] :
+       {std::tuple("system", "&System", Theme::System), std::tuple("light", "&Light", Theme::Light),
+        std::tuple("dark", "&Dark", Theme::Dark)}) {
+    QAction* action = makeAction(group, name, title, "", {}, [name = name, theme = theme] {
+      Settings().setValue("window/theme", name);
+      applyTheme(theme);
+    });
+    action->setCheckable(true);
+    action->setChecked(savedTheme() == theme);
+    menu.addAction(action);
+  }
+}
+
+}  // namespace
+
+void MainWindow::buildMenus() {
+  const auto add = [this](QMenu* menu, const char* name, const QString& text, std::string_view iconName,
+                          const QKeySequence& keys, std::function<void()> perform) {
+    QAction* action = makeAction(this, name, text, iconName, keys, std::move(perform));
+    menu->addAction(action);
+    return action;
+  };
+  QMenu* file = menuBar()->addMenu("&File");
+  file->addActions(
+      {opening_->files, opening_->folder, opening_->pattern, opening_->recent->menuAction(), opening_->sample});
+  file->addSeparator();
+  needDataset_ << add(file, "reload", "Re&load", "reload", Qt::Key_F5, [this] { workspace_.document.reload(); });
+  needDataset_ << add(file, "close", "&Close", "", QKeySequence("Ctrl+W"), [this] { workspace_.document.close(); });
+  file->addSeparator();
+  add(file, "quit", "&Quit", "", QKeySequence("Ctrl+Q"), [this] { close(); });
+
+  QMenu* go = menuBar()->addMenu("&Go");
+  needDataset_ << add(go, "goToRecord", "&Go to record…", "", QKeySequence("Ctrl+G"), [this] { goTo_->setFocus(); });
+  back_ = add(go, "back", "&Back to the former list", "back", QKeySequence("Alt+Left"),
+              [this] { workspace_.browsing.back(); });
+  back_->setIconText("Back");
+  needDataset_ << add(go, "selectAll", "Select &all", "", QKeySequence::SelectAll,
+                      [this] { workspace_.browsing.selectAll(); });
+
+  buildViewMenu(*menuBar()->addMenu("&View"));
+  modelControls_->addTo(*menuBar()->addMenu("&Model"));
+  add(menuBar()->addMenu("&Help"), "about", "&About", "", {}, [this] {
+    QMessageBox::about(
+        this, "About recordscope",
+        "recordscope " + QApplication::applicationVersion() +
+            "\nAn inspector for TFRecord files.\n\nFree software under the GNU GPL, version 3 or later.");
+  });
+}
+
+void MainWindow::buildViewMenu(QMenu& menu) {
+  for (int tab = 0; tab < tabs_->count(); ++tab) {
+    const QString name = tabs_->widget(tab)->property("view").toString();
+    needDataset_ << makeAction(this, qPrintable(name + "View"), tabs_->tabText(tab), "",
+                               QKeySequence(QString("Ctrl+%1").arg(tab + 1)),
+                               [this, name] { std::ignore = showView(name); });
+    menu.addAction(needDataset_.back());
+  }
+  menu.addSeparator();
+  addThemeChoices(*menu.addMenu("&Theme"));
+}
+
+void MainWindow::buildToolBar() {
+  QToolBar* bar = addToolBar("Tools");
+  bar->setMovable(false);
+  bar->setIconSize({18, 18});
+  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  bar->addActions({opening_->files, opening_->folder, opening_->recent->menuAction()});
+  qobject_cast<QToolButton*>(bar->widgetForAction(opening_->recent->menuAction()))
+      ->setPopupMode(QToolButton::InstantPopup);
+  bar->addSeparator();
+  bar->addAction(back_);
+  auto* space = new QWidget;
+  space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar->addWidget(space);
+  goTo_->setObjectName("goTo");
+  goTo_->setAccessibleName("Go to record");
+  goTo_->setPlaceholderText("Go to #");
+  goTo_->setToolTip("Go to a record by its number (Ctrl+G)");
+  goTo_->setFixedWidth(fontMetrics().horizontalAdvance("0,000,000,000"));
+  connect(goTo_, &QLineEdit::returnPressed, this, &MainWindow::goToTyped);
+  bar->addWidget(goTo_);
+  bar->addSeparator();
+  modelControls_->addTo(*bar);
+}
+
+}  // namespace rs

@@ -1,0 +1,95 @@
+#include "ui/shell/opening.h"
+
+#include <QInputDialog>
+
+#include "core/model/model_folder.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/icons.h"
+
+namespace rs {
+
+Opening::Opening(Workspace& workspace, QWidget* window)
+    : QObject(window),
+      files(makeAction(this, "open", "&Open…", "file", QKeySequence::Open,
+                       [this] { askForPaths(QFileDialog::ExistingFiles, "Open files of records"); })),
+      folder(makeAction(this, "openFolder", "Open a &folder…", "folder", QKeySequence("Ctrl+Shift+O"),
+                        [this] { askForPaths(QFileDialog::Directory, "Open a folder of shards"); })),
+      pattern(makeAction(this, "openPattern", "Open a &pattern…", "", {}, [this] { askForPattern(); })),
+      sample(makeAction(this, "openSample", "Open the &sample", "grid", {}, [this] { openSample(); })),
+      recent(new QMenu("&Recent", window)),
+      workspace_(workspace),
+      window_(window) {
+  folder->setIconText("Folder");
+  recent->setObjectName("recent");
+  recent->setIcon(icon("recent"));
+  connect(recent, &QMenu::aboutToShow, this, &Opening::listRecent);
+}
+
+void Opening::openSample() {
+  workspace_.document.open({bundledFile("sample/digits.tfrecord")});
+  workspace_.model.choose(bundledFile("sample/model"));
+}
+
+void Opening::openPaths(const QStringList& paths) {
+  DatasetNames names;
+  for (const QString& name : paths) {
+    const Path path = localPath(name);
+    std::error_code ignored;
+    if (path.filename() == kSavedModelFile || std::filesystem::exists(path / kSavedModelFile, ignored)) {
+      workspace_.model.choose(path);
+    } else {
+      names.push_back(path);
+    }
+  }
+  if (!names.empty()) workspace_.document.open(std::move(names));
+}
+
+void Opening::askForPaths(QFileDialog::FileMode mode, const QString& title) {
+  // No name filter: content tells a file's format.
+  auto* dialog = new QFileDialog(window_, title, Settings().value("folders/data").toString());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(mode);
+  connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
+    if (!paths.empty()) Settings().setValue("folders/data", QFileInfo(paths[0]).path());
+    openPaths(paths);
+  });
+  dialog->open();
+}
+
+void Opening::askForPattern() {
+  auto* dialog = new QInputDialog(window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle("Open a pattern");
+  dialog->setLabelText("A glob such as /data/train-*, or /data/train@64 for 64 shards:");
+  dialog->setTextValue(Settings().value("folders/data", QDir::currentPath()).toString() + "/*");
+  connect(dialog, &QInputDialog::textValueSelected, this, [this](QString text) {
+    if (text.startsWith("~/")) text.replace(0, 1, QDir::homePath());
+    workspace_.document.open({localPath(text.trimmed())});
+  });
+  dialog->open();
+}
+
+void Opening::listRecent() {
+  recent->clear();
+  const std::vector<DatasetNames> datasets = Settings().recentDatasets();
+  for (const DatasetNames& names : datasets) {
+    recent->addAction(menuText(datasetTitle(names) + "   —   " + datasetPlace(names)), this,
+                      [this, names] { workspace_.document.open(names); });
+  }
+  if (datasets.empty()) return recent->addAction("Nothing opened yet")->setEnabled(false);
+  recent->addSeparator();
+  recent->addAction("Clear this list", this, [] { Settings().clearRecentDatasets(); });
+}
+
+QString datasetTitle(const DatasetNames& names) {
+  const QString first = shown(Path(names.front()).filename().string(), 80);
+  return names.size() == 1 ? first : first + qt(fmt::format(" and {} more", grouped(names.size() - 1)));
+}
+
+QString datasetPlace(const DatasetNames& names) {
+  QString place = shown(Path(names.front()).parent_path().string());
+  return (place + '/').startsWith(QDir::homePath() + '/') ? place.replace(0, QDir::homePath().size(), "~") : place;
+}
+
+}  // namespace rs

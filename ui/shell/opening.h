@@ -1,0 +1,43 @@
+// Every way to name a dataset: dialogs, the recent list, the sample and dropped files. UI thread only.
+#pragma once
+
+#include <QAction>
+#include <QFileDialog>
+#include <QMenu>
+
+#include "ui/document/workspace.h"
+
+namespace rs {
+
+class Opening : public QObject {
+  Q_OBJECT
+
+ public:
+  /// Dialogs open over `window`, which also owns this object.
+  Opening(Workspace& workspace, QWidget* window);
+
+  void openSample();
+  /// Models among them are chosen, and the rest are opened as one dataset.
+  void openPaths(const QStringList& paths);
+
+  QAction* const files;
+  QAction* const folder;
+  QAction* const pattern;
+  QAction* const sample;
+  QMenu* const recent;
+
+ private:
+  void askForPaths(QFileDialog::FileMode mode, const QString& title);
+  void askForPattern();
+  void listRecent();
+
+  Workspace& workspace_;
+  QWidget* window_;
+};
+
+/// "train.tfrecord", or "train-0 and 3 more".
+QString datasetTitle(const DatasetNames& names);
+/// The folder that the first of them is in, with the home folder as a tilde.
+QString datasetPlace(const DatasetNames& names);
+
+}  // namespace rs

@@ -1,0 +1,40 @@
+#include "ui/shell/scope_bar.h"
+
+#include <QHBoxLayout>
+#include <QPainter>
+#include <QPushButton>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+
+ScopeBar::ScopeBar(Workspace& workspace) {
+  auto* text = new ElidedLabel;
+  text->setObjectName("scope");
+  auto* showAll = new QPushButton("Show all");
+  showAll->setObjectName("showAll");
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(36, 3, 4, 3);
+  layout->addWidget(text, 1);
+  layout->addWidget(showAll);
+  Browsing& browsing = workspace.browsing;
+  const auto refresh = [this, text, &browsing] {
+    setVisible(!browsing.scope().isWhole());
+    text->setText(qt(counted(browsing.rows().records().size(), "record")) + ": " + browsing.scope().title);
+  };
+  connect(&browsing, &Browsing::scopeChanged, this, refresh);
+  connect(&browsing, &Browsing::rowsChanged, this, refresh);
+  connect(showAll, &QPushButton::clicked, this, [&browsing] { browsing.narrowTo({}); });
+  hide();
+}
+
+void ScopeBar::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), tinted(severityColour(Severity::Note)));
+  icon("filter").paint(&painter, QRect(10, height() / 2 - 8, 16, 16));
+}
+
+}  // namespace rs

@@ -1,0 +1,88 @@
+#include "ui/shell/status_line.h"
+
+#include <set>
+
+#include "ui/document/strings.h"
+
+namespace rs {
+
+StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
+  summary_->setContentsMargins(6, 0, 6, 0);
+  summary_->setMinimumHeight(cancel_->sizeHint().height());
+  progress_->setFixedSize(140, 12);
+  progress_->setTextVisible(false);
+  progress_->setAccessibleName("Progress");
+  cancel_->setObjectName("cancel");
+  addWidget(summary_, 1);
+  for (QWidget* widget : std::initializer_list<QWidget*>{work_, progress_, cancel_}) addPermanentWidget(widget);
+  connect(cancel_, &QPushButton::clicked, this, [this] {
+    if (const auto work = currentWork()) work->cancel();
+  });
+  connect(&workspace.document, &Document::datasetChanged, this, &StatusLine::describeFiles);
+  connect(&workspace.document, &Document::stateChanged, this, &StatusLine::describeFiles);
+  connect(&workspace.browsing, &Browsing::rowsChanged, this, &StatusLine::refresh);
+  connect(&workspace.browsing, &Browsing::selectionChanged, this, &StatusLine::refresh);
+  connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
+  refresh();
+}
+
+void StatusLine::describeFiles() {
+  files_.clear();
+  if (const DatasetPtr& dataset = workspace_.document.dataset()) {
+    std::set<Compression> compressions;
+    std::size_t files = dataset->fileList().files.size();
+    for (const auto& shard : dataset->shards()) {
+      files -= shard->isStray() ? 1 : 0;
+      if (shard->index.records() > 0) compressions.insert(shard->index.compression);
+    }
+    files_ = qt(counted(files, "file"));
+    if (compressions.size() > 1) files_ += "  ·  mixed compression";
+    if (compressions.size() == 1 && !compressions.contains(Compression::None))
+      files_ += "  ·  " + qt(compressionName(*compressions.begin()));
+  }
+  refresh();
+}
+
+std::optional<StatusLine::Work> StatusLine::currentWork() const {
+  ModelSession& model = workspace_.model;
+  Document& document = workspace_.document;
+  if (model.running() && model.answered() == 0)
+    return Work{"Starting the model", std::nullopt, [&model] { model.cancel(); }};
+  if (model.running()) {
+    return Work{"Running the model", static_cast<double>(model.answered()) / static_cast<double>(model.asked()),
+                [&model] { model.cancel(); }};
+  }
+  if (document.state() == Document::State::Indexing) {
+    return Work{"Indexing", document.dataset() ? std::optional(document.dataset()->progress()) : std::nullopt,
+                [&document] { document.stopIndexing(); }};
+  }
+  return std::nullopt;
+}
+
+void StatusLine::refresh() {
+  QStringList parts;
+  if (const DatasetPtr& dataset = workspace_.document.dataset()) {
+    const Browsing& browsing = workspace_.browsing;
+    const ModelSession& model = workspace_.model;
+    parts << qt(counted(dataset->recordCount(), "record") + (dataset->complete() ? "" : " so far")) << files_;
+    if (!browsing.scope().isWhole()) parts << qt(grouped(browsing.rows().records().size()) + " listed");
+    if (browsing.selection().size() > 1) parts << qt(grouped(browsing.selection().size()) + " selected");
+    if (model.asked() > 0 && !model.running()) {
+      const std::string share = model.answered() < model.asked() ? grouped(model.answered()) + " of " : "";
+      parts << qt("model ran on " + share + counted(model.asked(), "record"));
+      if (model.rejected() > 0) parts << qt(grouped(model.rejected()) + " rejected");
+    }
+  }
+  summary_->setText(parts.join("  ·  "));
+
+  const std::optional<Work> work = currentWork();
+  for (QWidget* widget : std::initializer_list<QWidget*>{work_, progress_, cancel_})
+    widget->setVisible(work.has_value());
+  if (!work) return;
+  const int percent = static_cast<int>(work->share.value_or(0) * 100);
+  work_->setText(work->share ? QString("%1 %2%").arg(work->title).arg(percent) : work->title);
+  progress_->setRange(0, work->share ? 100 : 0);
+  progress_->setValue(percent);
+}
+
+}  // namespace rs

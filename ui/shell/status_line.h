@@ -1,0 +1,44 @@
+// The status bar: what the dataset is, what is selected, and any long work with its Cancel. UI thread only.
+#pragma once
+
+#include <QProgressBar>
+#include <QPushButton>
+#include <QStatusBar>
+#include <functional>
+#include <optional>
+
+#include "ui/document/workspace.h"
+#include "ui/widgets/labels.h"
+
+namespace rs {
+
+class StatusLine : public QStatusBar {
+  Q_OBJECT
+
+ public:
+  explicit StatusLine(Workspace& workspace);
+
+  [[nodiscard]] QString summary() const { return summary_->text(); }
+
+ private:
+  struct Work {
+    QString title;
+    /// From 0 to 1; nothing while it is not known.
+    std::optional<double> share;
+    std::function<void()> cancel;
+  };
+
+  void refresh();
+  void describeFiles();
+  /// The one that the user is most likely waiting for.
+  [[nodiscard]] std::optional<Work> currentWork() const;
+
+  Workspace& workspace_;
+  QString files_;
+  ElidedLabel* summary_ = new ElidedLabel;
+  QLabel* work_ = new QLabel;
+  QProgressBar* progress_ = new QProgressBar;
+  QPushButton* cancel_ = new QPushButton("Cancel");
+};
+
+}  // namespace rs

@@ -1,0 +1,67 @@
+#include "ui/shell/welcome_page.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QPainter>
+#include <QPushButton>
+
+#include "ui/widgets/labels.h"
+
+namespace rs {
+
+WelcomePage::WelcomePage(Document& document, const Opening& opening) {
+  auto* title = new QLabel("Drop TFRecord files or a folder here");
+  QFont large = title->font();
+  large.setPointSizeF(large.pointSizeF() * 1.8);
+  title->setFont(large);
+  auto* buttons = new QHBoxLayout;
+  buttons->addStretch();
+  for (QAction* action : {opening.files, opening.folder, opening.sample}) {
+    auto* button = new QPushButton(action->icon(), " " + action->text().remove('&'));
+    button->setMinimumSize(160, 38);
+    button->setAutoDefault(true);
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    buttons->addWidget(button);
+    if (focusProxy() == nullptr) setFocusProxy(button);
+  }
+  buttons->addStretch();
+
+  recent_->setObjectName("recentList");
+  recent_->setAccessibleName("Recent datasets");
+  recent_->setHeaderLabels({"Recent", "Folder"});
+  recent_->setRootIsDecorated(false);
+  recent_->setTextElideMode(Qt::ElideMiddle);
+  recent_->setFixedSize(620, 220);
+  recent_->setColumnWidth(0, 260);
+  const auto reopen = [this, &document](const QModelIndex& index) {
+    if (isVisible()) document.open(datasets_.at(index.row()));
+  };
+  connect(recent_, &QTreeWidget::clicked, this, reopen);
+  connect(recent_, &QTreeWidget::activated, this, reopen);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->addStretch();
+  layout->addWidget(title, 0, Qt::AlignHCenter);
+  layout->addWidget(
+      placeholderLabel("Plain or compressed, one file or thousands of shards. Your data is only read, never changed."));
+  layout->addLayout(buttons);
+  layout->addSpacing(24);
+  layout->addWidget(recent_, 0, Qt::AlignHCenter);
+  layout->addStretch();
+}
+
+void WelcomePage::showEvent(QShowEvent* /*event*/) {
+  datasets_ = Settings().recentDatasets();
+  recent_->clear();
+  for (const DatasetNames& names : datasets_) new QTreeWidgetItem(recent_, {datasetTitle(names), datasetPlace(names)});
+  recent_->setVisible(!datasets_.empty());
+}
+
+void WelcomePage::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(palette().color(QPalette::Mid), 2, Qt::DashLine));
+  painter.drawRoundedRect(rect().adjusted(20, 20, -20, -12), 14, 14);
+}
+
+}  // namespace rs

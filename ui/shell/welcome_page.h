@@ -1,0 +1,26 @@
+// What the window shows with no dataset: a drop target, the ways to open one, and the recent ones. UI thread only.
+#pragma once
+
+#include <QLabel>
+#include <QTreeWidget>
+
+#include "ui/shell/opening.h"
+
+namespace rs {
+
+class WelcomePage : public QWidget {
+  Q_OBJECT
+
+ public:
+  WelcomePage(Document& document, const Opening& opening);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  QTreeWidget* recent_ = new QTreeWidget;
+  std::vector<DatasetNames> datasets_;
+};
+
+}  // namespace rs
