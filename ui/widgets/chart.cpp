@@ -1,0 +1,477 @@
+#include "ui/widgets/chart.h"
+
+#include <QToolTip>
+#include <QVBoxLayout>
+
+#include <qcustomplot.h>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+namespace {
+
+constexpr int kMostLegendEntries = 16;
+constexpr double kCategoryWidth = 0.8;
+
+/// Numbers with separators; where the axis counts things, only whole ones.
+class NumberTicker final : public QCPAxisTicker {
+ public:
+  explicit NumberTicker(bool whole) : whole_(whole) {}
+
+ protected:
+  double getTickStep(const QCPRange& range) override {
+    const double step = QCPAxisTicker::getTickStep(range);
+    return whole_ ? std::max(1.0, std::floor(step)) : step;
+  }
+  QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+    return QLocale(QLocale::English).toString(tick, 'g', 10);
+  }
+
+ private:
+  bool whole_;
+};
+
+/// With a margin, and never so narrow or so wide that QCustomPlot would refuse it.
+QCPRange paddedRange(Trace::Extent extent) {
+  if (extent.empty()) return {0, 1};
+  const double low = std::clamp(extent.low, -1e240, 1e240);
+  const double high = std::clamp(extent.high, -1e240, 1e240);
+  const double margin = high - low > 1e-240 ? (high - low) / 20 : std::max(1.0, std::abs(low) / 20);
+  return {low - margin, high + margin};
+}
+
+Trace::Extent extentOfSeries(const std::vector<Series>& all, std::vector<double> Series::* axis) {
+  Trace::Extent extent;
+  for (const Series& series : all) {
+    for (const double value : series.*axis) {
+      if (std::isfinite(value)) extent.add({value, value});
+    }
+  }
+  return extent;
+}
+
+QColor translucent(QColor colour, int alpha) {
+  colour.setAlpha(alpha);
+  return colour;
+}
+
+}  // namespace
+
+Chart::Chart(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot) {
+  setFocusPolicy(Qt::StrongFocus);
+  setMouseTracking(true);
+  setMinimumSize(160, 100);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(plot_);
+  plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  plot_->setFocusPolicy(Qt::NoFocus);
+  plot_->setAutoAddPlottableToLegend(false);
+  plot_->setPlottingHint(QCP::phFastPolylines);
+  plot_->plotLayout()->addElement(1, 0, plot_->legend);
+  plot_->plotLayout()->setRowStretchFactor(1, 0.001);
+  plot_->plotLayout()->setRowSpacing(0);
+  plot_->legend->setBorderPen(Qt::NoPen);
+  plot_->legend->setBrush(Qt::NoBrush);
+  plot_->legend->setIconSize(14, 10);
+  plot_->legend->setRowSpacing(0);
+  // Item 0 is the marker, and item 1 the bar chosen by keyboard.
+  (new QCPItemStraightLine(plot_))->setLayer("overlay");
+  new QCPItemRect(plot_);
+  begin(Form::Curves);
+  finish();
+}
+
+void Chart::begin(Form form) {
+  form_ = form;
+  traces_.clear();
+  bars_ = {};
+  chosenBar_.reset();
+  plot_->clearPlottables();
+  plot_->item(0)->setVisible(false);
+  plot_->item(1)->setVisible(false);
+  plot_->xAxis->grid()->setVisible(form != Form::Bars);
+  plot_->xAxis->setTickLabelRotation(0);
+  plot_->xAxis->setTicker(QSharedPointer<NumberTicker>::create(form == Form::Curves && step_ == 1));
+}
+
+void Chart::finish() {
+  const bool logarithmic = logarithmic_ && form_ == Form::Bars;
+  const bool counts = form_ == Form::Bars && std::ranges::all_of(bars_.series, [](const Series& series) {
+                        return std::ranges::all_of(series.y, [](double y) { return y == std::floor(y); });
+                      });
+  plot_->yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+  plot_->yAxis->setTicker(QSharedPointer<NumberTicker>::create(counts));
+  if (logarithmic) plot_->yAxis->setTicker(QSharedPointer<QCPAxisTickerLog>::create());
+  fit();
+}
+
+void Chart::showCurves(Traces traces, double step) {
+  const bool alike = !traces.empty() && !traces_.empty() && traces[0]->size() == traces_[0]->size() && step == step_;
+  const QCPRange view = plot_->xAxis->range();
+  QStringList hidden;
+  for (int series = 0; alike && traces.size() > 1 && series < seriesCount(); ++series) {
+    if (!plot_->plottable(series)->visible()) hidden << plot_->plottable(series)->name();
+  }
+  step_ = step;
+  begin(Form::Curves);
+  traces_ = std::move(traces);
+  for (const auto& trace : traces_) {
+    QCPGraph* graph = plot_->addGraph();
+    graph->setName(trace->name());
+    graph->setPen(QPen(seriesColour(seriesCount() - 1), 0));
+    graph->setAdaptiveSampling(false);
+    graph->setVisible(!hidden.contains(trace->name()));
+  }
+  finish();
+  if (!alike) return;
+  plot_->xAxis->setRange(view);
+  layOut();
+}
+
+void Chart::showBars(Bars bars) {
+  begin(Form::Bars);
+  bars_ = std::move(bars);
+  for (int series = 0; series < std::ssize(bars_.series); ++series) {
+    Series& values = bars_.series[series];
+    values.y.resize(barCount());
+    // A filled outline, because QCPBars are all of one width and bins need not be.
+    QCPGraph* outline = plot_->addGraph();
+    const QColor colour = values.colour.value_or(seriesColour(series));
+    outline->setName(values.name);
+    outline->setPen(QPen(colour, 0));
+    outline->setBrush(translucent(colour, bars_.series.size() > 1 && !bars_.edges.empty() ? 90 : 190));
+    outline->setAdaptiveSampling(false);
+    outline->setAntialiased(false);
+    outline->setAntialiasedFill(false);
+  }
+  finish();
+}
+
+void Chart::showPoints(std::vector<Series> series) {
+  begin(Form::Points);
+  bars_.series = std::move(series);
+  for (Series& points : bars_.series) {
+    points.x.resize(points.y.size());
+    const QColor colour = points.colour.value_or(seriesColour(seriesCount()));
+    QCPGraph* graph = plot_->addGraph();
+    graph->setName(points.name);
+    graph->setLineStyle(QCPGraph::lsNone);
+    graph->setScatterStyle({QCPScatterStyle::ssCircle, QPen(Qt::transparent), translucent(colour, 190), 6});
+    QVector<QCPGraphData> finite;
+    for (std::size_t at = 0; at < points.y.size(); ++at) {
+      if (std::isfinite(points.x[at]) && std::isfinite(points.y[at])) finite.append({points.x[at], points.y[at]});
+    }
+    graph->data()->set(finite);
+  }
+  finish();
+}
+
+void Chart::setAxisTitles(const QString& x, const QString& y) {
+  plot_->xAxis->setLabel(x);
+  plot_->yAxis->setLabel(y);
+  layOut();
+}
+
+void Chart::setLogarithmic(bool logarithmic) {
+  logarithmic_ = logarithmic;
+  finish();
+}
+
+void Chart::setMarker(std::optional<double> x) {
+  auto* line = static_cast<QCPItemStraightLine*>(plot_->item(0));
+  line->setVisible(x.has_value());
+  line->point1->setCoords(x.value_or(0), 0);
+  line->point2->setCoords(x.value_or(0), 1);
+  plot_->layer("overlay")->replot();
+}
+
+void Chart::fit() {
+  Trace::Extent heights = extentOfSeries(bars_.series, &Series::y);
+  if (form_ == Form::Curves) {
+    std::size_t longest = 2;
+    for (const auto& trace : traces_) longest = std::max(longest, trace->size());
+    plot_->xAxis->setRange(0, (longest - 1) * step_);
+  } else if (form_ == Form::Points) {
+    plot_->xAxis->setRange(paddedRange(extentOfSeries(bars_.series, &Series::x)));
+    plot_->yAxis->setRange(paddedRange(heights));
+  } else {
+    plot_->xAxis->setRange(bars_.edges.empty() ? QCPRange(-0.6, barCount() - 0.4)
+                                               : paddedRange({bars_.edges.front(), bars_.edges.back()}));
+    const double floor = logarithmic_ ? 0.5 : 0;
+    heights.add({0, heights.high > floor ? 0.0 : 1.0});
+    plot_->yAxis->setRange(logarithmic_ ? floor : heights.low * 1.05, heights.high * (logarithmic_ ? 1.5 : 1.05));
+    for (int series = 0; series < seriesCount(); ++series) {
+      QVector<QCPGraphData> corners;
+      for (int bar = 0; bar < barCount(); ++bar) {
+        const auto [left, right] = barSpan({series, bar});
+        const double y = bars_.series[series].y[bar];
+        const double top = std::isfinite(y) && (!logarithmic_ || y > floor) ? y : floor;
+        corners.append({{left, floor}, {left, top}, {right, top}, {right, floor}});
+      }
+      plot_->graph(series)->data()->set(corners, true);
+    }
+  }
+  layOut();
+}
+
+void Chart::applyPalette() {
+  const QPalette colours = QApplication::palette();
+  QFont small = font();
+  small.setPointSizeF(small.pointSizeF() * 0.9);
+  plot_->setBackground(colours.base());
+  for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
+    axis->setBasePen(colours.color(QPalette::Mid));
+    axis->setTickPen(colours.color(QPalette::Mid));
+    axis->setSubTicks(false);
+    axis->setTickLabelColor(mutedColour());
+    axis->setLabelColor(mutedColour());
+    axis->setTickLabelFont(small);
+    axis->setLabelFont(small);
+    axis->grid()->setPen(QPen(translucent(colours.color(QPalette::Mid), 90), 0));
+    axis->grid()->setZeroLinePen(QPen(colours.color(QPalette::Mid), 0));
+  }
+  plot_->legend->setFont(small);
+  static_cast<QCPItemStraightLine*>(plot_->item(0))->setPen(colours.color(QPalette::Text));
+  static_cast<QCPItemRect*>(plot_->item(1))->setPen(QPen(colours.color(QPalette::Text), 2));
+}
+
+void Chart::layOut() {
+  applyPalette();
+  plot_->xAxis->ticker()->setTickCount(std::max(2, width() / 110));
+  plot_->yAxis->ticker()->setTickCount(std::clamp(height() / 60, 2, 6));
+  plot_->axisRect()->setMinimumMargins({8, 10, 22, 4});
+  QCPLegend& legend = *plot_->legend;
+  legend.clearItems();
+  const int entries = seriesCount() > 1 ? std::min(seriesCount(), kMostLegendEntries) : 0;
+  int widest = 0;
+  for (int series = 0; series < entries; ++series) {
+    widest = std::max(widest, QFontMetrics(legend.font()).horizontalAdvance(plot_->plottable(series)->name()));
+  }
+  legend.setWrap(std::max(1, (width() - 14) / (widest + 32)));
+  legend.setFillOrder(QCPLegend::foColumnsFirst);
+  for (int series = 0; series < entries; ++series) {
+    plot_->plottable(series)->addToLegend();
+    const auto group = plot_->plottable(series)->visible() ? QPalette::Active : QPalette::Disabled;
+    legend.item(series)->setTextColor(QApplication::palette().color(group, QPalette::Text));
+  }
+  legend.setVisible(entries > 0);
+  if (form_ == Form::Curves) sampleCurves();
+  if (form_ == Form::Bars && bars_.edges.empty()) labelCategories();
+  plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+/// QCustomPlot is given only the lowest and highest value under each pixel, so no peak is lost at any length.
+void Chart::sampleCurves() {
+  const QCPRange view = plot_->xAxis->range();
+  const auto begin = static_cast<std::size_t>(std::max(0.0, std::floor(view.lower / step_)));
+  const auto pixels = static_cast<std::size_t>(std::max(1, width()));
+  Trace::Extent heights;
+  for (int series = 0; series < seriesCount(); ++series) {
+    const Trace& trace = *traces_[series];
+    const std::size_t end = std::clamp<double>(std::ceil(view.upper / step_) + 1, 0, trace.size());
+    const std::size_t count = end - std::min(begin, end);
+    const std::size_t stride = count / pixels + 1;
+    QVector<QCPGraphData> points;
+    for (std::size_t at = begin; at < end; at += stride) {
+      const Trace::Extent extent = trace.extent(at, std::min(at + stride, end));
+      points.append({at * step_, extent.empty() ? qQNaN() : extent.low});
+      if (extent.high > extent.low) points.append({at * step_, extent.high});
+    }
+    QCPGraph& graph = *plot_->graph(series);
+    graph.data()->set(points, true);
+    graph.setAntialiased(stride == 1);
+    graph.setScatterStyle({count * 7 < pixels ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone, 4});
+    if (graph.visible()) heights.add(trace.extent(begin, end));
+  }
+  plot_->yAxis->setRange(paddedRange(heights));
+}
+
+void Chart::labelCategories() {
+  const QFontMetrics metrics(plot_->xAxis->tickLabelFont());
+  const int room = std::max(1, (width() - 70) / std::max(1, barCount()));
+  const bool slanted = std::ranges::any_of(
+      bars_.categories, [&](const QString& category) { return metrics.horizontalAdvance(category) + 6 > room; });
+  const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+  for (int bar = 0; bar < barCount(); bar += slanted ? metrics.height() / room + 1 : 1) {
+    ticker->addTick(bar, metrics.elidedText(bars_.categories[bar], Qt::ElideRight, slanted ? height() / 3 : room));
+  }
+  plot_->xAxis->setTicker(ticker);
+  plot_->xAxis->setTickLabelRotation(slanted ? -60 : 0);
+}
+
+void Chart::zoom(double factor) {
+  moveView(factor, plot_->axisRect()->center(), {});
+}
+
+void Chart::moveView(double factor, QPointF centre, QPointF shift) {
+  if (form_ == Form::Bars) return;
+  const auto moved = [factor](const QCPAxis& axis, double around, double by) {
+    const double fixed = axis.pixelToCoord(around);
+    const double target = axis.pixelToCoord(around - by);
+    return QCPRange(target + (axis.range().lower - fixed) / factor, target + (axis.range().upper - fixed) / factor);
+  };
+  QCPRange x = moved(*plot_->xAxis, centre.x(), shift.x());
+  if (form_ == Form::Curves) {
+    if (traces_.empty() || (factor > 1 && x.size() < 2 * step_)) return;
+    x = x.bounded(0, (std::max<std::size_t>(2, traces_[0]->size()) - 1) * step_);
+  } else {
+    plot_->yAxis->setRange(moved(*plot_->yAxis, centre.y(), shift.y()));
+  }
+  plot_->xAxis->setRange(x);
+  layOut();
+}
+
+int Chart::seriesCount() const {
+  return plot_->plottableCount();
+}
+
+int Chart::barCount() const {
+  return static_cast<int>(bars_.edges.empty() ? bars_.categories.size() : std::ssize(bars_.edges) - 1);
+}
+
+std::pair<double, double> Chart::barSpan(Hit bar) const {
+  if (!bars_.edges.empty()) return {bars_.edges[bar.index], bars_.edges[bar.index + 1]};
+  const double each = kCategoryWidth / bars_.series.size();
+  const double left = bar.index - kCategoryWidth / 2 + bar.series * each;
+  return {left, left + each};
+}
+
+std::pair<double, double> Chart::visibleX() const {
+  return {plot_->xAxis->range().lower, plot_->xAxis->range().upper};
+}
+
+QPoint Chart::positionOf(double x, double y) const {
+  return QPointF(plot_->xAxis->coordToPixel(x), plot_->yAxis->coordToPixel(y)).toPoint();
+}
+
+std::optional<Chart::Hit> Chart::hitAt(QPoint position) const {
+  if (!plot_->axisRect()->rect().contains(position)) return std::nullopt;
+  const double x = plot_->xAxis->pixelToCoord(position.x());
+  std::optional<Hit> best;
+  double nearest = form_ == Form::Points ? 10 : HUGE_VAL;
+  for (int series = 0; series < std::ssize(bars_.series); ++series) {
+    const Series& values = bars_.series[series];
+    for (int index = 0; plot_->plottable(series)->visible() && index < std::ssize(values.y); ++index) {
+      double distance = std::abs(plot_->yAxis->coordToPixel(values.y[index]) - position.y());
+      if (form_ == Form::Points) {
+        distance += std::abs(plot_->xAxis->coordToPixel(values.x[index]) - position.x());
+      } else if (const auto [left, right] = barSpan({series, index}); x < left || x > right) {
+        continue;
+      }
+      if (distance < nearest) std::tie(nearest, best) = std::pair(distance, Hit{series, index});
+    }
+  }
+  return best;
+}
+
+int Chart::legendEntryAt(QPoint position) const {
+  for (int entry = 0; entry < plot_->legend->itemCount(); ++entry) {
+    const QCPAbstractLegendItem* item = plot_->legend->item(entry);
+    if (item != nullptr && item->outerRect().contains(position)) return entry;
+  }
+  return -1;
+}
+
+QString Chart::describeHit(Hit hit) const {
+  if (describer_) return describer_(hit.series, hit.index);
+  const auto number = [](double value) {
+    return QLocale(QLocale::English)
+        .toString(value, value == std::floor(value) && std::abs(value) < 1e15 ? 'f' : 'g',
+                  QLocale::FloatingPointShortest);
+  };
+  const Series& series = bars_.series[hit.series];
+  QString place = bars_.categories.value(hit.index);
+  if (form_ == Form::Points) place = number(series.x[hit.index]);
+  if (!bars_.edges.empty()) place = number(barSpan(hit).first) + " to " + number(barSpan(hit).second);
+  return (series.name.isEmpty() ? "" : series.name + '\n') + place + ": " + number(series.y[hit.index]);
+}
+
+QString Chart::describe(QPoint position) const {
+  if (legendEntryAt(position) >= 0) return "Click to hide or show it";
+  if (const auto hit = hitAt(position)) return describeHit(*hit);
+  if (traces_.empty() || !plot_->axisRect()->rect().contains(position)) return {};
+  const std::size_t at = std::max(0.0, std::round(plot_->xAxis->pixelToCoord(position.x()) / step_));
+  QStringList lines{qt("At " + grouped(at))};
+  for (int series = 0; series < seriesCount(); ++series) {
+    const Trace& trace = *traces_[series];
+    if (at < trace.size() && plot_->plottable(series)->visible()) lines << trace.name() + ": " + trace.textAt(at);
+  }
+  return lines.join('\n');
+}
+
+void Chart::chooseBar(int step) {
+  const int count = barCount() * seriesCount();
+  if (count == 0) return;
+  const int place =
+      chosenBar_ ? std::clamp(chosenBar_->index * seriesCount() + chosenBar_->series + step, 0, count - 1) : 0;
+  chosenBar_ = {place % seriesCount(), place / seriesCount()};
+  const auto [left, right] = barSpan(*chosenBar_);
+  const double top = std::max(bars_.series[chosenBar_->series].y[chosenBar_->index], plot_->yAxis->range().lower);
+  auto* frame = static_cast<QCPItemRect*>(plot_->item(1));
+  frame->topLeft->setCoords(left, top);
+  frame->bottomRight->setCoords(right, plot_->yAxis->range().lower);
+  frame->setVisible(true);
+  setAccessibleDescription(describeHit(*chosenBar_));
+  QToolTip::showText(mapToGlobal(positionOf(right, top)), tooltip(accessibleDescription()), this);
+  plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+bool Chart::event(QEvent* event) {
+  const bool handled = QWidget::event(event);
+  if (event->type() == QEvent::Resize || event->type() == QEvent::PaletteChange) layOut();
+  if (event->type() != QEvent::ToolTip) return handled;
+  const auto* help = static_cast<QHelpEvent*>(event);
+  QToolTip::showText(help->globalPos(), tooltip(describe(help->pos())), this);
+  event->accept();
+  return true;
+}
+
+void Chart::keyPressEvent(QKeyEvent* event) {
+  const int key = event->key();
+  const QPointF way((key == Qt::Key_Left) - (key == Qt::Key_Right), (key == Qt::Key_Up) - (key == Qt::Key_Down));
+  if (form_ == Form::Bars && way.x() != 0) return chooseBar(way.x() < 0 ? 1 : -1);
+  if (chosenBar_ && (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space)) {
+    return emit clicked(chosenBar_->series, chosenBar_->index);
+  }
+  if (form_ == Form::Bars) return event->ignore();
+  if (!way.isNull()) return moveView(1, {}, way * width() / 8);
+  if (key == Qt::Key_Plus || key == Qt::Key_Equal) return zoom(2);
+  if (key == Qt::Key_Minus) return zoom(0.5);
+  if (key == Qt::Key_0) return fit();
+  event->ignore();
+}
+
+void Chart::mousePressEvent(QMouseEvent* event) {
+  pressed_ = dragged_ = event->pos();
+}
+
+void Chart::mouseMoveEvent(QMouseEvent* event) {
+  if (event->buttons() & Qt::LeftButton) return moveView(1, {}, event->pos() - std::exchange(dragged_, event->pos()));
+  const bool clickable = legendEntryAt(event->pos()) >= 0 ||
+                         (isSignalConnected(QMetaMethod::fromSignal(&Chart::clicked)) && hitAt(event->pos()));
+  setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
+  if (QToolTip::isVisible()) QToolTip::showText(mapToGlobal(event->pos()), tooltip(describe(event->pos())), this);
+}
+
+void Chart::mouseReleaseEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton || (event->pos() - pressed_).manhattanLength() > 4) return;
+  if (const int entry = legendEntryAt(event->pos()); entry >= 0) {
+    plot_->plottable(entry)->setVisible(!plot_->plottable(entry)->visible());
+    layOut();
+  } else if (const auto hit = hitAt(event->pos())) {
+    emit clicked(hit->series, hit->index);
+  }
+}
+
+void Chart::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (legendEntryAt(event->pos()) < 0) fit();
+}
+
+void Chart::wheelEvent(QWheelEvent* event) {
+  if (form_ == Form::Bars) return event->ignore();
+  moveView(std::pow(1.4, event->angleDelta().y() / 120.0), event->position(), {});
+}
+
+}  // namespace rs
