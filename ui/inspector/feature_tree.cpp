@@ -1,0 +1,219 @@
+#include "ui/inspector/feature_tree.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+#include "ui/document/strings.h"
+#include "ui/inspector/inspection.h"
+#include "ui/inspector/saver.h"
+#include "ui/widgets/actions.h"
+
+namespace rs {
+namespace {
+
+/// Keys of one family differ at their ends.
+class KeyDelegate final : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+ protected:
+  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+    QStyledItemDelegate::initStyleOption(option, index);
+    option->textElideMode = Qt::ElideMiddle;
+  }
+};
+
+/// The bytes of a line that is one string or one field.
+std::optional<Bytes> singleString(const Line& line) {
+  const Target& target = line.target;
+  if (target.field) return target.number ? std::nullopt : std::optional(line.content);
+  if (target.feature == nullptr || target.feature->type != FeatureType::Binary) return std::nullopt;
+  if (target.index) return line.content;
+  return target.feature->count == 1 ? std::optional(target.feature->stringAt(0)) : std::nullopt;
+}
+
+}  // namespace
+
+FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
+    : workspace_(workspace),
+      saver_(saver),
+      model_(new OutlineModel(this)),
+      decodeAs_(decodeAs),
+      copyKey_(makeAction(this, "copyKey", "Copy &key", "", QKeySequence("Ctrl+Shift+C"),
+                          [this] {
+                            const auto& key = chosenLine().target.key;
+                            QApplication::clipboard()->setText(key && isText(*key) ? qt(*key) : chosenLine().name);
+                          })),
+      copyValue_(makeAction(this, "copyValue", "&Copy value", "copy", QKeySequence::Copy, [this] { copyValue(); })) {
+  setObjectName("features");
+  setAccessibleName("Features of the record");
+  setModel(model_);
+  setItemDelegateForColumn(OutlineModel::kName, new KeyDelegate(this));
+  setUniformRowHeights(true);
+  setAllColumnsShowFocus(true);
+  setFrameShape(QFrame::NoFrame);
+  setIndentation(14);
+  setIconSize({14, 14});
+  header()->setSectionsMovable(false);
+  for (QAction* action : {copyKey_, copyValue_}) {
+    action->setShortcutContext(Qt::WidgetShortcut);
+    addAction(action);
+  }
+
+  connect(&workspace.current, &CurrentRecord::changed, this, [this] { rebuild(); });
+  connect(&workspace.document, &Document::keysChanged, this, [this] { rebuild(); });
+  connect(&workspace.document, &Document::reset, this, [this] {
+    opened_.clear();
+    chosenPath_.clear();
+    columnsDragged_ = false;
+  });
+  connect(&workspace.current, &CurrentRecord::keyChanged, this, [this] {
+    if (following_) return;
+    chosenPath_.clear();
+    chooseLine();
+    emit chosen();
+  });
+  connect(this, &QTreeView::expanded, this, [this](const QModelIndex& index) { setOpen(index, true); });
+  connect(this, &QTreeView::collapsed, this, [this](const QModelIndex& index) { setOpen(index, false); });
+  // A click on the line that was shown unasked makes it the user's choice.
+  connect(this, &QTreeView::clicked, this, &FeatureTree::takeChoice);
+  connect(header(), &QHeaderView::sectionResized, this, [this](int column) {
+    columnsDragged_ = columnsDragged_ || (!following_ && column != OutlineModel::kValue && header()->underMouse());
+  });
+}
+
+void FeatureTree::reveal(Bytes bytes) {
+  if (record_ == workspace_.current.record()) rebuild(bytes);
+}
+
+void FeatureTree::rebuild(Bytes reveal) {
+  const LoadedRecordPtr record = workspace_.current.record();
+  if (!record) {
+    building_.cancel();
+    return showOutline(nullptr, {});
+  }
+  const Document& document = workspace_.document;
+  building_.start([this, record, request = OutlineRequest{document.keys(), opened_, reveal},
+                   pictureKeys = document.pictureKeys()](const Job::Context& job) {
+    const auto outline = std::make_shared<Outline>(outlineOf(*record, request));
+    job.post([this, record, outline, telling = mostTellingKey(*record, pictureKeys)] {
+      tellingKey_ = telling;
+      showOutline(record, std::move(*outline));
+    });
+  });
+}
+
+void FeatureTree::showOutline(LoadedRecordPtr record, Outline outline) {
+  {
+    const QScopedValueRollback following(following_, true);
+    std::swap(record_, record);
+    model_->show(std::move(outline.lines));
+    model_->forEachLine([&](const QModelIndex& index, const Line& line) {
+      if (line.expandable) setExpanded(index, line.open);
+      if (!outline.revealed || !outline.revealed->starts_with(line.path)) return;
+      if (line.open) opened_[line.path] = true;
+      chosenPath_ = line.path;
+      workspace_.current.setKey(line.target.key);
+    });
+  }
+  fitColumns();
+  chooseLine();
+  if (outline.revealed) scrollTo(currentIndex());
+  emit chosen();
+}
+
+void FeatureTree::chooseLine() {
+  const QScopedValueRollback following(following_, true);
+  const auto& key = workspace_.current.key() ? workspace_.current.key() : tellingKey_;
+  QModelIndex byPath;
+  QModelIndex byKey;
+  model_->forEachLine([&](const QModelIndex& index, const Line& line) {
+    if (chosenPath_.starts_with(line.path)) byPath = index;
+    if (key && line.target.key == key && !byKey.isValid()) byKey = index;
+  });
+  const QModelIndex wanted = byPath.isValid() ? byPath : byKey;
+  if (wanted != currentIndex().siblingAtColumn(0)) setCurrentIndex(wanted);
+}
+
+void FeatureTree::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+  QTreeView::currentChanged(current, previous);
+  if (!following_ && current.isValid()) takeChoice();
+}
+
+void FeatureTree::takeChoice() {
+  {
+    const QScopedValueRollback following(following_, true);
+    chosenPath_ = chosenLine().path;
+    workspace_.current.setKey(chosenLine().target.key);
+  }
+  emit chosen();
+}
+
+void FeatureTree::setOpen(const QModelIndex& index, bool open) {
+  if (following_) return;
+  opened_[model_->lineAt(index).path] = open;
+  for (QModelIndex above = currentIndex().parent(); !open && above.isValid(); above = above.parent()) {
+    if (above == index) setCurrentIndex(index);
+  }
+  rebuild();
+}
+
+void FeatureTree::fitColumns() {
+  if (columnsDragged_) return;
+  constexpr int kMeasuredLines = 300;
+  const QScopedValueRollback following(following_, true);
+  const QFontMetrics metrics = fontMetrics();
+  int name = metrics.horizontalAdvance("Feature") + indentation();
+  int type = metrics.horizontalAdvance("bytes[1]");
+  int measured = 0;
+  model_->forEachLine([&](QModelIndex index, const Line& line) {
+    if (++measured > kMeasuredLines) return;
+    int indent = 0;
+    for (; index.isValid(); index = index.parent()) indent += indentation();
+    name = std::max(name, indent + metrics.horizontalAdvance(line.name));
+    type = std::max(type, metrics.horizontalAdvance(line.type));
+  });
+  setColumnWidth(OutlineModel::kName, std::min(name + 14, viewport()->width() * 2 / 5));
+  setColumnWidth(OutlineModel::kType, type + 12);
+  setColumnWidth(OutlineModel::kSize, metrics.horizontalAdvance("88.8 MB") + 10);
+}
+
+void FeatureTree::resizeEvent(QResizeEvent* event) {
+  QTreeView::resizeEvent(event);
+  fitColumns();
+}
+
+void FeatureTree::contextMenuEvent(QContextMenuEvent* event) {
+  if (!currentIndex().isValid()) return;
+  auto* menu = new QMenu(this);
+  menu->setObjectName("featureMenu");
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  fillMenu(*menu, chosenLine());
+  const bool byKey = event->reason() == QContextMenuEvent::Keyboard;
+  menu->popup(byKey ? viewport()->mapToGlobal(visualRect(currentIndex()).bottomLeft()) : event->globalPos());
+}
+
+void FeatureTree::fillMenu(QMenu& menu, const Line& line) {
+  menu.addActions({copyValue_, copyKey_});
+  if (const auto bytes = singleString(line)) {
+    const auto save = [this, bytes = *bytes, record = record_, target = line.target] {
+      saver_.ask(suggestedName(*record, target, "bin"), "All files (*)",
+                 [bytes, record, target]() -> Result<std::string> { return std::string(bytes); });
+    };
+    menu.addAction(makeAction(&menu, "saveBytes", "&Save the bytes as…", "save", {}, save));
+  }
+  menu.addSeparator();
+  menu.addAction(decodeAs_);
+}
+
+void FeatureTree::copyValue() {
+  copying_.start([record = record_, line = chosenLine()](const Job::Context& job) {
+    job.post([text = valueAsText(line)] { QApplication::clipboard()->setText(text); });
+  });
+}
+
+}  // namespace rs

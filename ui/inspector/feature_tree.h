@@ -1,0 +1,67 @@
+// The current record as a tree, and which of its lines is chosen. UI thread only.
+#pragma once
+
+#include <QMenu>
+#include <QTreeView>
+
+#include "ui/document/workspace.h"
+#include "ui/inspector/outline_model.h"
+
+namespace rs {
+
+class Saver;
+
+class FeatureTree : public QTreeView {
+  Q_OBJECT
+
+ public:
+  /// `decodeAs` is offered in the menu of each line.
+  FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs);
+
+  /// What the lines point into. It follows the current record a moment later; null if there is none.
+  [[nodiscard]] const LoadedRecordPtr& record() const { return record_; }
+  /// With no line chosen, one that stands for the whole record.
+  [[nodiscard]] const Line& chosenLine() const { return model_->lineAt(currentIndex()); }
+
+  /// Opens the way to the smallest line that holds these bytes of `record`, and chooses it.
+  void reveal(Bytes bytes);
+
+ signals:
+  /// Another line is chosen, or the record is another.
+  void chosen();
+
+ protected:
+  void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  /// Every entry of the context menu is added here.
+  void fillMenu(QMenu& menu, const Line& line);
+  void rebuild(Bytes reveal = {});
+  void showOutline(LoadedRecordPtr record, Outline outline);
+  void chooseLine();
+  void takeChoice();
+  void setOpen(const QModelIndex& index, bool open);
+  void fitColumns();
+  void copyValue();
+
+  Workspace& workspace_;
+  Saver& saver_;
+  OutlineModel* model_;
+  QAction* decodeAs_;
+  QAction* copyKey_;
+  QAction* copyValue_;
+  LoadedRecordPtr record_;
+  std::map<std::string, bool> opened_;
+  std::string chosenPath_;
+  /// The feature that is shown while the user has chosen none.
+  std::optional<std::string> tellingKey_;
+  /// Set while the view changes for other reasons than the user's.
+  bool following_ = false;
+  bool columnsDragged_ = false;
+  Job building_;
+  Job copying_;
+};
+
+}  // namespace rs

@@ -1,0 +1,58 @@
+// One value of a record, decoded for all the panes. Making one takes long, so is not for the UI thread; after that it
+// is immutable.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+
+#include "core/media/decode.h"
+#include "core/media/overlays.h"
+#include "ui/inspector/outline.h"
+#include "ui/widgets/trace.h"
+
+namespace rs {
+
+struct Inspection {
+  LoadedRecordPtr record;
+  Target target;
+  /// What was read: a feature, a step, or one string of either. Unset if the target has no value.
+  std::optional<Feature> value;
+  /// A sentence, if there is nothing to show.
+  QString nothing;
+  Reading reading;
+  /// The strings or steps of which this is number `item`. With `stacked`, all steps are shown as one matrix.
+  std::size_t items = 1;
+  std::size_t item = 0;
+  bool stacked = false;
+  /// Why it did not decode, or what its decoder said of it.
+  QString problem;
+
+  /// Null if it is not numbers.
+  std::shared_ptr<const Decoded> decoded;
+  Overlays overlays;
+  Traces traces;
+  /// The record's lists of this type and length, this one among them; empty if it is the only one.
+  Traces alike;
+  /// Says which curves are left out, if any.
+  QString tracesNote;
+  QString alikeNote;
+  std::optional<Bytes> text;
+  std::string unwrapped;
+
+  [[nodiscard]] bool hasPicture() const;
+};
+
+using InspectionPtr = std::shared_ptr<const Inspection>;
+
+inline constexpr std::size_t kMostCurves = 16;
+
+/// `item` is for a target that has several strings or steps, and names none.
+InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const std::stop_token& stop);
+
+/// The key of the record's main picture; else one that holds pictures in other records; else its richest feature.
+std::optional<std::string> mostTellingKey(const LoadedRecord& record, std::span<const std::string> pictureKeys);
+
+}  // namespace rs

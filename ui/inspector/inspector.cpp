@@ -1,0 +1,136 @@
+#include "ui/inspector/inspector.h"
+
+#include <QSplitter>
+
+#include "ui/document/strings.h"
+#include "ui/inspector/decode_dialog.h"
+#include "ui/inspector/feature_tree.h"
+#include "ui/inspector/reading_line.h"
+#include "ui/inspector/saver.h"
+#include "ui/inspector/value_tabs.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/stepper.h"
+
+namespace rs {
+
+Inspector::Inspector(Workspace& workspace)
+    : workspace_(workspace),
+      decodeAs_(makeAction(this, "decodeAs", "&Decode as…", "", QKeySequence("Ctrl+D"), [this] { decodeAs(); })),
+      heading_(new ElidedLabel(Qt::ElideMiddle)),
+      damage_(new ProblemLine("damage")),
+      placeholder_(placeholderLabel()),
+      splitter_(new QSplitter(Qt::Vertical)),
+      reading_(new ReadingLine(decodeAs_)),
+      items_(new Stepper("items")) {
+  auto* saver = new Saver(workspace.document, this);
+  tree_ = new FeatureTree(workspace, *saver, decodeAs_);
+  tabs_ = new ValueTabs(*saver);
+  buildLayout();
+  addActions(
+      {makeAction(this, "focusFeatures", "&Features of the record", "", Qt::Key_F6, [this] { tree_->setFocus(); }),
+       makeAction(this, "nextValueTab", "&Next view of the value", "", Qt::Key_F7, [this] { tabs_->turn(1); }),
+       makeAction(this, "formerValueTab", "&Previous view of the value", "", QKeySequence("Shift+F7"),
+                  [this] { tabs_->turn(-1); }),
+       decodeAs_});
+
+  // Most values decode at once, and a sign of waiting would only flicker.
+  patience_.setSingleShot(true);
+  patience_.setInterval(150);
+  connect(&patience_, &QTimer::timeout, tabs_, &ValueTabs::showWaiting);
+  connect(tree_, &FeatureTree::chosen, this, &Inspector::followTree);
+  connect(tabs_, &ValueTabs::bytesChosen, tree_, &FeatureTree::reveal);
+  connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
+  connect(&workspace.document, &Document::reset, tabs_, &ValueTabs::reset);
+  followTree();
+}
+
+void Inspector::buildLayout() {
+  setObjectName("inspector");
+  heading_->setObjectName("heading");
+  heading_->setContentsMargins(8, 6, 8, 6);
+  QFont bold = font();
+  bold.setBold(true);
+  heading_->setFont(bold);
+  placeholder_->setObjectName("noRecord");
+  auto* value = new QWidget;
+  QVBoxLayout* below = paneLayout(value);
+  below->addWidget(reading_);
+  below->addWidget(items_);
+  below->addWidget(tabs_, 1);
+  splitter_->addWidget(tree_);
+  splitter_->addWidget(value);
+  splitter_->setChildrenCollapsible(false);
+  splitter_->setSizes({1000, 2200});
+  splitter_->restoreState(Settings().value("window/inspector").toByteArray());
+  connect(splitter_, &QSplitter::splitterMoved, this,
+          [this] { Settings().setValue("window/inspector", splitter_->saveState()); });
+  QVBoxLayout* layout = paneLayout(this);
+  layout->addWidget(heading_);
+  layout->addWidget(damage_);
+  layout->addWidget(splitter_, 1);
+  layout->addWidget(placeholder_, 1);
+}
+
+void Inspector::showHeading() {
+  const LoadedRecord* record = tree_->record().get();
+  splitter_->setVisible(record != nullptr);
+  placeholder_->setVisible(record == nullptr);
+  damage_->setText(
+      record != nullptr && !record->damage.empty()
+          ? qt("This record " + record->damage + ". TensorFlow stops here, and what is shown may be wrong.")
+          : QString());
+  if (record != nullptr) {
+    heading_->setText(qt(fmt::format("Record {} · {} @ {}", grouped(record->number),
+                                     printable(record->file.filename().string()), grouped(record->offset))));
+    return;
+  }
+  const QString& problem = workspace_.current.problem();
+  const bool gap = workspace_.browsing.currentRow() && !workspace_.browsing.currentRecord();
+  heading_->setText(gap ? "A gap between records" : "No record");
+  placeholder_->setText(problem.isEmpty() ? "The features of the current record appear here." : problem);
+  placeholder_->setForegroundRole(problem.isEmpty() ? QPalette::PlaceholderText : QPalette::WindowText);
+  placeholder_->setAlignment(problem.isEmpty() ? Qt::AlignCenter : Qt::AlignTop | Qt::AlignLeft);
+}
+
+void Inspector::followTree() {
+  showHeading();
+  const Line& line = tree_->chosenLine();
+  const bool samePath = std::exchange(path_, line.path) == path_;
+  if (std::exchange(record_, tree_->record()) == record_ && samePath && record_) return;
+  if (!samePath) items_->offer({}, 1, 0);
+  if (!record_) {
+    inspecting_.cancel();
+    patience_.stop();
+    inspection_.reset();
+    decodeAs_->setEnabled(false);
+    return tabs_->showWaiting();
+  }
+  tabs_->setLine(record_, line);
+  inspectChosen();
+}
+
+void Inspector::inspectChosen() {
+  if (!patience_.isActive()) patience_.start();
+  inspecting_.start(
+      [this, record = record_, target = tree_->chosenLine().target, item = items_->current()](const Job::Context& job) {
+        job.post([this, found = inspect(record, target, item, job.stop)] { showInspection(found); });
+      });
+}
+
+void Inspector::showInspection(InspectionPtr found) {
+  patience_.stop();
+  inspection_ = std::move(found);
+  reading_->setInspection(*inspection_);
+  const Target& target = inspection_->target;
+  items_->offer(target.feature != nullptr ? "Value" : "Step", inspection_->stacked ? 1 : inspection_->items,
+                inspection_->item);
+  tabs_->setInspection(inspection_, workspace_.current.key().has_value());
+  decodeAs_->setEnabled(inspection_->value && inspection_->nothing.isEmpty() && !target.field);
+}
+
+void Inspector::decodeAs() {
+  (new DecodeDialog(workspace_.document, inspection_, this))->open();
+}
+
+}  // namespace rs

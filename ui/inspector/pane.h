@@ -1,0 +1,24 @@
+// What the inspector's panes have in common: their rows of tools and their small print. UI thread only.
+#pragma once
+
+#include <QLabel>
+#include <QToolBar>
+#include <QVBoxLayout>
+
+namespace rs {
+
+/// Lays out `pane` from top to bottom, edge to edge.
+QVBoxLayout* paneLayout(QWidget* pane);
+QToolBar* paneTools();
+/// Takes up the room between the tools on the left and those on the right.
+void addToolGap(QToolBar& tools);
+/// The shortcut works while the focus is in `pane`.
+void addTool(QWidget& pane, QToolBar& tools, QAction* action);
+
+/// A wrapped remark, which `setRemark` hides while it is empty.
+QLabel* remarkLabel(const char* name);
+void setRemark(QLabel& label, QStringList sentences);
+/// One line under a view, for what is at the cursor.
+QLabel* readoutLabel(const char* name);
+
+}  // namespace rs

@@ -1,0 +1,60 @@
+// The tabs under the tree. Only those that suit the value are offered, and the best one is chosen. UI thread only.
+#pragma once
+
+#include <QLabel>
+#include <QStackedWidget>
+#include <QTabBar>
+
+#include "ui/inspector/inspection.h"
+
+namespace rs {
+
+class HexView;
+class PicturePane;
+class PlotPane;
+class Saver;
+class StepsPane;
+class TextPane;
+
+class ValueTabs : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ValueTabs(Saver& saver);
+
+  /// Bytes and Steps, which need no decoding.
+  void setLine(const LoadedRecordPtr& record, const Line& line);
+  /// `chosen` is whether the user asked for this feature.
+  void setInspection(const InspectionPtr& found, bool chosen);
+  /// Covers the former value until the next inspection comes.
+  void showWaiting();
+  /// Goes to the next tab, or the one before, and gives it the focus.
+  void turn(int step);
+  /// Forgets which tab the user chose.
+  void reset() { wanted_.reset(); }
+
+ signals:
+  /// The user went to these bytes of the record, in Bytes or Steps.
+  void bytesChosen(rs::Bytes bytes);
+
+ private:
+  enum Tab : std::uint8_t { kPicture, kPlot, kText, kSteps, kBytes, kTabs };
+
+  [[nodiscard]] static Tab bestTab(const Inspection& found);
+  void showPage();
+
+  QTabBar* bar_ = new QTabBar;
+  QStackedWidget* pages_ = new QStackedWidget;
+  PicturePane* picture_;
+  PlotPane* plot_;
+  TextPane* text_;
+  StepsPane* steps_;
+  HexView* bytes_;
+  QLabel* placeholder_;
+  /// The user's tab. Steps and Bytes stay; the others, only while key and reading are the same.
+  std::optional<Tab> wanted_;
+  std::optional<std::string> key_;
+  Display display_ = Display::Hex;
+};
+
+}  // namespace rs
