@@ -177,17 +177,26 @@ class Lister {
         families.try_emplace({name->prefix, name->total}, Family{*name}).first->second.present.add(name->number);
       }
     }
-    std::vector<MissingShards> missing;
-    for (auto& [key, family] : families) {
-      const ShardName& name = family.name;
+    std::erase_if(families, [&](const auto& entry) {
+      const auto& [name, present] = entry.second;
       // Whoever opens one shard by its name is not asking about the others.
-      if (family.present.size() == 1 && namedOneByOne_.contains(name.withNumber(name.number))) continue;
-      if (family.present.size() >= name.total) continue;
+      return present.size() >= name.total ||
+             (present.size() == 1 && namedOneByOne_.contains(name.withNumber(name.number)));
+    });
+    // A shard that is on disk and was not asked for is not missing.
+    std::set<Path> folders;
+    for (const auto& [key, family] : families) folders.insert(Path(family.name.prefix).parent_path());
+    for (const Path& folder : folders) {
       std::error_code ignored;
-      for (const Path& entry : entriesOf(Path(name.prefix).parent_path(), ignored)) {
-        const auto other = ShardName::of(entry);
-        if (other && other->prefix == name.prefix && other->total == name.total) family.present.add(other->number);
+      for (const Path& entry : entriesOf(folder, ignored)) {
+        const auto name = ShardName::of(entry);
+        const auto family = name ? families.find({name->prefix, name->total}) : families.end();
+        if (name && family != families.end()) family->second.present.add(name->number);
       }
+    }
+    std::vector<MissingShards> missing;
+    for (const auto& [key, family] : families) {
+      const ShardName& name = family.name;
       const std::uint64_t first = family.present.contains(name.total) && !family.present.contains(0) ? 1 : 0;
       RecordSet absent;
       std::uint64_t from = first;

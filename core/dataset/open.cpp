@@ -72,17 +72,20 @@ class Opener {
     const std::scoped_lock lock(mutex_);
     bytesDone_ += shard->index.bytesDone - (shards_[number] ? shards_[number]->index.bytesDone : 0);
     shards_[number] = std::move(shard);
-    if (!options_.onProgress || Clock::now() < due_.load()) return;
     // Until it is finished, the first unfinished file is the only one whose progress shows new records.
-    const DatasetPtr dataset = snapshot();
-    if (dataset->recordCount() == 0 || dataset->complete() || number >= dataset->shards().size()) return;
+    if (number != finished_) return;
+    for (; finished_ < shards_.size() && shards_[finished_]; ++finished_) {
+      hasRecords_ = hasRecords_ || shards_[finished_]->index.records() > 0;
+      if (!shards_[finished_]->index.complete) break;
+    }
+    if (!options_.onProgress || Clock::now() < due_.load() || !hasRecords_ || finished_ == shards_.size()) return;
     due_ = Clock::now() + std::chrono::milliseconds(100);
-    options_.onProgress(dataset);
+    options_.onProgress(snapshot());
   }
 
   /// Records have numbers only up to the first file that is not finished.
   [[nodiscard]] DatasetPtr snapshot() const {
-    auto end = std::ranges::find_if(shards_, [](const auto& shard) { return !shard || !shard->index.complete; });
+    auto end = shards_.begin() + static_cast<std::ptrdiff_t>(finished_);
     if (end != shards_.end() && *end) ++end;
     const double progress =
         static_cast<double>(bytesDone_) / static_cast<double>(std::max({totalBytes_, bytesDone_, 1UL}));
@@ -97,6 +100,9 @@ class Opener {
   std::atomic<Clock::time_point> due_;
   std::mutex mutex_;
   std::vector<std::shared_ptr<const Shard>> shards_;
+  /// How many files are finished, counting from the first.
+  std::size_t finished_ = 0;
+  bool hasRecords_ = false;
   std::uint64_t bytesDone_ = 0;
 };
 
@@ -105,6 +111,10 @@ Result<std::shared_ptr<const Shard>> followShard(const Shard& shard, const Index
   const std::string path = shard.file.path;
   const FileIdentity& known = shard.index.identity;
   const auto now = FileIdentity::of(path);
+  // A writer's first few bytes can look like anything. What else happens to a foreign file is no matter to us.
+  constexpr std::uint64_t kTooFewToTell = 4096;
+  const bool isForeign = !shard.index.foreign.empty();
+  if (isForeign && !(now && now->sameFile(known) && known.size < std::min(now->size, kTooFewToTell))) return nullptr;
   if (!now) return fail("{} has been deleted or moved", path);
   if (now->sameContent(known)) return nullptr;
   if (!now->sameFile(known)) return fail("{} has been replaced by another file", path);
@@ -113,7 +123,8 @@ Result<std::shared_ptr<const Shard>> followShard(const Shard& shard, const Index
   }
   const auto file = MappedFile::open(path);
   if (!file) return fail(file);
-  if (!hasOnlyGrown(shard.index, **file)) return fail("{} has been rewritten", path);
+  if (!isForeign && !hasOnlyGrown(shard.index, **file)) return fail("{} has been rewritten", path);
+  if (!shard.index.complete) return nullptr;
   FileIndex index = extendIndex(shard.index, **file, options);
   if ((*file)->lostPages()) return fail("{} has shrunk", path);
   return index.complete ? std::make_shared<const Shard>(Shard{shard.file, std::move(index)}) : nullptr;
@@ -139,10 +150,10 @@ Result<DatasetPtr> followFiles(const DatasetPtr& dataset, const std::stop_token&
   std::uint64_t totalBytes = 0;
   for (const auto& shard : shards) totalBytes += shard->index.identity.size;
   for (auto& shard : shards) {
-    if (!shard->problem.empty() || !shard->index.foreign.empty() || stop.stop_requested()) continue;
+    if (!shard->problem.empty() || stop.stop_requested()) continue;
     const auto followed = followShard(*shard, {threadCount(), checkpointSpacingFor(totalBytes), stop});
     if (!followed) return fail(followed);
-    if (*followed && shard->index.complete) shard = *followed;
+    if (*followed) shard = *followed;
   }
   if (shards == dataset->shards()) return dataset;
   return std::make_shared<const Dataset>(std::make_shared<const FileList>(dataset->fileList()), std::move(shards),

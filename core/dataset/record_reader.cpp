@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/records/framing.h"
+#include "core/records/indexer.h"
 
 namespace rs {
 
@@ -49,10 +50,7 @@ Status RecordReader::enterShardOf(std::uint64_t number) {
   const FileIndex& index = shard.index;
   auto file = MappedFile::open(shard.file.path);
   if (!file) return fail(file);
-  const FileIdentity& now = (*file)->identity();
-  if (!now.sameContent(index.identity) && !(now.sameFile(index.identity) && now.size > index.identity.size)) {
-    return changed();
-  }
+  if (!(*file)->identity().sameContent(index.identity) && !hasOnlyGrown(index, **file)) return changed();
   file_ = std::move(*file);
   const Bytes content = file_->bytes().substr(0, index.identity.size);
   if (index.compression == Compression::None) {

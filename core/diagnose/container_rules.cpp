@@ -137,6 +137,8 @@ ShardHealth healthOf(const Shard& shard) {
   const std::vector<Damage>& damage = index.layout.damage;
   const std::vector<StreamFault>& faults = index.stream.faults;
   if (damage.empty() && faults.empty()) return {Severity::Note, index.complete ? "sound" : "sound so far"};
+  const auto isOversized = [](const StreamFault& fault) { return fault.kind == StreamFault::Kind::OversizedBlock; };
+  if (damage.empty() && std::ranges::all_of(faults, isOversized)) return {Severity::Error, "oversized blocks"};
   const bool onlyCut = (damage.empty() || damage[0].kind == Damage::Kind::Truncated) &&
                        (faults.empty() || faults[0].kind == StreamFault::Kind::CutShort);
   return {Severity::Error, onlyCut ? "truncated" : counted(std::max(damage.size(), faults.size()), "damaged place")};

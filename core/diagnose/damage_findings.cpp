@@ -1,6 +1,7 @@
 #include "core/diagnose/damage_findings.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
@@ -15,11 +16,14 @@ constexpr const char* kFixTruncated =
     "Wait for its writer to finish, or copy the file again. A writer must be closed: use `with "
     "tf.io.TFRecordWriter(…)`.";
 
+constexpr const char* kEndsInSilence = "TensorFlow ends the file here in silence, as if it were whole.";
+constexpr const char* kStopsEarlier = "TensorFlow stops at earlier damage in this file. Without that: ";
+
 std::string failsWith(const FileIndex& index, std::uint64_t record, const std::string& error) {
   const std::uint64_t later = index.records() - record;
   return fmt::format("TensorFlow fails here: \"{}\".", error) +
          (later == 0 ? ""
-                     : fmt::format(" It never reads the file's other {}, even with `ignore_errors()`.",
+                     : fmt::format(" It never reads the {} after this in the file, even with `ignore_errors()`.",
                                    counted(later, "record")));
 }
 
@@ -47,8 +51,14 @@ void describeTruncation(Finding& finding, const FileIndex& index, const Damage& 
       "the {} before it can be read.",
       part, counted(damage.start.record, "record"));
   finding.effect = inHeader
-                       ? "TensorFlow ends the file here in silence, as if it were whole."
+                       ? kEndsInSilence
                        : failsWith(index, index.records(), fmt::format("truncated record at {}", damage.start.offset));
+}
+
+bool cutsSnappyBlock(const FileIndex& index, const StreamFault& fault) {
+  constexpr std::uint64_t kBlockHeader = 4;
+  return index.compression == Compression::Snappy && fault.kind == StreamFault::Kind::CutShort &&
+         fault.skipped >= kBlockHeader;
 }
 
 Finding faultFinding(const Shard& shard, const StreamFault& fault) {
@@ -63,11 +73,17 @@ Finding faultFinding(const Shard& shard, const StreamFault& fault) {
       finding.fix = kFixTruncated;
       finding.message = fmt::format("{}: the {} stream is cut off at {}, between records. Any that followed are lost.",
                                     path, format, place);
-      finding.effect = "TensorFlow ends the file here in silence, as if it were whole.";
+      finding.effect = cutsSnappyBlock(shard.index, fault)
+                           ? "TensorFlow loses the whole block that is cut, and fails: \"Failed to read … bytes from "
+                             "file. Possible data corruption.\""
+                           : kEndsInSilence;
       break;
     case StreamFault::Kind::BadData:
-      finding.message = fmt::format("{}: the {} stream is corrupt at {}. The records in the next {} are lost.", path,
-                                    format, place, counted(fault.skipped, "compressed byte"));
+      finding.message = fmt::format("{}: the {} stream is corrupt or cut at {}.", path, format, place);
+      if (fault.skipped > 0) {
+        finding.message +=
+            fmt::format(" Records that need the next {} are lost.", counted(fault.skipped, "compressed byte"));
+      }
       finding.effect = "TensorFlow fails here with a DataLossError and reads no further in this file.";
       break;
     case StreamFault::Kind::BadChecksum:
@@ -92,8 +108,48 @@ Finding faultFinding(const Shard& shard, const StreamFault& fault) {
       finding.effect = "TensorFlow reads only the first stream, and drops the records after it in silence.";
       finding.fix = "Keep zlib files apart, or use gzip, whose files can be joined.";
       break;
+    case StreamFault::Kind::OversizedBlock:
+      finding.rule = "oversized-block";
+      finding.offset.reset();
+      finding.message = fmt::format("{}: the Snappy block at {} holds more than {}, as a large record makes it.", path,
+                                    place, counted(kLargestSnappyBlock, "byte"));
+      finding.effect = "TensorFlow fails at the first such block: \"Output buffer(size: 262144 bytes) too small\".";
+      finding.fix = "Write the file with gzip, or with no compression.";
+      break;
   }
   return finding;
+}
+
+/// Replaces what TensorFlow would make of damaged records if it meets something else first.
+void allowForEarlierStop(Finding& finding, const Shard& shard, const Damage& damage) {
+  const FileIndex& index = shard.index;
+  const StreamFault* fault = index.stream.faults.empty() ? nullptr : index.stream.faults.data();
+  const bool faultIsWithin = fault != nullptr && fault->offset <= damage.start.offset + damage.bytes;
+  if (&damage != index.layout.damage.data() || (faultIsWithin && fault->offset < damage.start.offset)) {
+    finding.effect = kStopsEarlier + finding.effect;
+  } else if (faultIsWithin && (fault->kind == StreamFault::Kind::BadData || cutsSnappyBlock(index, *fault))) {
+    finding.effect = faultFinding(shard, *fault).effect;
+  }
+}
+
+/// `toldCut` if a finding already says that the file ends inside a record.
+void addFaultFindings(std::vector<Finding>& findings, const Shard& shard, bool toldCut) {
+  const std::vector<StreamFault>& faults = shard.index.stream.faults;
+  const std::vector<Damage>& damage = shard.index.layout.damage;
+  bool toldOversized = false;
+  std::size_t listed = 0;
+  for (const StreamFault& fault : faults) {
+    if (fault.kind == StreamFault::Kind::CutShort && toldCut) continue;
+    if (fault.kind == StreamFault::Kind::OversizedBlock && std::exchange(toldOversized, true)) continue;
+    Finding& finding = findings.emplace_back(faultFinding(shard, fault));
+    if (&fault != faults.data() || (!damage.empty() && damage[0].start.offset + damage[0].bytes < fault.offset)) {
+      finding.effect = kStopsEarlier + finding.effect;
+    }
+    if (const std::size_t left = &faults.back() - &fault; ++listed == kListedPlaces && left > 0) {
+      finding.message += fmt::format(" The stream has {} after this one.", counted(left, "more fault"));
+      break;
+    }
+  }
 }
 
 }  // namespace
@@ -137,9 +193,7 @@ Finding damageFinding(const Dataset& dataset, std::size_t shard, const Damage& d
       break;
     case Damage::Kind::Truncated: describeTruncation(finding, index, damage); break;
   }
-  if (&damage != index.layout.damage.data()) {
-    finding.effect = "TensorFlow stops at earlier damage in this file. Without that: " + finding.effect;
-  }
+  allowForEarlierStop(finding, dataset.shard(shard), damage);
   return finding;
 }
 
@@ -147,6 +201,7 @@ void addDamageFindings(std::vector<Finding>& findings, const Dataset& dataset, s
   const FileIndex& index = dataset.shard(shard).index;
   const std::span<const Damage> damage = index.layout.damage;
   const std::span<const StreamFault> faults = index.stream.faults;
+  const auto before = std::ssize(findings);
   const bool endsInRecord = !damage.empty() && damage.back().kind == Damage::Kind::Truncated;
   // Where a stream could not be decoded to its end, the records stop for that reason and not for a cut.
   const bool endsInBadData = !faults.empty() && faults.back().kind == StreamFault::Kind::BadData &&
@@ -168,10 +223,9 @@ void addDamageFindings(std::vector<Finding>& findings, const Dataset& dataset, s
                     counted(rest.records.size(), "record lost", "records lost"));
     findings.push_back(std::move(rest));
   }
-  for (const StreamFault& fault : faults.first(std::min(faults.size(), kListedPlaces))) {
-    if (fault.kind != StreamFault::Kind::CutShort || !endsInRecord)
-      findings.push_back(faultFinding(dataset.shard(shard), fault));
-  }
+  addFaultFindings(findings, dataset.shard(shard), endsInRecord);
+  std::stable_sort(findings.begin() + before, findings.end(),
+                   [](const Finding& left, const Finding& right) { return left.offset < right.offset; });
 }
 
 }  // namespace rs

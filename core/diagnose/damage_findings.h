@@ -1,4 +1,5 @@
-// The rules `truncated` and `corrupt-record`: damage in words, with what TensorFlow does there. Any thread.
+// The rules `truncated`, `corrupt-record` and `oversized-block`: damage in words, with what TensorFlow does there.
+// Any thread.
 #pragma once
 
 #include <vector>

@@ -1,1 +1,1 @@
-folder_library(core_io PUBLIC core_base PRIVATE PkgConfig::isal PkgConfig::snappy)
+folder_library(core_io PUBLIC core_base PRIVATE PkgConfig::isal PkgConfig::snappy PkgConfig::zlib)

@@ -74,11 +74,9 @@ void CompressedSource::learn(const DecodedBlock& block) {
       last->skipped = std::max(last->skipped, fault.compressedOffset + fault.skipped - last->compressedOffset);
     }
   }
-  // Going this far from a checkpoint takes about 7 ms.
-  constexpr std::uint64_t kLeastDistance = 4 << 20;
   const Checkpoint start;
   const Checkpoint& previous = map_.checkpoints.empty() ? start : map_.checkpoints.back();
-  if (!ended_ && end_ >= previous.offset + kLeastDistance &&
+  if (!ended_ && block.resumable && end_ >= previous.offset + kCheckpointDistance &&
       compressedOffset() >= previous.compressedOffset + spacing_) {
     map_.checkpoints.push_back({end_, compressedOffset(), std::make_shared<const std::string>(decoder_->saveState())});
   }

@@ -67,6 +67,9 @@ class CompressedSource final : public ByteSource {
   Bytes view(std::uint64_t offset, std::size_t wanted) override;
   [[nodiscard]] std::optional<std::uint64_t> size() const override { return size_; }
 
+  /// Inflates on a second thread, for a caller that will read everything. Only before the first `view`.
+  void readAhead() { decoder_ = readingAhead(std::move(decoder_)); }
+
   [[nodiscard]] const StreamMap& map() const { return map_; }
   [[nodiscard]] std::uint64_t compressedOffset() const { return decoder_->compressedOffset(); }
 

@@ -16,8 +16,19 @@ enum class Compression : std::uint8_t { None, Gzip, Zlib, Snappy };
 /// "none", "gzip", "zlib" or "snappy".
 std::string_view compressionName(Compression compression);
 
+/// TensorFlow writes larger blocks, and cannot read them back.
+inline constexpr std::size_t kLargestSnappyBlock = 256 << 10;
+
 struct StreamFault {
-  enum class Kind : std::uint8_t { CutShort, BadData, BadChecksum, TrailingBytes, SecondZlibStream };
+  enum class Kind : std::uint8_t {
+    CutShort,
+    BadData,
+    BadChecksum,
+    TrailingBytes,
+    SecondZlibStream,
+    /// A sound Snappy block that holds more than `kLargestSnappyBlock`.
+    OversizedBlock,
+  };
 
   Kind kind = Kind::CutShort;
   /// In the uncompressed bytes.
@@ -32,7 +43,12 @@ struct DecodedBlock {
   /// The decoder leaves `offset` to its caller. The fault lies after the block's bytes.
   std::optional<StreamFault> fault;
   bool last = false;
+  /// Whether the state after it can be saved.
+  bool resumable = true;
 };
+
+/// The least distance between saved states, in uncompressed bytes. Inflating this far takes a few milliseconds.
+inline constexpr std::uint64_t kCheckpointDistance = 4 << 20;
 
 /// From a given state the blocks are always the same, also around damage, so offsets mean the same on every pass.
 class Decoder {
@@ -54,6 +70,8 @@ class Decoder {
 
 std::unique_ptr<Decoder> makeDeflateDecoder(Bytes input, Compression wrapper);
 std::unique_ptr<Decoder> makeSnappyDecoder(Bytes input);
+/// Runs `inner`, whose `nextBlockSize` never changes, on a thread of its own and a few megabytes ahead.
+std::unique_ptr<Decoder> readingAhead(std::unique_ptr<Decoder> inner);
 
 /// Saved states fit only a decoder with the same value.
 std::uint64_t decoderStateVersion();

@@ -1,13 +1,13 @@
 #include <algorithm>
+#include <array>
 
 #include <isa-l.h>
 
 #include "core/io/decoder.h"
+#include "core/io/deflate_search.h"
 
 namespace rs {
 namespace {
-
-constexpr Bytes kGzipMagic = "\x1f\x8b\x08";
 
 class DeflateDecoder final : public Decoder {
  public:
@@ -17,82 +17,140 @@ class DeflateDecoder final : public Decoder {
   [[nodiscard]] std::uint64_t compressedOffset() const override { return position_; }
 
   DecodedBlock decode(char* out) override {
+    DecodedBlock block;
+    if (!recovery_.lost) inflateInto(out, block);
+    if (recovery_.lost) searchOn(block, *recovery_.lost);
+    return block;
+  }
+
+  [[nodiscard]] std::string saveState() const override {
+    std::string saved;
+    saved.reserve(sizeof state_ + sizeof recovery_);
+    appendRaw(saved, state_);
+    appendRaw(saved, recovery_);
+    return saved;
+  }
+
+  void restore(std::uint64_t compressedOffset, Bytes state) override {
+    recovery_ = {};
+    startMember(compressedOffset);
+    if (state.size() != sizeof state_ + sizeof recovery_) return;
+    std::memcpy(&state_, state.data(), sizeof state_);
+    recovery_ = load<Recovery>(state.data() + sizeof state_);
+  }
+
+ private:
+  using Kind = StreamFault::Kind;
+
+  struct Recovery {
+    /// Where inflating last started.
+    std::uint64_t start = 0;
+    /// Bytes spent on looking back.
+    std::uint64_t work = 0;
+    /// Set while a place to start again is being searched for.
+    std::optional<StreamFault> lost;
+  };
+
+  static constexpr std::uint32_t kBlockSize = 256 << 10;
+
+  void inflateInto(char* out, DecodedBlock& block) {
     state_.next_out = reinterpret_cast<std::uint8_t*>(out);
     state_.avail_out = kBlockSize;
-    const std::uint64_t before = position_;
     // ISA-L counts its input in 32 bits, and wants it writable though it only reads.
     const Bytes piece = input_.substr(position_, std::size_t{1} << 30);
     state_.next_in = const_cast<std::uint8_t*>(unsignedData(piece));
     state_.avail_in = piece.size();
     const int status = isal_inflate(&state_);
     position_ += piece.size() - std::min<std::size_t>(state_.avail_in, piece.size());
+    block.size = kBlockSize - std::min(state_.avail_out, kBlockSize);
 
-    DecodedBlock block{.size = kBlockSize - state_.avail_out};
-    if (status == ISAL_INCORRECT_CHECKSUM) {
-      skipToNextMember(block, StreamFault::Kind::BadChecksum, position_);
-    } else if (status != ISAL_DECOMP_OK) {
-      // The decoder may have read on into the next member before it noticed.
-      skipToNextMember(block, StreamFault::Kind::BadData, before + 1);
-    } else if (state_.block_state == ISAL_BLOCK_FINISH) {
-      finishMember(block);
+    if (status != ISAL_DECOMP_OK && status != ISAL_INCORRECT_CHECKSUM) {
+      breakOff(block, Kind::BadData);
+    } else if (status == ISAL_INCORRECT_CHECKSUM || state_.block_state == ISAL_BLOCK_FINISH) {
+      finishMember(block, status == ISAL_DECOMP_OK);
     } else if (position_ == input_.size() && block.size < kBlockSize) {
-      block.fault = StreamFault{.kind = StreamFault::Kind::CutShort, .compressedOffset = position_};
-      block.last = true;
+      breakOff(block, Kind::CutShort);
     }
-    return block;
   }
-
-  [[nodiscard]] std::string saveState() const override {
-    std::string saved;
-    if (state_.wrapper_flag != 0) appendRaw(saved, state_);
-    return saved;
-  }
-
-  void restore(std::uint64_t compressedOffset, Bytes state) override {
-    startMember(compressedOffset);
-    if (state.size() == sizeof state_) std::memcpy(&state_, state.data(), sizeof state_);
-  }
-
- private:
-  static constexpr std::uint32_t kBlockSize = 256 << 10;
 
   void startMember(std::uint64_t offset) {
-    position_ = std::min<std::uint64_t>(offset, input_.size());
+    recovery_.start = position_ = std::min<std::uint64_t>(offset, input_.size());
     isal_inflate_init(&state_);
     state_.crc_flag = wrapper_ == Compression::Gzip ? ISAL_GZIP : ISAL_ZLIB;
   }
 
-  void finishMember(DecodedBlock& block) {
-    // Whole bytes still in the bit buffer belong to what follows.
-    position_ -= std::max(state_.read_in_length, 0) / 8;
-    const Bytes rest = input_.substr(position_);
-    if (rest.empty()) {
-      block.last = true;
-    } else if (wrapper_ == Compression::Gzip && kGzipMagic.starts_with(rest.substr(0, kGzipMagic.size()))) {
-      startMember(position_);
-    } else if (wrapper_ == Compression::Zlib && startsLikeZlib(rest)) {
-      block.fault = StreamFault{.kind = StreamFault::Kind::SecondZlibStream, .compressedOffset = position_};
-      startMember(position_);
-    } else {
-      skipToNextMember(block, StreamFault::Kind::TrailingBytes, position_);
-    }
+  /// What the block copies from lost bytes comes out as zeros. The records' own checksums tell which are whole.
+  void startBlock(const DeflateStart& start) {
+    static std::array<std::uint8_t, ISAL_DEF_HIST_SIZE> zeros;
+    startMember(start.offset);
+    state_.crc_flag = ISAL_DEFLATE;
+    isal_inflate_set_dict(&state_, zeros.data(), zeros.size());
+    state_.read_in = start.bits;
+    state_.read_in_length = start.bitCount;
   }
 
-  /// Deflate refers back to what it has lost, so decoding can start again only where a gzip member does.
-  void skipToNextMember(DecodedBlock& block, StreamFault::Kind kind, std::uint64_t from) {
-    std::size_t next = wrapper_ == Compression::Gzip ? input_.find(kGzipMagic, from) : Bytes::npos;
-    while (next != Bytes::npos && !startsLikeGzip(input_.substr(next))) next = input_.find(kGzipMagic, next + 1);
-    next = std::min(next, input_.size());
-    const std::uint64_t at = std::min<std::uint64_t>(position_, next);
-    block.fault = StreamFault{.kind = kind, .compressedOffset = at, .skipped = next - at};
-    block.last = next == input_.size();
-    startMember(next);
+  void finishMember(DecodedBlock& block, bool checksumHolds) {
+    // Whole bytes still in the bit buffer belong to what follows.
+    position_ -= std::min<std::uint64_t>(std::max(state_.read_in_length, 0) / 8, position_ - recovery_.start);
+    const bool startedInside = state_.crc_flag == ISAL_DEFLATE;
+    if (startedInside) position_ = std::min(position_ + trailerSize(wrapper_), input_.size());
+    if (!isStreamBoundary(input_.substr(position_), wrapper_)) {
+      return breakOff(block, checksumHolds && !startedInside ? Kind::TrailingBytes : Kind::BadData);
+    }
+    // Codes fall back into step by themselves, so a cut member may even end where a later one does.
+    if (!checksumHolds && returnToOverrunMember(block)) return;
+    block.last = position_ == input_.size();
+    if (!checksumHolds) {
+      block.fault = StreamFault{.kind = Kind::BadChecksum, .compressedOffset = position_};
+    } else if (wrapper_ == Compression::Zlib && !block.last) {
+      block.fault = StreamFault{.kind = Kind::SecondZlibStream, .compressedOffset = position_};
+    }
+    startMember(position_);
+  }
+
+  void breakOff(DecodedBlock& block, Kind kind) {
+    if (kind != Kind::TrailingBytes && returnToOverrunMember(block)) return;
+    recovery_.lost = StreamFault{.kind = kind, .compressedOffset = position_};
+    position_ = std::min(std::max(position_, recovery_.start + 1), input_.size());
+  }
+
+  /// Where a member was cut and another joined on, the decoder reads on for a while before it notices.
+  bool returnToOverrunMember(DecodedBlock& block) {
+    constexpr std::uint64_t kLookedBack = 256 << 10;
+    if (wrapper_ != Compression::Gzip) return false;
+    const std::uint64_t from = std::max(recovery_.start + 1, position_ - std::min(position_, kLookedBack));
+    // Rationed, so that the time stays linear whatever the file holds.
+    const auto member = findOverrunMember(input_, from, position_, recovery_.work, 4 * (position_ + kLookedBack));
+    if (!member) return false;
+    block.fault = StreamFault{.kind = Kind::BadData, .compressedOffset = *member};
+    startMember(*member);
+    return true;
+  }
+
+  /// A piece at a time, so that the caller can give up.
+  void searchOn(DecodedBlock& block, StreamFault fault) {
+    const std::uint64_t limit = std::min(position_ + kBlockSize, input_.size());
+    const auto start = findDeflateStart(input_, wrapper_, position_, limit);
+    position_ = limit;
+    if (!start && limit < input_.size()) return;
+    if (!start) {
+      block.last = true;
+    } else if (start->isMember) {
+      startMember(start->offset);
+    } else {
+      fault.kind = Kind::BadData;
+      startBlock(*start);
+    }
+    fault.skipped = position_ - fault.compressedOffset;
+    block.fault = fault;
+    recovery_.lost.reset();
   }
 
   Bytes input_;
   Compression wrapper_;
   std::uint64_t position_ = 0;
   inflate_state state_{};
+  Recovery recovery_;
 };
 
 }  // namespace
@@ -102,20 +160,7 @@ std::unique_ptr<Decoder> makeDeflateDecoder(Bytes input, Compression wrapper) {
 }
 
 std::uint64_t decoderStateVersion() {
-  return std::uint64_t{ISAL_VERSION} << 32 | sizeof(inflate_state);
-}
-
-bool startsLikeGzip(Bytes input) {
-  // The top three flag bits are reserved, and the ninth byte is 0, 2 or 4 (RFC 1952, section 2.3.1).
-  const std::uint8_t* header = unsignedData(input);
-  return input.starts_with(kGzipMagic) && (input.size() < 9 || (header[3] < 0x20 && header[8] <= 4));
-}
-
-bool startsLikeZlib(Bytes input) {
-  // Deflate, a window of at most 32 KiB, no dictionary, and check bits that make a multiple of 31 (RFC 1950).
-  const std::uint8_t* header = unsignedData(input);
-  return input.size() >= 2 && (header[0] & 0x8F) == 8 && (header[1] & 0x20) == 0 &&
-         (header[0] << 8 | header[1]) % 31 == 0;
+  return std::uint64_t{ISAL_VERSION} << 32 | sizeof(DeflateDecoder);
 }
 
 }  // namespace rs

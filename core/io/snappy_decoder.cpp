@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <snappy-sinksource.h>
 #include <snappy.h>
 
 #include "core/io/decoder.h"
@@ -10,6 +11,8 @@ namespace {
 
 // TensorFlow's framing: a big-endian 32-bit size, then one raw Snappy block.
 constexpr std::size_t kSizeBytes = 4;
+// Three bytes copy at most 64.
+constexpr std::size_t kMostGrowth = 22;
 
 /// The block's compressed bytes; nothing if the input ends first.
 std::optional<Bytes> snappyBlock(Bytes input) {
@@ -18,10 +21,16 @@ std::optional<Bytes> snappyBlock(Bytes input) {
   return size <= input.size() - kSizeBytes ? std::optional(input.substr(kSizeBytes, size)) : std::nullopt;
 }
 
-/// Nothing if the block claims more than its bytes could give: three of them copy at most 64.
+/// As much of the block as the input has.
+Bytes presentPart(Bytes input) {
+  return snappyBlock(input).value_or(input.substr(std::min(input.size(), kSizeBytes)));
+}
+
+/// Nothing if the block claims more than its bytes could give.
 std::optional<std::size_t> unpackedSize(Bytes block) {
   std::size_t size = 0;
-  const bool possible = snappy::GetUncompressedLength(block.data(), block.size(), &size) && size <= block.size() * 22;
+  const bool possible =
+      snappy::GetUncompressedLength(block.data(), block.size(), &size) && size <= block.size() * kMostGrowth;
   return possible ? std::optional(size) : std::nullopt;
 }
 
@@ -30,21 +39,30 @@ class SnappyDecoder final : public Decoder {
   explicit SnappyDecoder(Bytes input) : input_(input) {}
 
   [[nodiscard]] std::size_t nextBlockSize() const override {
-    const auto block = snappyBlock(input_.substr(position_));
-    return block ? unpackedSize(*block).value_or(0) : 0;
+    const Bytes block = presentPart(input_.substr(position_));
+    std::size_t claimed = 0;
+    return snappy::GetUncompressedLength(block.data(), block.size(), &claimed)
+               ? std::min(claimed, block.size() * kMostGrowth)
+               : 0;
   }
 
   DecodedBlock decode(char* out) override {
     const auto block = snappyBlock(input_.substr(position_));
     const auto size = block ? unpackedSize(*block) : std::nullopt;
     if (size && snappy::RawUncompress(block->data(), block->size(), out)) {
-      position_ += kSizeBytes + block->size();
-      return {.size = *size, .last = position_ == input_.size()};
+      return finishBlock(*block, *size);
     }
-    const std::uint64_t start = std::exchange(position_, nextSoundBlock());
+    const std::uint64_t start = std::exchange(position_, nextSoundBlock(position_ + 1, input_.size()));
+    // What comes before the damage in a block is still good.
+    const Bytes part = presentPart(input_.substr(start, position_ - start));
+    snappy::ByteArraySource source(part.data(), part.size());
+    snappy::UncheckedByteArraySink sink(out);
+    snappy::UncompressAsMuchAsPossible(&source, &sink);
     const bool last = position_ == input_.size();
     const auto kind = !block && last ? StreamFault::Kind::CutShort : StreamFault::Kind::BadData;
-    return {.fault = StreamFault{.kind = kind, .compressedOffset = start, .skipped = position_ - start}, .last = last};
+    return {.size = static_cast<std::size_t>(sink.CurrentDestination() - out),
+            .fault = StreamFault{.kind = kind, .compressedOffset = start, .skipped = position_ - start},
+            .last = last};
   }
 
   [[nodiscard]] std::uint64_t compressedOffset() const override { return position_; }
@@ -54,13 +72,42 @@ class SnappyDecoder final : public Decoder {
   }
 
  private:
-  [[nodiscard]] std::uint64_t nextSoundBlock() const {
+  DecodedBlock finishBlock(Bytes block, std::size_t size) {
+    const std::uint64_t start = std::exchange(position_, position_ + kSizeBytes + block.size());
+    DecodedBlock done{.size = size};
+    if (size > kLargestSnappyBlock)
+      done.fault = StreamFault{.kind = StreamFault::Kind::OversizedBlock, .compressedOffset = start};
+    if (position_ < input_.size() && !endOfBlockAt(position_)) {
+      // Blocks have no checksum, so one that has lost bytes may decode, and take in the start of the next.
+      const std::uint64_t inside = nextSoundBlock(start + 1, position_);
+      std::optional<std::uint64_t> reached = inside;
+      while (reached && *reached < position_) reached = endOfBlockAt(*reached);
+      if (inside < position_ && reached) {
+        done.fault = StreamFault{.kind = StreamFault::Kind::BadData, .compressedOffset = inside};
+        position_ = inside;
+      }
+    }
+    done.last = position_ == input_.size();
+    return done;
+  }
+
+  /// Judged by the block's sizes alone.
+  [[nodiscard]] std::optional<std::uint64_t> endOfBlockAt(std::uint64_t offset) const {
+    const auto block = snappyBlock(input_.substr(offset));
+    return block && unpackedSize(*block) ? std::optional(offset + kSizeBytes + block->size()) : std::nullopt;
+  }
+
+  /// `limit` if there is none before it.
+  [[nodiscard]] std::uint64_t nextSoundBlock(std::uint64_t from, std::uint64_t limit) const {
     // Trying only blocks of the usual size bounds the work at each place.
     constexpr std::size_t kUsualSize = 1 << 20;
-    for (std::uint64_t at = position_ + 1; at < input_.size(); ++at) {
-      if (input_[at] == 0 && startsLikeSnappy(input_.substr(at, kUsualSize))) return at;
+    // Shorter runs of bytes are valid blocks by chance.
+    constexpr std::size_t kSmallestTrusted = 16;
+    for (std::uint64_t at = from; at < limit; ++at) {
+      const Bytes rest = input_.substr(at, kUsualSize);
+      if (rest[0] == 0 && startsLikeSnappy(rest) && presentPart(rest).size() >= kSmallestTrusted) return at;
     }
-    return input_.size();
+    return limit;
   }
 
   Bytes input_;

@@ -59,12 +59,15 @@ std::string_view nameOfForeign(Bytes head) {
 
 /// Nothing if the content is not compressed in this way after all.
 std::optional<FileFormat> formatUnder(Bytes content, Compression compression) {
-  CompressedSource source(content, compression, {}, 0);
+  constexpr std::size_t kProbedInput = 1 << 20;
+  CompressedSource source(content.substr(0, kProbedInput), compression, {}, 0);
   const Bytes head = source.view(0, kProbedBytes).substr(0, kProbedBytes);
   const auto& faults = source.map().faults;
   const bool undecodable = !faults.empty() && faults[0].kind == StreamFault::Kind::BadData;
   // Gzip's mark is long enough to trust. One file in 500 starts like zlib by chance.
   if (compression == Compression::Zlib && undecodable && !startsWithHeader(head)) return std::nullopt;
+  // Snappy has no mark, and its first block may be cut or damaged.
+  if (compression == Compression::Snappy && !startsWithHeader(head) && !startsLikeSnappy(content)) return std::nullopt;
   const std::string_view inside = nameOfForeign(head);
   return FileFormat{compression,
                     inside.empty() ? "" : fmt::format("{} inside {}", inside, compressionName(compression))};
@@ -82,7 +85,7 @@ FileFormat detectFormat(Bytes content) {
     return {.foreign = std::string(name)};
   }
   if (startsLikeZlib(content)) format = formatUnder(content, Compression::Zlib);
-  if (!format && startsLikeSnappy(content)) format = formatUnder(content, Compression::Snappy);
+  if (!format) format = formatUnder(content, Compression::Snappy);
   return format.value_or(FileFormat{});
 }
 

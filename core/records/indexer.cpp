@@ -68,6 +68,9 @@ void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& op
 
 void indexCompressed(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
   CompressedSource source(file.bytes(), index.compression, index.stream, options.checkpointSpacing, options.stop);
+  // Inflating is most of the work and cannot be split, so all else is left to this thread.
+  const bool worthAThread = index.compression != Compression::Snappy && file.bytes().size() > kFirstStretch;
+  if (options.threads > 1 && worthAThread) source.readAhead();
   Walker walker(source, index.layout, options.stop);
   for (std::uint64_t stretch = kFirstStretch; walker.walkTo(index.layout.end.offset + stretch); stretch = kStretch) {
     index.stream = source.map();
@@ -123,7 +126,9 @@ FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOption
   // Faults past the last checkpoint that we can start from are met again, or were only the file's former end.
   std::erase_if(index.stream.checkpoints, [&](const Checkpoint& at) { return at.offset > index.layout.end.offset; });
   const std::uint64_t kept = index.stream.checkpoints.empty() ? 0 : index.stream.checkpoints.back().offset;
-  std::erase_if(index.stream.faults, [&](const StreamFault& fault) { return fault.offset > kept; });
+  std::erase_if(index.stream.faults, [&](const StreamFault& fault) {
+    return fault.offset > kept || fault.kind == StreamFault::Kind::CutShort;
+  });
   return indexRest(std::move(index), file, options);
 }
 

@@ -1,6 +1,7 @@
 #include "core/records/walker.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/records/framing.h"
 
@@ -24,10 +25,6 @@ bool Walker::walkTo(std::uint64_t limit) {
     if (!takeOne()) break;
   }
   return false;
-}
-
-bool Walker::markIsDue(const Mark& place) const {
-  return place.record >= due_.record || place.offset >= due_.offset;
 }
 
 /// The hot loop: sound records that lie whole in the bytes at hand.
@@ -106,10 +103,14 @@ void Walker::takeBadPayload(std::uint64_t length) {
   // Looking there is rationed, or headers nested in each other's payloads would take quadratic time.
   const Bytes following = source_.view(announcedEnd, kHeaderSize);
   const bool mayLookBack = reread_ <= 4 * (place.offset - start_) + 4 * kWalkPiece;
-  if (!startsWithHeader(following) && mayLookBack) {
+  if (following.empty() || startsWithHeader(following)) {
+    // One may follow by chance. Records that are kept inside a payload end before its checksum, and not here.
+    if (length <= kWalkPiece && mayLookBack)
+      next = findRunEndingAt(place.offset + kHeaderSize, announcedEnd).value_or(announcedEnd);
+  } else if (mayLookBack) {
     next = findHeader(place.offset + kHeaderSize, announcedEnd).value_or(announcedEnd);
-    reread_ += announcedEnd - next;
   }
+  reread_ += announcedEnd - next;
   layout_.addDamage({.kind = length > kLargestRecord ? Damage::Kind::Oversized : Damage::Kind::BadPayload,
                      .start = place,
                      .records = 1,
@@ -117,6 +118,21 @@ void Walker::takeBadPayload(std::uint64_t length) {
                      .announced = length});
   takeRecord(next);
   if (next != announcedEnd) due_ = {};
+}
+
+/// Where records start that follow one another exactly up to `end`.
+std::optional<std::uint64_t> Walker::findRunEndingAt(std::uint64_t from, std::uint64_t end) {
+  while (const auto first = findHeader(from, end)) {
+    for (std::uint64_t at = *first; at + kFrameOverhead <= end;) {
+      const Bytes head = source_.view(at, kHeaderSize);
+      if (!startsWithHeader(head) || payloadLength(head.data()) > end - at - kFrameOverhead) break;
+      from = at;
+      at += payloadLength(head.data()) + kFrameOverhead;
+      if (at == end) return first;
+    }
+    from = std::max(from, *first) + 1;
+  }
+  return std::nullopt;
 }
 
 /// With no `next` header, the gap runs to the end.
@@ -146,7 +162,11 @@ std::optional<std::uint64_t> Walker::findHeader(std::uint64_t from, std::uint64_
     const std::size_t places = std::min<std::uint64_t>(bytes.size() - kHeaderSize + 1, limit - from);
     for (std::size_t at = 0; at < places; ++at) {
       // A length that we could read has four zero bytes on top. With the checksum that makes 64 bits of evidence.
-      if (load<std::uint32_t>(&bytes[at + 4]) == 0 && isSoundHeader(&bytes[at])) return from + at;
+      if (load<std::uint32_t>(&bytes[at + 4]) != 0) continue;
+      if (isSoundHeader(&bytes[at])) return from + at;
+      // Lost disk blocks read as zeros, and twelve of those are no header.
+      constexpr std::array<char, 64> kZeros{};
+      if (bytes.substr(at).starts_with(Bytes(kZeros.data(), kZeros.size()))) at += kZeros.size() - kHeaderSize;
     }
     from += places;
   }

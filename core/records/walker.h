@@ -28,9 +28,12 @@ class Walker {
   bool takeOne();
   Payload checkPayload(std::uint64_t length);
   void takeBadPayload(std::uint64_t length);
+  std::optional<std::uint64_t> findRunEndingAt(std::uint64_t from, std::uint64_t end);
   bool takeGap(Damage::Kind kind, std::optional<std::uint64_t> next, std::uint64_t announced);
   void takeRecord(std::uint64_t next);
-  [[nodiscard]] bool markIsDue(const Mark& place) const;
+  [[nodiscard]] bool markIsDue(const Mark& place) const {
+    return place.record >= due_.record || place.offset >= due_.offset;
+  }
 
   ByteSource& source_;
   RecordLayout& layout_;

@@ -16,9 +16,9 @@ std::string checksum(std::string bytes) {
   return out;
 }
 
-std::string deflated(Bytes content, int windowBits) {
+std::string deflated(Bytes content, int windowBits, int level) {
   z_stream stream{};
-  deflateInit2(&stream, 1, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
+  deflateInit2(&stream, level, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
   std::string out(deflateBound(&stream, content.size()), '\0');
   stream.next_in = unsignedData(content);
   stream.avail_in = content.size();
@@ -96,12 +96,12 @@ std::string framed(const std::vector<std::string>& payloads) {
   return file;
 }
 
-std::string gzipped(Bytes content) {
-  return deflated(content, 31);
+std::string gzipped(Bytes content, int level) {
+  return deflated(content, 31, level);
 }
 
 std::string zlibbed(Bytes content) {
-  return deflated(content, 15);
+  return deflated(content, 15, 1);
 }
 
 std::string snappied(Bytes content, std::size_t blockSize) {

@@ -31,7 +31,8 @@ std::string recordHeader(std::uint64_t length);
 /// The content of an uncompressed TFRecord file.
 std::string framed(const std::vector<std::string>& payloads);
 
-std::string gzipped(Bytes content);
+/// Level 0 stores the bytes as they are.
+std::string gzipped(Bytes content, int level = 1);
 std::string zlibbed(Bytes content);
 std::string snappied(Bytes content, std::size_t blockSize = 262'144);
 

@@ -1,0 +1,5 @@
+if(RECORDSCOPE_WINDOW)
+  add_executable(window_benchmark window_benchmark.cpp)
+  set_target_properties(window_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
+  target_link_libraries(window_benchmark PRIVATE ui_shell)
+endif()
