@@ -15,15 +15,20 @@
 namespace rs {
 namespace {
 
-/// Keys of one family differ at their ends.
-class KeyDelegate final : public QStyledItemDelegate {
+class LineDelegate final : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
+
+  [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() + 5};
+  }
 
  protected:
   void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
     QStyledItemDelegate::initStyleOption(option, index);
-    option->textElideMode = Qt::ElideMiddle;
+    // Keys of one family differ at their ends.
+    if (index.column() == OutlineModel::kName) option->textElideMode = Qt::ElideMiddle;
+    if (index.column() == OutlineModel::kSize) option->text += "  ";
   }
 };
 
@@ -52,7 +57,7 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
   setObjectName("features");
   setAccessibleName("Features of the record");
   setModel(model_);
-  setItemDelegateForColumn(OutlineModel::kName, new KeyDelegate(this));
+  setItemDelegate(new LineDelegate(this));
   setUniformRowHeights(true);
   setAllColumnsShowFocus(true);
   setFrameShape(QFrame::NoFrame);
@@ -88,6 +93,12 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
 
 void FeatureTree::reveal(Bytes bytes) {
   if (record_ == workspace_.current.record()) rebuild(bytes);
+}
+
+int FeatureTree::wantedHeight() const {
+  int lines = 1;
+  model_->forEachLine([&](const QModelIndex&, const Line&) { ++lines; });
+  return header()->sizeHint().height() + std::min(lines, 1000) * sizeHintForRow(0);
 }
 
 void FeatureTree::rebuild(Bytes reveal) {
@@ -169,6 +180,7 @@ void FeatureTree::fitColumns() {
   const QFontMetrics metrics = fontMetrics();
   int name = metrics.horizontalAdvance("Feature") + indentation();
   int type = metrics.horizontalAdvance("bytes[1]");
+  int size = metrics.horizontalAdvance("88.8 kB");
   int measured = 0;
   model_->forEachLine([&](QModelIndex index, const Line& line) {
     if (++measured > kMeasuredLines) return;
@@ -176,10 +188,11 @@ void FeatureTree::fitColumns() {
     for (; index.isValid(); index = index.parent()) indent += indentation();
     name = std::max(name, indent + metrics.horizontalAdvance(line.name));
     type = std::max(type, metrics.horizontalAdvance(line.type));
+    size = std::max(size, metrics.horizontalAdvance(qt(roughSize(line.size.value_or(0)))));
   });
   setColumnWidth(OutlineModel::kName, std::min(name + 14, viewport()->width() * 2 / 5));
   setColumnWidth(OutlineModel::kType, type + 12);
-  setColumnWidth(OutlineModel::kSize, metrics.horizontalAdvance("88.8 MB") + 10);
+  setColumnWidth(OutlineModel::kSize, size + 16);
 }
 
 void FeatureTree::resizeEvent(QResizeEvent* event) {

@@ -26,6 +26,9 @@ class FeatureTree : public QTreeView {
   /// Opens the way to the smallest line that holds these bytes of `record`, and chooses it.
   void reveal(Bytes bytes);
 
+  /// Enough for all its lines.
+  [[nodiscard]] int wantedHeight() const;
+
  signals:
   /// Another line is chosen, or the record is another.
   void chosen();

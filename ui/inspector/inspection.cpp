@@ -45,34 +45,38 @@ void addTraces(Inspection& found) {
   }
 }
 
-/// Sensors are often stored as one list for each channel, in an Example or as feature lists.
+/// Sensors are often stored as one feature for each channel, in an Example or as feature lists.
 void addAlike(Inspection& found, const std::stop_token& stop) {
   const LoadedRecord& record = *found.record;
   const Feature& own = *found.value;
-  if (own.type == FeatureType::Binary || found.traces.size() != 1) return;
-  std::map<std::string_view, std::function<std::optional<Array>()>> others;
+  if (found.traces.size() != 1 || found.target.field || found.reading.display == Display::Sound) return;
+  std::map<std::string_view, std::function<std::optional<Decoded>()>> others;
   const auto isAlike = [&](const Feature& other) { return other.type == own.type && other.count == own.count; };
   for (const FeatureList& list : record.example.featureLists()) {
-    if (!found.stacked || list.steps.size() != found.items || !std::ranges::all_of(list.steps, isAlike)) continue;
-    others[list.key] = [&]() -> std::optional<Array> {
-      auto stacked = stackedSteps(record, list, stop);
-      return stacked ? std::optional(std::move(stacked->array)) : std::nullopt;
-    };
+    if (!found.stacked || list.steps.size() != found.items || !isAlike(list.steps.front())) continue;
+    others[list.key] = [&] { return stackedSteps(record, list, stop); };
   }
   for (const Feature& other : record.example.features()) {
-    if (found.target.list == nullptr && isAlike(other)) others[other.key] = [&] { return other.toArray(); };
+    if (found.target.list != nullptr || !isAlike(other)) continue;
+    Reading reading = record.readings.read(record.example, other);
+    if (reading.dtype != found.reading.dtype || reading.shape != found.reading.shape) continue;
+    others[other.key] = [&other, reading = std::move(reading)] {
+      auto decoded = decode(other, 0, reading);
+      return decoded ? std::optional(std::move(*decoded)) : std::nullopt;
+    };
   }
-  if (others.size() < 2) return;
   others.erase(own.key);
-  found.alike = found.traces;
+  Traces alike = found.traces;
   for (const auto& [key, read] : others) {
-    if (found.alike.size() == kMostCurves || stop.stop_requested()) break;
-    if (auto array = read())
-      found.alike.push_back(std::make_shared<Trace>(shown(key, 40), std::make_shared<Array>(std::move(*array))));
+    if (alike.size() == kMostCurves || stop.stop_requested()) break;
+    if (auto other = read(); other && other->array.shape == found.decoded->array.shape) {
+      alike.push_back(std::make_shared<Trace>(shown(key, 40), std::make_shared<Array>(std::move(other->array))));
+    }
   }
-  std::ranges::sort(found.alike, {}, [](const auto& trace) { return trace->name(); });
+  std::ranges::sort(alike, {}, [](const auto& trace) { return trace->name(); });
+  if (alike.size() > 1) found.alike = std::move(alike);
   if (others.size() >= kMostCurves) {
-    found.alikeNote = qt(fmt::format("{} of {} such lists are drawn.", kMostCurves, grouped(others.size() + 1)));
+    found.alikeNote = qt(fmt::format("{} of {} such features are drawn.", kMostCurves, grouped(others.size() + 1)));
   }
 }
 
@@ -193,7 +197,7 @@ std::optional<std::string> mostTellingKey(const LoadedRecord& record, std::span<
   std::tuple<int, bool, std::size_t> bestRank;
   const auto consider = [&](const Feature& feature, std::size_t steps) {
     Display display = record.readings.read(example, feature).display;
-    if (display == Display::Values && steps > 1) display = Display::Curve;
+    if (steps > 1 && interestOf(display) < interestOf(Display::Curve)) display = Display::Curve;
     // Lengths of text vary, and the choice should not jump from record to record.
     const std::tuple rank(feature.count == 0 ? 0 : interestOf(display), feature.type != FeatureType::Int64,
                           display == Display::Text              ? std::min<std::size_t>(feature.lists.size() / 64, 1)

@@ -41,7 +41,10 @@ Inspector::Inspector(Workspace& workspace)
   connect(tree_, &FeatureTree::chosen, this, &Inspector::followTree);
   connect(tabs_, &ValueTabs::bytesChosen, tree_, &FeatureTree::reveal);
   connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
-  connect(&workspace.document, &Document::reset, tabs_, &ValueTabs::reset);
+  connect(&workspace.document, &Document::reset, this, [this] {
+    tabs_->reset();
+    heightShared_ = false;
+  });
   followTree();
 }
 
@@ -62,9 +65,7 @@ void Inspector::buildLayout() {
   splitter_->addWidget(value);
   splitter_->setChildrenCollapsible(false);
   splitter_->setSizes({1000, 2200});
-  splitter_->restoreState(Settings().value("window/inspector").toByteArray());
-  connect(splitter_, &QSplitter::splitterMoved, this,
-          [this] { Settings().setValue("window/inspector", splitter_->saveState()); });
+
   QVBoxLayout* layout = paneLayout(this);
   layout->addWidget(heading_);
   layout->addWidget(damage_);
@@ -127,6 +128,16 @@ void Inspector::showInspection(InspectionPtr found) {
                 inspection_->item);
   tabs_->setInspection(inspection_, workspace_.current.key().has_value());
   decodeAs_->setEnabled(inspection_->value && inspection_->nothing.isEmpty() && !target.field);
+  if (!std::exchange(heightShared_, true)) shareHeight();
+}
+
+/// Once for each dataset, so that nothing moves while the user goes through its records.
+void Inspector::shareHeight() {
+  const bool drawn = inspection_->hasPicture() || !inspection_->traces.empty();
+  const int whole = std::max(400, height() - heading_->height());
+  const int tree = std::clamp(tree_->wantedHeight(), whole * (drawn ? 20 : 35) / 100, whole * (drawn ? 33 : 58) / 100);
+  splitter_->setSizes({tree, whole - tree});
+  tree_->scrollTo(tree_->currentIndex());
 }
 
 void Inspector::decodeAs() {

@@ -32,6 +32,7 @@ class Inspector : public QWidget {
   void followTree();
   void inspectChosen();
   void showInspection(std::shared_ptr<const Inspection> found);
+  void shareHeight();
   void decodeAs();
 
   Workspace& workspace_;
@@ -48,6 +49,7 @@ class Inspector : public QWidget {
   LoadedRecordPtr record_;
   std::string path_;
   std::shared_ptr<const Inspection> inspection_;
+  bool heightShared_ = false;
   QTimer patience_;
   Job inspecting_;
 };

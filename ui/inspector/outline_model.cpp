@@ -97,8 +97,9 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant OutlineModel::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
-  constexpr std::array kTitles{"Feature", "Type", "Size", "Value"};
-  if (role == Qt::TextAlignmentRole) return (Qt::AlignVCenter | (section == kSize ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+  constexpr std::array kTitles{"Feature", "Type", "Size  ", "Value"};
+  if (role == Qt::TextAlignmentRole)
+    return (Qt::AlignVCenter | (section == kSize ? Qt::AlignRight : Qt::AlignLeft)).toInt();
   return role == Qt::DisplayRole ? kTitles.at(section) : QVariant();
 }
 

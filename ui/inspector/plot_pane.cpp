@@ -10,6 +10,14 @@ namespace {
 /// Numbers with no header may be a sound if there are enough of them to hear.
 constexpr std::size_t kFewestAudibleSamples = 4000;
 
+std::string extentText(Trace::Extent extent, DType dtype) {
+  constexpr double kExactIntegers = 0x1p53;
+  if (dtype == DType::Float32)
+    return shortest(static_cast<float>(extent.low)) + " to " + shortest(static_cast<float>(extent.high));
+  const bool rounded = !isFloating(dtype) && std::max(-extent.low, extent.high) >= kExactIntegers;
+  return fmt::format("{}{} to {}", rounded ? "about " : "", extent.low, extent.high);
+}
+
 }  // namespace
 
 PlotPane::PlotPane() {
@@ -57,7 +65,7 @@ void PlotPane::setInspection(InspectionPtr inspection, bool chosen) {
   inspection_ = std::move(inspection);
   const Decoded& decoded = *inspection_->decoded;
   alikeTool_->setVisible(!inspection_->alike.empty());
-  alike_->setText(qt(fmt::format("{} lists of this length", inspection_->alike.size())));
+  alike_->setText(qt(fmt::format("{} features of this length", inspection_->alike.size())));
   alike_->setChecked(wantsAlike_.value_or(!chosen && isFloating(decoded.array.dtype)));
   const bool couldBeSound = inspection_->traces.size() <= 2 &&
                             decoded.array.shape[0] >= static_cast<std::int64_t>(kFewestAudibleSamples) &&
@@ -83,7 +91,7 @@ void PlotPane::showCurves() {
   std::string summary = counted(length, rate != 0 ? "sample" : "value");
   if (traces.size() > 1) summary = counted(traces.size(), "curve") + " of " + summary;
   if (rate != 0) summary += fmt::format(" at {} Hz, {:.3g} s", grouped(rate), static_cast<double>(length) / rate);
-  if (!extent.empty()) summary += fmt::format(" · about {:g} to {:g}", extent.low, extent.high);
+  if (!extent.empty()) summary += " · " + extentText(extent, inspection_->decoded->array.dtype);
   summary_->setText(qt(summary));
   const bool complex = dtypeName(inspection_->decoded->array.dtype).starts_with("complex");
   setRemark(

@@ -69,12 +69,10 @@ Chart::Chart(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot) {
   plot_->setFocusPolicy(Qt::NoFocus);
   plot_->setAutoAddPlottableToLegend(false);
   plot_->setPlottingHint(QCP::phFastPolylines);
-  plot_->plotLayout()->addElement(1, 0, plot_->legend);
-  plot_->plotLayout()->setRowStretchFactor(1, 0.001);
   plot_->plotLayout()->setRowSpacing(0);
   plot_->legend->setBorderPen(Qt::NoPen);
   plot_->legend->setBrush(Qt::NoBrush);
-  plot_->legend->setIconSize(14, 10);
+  plot_->legend->setIconSize(14, fontMetrics().height() + 2);
   plot_->legend->setRowSpacing(0);
   // Item 0 is the marker, and item 1 the bar chosen by keyboard.
   (new QCPItemStraightLine(plot_))->setLayer("overlay");
@@ -257,6 +255,14 @@ void Chart::layOut() {
     legend.item(series)->setTextColor(QApplication::palette().color(group, QPalette::Text));
   }
   legend.setVisible(entries > 0);
+  // An empty legend would hold its column to no width, so it waits inside the axes.
+  if (entries > 0 && legend.layout() != plot_->plotLayout()) {
+    plot_->plotLayout()->addElement(1, 0, &legend);
+    plot_->plotLayout()->setRowStretchFactor(1, 0.001);
+  } else if (entries == 0 && legend.layout() == plot_->plotLayout()) {
+    plot_->axisRect()->insetLayout()->addElement(&legend, Qt::AlignTop);
+    plot_->plotLayout()->simplify();
+  }
   if (form_ == Form::Curves) sampleCurves();
   if (form_ == Form::Bars && bars_.edges.empty()) labelCategories();
   plot_->replot(QCustomPlot::rpQueuedReplot);
