@@ -13,9 +13,9 @@
 namespace rs {
 namespace {
 
-/// A checkpoint takes 87 kB, so they are spread to keep those of a whole dataset under 60 MB.
+/// A checkpoint takes about 55 kB, so they are spread to keep those of a whole dataset under 60 MB.
 std::uint64_t checkpointSpacingFor(std::uint64_t datasetBytes) {
-  constexpr std::uint64_t kMostCheckpoints = 680;
+  constexpr std::uint64_t kMostCheckpoints = 1024;
   return datasetBytes / kMostCheckpoints;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstddef>
 
 #include <isa-l.h>
 
@@ -9,9 +10,19 @@
 namespace rs {
 namespace {
 
+/// A crash can leave a file's last disk blocks as zeros. Those inflate, into endless copies of what came before.
+std::uint64_t startOfZeroTail(Bytes input) {
+  constexpr std::size_t kLongerThanAnyTrailer = 64;
+  const std::size_t start = input.find_last_not_of('\0') + 1;
+  return input.size() - start >= kLongerThanAnyTrailer ? start : input.size();
+}
+
 class DeflateDecoder final : public Decoder {
  public:
-  DeflateDecoder(Bytes input, Compression wrapper) : input_(input), wrapper_(wrapper) { startMember(0); }
+  DeflateDecoder(Bytes input, Compression wrapper)
+      : input_(input), wrapper_(wrapper), dataEnd_(startOfZeroTail(input)) {
+    startMember(0);
+  }
 
   [[nodiscard]] std::size_t nextBlockSize() const override { return kBlockSize; }
   [[nodiscard]] std::uint64_t compressedOffset() const override { return position_; }
@@ -25,18 +36,19 @@ class DeflateDecoder final : public Decoder {
 
   [[nodiscard]] std::string saveState() const override {
     std::string saved;
-    saved.reserve(sizeof state_ + sizeof recovery_);
-    appendRaw(saved, state_);
     appendRaw(saved, recovery_);
+    // The state ends in a buffer of past output, about half of which is in use.
+    const std::size_t used = offsetof(inflate_state, tmp_out_buffer) + state_.tmp_out_valid;
+    saved.append(reinterpret_cast<const char*>(&state_), std::min(used, sizeof state_));
     return saved;
   }
 
   void restore(std::uint64_t compressedOffset, Bytes state) override {
     recovery_ = {};
     startMember(compressedOffset);
-    if (state.size() != sizeof state_ + sizeof recovery_) return;
-    std::memcpy(&state_, state.data(), sizeof state_);
-    recovery_ = load<Recovery>(state.data() + sizeof state_);
+    if (state.size() < sizeof recovery_) return;
+    recovery_ = load<Recovery>(state.data());
+    state.copy(reinterpret_cast<char*>(&state_), sizeof state_, sizeof recovery_);
   }
 
  private:
@@ -57,7 +69,7 @@ class DeflateDecoder final : public Decoder {
     state_.next_out = reinterpret_cast<std::uint8_t*>(out);
     state_.avail_out = kBlockSize;
     // ISA-L counts its input in 32 bits, and wants it writable though it only reads.
-    const Bytes piece = input_.substr(position_, std::size_t{1} << 30);
+    const Bytes piece = input_.substr(position_, std::min<std::uint64_t>(usableBytes(), 1 << 30));
     state_.next_in = const_cast<std::uint8_t*>(unsignedData(piece));
     state_.avail_in = piece.size();
     const int status = isal_inflate(&state_);
@@ -68,9 +80,15 @@ class DeflateDecoder final : public Decoder {
       breakOff(block, Kind::BadData);
     } else if (status == ISAL_INCORRECT_CHECKSUM || state_.block_state == ISAL_BLOCK_FINISH) {
       finishMember(block, status == ISAL_DECOMP_OK);
-    } else if (position_ == input_.size() && block.size < kBlockSize) {
-      breakOff(block, Kind::CutShort);
+    } else if (usableBytes() == 0 && block.size < kBlockSize) {
+      breakOff(block, position_ == input_.size() ? Kind::CutShort : Kind::BadData);
     }
+  }
+
+  [[nodiscard]] std::uint64_t usableBytes() const {
+    // A trailer may well end in zeros.
+    const std::uint64_t end = state_.block_state == ISAL_CHECKSUM_CHECK ? input_.size() : dataEnd_;
+    return end - std::min(position_, end);
   }
 
   void startMember(std::uint64_t offset) {
@@ -129,8 +147,8 @@ class DeflateDecoder final : public Decoder {
 
   /// A piece at a time, so that the caller can give up.
   void searchOn(DecodedBlock& block, StreamFault fault) {
-    const std::uint64_t limit = std::min(position_ + kBlockSize, input_.size());
-    const auto start = findDeflateStart(input_, wrapper_, position_, limit);
+    const std::uint64_t limit = position_ + kBlockSize < dataEnd_ ? position_ + kBlockSize : input_.size();
+    const auto start = findDeflateStart(input_, wrapper_, position_, std::min(limit, dataEnd_));
     position_ = limit;
     if (!start && limit < input_.size()) return;
     if (!start) {
@@ -148,6 +166,7 @@ class DeflateDecoder final : public Decoder {
 
   Bytes input_;
   Compression wrapper_;
+  std::uint64_t dataEnd_;
   std::uint64_t position_ = 0;
   inflate_state state_{};
   Recovery recovery_;

@@ -34,6 +34,18 @@ std::optional<std::size_t> unpackedSize(Bytes block) {
   return possible ? std::optional(size) : std::nullopt;
 }
 
+/// Hands out a little at a time, so that what is left shows how far Snappy read.
+class SippedSource final : public snappy::ByteArraySource {
+ public:
+  explicit SippedSource(Bytes bytes) : ByteArraySource(bytes.data(), bytes.size()) {}
+
+  const char* Peek(std::size_t* size) override {
+    const char* bytes = ByteArraySource::Peek(size);
+    *size = std::min<std::size_t>(*size, 64);
+    return bytes;
+  }
+};
+
 class SnappyDecoder final : public Decoder {
  public:
   explicit SnappyDecoder(Bytes input) : input_(input) {}
@@ -66,8 +78,13 @@ class SnappyDecoder final : public Decoder {
   }
 
   [[nodiscard]] std::uint64_t compressedOffset() const override { return position_; }
-  [[nodiscard]] std::string saveState() const override { return {}; }
-  void restore(std::uint64_t compressedOffset, Bytes /*state*/) override {
+  [[nodiscard]] std::string saveState() const override {
+    std::string saved;
+    appendRaw(saved, tried_);
+    return saved;
+  }
+  void restore(std::uint64_t compressedOffset, Bytes state) override {
+    tried_ = state.size() == sizeof tried_ ? load<std::uint64_t>(state.data()) : 0;
     position_ = std::min<std::uint64_t>(compressedOffset, input_.size());
   }
 
@@ -98,20 +115,26 @@ class SnappyDecoder final : public Decoder {
   }
 
   /// `limit` if there is none before it.
-  [[nodiscard]] std::uint64_t nextSoundBlock(std::uint64_t from, std::uint64_t limit) const {
-    // Trying only blocks of the usual size bounds the work at each place.
-    constexpr std::size_t kUsualSize = 1 << 20;
+  std::uint64_t nextSoundBlock(std::uint64_t from, std::uint64_t limit) {
     // Shorter runs of bytes are valid blocks by chance.
     constexpr std::size_t kSmallestTrusted = 16;
+    constexpr std::size_t kLargestTried = 1 << 20;
     for (std::uint64_t at = from; at < limit; ++at) {
-      const Bytes rest = input_.substr(at, kUsualSize);
-      if (rest[0] == 0 && startsLikeSnappy(rest) && presentPart(rest).size() >= kSmallestTrusted) return at;
+      // Trials are rationed, so that the time stays linear whatever the file holds.
+      if (input_[at] != 0 || tried_ > 32 * at + 8 * kLargestTried) continue;
+      const auto block = snappyBlock(input_.substr(at, kLargestTried));
+      if (!block || block->size() < kSmallestTrusted || unpackedSize(*block).value_or(0) == 0) continue;
+      SippedSource source(*block);
+      if (snappy::IsValidCompressed(&source)) return at;
+      tried_ += block->size() - source.Available();
     }
     return limit;
   }
 
   Bytes input_;
   std::uint64_t position_ = 0;
+  /// Bytes read in trying places that were no block.
+  std::uint64_t tried_ = 0;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace rs {
 namespace {
 
 // Raise this when the layout of an entry, or what the indexer finds in a file, changes.
-constexpr std::uint64_t kCacheVersion = 2;
+constexpr std::uint64_t kCacheVersion = 3;
 
 struct EntryHead {
   std::uint64_t version = kCacheVersion;

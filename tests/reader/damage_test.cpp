@@ -97,6 +97,15 @@ TEST_F(Damaged, AGzipCutAfterAGzipInsideARecordIsOnlyCut) {
   only(stored.substr(0, stored.size() - 50), "truncated", gzipped(three).size() + 16, 1);
 }
 
+TEST_F(Damaged, AStreamThatEndsInZerosMakesUpNoRecords) {
+  const std::string whole = gzipped(evenRecords(20'000));
+  const std::string start = whole.substr(0, whole.find_last_not_of('\0', whole.size() / 2) + 1);
+  const DatasetPtr cut = open(start);
+  const Finding finding = only(start + std::string(100'000, '\0'), "corrupt-record",
+                               cut->shard(0).index.layout.end.offset, cut->recordCount());
+  EXPECT_THAT(finding.message, HasSubstr("100,000 compressed bytes"));
+}
+
 TEST_F(Damaged, ABadStreamChecksum) {
   for (const std::string& stream : {gzipped(three), zlibbed(three)}) {
     const std::size_t checksum = stream.size() - (startsLikeGzip(stream) ? 8 : 4);
