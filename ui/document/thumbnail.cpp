@@ -15,7 +15,11 @@ const Feature* featureOrFirstStep(const Example& example, const std::optional<st
 Cell captionOf(const Example& example, const std::string& key, const Readings& readings) {
   if (const FeatureList* list = example.findList(key)) return cellOf(example, *list, readings);
   const Feature* feature = example.find(key);
-  return feature != nullptr ? cellOf(example, *feature, readings) : absentCell();
+  if (feature == nullptr) return absentCell();
+  Cell cell = cellOf(example, *feature, readings);
+  // A caption has little room, so the values come first.
+  if (feature->count > 1 && !cell.description) cell.text = cell.text.section(' ', 1).remove('"');
+  return cell;
 }
 
 }  // namespace

@@ -95,9 +95,11 @@ FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
   table_->setWordWrap(false);
   table_->setTextElideMode(Qt::ElideMiddle);
   table_->setFrameShape(QFrame::NoFrame);
+  table_->setStyleSheet("QTableView::item { padding: 0 8px } QHeaderView::section { padding: 3px 10px }");
   table_->verticalHeader()->hide();
   table_->horizontalHeader()->setHighlightSections(false);
   table_->horizontalHeader()->setSectionResizeMode(kFileName, QHeaderView::Stretch);
+  table_->resizeColumnToContents(kFileCompression);
   table_->setColumnWidth(kFileHealth, fontMetrics().averageCharWidth() * 26);
   split_->setObjectName("split");
   split_->setAccessibleName("Split");
@@ -109,6 +111,7 @@ FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
 
   auto* controls = new QHBoxLayout;
   controls->setContentsMargins(8, 4, 8, 4);
+  controls->setSpacing(6);
   controls->addWidget(show_);
   controls->addWidget(split_);
   controls->addStretch();

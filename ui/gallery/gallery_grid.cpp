@@ -187,7 +187,8 @@ bool GalleryGrid::event(QEvent* event) {
   if (const Row content = row ? workspace_.browsing.rows().at(*row) : Row{}; row && content.gap == nullptr) {
     lines << qt("Record " + grouped(content.record));
     if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
-      lines << thumbnail->instead.text << thumbnail->caption.text << thumbnail->problem;
+      lines << (thumbnail->image.isNull() ? thumbnail->instead.text : "") << thumbnail->caption.text
+            << thumbnail->problem;
   }
   lines.removeAll(QString());
   QToolTip::showText(help->globalPos(), tooltip(lines.join('\n')), this);

@@ -44,6 +44,7 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
   size_->setMaximumWidth(140);
   auto* controls = new QHBoxLayout;
   controls->setContentsMargins(8, 4, 8, 4);
+  controls->setSpacing(6);
   for (const auto& [name, widget] : std::array<std::pair<const char*, QWidget*>, 3>{
            {{"Picture", picture_}, {"Caption", caption_}, {"Size", size_}}}) {
     widget->setAccessibleName(name);

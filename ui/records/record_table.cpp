@@ -31,6 +31,7 @@ RecordTable::RecordTable(Workspace& workspace)
   horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
   horizontalHeader()->setMinimumSectionSize(20);
   horizontalHeader()->setStretchLastSection(true);
+  horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
 
   Browsing& browsing = workspace.browsing;
   connect(scrollBar_, &LongScrollBar::topChanged, this, &RecordTable::slide);
@@ -88,7 +89,7 @@ void RecordTable::restoreColumns() {
   const QScopedValueRollback guard(fitting_, true);
   for (int column = 0; column < model_.columnCount(); ++column) {
     const auto known = widths_.find(model_.columns()[column]);
-    setColumnWidth(column, known != widths_.end() ? known->second : 60);
+    setColumnWidth(column, known != widths_.end() ? known->second : 20);
   }
 }
 
@@ -100,7 +101,7 @@ void RecordTable::fitColumns() {
     const int column = horizontalHeader()->logicalIndex(place);
     if (columnViewportPosition(column) > viewport()->width()) break;
     const TableColumn& identity = model_.columns()[column];
-    if (sizedByUser_.contains(identity)) continue;
+    if (sizedByUser_.contains(identity) || identity.kind == TableColumn::Kind::Filler) continue;
     int& width = widths_[identity];
     int wanted = identity.kind == TableColumn::Kind::Thumbnail
                      ? verticalHeader()->defaultSectionSize() * 3 / 2

@@ -71,7 +71,7 @@ void TableModel::arrangeColumns() {
     for (const Port& output : signature->outputs) columns.push_back({TableColumn::Kind::Output, output.name});
   }
   for (const std::string& key : document.keys()) columns.push_back({TableColumn::Kind::Feature, key});
-  if (document.keys().empty()) columns.push_back({TableColumn::Kind::Content});
+  columns.push_back({document.keys().empty() ? TableColumn::Kind::Content : TableColumn::Kind::Filler});
   if (columns != columns_) {
     beginResetModel();
     columns_ = std::move(columns);
@@ -110,6 +110,7 @@ void TableModel::refresh() {
   if (columns_[0].kind == TableColumn::Kind::Thumbnail) thumbnails_.want(recordsAround(rows, visible, count_ / 2));
   emit dataChanged(index(0, 0), index(count_ - 1, columnCount() - 1));
   emit headerDataChanged(Qt::Vertical, 0, count_ - 1);
+  emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
 }
 
 void TableModel::noteKeys() {
@@ -177,18 +178,26 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
-  if (orientation == Qt::Horizontal)
-    return section < columnCount() ? columnHeader(columns_[section], role) : QVariant();
+  if (orientation == Qt::Horizontal) return section < columnCount() ? columnHeader(section, role) : QVariant();
   const auto row = rowAt(section);
   if (role == Qt::DisplayRole && row) return row->gap != nullptr ? "gap" : qt(grouped(row->record));
   return {};
 }
 
-QVariant TableModel::columnHeader(const TableColumn& column, int role) const {
+bool TableModel::holdsNumbers(int column) const {
+  for (int line = 0; line < count_; ++line) {
+    if (const auto cell = cellAt(index(line, column)); cell && cell->number) return true;
+  }
+  return false;
+}
+
+QVariant TableModel::columnHeader(int section, int role) const {
+  const TableColumn& column = columns_[section];
   const bool isOutput = column.kind == TableColumn::Kind::Output;
   const QString name = column.kind == TableColumn::Kind::Content ? "content" : shown(column.name, 200);
   if (role == Qt::DisplayRole) return name;
   if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name);
+  if (role == Qt::TextAlignmentRole && holdsNumbers(section)) return (Qt::AlignRight | Qt::AlignVCenter).toInt();
   if (role == Qt::DecorationRole && isOutput) return icon("model");
   if (role == Qt::AccessibleTextRole && column.kind == TableColumn::Kind::Thumbnail) return "picture";
   return {};

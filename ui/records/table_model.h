@@ -15,8 +15,8 @@
 namespace rs {
 
 struct TableColumn {
-  /// `Content` stands in for the features of records that are not Examples.
-  enum class Kind : std::uint8_t { Thumbnail, Output, Feature, Content };
+  /// `Content` stands in for the features of records that are not Examples. `Filler` takes the room that is left.
+  enum class Kind : std::uint8_t { Thumbnail, Output, Feature, Content, Filler };
 
   Kind kind = Kind::Feature;
   std::string name;
@@ -61,7 +61,8 @@ class TableModel : public QAbstractTableModel {
   void arrangeColumns();
   void refresh();
   void noteKeys();
-  [[nodiscard]] QVariant columnHeader(const TableColumn& column, int role) const;
+  [[nodiscard]] bool holdsNumbers(int column) const;
+  [[nodiscard]] QVariant columnHeader(int section, int role) const;
 
   Workspace& workspace_;
   std::vector<TableColumn> columns_;

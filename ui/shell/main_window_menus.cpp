@@ -82,8 +82,9 @@ void MainWindow::buildToolBar() {
   bar->setIconSize({18, 18});
   bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   bar->addActions({opening_->files, opening_->folder, opening_->recent->menuAction()});
-  qobject_cast<QToolButton*>(bar->widgetForAction(opening_->recent->menuAction()))
-      ->setPopupMode(QToolButton::InstantPopup);
+  auto* recent = qobject_cast<QToolButton*>(bar->widgetForAction(opening_->recent->menuAction()));
+  recent->setPopupMode(QToolButton::MenuButtonPopup);
+  connect(recent, &QToolButton::clicked, recent, &QToolButton::showMenu);
   bar->addSeparator();
   bar->addAction(back_);
   auto* space = new QWidget;
