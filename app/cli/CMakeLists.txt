@@ -9,5 +9,5 @@ target_link_libraries(recordscope PRIVATE
   CLI11::CLI11
   core_model
   core_diagnose
-  core_media
+  core_profile
 )

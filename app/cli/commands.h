@@ -12,6 +12,8 @@ void addInfo(Command& program);
 void addShow(Command& program);
 void addImage(Command& program);
 
+void addStats(Command& program);
+void addFind(Command& program);
 void addCheck(Command& program);
 
 void addPredict(Command& program);

@@ -6,6 +6,8 @@
 #include "core/base/text.h"
 #include "core/dataset/open.h"
 #include "core/diagnose/container_rules.h"
+#include "core/media/sampling.h"
+#include "core/query/find.h"
 
 namespace rs {
 namespace {
@@ -33,6 +35,13 @@ void warnOfDamage(const Dataset& dataset) {
   }
 }
 
+Result<RecordSet> listedRecords(const Dataset& dataset, const std::string& list) {
+  auto listed = RecordSet::parse(list);
+  if (!listed) return fail("--records: {}", listed.error().message);
+  if (const Status exists = dataset.requireRecord(listed->ranges().back().end - 1); !exists) return fail(exists);
+  return listed;
+}
+
 }  // namespace
 
 void Inputs::addTo(Command& command, Need need) {
@@ -42,6 +51,7 @@ void Inputs::addTo(Command& command, Need need) {
 
 void Inputs::addSelectionTo(Command& command) {
   command.option("--records", "LIST", records, "Only these records, such as 0,5-9");
+  command.option("--where", "EXPR", where, "Only records that match, such as 'label == 7 and len(tokens) > 128'");
 }
 
 Result<DatasetPtr> Inputs::open(std::uint64_t lastNeeded) const {
@@ -57,11 +67,24 @@ Result<DatasetPtr> Inputs::openToCheck() const {
 }
 
 Result<RecordSet> Inputs::chosenRecords(const Dataset& dataset) const {
-  if (!records) return dataset.allRecords();
-  auto chosen = RecordSet::parse(*records);
-  if (!chosen) return fail("--records: {}", chosen.error().message);
-  if (const Status exists = dataset.requireRecord(chosen->ranges().back().end - 1); !exists) return fail(exists);
-  return chosen;
+  auto chosen = records ? listedRecords(dataset, *records) : dataset.allRecords();
+  if (!chosen || !where) return chosen;
+  return Filter::parse(*where)
+      .and_then([&](const Filter& filter) {
+        ProgressLine line("Filtering");
+        return findRecords(dataset, filter, *chosen,
+                           {line.scanOptions(), filter.needsReadings() ? inferReadings(dataset) : Readings()});
+      })
+      .map_error([&](const FilterError& error) { return Error{"--where: " + error.pointingInto(*where).message}; });
+}
+
+Result<Chosen> Inputs::openChosen() const {
+  // A slip in the filter should not wait for a long indexing.
+  if (const auto filter = where ? std::optional(Filter::parse(*where)) : std::nullopt; filter && !*filter)
+    return fail("--where: {}", filter->error().pointingInto(*where).message);
+  const auto dataset = open();
+  if (!dataset) return fail(dataset);
+  return chosenRecords(**dataset).map([&](RecordSet chosen) { return Chosen{*dataset, std::move(chosen)}; });
 }
 
 }  // namespace rs

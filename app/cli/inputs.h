@@ -11,10 +11,16 @@
 
 namespace rs {
 
+struct Chosen {
+  DatasetPtr dataset;
+  RecordSet records;
+};
+
 struct Inputs {
   std::vector<std::string> paths;
   bool json = false;
   std::optional<std::string> records;
+  std::optional<std::string> where;
 
   /// Declares PATH… and --json.
   void addTo(Command& command, Need need = Need::Required);
@@ -29,6 +35,8 @@ struct Inputs {
 
   /// All records, unless options narrow them.
   [[nodiscard]] Result<RecordSet> chosenRecords(const Dataset& dataset) const;
+  /// `open`, then `chosenRecords`.
+  [[nodiscard]] Result<Chosen> openChosen() const;
 };
 
 }  // namespace rs

@@ -7,9 +7,9 @@ int main(int argc, char** argv) {
   rs::addInfo(program);
   rs::addShow(program);
   rs::addImage(program);
-
+  rs::addStats(program);
+  rs::addFind(program);
   rs::addCheck(program);
-
   rs::addPredict(program);
 
   return program.run(argc, argv);

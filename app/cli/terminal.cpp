@@ -49,6 +49,7 @@ void printFindings(std::span<const Finding> findings) {
     if (!finding.records.empty()) {
       printIndented("Records: " + recordsText(finding.records, finding.count.value_or(0)), "  ");
     }
+    if (!finding.filter.empty()) printIndented("Filter: " + finding.filter, "  ");
     printIndented(finding.effect, "  ");
     printIndented("Fix: " + finding.fix, "  ");
     printIndented(finding.code, "      ");

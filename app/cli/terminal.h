@@ -7,6 +7,7 @@
 #include "core/base/finding.h"
 #include "core/base/json_writer.h"
 #include "core/base/result.h"
+#include "core/dataset/scan.h"
 
 namespace rs {
 
@@ -32,6 +33,10 @@ class ProgressLine {
 
   /// `share` runs from 0 to 1.
   void show(double share);
+  /// For a scan that ends before this line does.
+  ScanOptions scanOptions() {
+    return {.onProgress = [this](double share) { show(share); }};
+  }
 
  private:
   std::string_view activity_;

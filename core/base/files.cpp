@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <unistd.h>
+#include <utf8.h>
 
 #include "core/base/text.h"
 
@@ -64,6 +65,14 @@ Result<std::string> readFile(const Path& path, std::uint64_t limit) {
     return fail("cannot read {}: {}", path.string(), lastSystemError());
   }
   return content;
+}
+
+Result<std::string> readTextFile(const Path& path, std::uint64_t limit) {
+  auto text = readFile(path, limit);
+  if (!text) return text;
+  if (!utf8::is_valid(text->begin(), text->end()) || text->find('\0') != std::string::npos)
+    return fail("{} is not UTF-8 text; save it as UTF-8", path.string());
+  return utf8::starts_with_bom(text->begin(), text->end()) ? text->substr(3) : *text;
 }
 
 Status writeFile(const Path& path, Bytes content) {

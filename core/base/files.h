@@ -25,6 +25,8 @@ std::string lastSystemError();
 
 /// Refuses a file larger than `limit` bytes.
 Result<std::string> readFile(const Path& path, std::uint64_t limit);
+/// The same for UTF-8 text, less its byte order mark. Refuses any other content, naming the cause.
+Result<std::string> readTextFile(const Path& path, std::uint64_t limit);
 Status writeFile(const Path& path, Bytes content);
 
 /// Writes under a temporary name. The file takes its own name at `commit`; without that, nothing is left.

@@ -20,6 +20,7 @@ void writeFindings(JsonWriter& json, std::span<const Finding> findings) {
     if (finding.feature) json.field("feature", *finding.feature);
     if (finding.count) json.field("count", *finding.count);
     if (!finding.records.empty()) json.key("records").list(finding.records.first(kListedRecords));
+    if (!finding.filter.empty()) json.field("filter", finding.filter);
     if (finding.file) json.field("file", *finding.file);
     if (finding.offset) json.field("offset", *finding.offset);
     json.endObject();

@@ -31,6 +31,8 @@ struct Finding {
   /// How many records are affected, exactly. `records` may hold only the first of them.
   std::optional<std::uint64_t> count;
   RecordSet records;
+  /// A filter that matches the affected records, if one can.
+  std::string filter;
   std::optional<std::string> file;
   /// Where the record or gap starts, in uncompressed bytes.
   std::optional<std::uint64_t> offset;

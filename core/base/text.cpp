@@ -119,6 +119,23 @@ std::string ticked(Bytes name) {
   return "`" + printable(name, 120) + "`";
 }
 
+std::string pythonLiteral(Bytes bytes) {
+  const bool unicode = utf8::is_valid(bytes.begin(), bytes.end());
+  const bool plain = printable(bytes) == bytes;
+  std::string literal = unicode ? "\"" : "b\"";
+  for (const char* at = bytes.begin(); at != bytes.end();) {
+    const char* const start = at;
+    const std::uint32_t letter = unicode ? utf8::next(at, bytes.end()) : static_cast<std::uint8_t>(*at++);
+    if (letter == '"' || letter == '\\') literal += '\\';
+    if ((letter >= ' ' && letter <= '~') || (plain && letter > 0xA0 && letter != 0x2028 && letter != 0x2029)) {
+      literal.append(start, at);
+    } else {
+      literal += letter < 0x100 ? fmt::format("\\x{:02x}", letter) : fmt::format("\\U{:08x}", letter);
+    }
+  }
+  return literal + '"';
+}
+
 std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates) {
   constexpr std::size_t kLongestCompared = 200;
   const std::string wanted = absl::AsciiStrToLower(std::string(typed.substr(0, kLongestCompared)));

@@ -34,6 +34,9 @@ std::string printable(Bytes bytes, std::size_t limit = SIZE_MAX, LineBreaks brea
 /// A key or name in backticks, printable, for use in a sentence.
 std::string ticked(Bytes name);
 
+/// A Python literal of exactly these bytes: a str if they are UTF-8, or else bytes.
+std::string pythonLiteral(Bytes bytes);
+
 /// The candidate that `typed` is most likely a misspelling of, if any is close.
 std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates);
 

@@ -105,6 +105,11 @@ Readings Readings::with(std::string_view key, const std::optional<View>& view) c
   return changed;
 }
 
+Habit Readings::habitOf(const Example& example, const Feature& feature) const {
+  const auto known = habits_->find(feature.key);
+  return known == habits_->end() ? habitOfStranger(example, feature) : known->second;
+}
+
 Reading Readings::read(const Example& example, const Feature& feature, std::size_t index) const {
   return readValue(example, feature, index, false);
 }

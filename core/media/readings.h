@@ -56,6 +56,9 @@ class Readings {
   /// The feature, or the first step of the list, that best stands for the record: the image, not its mask. Or null.
   [[nodiscard]] const Feature* mainPicture(const Example& example) const;
 
+  /// What is known of the feature's key.
+  [[nodiscard]] Habit habitOf(const Example& example, const Feature& feature) const;
+
  private:
   using Habits = std::map<std::string, Habit, std::less<>>;
 

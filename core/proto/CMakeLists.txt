@@ -10,8 +10,8 @@ add_custom_command(OUTPUT ${outputs} DEPENDS ${protos}
                    COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR} --cpp_out=${generated} ${protos})
 add_custom_target(generated_protos DEPENDS ${outputs})
 
-add_library(core_proto STATIC ${outputs})
+add_library(core_proto STATIC ${outputs} text_format.cpp)
 add_dependencies(core_proto generated_protos)
 set_target_properties(core_proto PROPERTIES UNITY_BUILD OFF)
 target_include_directories(core_proto SYSTEM PUBLIC ${generated})
-target_link_libraries(core_proto PUBLIC protobuf::libprotobuf)
+target_link_libraries(core_proto PUBLIC core_base protobuf::libprotobuf)

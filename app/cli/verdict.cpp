@@ -1,0 +1,49 @@
+#include "app/cli/verdict.h"
+
+#include <algorithm>
+
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
+
+namespace rs {
+
+void Verdict::addTo(Command& command) {
+  command.option("--ignore", "RULE[:KEY]", ignored_, "Silence a rule, for one feature or for all; may be repeated");
+  command.option("--fail-on", "SEVERITY", failOn_,
+                 "The least that makes the exit status 1: error, warning (the default), note or never");
+}
+
+Status Verdict::readOptions() {
+  for (const std::string& text : ignored_) {
+    const auto silence = Silence::parse(text);
+    if (!silence) return fail("--ignore: {}", silence.error().message);
+    silences_.push_back(*silence);
+  }
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    if (failOn_ == severityName(severity)) leastFailing_ = severity;
+  }
+  if (!leastFailing_ && failOn_ != "never")
+    return fail("--fail-on takes error, warning, note or never, not {}", ticked(failOn_));
+  return {};
+}
+
+Exit Verdict::tell(std::vector<Finding> findings, std::uint64_t records, bool json) const {
+  const std::size_t silenced =
+      std::erase_if(findings, [this](const Finding& each) { return isSilenced(each, silences_); });
+  if (json) {
+    JsonWriter writer;
+    writeFindings(writer.beginObject().field("records", records).field("silenced", silenced).key("findings"), findings);
+    printJson(writer.endObject());
+  } else {
+    printFindings(findings);
+    std::string tally;
+    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
+      tally += ", " + counted(std::ranges::count(findings, severity, &Finding::severity), severityName(severity));
+    print(fmt::format("{}{}{}\n", counted(records, "record"), tally,
+                      silenced > 0 ? fmt::format(", {} silenced", grouped(silenced)) : ""));
+  }
+  const auto fails = [this](const Finding& each) { return leastFailing_ && each.severity >= *leastFailing_; };
+  return std::ranges::any_of(findings, fails) ? Exit::Faults : Exit::Fine;
+}
+
+}  // namespace rs

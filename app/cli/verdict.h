@@ -1,0 +1,30 @@
+// How a subcommand's findings are silenced, printed, and made its exit status. Main thread only.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/cli/command.h"
+#include "core/diagnose/silence.h"
+
+namespace rs {
+
+class Verdict {
+ public:
+  /// Declares --ignore and --fail-on.
+  void addTo(Command& command);
+  /// Call it before any long work, so that a slip in those options is told at once.
+  Status readOptions();
+
+  /// `records` is how many were looked at.
+  [[nodiscard]] Exit tell(std::vector<Finding> findings, std::uint64_t records, bool json) const;
+
+ private:
+  std::vector<std::string> ignored_;
+  std::string failOn_ = "warning";
+  std::vector<Silence> silences_;
+  std::optional<Severity> leastFailing_;
+};
+
+}  // namespace rs

@@ -1,0 +1,43 @@
+// The one way to go through many records: in parallel pieces, whose results are merged in order, so that nothing
+// depends on the number of threads. Blocks its caller; usable on any thread.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "core/base/parallel.h"
+#include "core/dataset/record_reader.h"
+
+namespace rs {
+
+struct ScanOptions {
+  /// After a stop, the pieces that were merged are the first ones, each of them whole.
+  std::stop_token stop;
+  /// Gets the share of records done after each merge. One call at a time, on any thread.
+  std::function<void(double)> onProgress;
+  std::size_t threads = threadCount();
+};
+
+/// Some megabytes of records, all in one file. Valid until its delivery has run.
+class Piece {
+ public:
+  Piece(const Dataset& dataset, RecordSet records, std::stop_token stop);
+
+  [[nodiscard]] std::size_t shard() const { return dataset_.shardOf(records_.ranges().front().begin); }
+  [[nodiscard]] const RecordSet& records() const { return records_; }
+  /// Damaged records are visited too. If the file cannot be read, the scan fails and the delivery is dropped.
+  void forEach(absl::FunctionRef<void(const Record&)> visit);
+  [[nodiscard]] const Status& status() const { return status_; }
+
+ private:
+  const Dataset& dataset_;
+  RecordSet records_;
+  std::stop_token stop_;
+  Status status_;
+};
+
+/// Runs `work` on several pieces at once, and what it returns one at a time, in record order.
+Status scan(const Dataset& dataset, const RecordSet& records, const std::function<Delivery(Piece&)>& work,
+            const ScanOptions& options = {});
+
+}  // namespace rs

@@ -1,0 +1,35 @@
+// The rules about records, a file each. Usable on any thread.
+#pragma once
+
+#include "core/diagnose/label_map.h"
+#include "core/diagnose/rule.h"
+
+namespace rs {
+
+RulePtr unparsableRule();
+RulePtr missingFeatureRule();
+RulePtr emptyFeatureRule();
+RulePtr mixedTypeRule();
+RulePtr oddLengthRule();
+RulePtr notFiniteRule();
+/// `samples` are some of the first records. No rule keeps them.
+RulePtr unevenListsRule(std::span<const Example> samples);
+RulePtr oddShapeRule();
+RulePtr sizeMismatchRule();
+RulePtr brokenImageRule();
+RulePtr wrongFormatRule();
+RulePtr blankImageRule();
+RulePtr badBoxRule();
+RulePtr duplicateRule();
+RulePtr sortedByLabelRule();
+RulePtr unknownLabelRule(std::span<const Example> samples, std::optional<LabelMap> labels);
+
+/// Flags that are raised in one place and read in another.
+inline constexpr std::string_view kBlankFlag = "blank";
+inline constexpr std::string_view kRepeatFlag = "repeat";
+inline constexpr std::string_view kUnrememberedFlag = "unremembered";
+
+/// Whether enough of the records are Examples for rules about features to mean anything.
+bool holdsExamples(const Profile& profile);
+
+}  // namespace rs

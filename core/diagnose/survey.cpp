@@ -1,0 +1,132 @@
+#include "core/diagnose/survey.h"
+
+#include "core/base/text.h"
+#include "core/diagnose/container_rules.h"
+#include "core/diagnose/repeat_finder.h"
+#include "core/diagnose/rules/rules.h"
+#include "core/query/find.h"
+
+namespace rs {
+namespace {
+
+struct SurveyState {
+  /// Those that hold for any records, then those about Examples.
+  std::vector<RulePtr> general;
+  std::vector<RulePtr> ofExamples;
+  Flags flags;
+  RepeatFinder repeats;
+};
+
+std::vector<RulePtr> exampleRules(const Dataset& dataset, const SurveyOptions& options) {
+  constexpr std::size_t kSampledRecords = 500;
+  const std::vector<std::string> payloads = firstPayloads(dataset, kSampledRecords, 16 << 20);
+  const std::vector<Example> samples(payloads.begin(), payloads.end());
+  return {missingFeatureRule(), emptyFeatureRule(),
+          mixedTypeRule(),      oddLengthRule(),
+          notFiniteRule(),      unevenListsRule(samples),
+          oddShapeRule(),       sizeMismatchRule(),
+          brokenImageRule(),    wrongFormatRule(),
+          blankImageRule(),     badBoxRule(),
+          sortedByLabelRule(),  unknownLabelRule(samples, options.labels)};
+}
+
+class RuleWatcher final : public PieceWatcher {
+ public:
+  explicit RuleWatcher(SurveyState& state) : state_(state) {
+    for (const auto* rules : {&state.general, &state.ofExamples}) {
+      for (const RulePtr& rule : *rules) (rule->watchesAll() ? awake_ : asleep_).push_back(rule.get());
+    }
+  }
+
+  void meet(Bytes key) override {
+    std::erase_if(asleep_,
+                  [&](const Rule* rule) { return rule->watches(key) && awake_.emplace_back(rule) != nullptr; });
+  }
+
+  void see(const ScannedRecord& scanned) override {
+    hashes_.push_back({scanned.record.number, scanned.hash});
+    for (const Rule* rule : awake_) rule->inspect(scanned, flags_);
+  }
+
+  void merge(std::size_t fileGroup) override {
+    state_.repeats.add(hashes_, flags_);
+    state_.flags.merge(flags_, fileGroup);
+  }
+
+ private:
+  SurveyState& state_;
+  std::vector<const Rule*> awake_;
+  std::vector<const Rule*> asleep_;
+  Flags flags_;
+  std::vector<HashedRecord> hashes_;
+};
+
+Survey surveyOf(const Dataset& dataset, const SurveyState& state, Profile profile) {
+  Survey survey{std::make_shared<const Profile>(std::move(profile)), containerFindings(dataset)};
+  const Evidence evidence{dataset, *survey.profile, state.flags};
+  for (const RulePtr& rule : state.general) rule->report(evidence, survey.findings);
+  for (const RulePtr& rule : holdsExamples(*survey.profile) ? std::span(state.ofExamples) : std::span<const RulePtr>())
+    rule->report(evidence, survey.findings);
+  if (survey.profile->featuresLeftOut) {
+    survey.findings.push_back({.rule = "too-many-features",
+                               .message = fmt::format("There are more than {} keys. Those met later were not checked.",
+                                                      grouped(Profile::kMostFeatures)),
+                               .fix = "If ids or words are used as keys, store them as the values of one feature."});
+  }
+  sortBySeverity(survey.findings);
+  return survey;
+}
+
+/// A second, lighter pass finds the records of the findings that have a filter. It ends as soon as it has them.
+Status locateFindings(const Dataset& dataset, const RecordSet& records, const SurveyOptions& options,
+                      Findings& findings) {
+  constexpr std::uint64_t kListedInAll = 4'000'000;
+  std::vector<Search> searches;
+  for (const Finding& finding : findings) {
+    if (finding.filter.empty()) continue;
+    const auto filter = Filter::parse(finding.filter);
+    if (!filter) return fail("{}", filter.error().pointingInto(finding.filter).message);
+    searches.push_back({*filter, finding.count});
+  }
+  const std::uint64_t listed =
+      std::min(options.listed, std::max<std::uint64_t>(1000, kListedInAll / (searches.size() + 1)));
+  const Status read = searchTogether(dataset, searches, records, listed, options.readings,
+                                     {options.scan.stop, {}, options.scan.threads});
+  auto search = searches.begin();
+  for (Finding& finding : findings) {
+    if (finding.filter.empty()) continue;
+    const RecordSet flagged = std::exchange(finding.records, std::move(search->records));
+    const std::uint64_t matched = finding.records.size();
+    for (const Range& range : flagged.ranges()) finding.records.add(range);
+    if (search->count) finding.count = *search->count + (finding.records.size() - matched);
+    // The filter then tells only half the story.
+    if (!flagged.empty()) finding.filter.clear();
+    ++search;
+  }
+  return read;
+}
+
+}  // namespace
+
+void sortBySeverity(Findings& findings) {
+  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+}
+
+Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, const SurveyOptions& options) {
+  SurveyState state{
+      {unparsableRule(), duplicateRule()}, exampleRules(dataset, options), {}, RepeatFinder(records.size())};
+  state.general.insert(state.general.begin(), options.moreRules.begin(), options.moreRules.end());
+  ProfileOptions profiling{options.scan, options.readings, [&] { return std::make_unique<RuleWatcher>(state); }};
+  if (options.onPartial)
+    profiling.onPartial = [&](Profile profile) { options.onPartial(surveyOf(dataset, state, std::move(profile))); };
+
+  auto profile = profileRecords(dataset, records, profiling);
+  if (!profile) return fail(profile);
+  state.repeats = RepeatFinder(0);
+  Survey survey = surveyOf(dataset, state, std::move(*profile));
+  if (const Status located = locateFindings(dataset, records, options, survey.findings); !located) return fail(located);
+  survey.complete = !options.scan.stop.stop_requested();
+  return survey;
+}
+
+}  // namespace rs

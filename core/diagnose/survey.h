@@ -1,0 +1,37 @@
+// The profile and the findings of a dataset, from one scan. Blocks its caller; usable on any thread.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/diagnose/label_map.h"
+#include "core/diagnose/rule.h"
+
+namespace rs {
+
+struct Survey {
+  ProfilePtr profile;
+  /// Errors first, then warnings, then notes. Those about the files are among them.
+  Findings findings;
+  /// Otherwise it is of the first records only, and findings that have a filter may lack their records and count.
+  bool complete = false;
+};
+
+struct SurveyOptions {
+  ScanOptions scan;
+  Readings readings;
+  std::optional<LabelMap> labels;
+  /// Run along with the usual ones.
+  std::vector<RulePtr> moreRules;
+  /// Each finding lists at least this many of its records, if it has that many.
+  std::uint64_t listed = 1000;
+  /// Gets the survey so far, a few times a second at most. One call at a time, on any thread.
+  std::function<void(Survey)> onPartial;
+};
+
+/// After a stop, gives what there is so far.
+Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, const SurveyOptions& options);
+
+void sortBySeverity(Findings& findings);
+
+}  // namespace rs

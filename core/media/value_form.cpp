@@ -1,0 +1,169 @@
+#include "core/media/value_form.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/media/field_tree.h"
+#include "core/media/fitting.h"
+#include "core/media/wrapping.h"
+
+namespace rs {
+namespace {
+
+bool isElementSize(std::uint64_t total, std::uint64_t elements) {
+  return total % elements == 0 && total / elements <= 16 && std::has_single_bit(total / elements);
+}
+
+bool shapeFitsSaid(const Reading& reading, const SiblingValues& said) {
+  const Shape& shape = reading.shape;
+  if (said.height && said.width) {
+    const std::array sides{*said.height, *said.width};
+    if (!std::ranges::search(shape, sides).empty()) return true;
+    const auto pixels = elementCount({sides.begin(), sides.end()});
+    return shape.size() == 1 && pixels > 0 && shape[0] % *pixels == 0;
+  }
+  const Shape wanted(said.shape().begin(), said.shape().end());
+  if (isEncodedPicture(reading.kind)) return !std::ranges::search(wanted, std::span(shape).last(3).first(2)).empty();
+  return elementCount(shape) == elementCount(wanted);
+}
+
+/// `size` counts bytes, or a list's values.
+bool sizeFitsSaid(std::uint64_t size, bool isList, const SiblingValues& said) {
+  const bool sides = said.height && said.width;
+  Shape shape(said.shape().begin(), said.shape().end());
+  if (sides) shape = {*said.height, *said.width, said.channels.value_or(1), said.frames.value_or(1)};
+  const bool open = std::erase(shape, kUnknownSize) != 0 || (sides && !said.channels);
+  const std::uint64_t elements = elementCount(shape).value_or(0);
+  if (elements == 0) return false;
+  if (open) return size % elements == 0;
+  return isList ? size == elements : isElementSize(size, elements);
+}
+
+StudiedValue::Fit fitOf(const Reading& reading, const Subject& subject, const SiblingValues& said) {
+  using enum StudiedValue::Fit;
+  const bool sized = (said.height && said.width) || said.rank > 0;
+  if (!sized || reading.kind == Kind::Text || reading.kind == Kind::Protobuf || reading.kind == Kind::Wav)
+    return Unsaid;
+  if (reading.certainty == Certainty::Described && reading.problem.empty()) return Fits;
+  if (reading.kind == Kind::Unknown || reading.kind == Kind::Raw || reading.kind == Kind::List)
+    return sizeFitsSaid(subject.wrappedIn(reading.wrapping).size(), subject.isList(), said) ? Fits : Misfits;
+  if (!reading.dtype) return Unsaid;
+  return shapeFitsSaid(reading, said) ? Fits : Misfits;
+}
+
+std::uint64_t hashOfSaid(const SiblingValues& said) {
+  std::uint64_t hash = said.dtype ? static_cast<std::uint64_t>(*said.dtype) : 0;
+  const auto add = [&](std::int64_t size) { hash = hash * 0x9E3779B97F4A7C15U + size; };
+  for (const auto& size : {said.height, said.width, said.channels, said.frames}) add(size.value_or(-2));
+  for (const std::int64_t size : said.shape()) add(size);
+  return hash;
+}
+
+std::uint64_t hashOfHeader(const Header& header) {
+  std::uint64_t hash = combineHashes(static_cast<std::uint64_t>(header.kind), static_cast<std::uint64_t>(header.dtype));
+  hash = combineHashes(hash, header.storedChannels + (header.fault.size() << 8));
+  for (const std::int64_t size : header.shape()) hash = combineHashes(hash, size);
+  return hash;
+}
+
+}  // namespace
+
+std::string ValueForm::phrase() const {
+  const std::string_view title = kindTitle(encoding.kind);
+  if (!encoding.dtype) {
+    if (encoding.kind == Kind::Text || encoding.kind == Kind::Unknown) return std::string(title);
+    return fmt::format("{} {}", encoding.kind == Kind::Protobuf ? "a" : "an unreadable", title);
+  }
+  const std::string_view dtype = dtypeName(*encoding.dtype);
+  if (isEncodedPicture(encoding.kind)) {
+    const bool cmyk = encoding.kind == Kind::Jpeg && encoding.channels == 4;
+    return fmt::format("a {} {}{}{}", shapeText(shape), cmyk ? "CMYK " : "", dtype == "uint16" ? "16-bit " : "", title);
+  }
+  if (encoding.kind == Kind::Raw)
+    return fmt::format("{}raw {} {}", guessed ? "probably " : "", dtype, shapeText(shape));
+  const bool doubtful = guessed && encoding.kind == Kind::List;
+  return fmt::format("{}{} {} {} {}", doubtful ? "probably " : "", dtype[0] == 'i' ? "an" : "a", dtype,
+                     shapeText(shape), title);
+}
+
+FormReader::FormReader(const Readings& readings, const Example& example, const Feature& feature)
+    : readings_(&readings), habit_(readings.habitOf(example, feature)) {
+  const auto view = readings.views().find(feature.key);
+  const bool chosen = view != readings.views().end();
+  takesText_ = !chosen && habit_.kind != Kind::Raw && habit_.wrapping == Wrapping::None &&
+               (!habit_.hint || habit_.hint->role == FeatureHint::Role::Text);
+  for (const View::Size& size : chosen ? std::span(view->second.sizes) : std::span<const View::Size>()) {
+    if (const auto* key = std::get_if<std::string>(&size)) viewKeys_.push_back(*key);
+  }
+  dependsOnRecord_ = habit_.siblings.givesSize() || !habit_.siblings.dtype.empty();
+}
+
+const StudiedValue& FormReader::text() {
+  static const StudiedValue text{.form = {.encoding = {.kind = Kind::Text}},
+                                 .reading = {.kind = Kind::Text, .display = Display::Text}};
+  return text;
+}
+
+bool FormReader::repeatsLastHeader(Bytes value) const {
+  return !lastHeader_.empty() && value.size() == lastSize_ && value.starts_with(lastHeader_);
+}
+
+const StudiedValue& FormReader::study(const Example& example, const Feature& feature, Bytes value) {
+  const bool isList = feature.type != FeatureType::Binary;
+  const bool repeats = !isList && repeatsLastHeader(value);
+  const Kind kind = isList || repeats ? Kind::List : sniff(value);
+  const bool wrapped = !isList && (habit_.wrapping != Wrapping::None || (habit_.hint && habit_.hint->zlib));
+  const bool usualRaw = habit_.kind == Kind::Raw && value.size() == habit_.size;
+  const bool textual = kind == Kind::Unknown && !usualRaw && startsAsText(value);
+  if (textual && takesText_ && (habit_.kind == Kind::Text || !startsLikeBase64(value))) return text();
+
+  std::uint64_t context = dependsOnRecord_ ? hashOfSaid(habit_.siblings.lookUp(example)) : 0;
+  for (const std::string& key : viewKeys_) {
+    const Feature* size = example.find(key);
+    context = combineHashes(context, size != nullptr ? size->onlyInt().value_or(0) : 0);
+  }
+  if (repeats && context == lastContext_) return *last_;
+
+  const Header header = isList || kind == Kind::Unknown ? Header{} : probe(value);
+  std::uint64_t signature =
+      combineHashes(context, isList ? feature.count * 4ULL + static_cast<int>(feature.type) : textual);
+  if (!isList && !isEncodedPicture(header.kind)) signature = combineHashes(signature, value.size());
+  if (header.kind != Kind::Unknown) signature = combineHashes(signature, hashOfHeader(header));
+  if (kind == Kind::Unknown && habit_.kind == Kind::Protobuf) signature += looksLikeMessage(value) ? 1 : 0;
+  // What is inside a wrapping may have a header of its own.
+  if (kind == Kind::Unknown && (wrapped || textual) && !usualRaw) signature = combineHashes(signature, hashOf(value));
+
+  const StudiedValue*& known = known_[signature];
+  if (known == nullptr) known = &studyAnew(example, feature, value, header);
+  last_ = known;
+  lastContext_ = context;
+  lastSize_ = value.size();
+  const bool contentIsTail = header.content.data() != nullptr && header.content.end() == value.end();
+  lastHeader_.assign(contentIsTail ? value.substr(0, header.content.data() - value.data()) : Bytes());
+  return *known;
+}
+
+const StudiedValue& FormReader::studyAnew(const Example& example, const Feature& feature, Bytes value,
+                                          const Header& header) {
+  const Feature single = feature.type == FeatureType::Binary ? onlyString(feature, value) : feature;
+  Reading reading = readings_->read(example, single);
+  if (reading.kind == Kind::Text) return text();
+
+  StudiedValue& studied = studied_.emplace_back();
+  studied.form = {{reading.kind, reading.dtype}, reading.shape, reading.certainty == Certainty::Guessed};
+  if (!reading.dtype) studied.form = {{reading.kind}};
+  if (isEncodedPicture(reading.kind) && reading.dtype) {
+    const auto decoded = static_cast<std::uint8_t>(reading.shape.back());
+    studied.form.encoding.channels = header.cmyk ? 4 : decoded;
+  }
+  const SiblingValues said = habit_.siblings.lookUp(example);
+  studied.fit = fitOf(reading, {&example, &single, value}, said);
+  if (studied.fit != StudiedValue::Fit::Unsaid) studied.saidSize = siblingSizeText(habit_.siblings, said);
+  if (reading.wrapping == Wrapping::None && reading.kind == Kind::Raw) studied.contentOffset = 0;
+  if (header.kind == reading.kind && header.content.data() != nullptr && header.fault.empty() && !header.bigEndian)
+    studied.contentOffset = header.content.data() - value.data();
+  studied.reading = std::move(reading);
+  return studied;
+}
+
+}  // namespace rs

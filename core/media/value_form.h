@@ -1,0 +1,82 @@
+// What each value of one feature is, fast enough for every record: a `Reading` is made once for each new size or
+// header. A reader belongs to one thread, and should live for one piece of a scan, as it forgets nothing.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "core/base/hash.h"
+#include "core/media/habit.h"
+#include "core/media/readings.h"
+
+namespace rs {
+
+/// All that values of different sizes can have in common.
+struct Encoding {
+  Kind kind = Kind::Unknown;
+  std::optional<DType> dtype;
+  /// As stored in an encoded picture; otherwise 0.
+  std::uint8_t channels = 0;
+
+  auto operator<=>(const Encoding&) const = default;
+};
+
+struct ValueForm {
+  Encoding encoding;
+  /// Empty with no dtype.
+  Shape shape;
+  bool guessed = false;
+
+  /// For a sentence: "a uint8 28×28 tensor", "a 480×640×3 JPEG", "text".
+  [[nodiscard]] std::string phrase() const;
+  auto operator<=>(const ValueForm&) const = default;
+};
+
+struct StudiedValue {
+  /// Against the height and width, or the shape, that the record gives.
+  enum class Fit : std::uint8_t { Unsaid, Fits, Misfits };
+
+  ValueForm form;
+  Reading reading;
+  Fit fit = Fit::Unsaid;
+  /// "28×28 (`height`, `width`)", unless the fit is unsaid.
+  std::string saidSize;
+  /// Where the elements start among the stored bytes, if they lie there as they are.
+  std::optional<std::size_t> contentOffset;
+};
+
+class FormReader {
+ public:
+  /// `feature`, of `example`, is the first that is met. `readings` must outlive the reader.
+  FormReader(const Readings& readings, const Example& example, const Feature& feature);
+
+  /// `value` is a string of `feature`, or nothing for a list of numbers. The result lives as long as the reader.
+  const StudiedValue& study(const Example& example, const Feature& feature, Bytes value);
+
+  /// Whether `study` calls any short run of printable ASCII text.
+  [[nodiscard]] bool takesWordsForText() const { return takesText_; }
+  [[nodiscard]] static const StudiedValue& text();
+  [[nodiscard]] const Habit& habit() const { return habit_; }
+
+ private:
+  [[nodiscard]] bool repeatsLastHeader(Bytes value) const;
+  const StudiedValue& studyAnew(const Example& example, const Feature& feature, Bytes value, const Header& header);
+
+  const Readings* readings_;
+  Habit habit_;
+  bool takesText_ = false;
+  bool dependsOnRecord_ = false;
+  std::vector<std::string> viewKeys_;
+
+  std::deque<StudiedValue> studied_;
+  absl::flat_hash_map<std::uint64_t, const StudiedValue*> known_;
+  const StudiedValue* last_ = nullptr;
+  std::uint64_t lastContext_ = 0;
+  std::size_t lastSize_ = 0;
+  std::string lastHeader_;
+};
+
+}  // namespace rs

@@ -1,0 +1,1 @@
+folder_library(core_profile PUBLIC core_query)

@@ -1,0 +1,29 @@
+#include "core/profile/census.h"
+
+#include <utility>
+
+namespace rs {
+
+void SizeCensus::add(std::uint64_t size, std::uint64_t count) {
+  Census::add(size, count);
+  least = std::min(least, size);
+  most = std::max(most, size);
+  sum += size * count;
+}
+
+void SizeCensus::merge(const SizeCensus& piece, std::size_t fileGroup, std::size_t room) {
+  for (const auto& [size, tally] : piece.classes) {
+    Tally& into = classes[classOf(size)];
+    into.count += tally.count;
+    into.files.set(fileGroup);
+  }
+  least = std::min(least, piece.least);
+  most = std::max(most, piece.most);
+  sum += piece.sum;
+  while (classes.size() > room && bits > 1) {
+    bits = std::min<int>(bits, static_cast<int>(std::bit_width(most))) - 1;
+    for (const auto& [size, tally] : std::exchange(classes, {})) classes[classOf(size)] += tally;
+  }
+}
+
+}  // namespace rs

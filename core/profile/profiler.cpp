@@ -1,0 +1,227 @@
+#include "core/profile/profiler.h"
+
+#include <chrono>
+#include <mutex>
+
+#include "core/base/key_table.h"
+
+namespace rs {
+namespace {
+
+/// The features that merged pieces had, by whether they are lists.
+struct KnownFeatures {
+  std::array<KeyTable, 2> keys;
+  std::array<std::vector<ValueCounter::HeadStart>, 2> headStarts;
+
+  [[nodiscard]] std::size_t count() const { return keys[0].size() + keys[1].size(); }
+};
+
+struct PieceSums {
+  std::vector<FeatureSums> features;
+  std::vector<std::uint64_t> examplesByPosition;
+  std::uint64_t damaged = 0;
+  bool featuresLeftOut = false;
+  std::unique_ptr<PieceWatcher> watcher;
+};
+
+class PieceProfiler {
+ public:
+  PieceProfiler(const KnownFeatures& known, std::span<const Stretch> positions, const ProfileOptions& options)
+      : known_(known), positions_(positions), readings_(options.readings) {
+    sums_.examplesByPosition.resize(positions.size());
+    if (options.watch) sums_.watcher = options.watch();
+  }
+
+  PieceSums run(Piece& piece) && {
+    piece.forEach([this](const Record& record) { add(record); });
+    closePosition();
+    for (const auto& meter : inOrder_) sums_.features.push_back(std::move(*meter).finish());
+    return std::move(sums_);
+  }
+
+ private:
+  void add(const Record& record) {
+    if (record.damage != nullptr) {
+      ++sums_.damaged;
+      return;
+    }
+    if (record.number >= positions_[position_].records.end) {
+      closePosition();
+      while (record.number >= positions_[position_].records.end) ++position_;
+    }
+    if (example_.parse(record.payload) != PayloadKind::Other) ++sums_.examplesByPosition[position_];
+    studied_.clear();
+    const MeteredRecord metered{example_, readings_, record.number, static_cast<std::uint32_t>(mixBits(~record.number)),
+                                studied_};
+    std::uint64_t hash = example_.kind() == PayloadKind::Other ? hashOf(record.payload) : 0;
+    for (const Feature& feature : example_.features()) {
+      FeatureMeter* meter = meterOf(feature.key, false);
+      hash += meter != nullptr ? meter->add(metered, feature) : hashOf(feature.span);
+    }
+    for (const FeatureList& list : example_.featureLists()) {
+      FeatureMeter* meter = meterOf(list.key, true);
+      hash += meter != nullptr ? meter->add(metered, list) : hashOf(list.span);
+    }
+    if (sums_.watcher) sums_.watcher->see({record, example_, hash, studied_});
+  }
+
+  [[gnu::always_inline]] FeatureMeter* meterOf(Bytes key, bool isList) {
+    const std::uint32_t number = keys_[isList].find(key);
+    return number != KeyTable::kNoKey ? meters_[isList][number] : newMeter(key, isList);
+  }
+
+  /// Null once there is no room for the feature.
+  FeatureMeter* newMeter(Bytes key, bool isList) {
+    const std::uint32_t known = known_.keys[isList].find(key);
+    if (known == KeyTable::kNoKey && known_.count() + strangers_++ >= Profile::kMostFeatures) {
+      sums_.featuresLeftOut = true;
+      return nullptr;
+    }
+    const auto headStart = known != KeyTable::kNoKey ? known_.headStarts[isList][known] : ValueCounter::HeadStart{};
+    const FeatureRoom room = FeatureRoom::among(std::max(known_.count(), inOrder_.size()));
+    keys_[isList].add(key);
+    if (sums_.watcher) sums_.watcher->meet(key);
+    return meters_[isList].emplace_back(inOrder_.emplace_back(new FeatureMeter(key, isList, room, headStart)).get());
+  }
+
+  void closePosition() {
+    for (const auto& meter : inOrder_) meter->closePosition(position_);
+  }
+
+  const KnownFeatures& known_;
+  std::span<const Stretch> positions_;
+  const Readings& readings_;
+
+  std::array<KeyTable, 2> keys_;
+  std::array<std::vector<FeatureMeter*>, 2> meters_;
+  std::vector<std::unique_ptr<FeatureMeter>> inOrder_;
+  std::size_t strangers_ = 0;
+  std::size_t position_ = 0;
+  Example example_;
+  std::vector<StudiedBytes> studied_;
+  PieceSums sums_;
+};
+
+/// `count` things in at most `most` parts of nearly equal size.
+std::vector<Range> evenParts(std::uint64_t count, std::uint64_t most) {
+  const std::uint64_t size = std::max<std::uint64_t>(1, (count + most - 1) / most);
+  std::vector<Range> parts;
+  for (std::uint64_t begin = 0; begin < count; begin += size) parts.push_back({begin, std::min(count, begin + size)});
+  return parts;
+}
+
+class Profiler {
+ public:
+  Profiler(const Dataset& dataset, const ProfileOptions& options) : options_(options) {
+    constexpr std::size_t kPositions = 50;
+    for (const Range records : evenParts(dataset.recordCount(), kPositions)) positions_.push_back({records});
+    for (const Range shards : evenParts(dataset.shards().size(), kMostFileGroups))
+      totals_.fileGroups.push_back(
+          {{dataset.recordsOf(shards.begin).begin, dataset.recordsOf(shards.end - 1).end}, shards});
+    totals_.positions = positions_;
+  }
+
+  Delivery measure(Piece& piece) {
+    std::unique_lock lock(mutex_);
+    const auto known = known_;
+    lock.unlock();
+    const auto sums = std::make_shared<PieceSums>(PieceProfiler(*known, positions_, options_).run(piece));
+    return [this, &piece, known, sums] {
+      // Which features find room must not depend on how far the merging had got.
+      if (sums->featuresLeftOut && known->count() != known_->count())
+        *sums = PieceProfiler(*known_, positions_, options_).run(piece);
+      if (!piece.status() || options_.scan.stop.stop_requested()) return;
+      merge(piece, *sums);
+      tellPartial();
+    };
+  }
+
+  [[nodiscard]] Profile profile() const {
+    Profile profile = totals_;
+    for (const std::vector<FeatureSums>& ofKind : features_) {
+      for (const FeatureSums& sums : ofKind) {
+        FeatureProfile& feature = profile.features.emplace_back(sums.finished());
+        feature.byPosition.resize(profile.positions.size());
+        feature.byFiles.resize(profile.fileGroups.size());
+      }
+    }
+    std::ranges::sort(profile.features, {}, [](const FeatureProfile& each) { return std::tie(each.isList, each.key); });
+    return profile;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void merge(const Piece& piece, const PieceSums& sums) {
+    const std::size_t group = piece.shard() / totals_.fileGroups[0].shards.size();
+    totals_.records += piece.records().size();
+    totals_.damaged += sums.damaged;
+    totals_.featuresLeftOut |= sums.featuresLeftOut;
+    for (std::size_t position = 0; position < positions_.size(); ++position) {
+      for (std::uint64_t* count :
+           {&totals_.examples, &totals_.positions[position].examples, &totals_.fileGroups[group].examples})
+        *count += sums.examplesByPosition[position];
+    }
+    mergeFeatures(sums.features, group);
+    if (sums.watcher) sums.watcher->merge(group);
+  }
+
+  void mergeFeatures(std::span<const FeatureSums> more, std::size_t group) {
+    const auto known = std::make_shared<KnownFeatures>(*known_);
+    const FeatureRoom before = FeatureRoom::among(known->count());
+    for (const FeatureSums& sums : more) {
+      const FeatureProfile& feature = sums.profile;
+      if (known->keys[feature.isList].find(feature.key) != KeyTable::kNoKey) continue;
+      if (known->count() == Profile::kMostFeatures) {
+        totals_.featuresLeftOut = true;
+        break;
+      }
+      known->keys[feature.isList].add(feature.key);
+      known->headStarts[feature.isList].emplace_back();
+      features_[feature.isList].emplace_back(feature.key, feature.isList, before, ValueCounter::HeadStart{});
+    }
+    const FeatureRoom room = FeatureRoom::among(known->count());
+    for (std::vector<FeatureSums>& ofKind : features_) {
+      for (FeatureSums& sums :
+           room.values.distinct != before.values.distinct ? std::span(ofKind) : std::span<FeatureSums>())
+        sums.values.shrinkTo(room.values);
+    }
+    for (const FeatureSums& sums : more) {
+      const bool isList = sums.profile.isList;
+      const std::uint32_t number = known->keys[isList].find(sums.profile.key);
+      if (number == KeyTable::kNoKey) continue;
+      features_[isList][number].merge(sums, group, room);
+      known->headStarts[isList][number] = features_[isList][number].values.headStart();
+    }
+    const std::scoped_lock lock(mutex_);
+    known_ = known;
+  }
+
+  void tellPartial() {
+    const Clock::time_point start = Clock::now();
+    if (!options_.onPartial || start < nextPartial_) return;
+    options_.onPartial(profile());
+    nextPartial_ =
+        Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(500), (Clock::now() - start) * 10);
+  }
+
+  const ProfileOptions& options_;
+  std::vector<Stretch> positions_;
+  Profile totals_;
+  std::array<std::vector<FeatureSums>, 2> features_;
+  Clock::time_point nextPartial_ = Clock::now() + std::chrono::milliseconds(300);
+  /// Guards `known_`, which only deliveries replace.
+  std::mutex mutex_;
+  std::shared_ptr<const KnownFeatures> known_ = std::make_shared<KnownFeatures>();
+};
+
+}  // namespace
+
+Result<Profile> profileRecords(const Dataset& dataset, const RecordSet& records, const ProfileOptions& options) {
+  Profiler profiler(dataset, options);
+  return scan(
+             dataset, records, [&](Piece& piece) { return profiler.measure(piece); }, options.scan)
+      .map([&] { return profiler.profile(); });
+}
+
+}  // namespace rs

@@ -1,0 +1,201 @@
+#include "core/query/matcher.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <re2/re2.h>
+
+#include "core/query/filter_tree.h"
+
+namespace rs {
+namespace {
+
+template <class Value>
+bool isRelated(Relation relation, const Value& value, const Value& bound) {
+  switch (relation) {
+    case Relation::In: return value == bound;
+    case Relation::NotIn: return value != bound;
+    case Relation::Less: return value < bound;
+    case Relation::LessOrEqual: return value <= bound;
+    case Relation::Greater: return value > bound;
+    case Relation::GreaterOrEqual: return value >= bound;
+    default: return false;
+  }
+}
+
+/// Literals take the value's own type, so that a float equals the text that it is shown as.
+template <class Value, class Literals>
+bool meetsLiterals(Relation relation, const Value& value, const Literals& literals) {
+  const auto related = [&](const auto& literal) { return isRelated(relation, value, static_cast<Value>(literal)); };
+  return relation == Relation::NotIn ? !literals.empty() && std::ranges::all_of(literals, related)
+                                     : std::ranges::any_of(literals, related);
+}
+
+template <class Number>
+bool numberMeets(const FilterNode& test, Number value) {
+  return std::ranges::all_of(test.conditions,
+                             [&](const Condition& each) { return meetsLiterals(each.relation, value, each.numbers); });
+}
+
+bool stringMeets(const FilterNode& test, Bytes value) {
+  return std::ranges::all_of(test.conditions, [&](const Condition& each) {
+    if (each.relation == Relation::Contains) return value.find(each.strings[0]) != Bytes::npos;
+    if (each.relation == Relation::Matches) return RE2::PartialMatch({value.data(), value.size()}, *each.pattern);
+    return meetsLiterals(each.relation, value, each.strings);
+  });
+}
+
+bool formMeets(const FilterNode& test, const ValueForm& form) {
+  const Encoding& encoding = form.encoding;
+  if (test.measure == Measure::Format) return stringMeets(test, kindName(encoding.kind));
+  if (!encoding.dtype) return false;
+  if (test.measure == Measure::ElementType) return stringMeets(test, dtypeName(*encoding.dtype));
+  if (test.measure == Measure::Dimensions) return stringMeets(test, shapeText(form.shape));
+  return encoding.channels != 0 && numberMeets<long double>(test, encoding.channels);
+}
+
+bool featureMeets(const FilterNode& test, const Feature& feature) {
+  bool met = false;
+  switch (test.measure) {
+    case Measure::Value:
+      feature.forEachInt([&](std::int64_t value, Bytes) { met = met || numberMeets<long double>(test, value); });
+      feature.forEachFloat([&](float value, Bytes) { met = met || numberMeets(test, value); });
+      feature.forEachString([&](Bytes value) { met = met || stringMeets(test, value); });
+      return met;
+    case Measure::Size: {
+      std::size_t packed = feature.type == FeatureType::Float ? std::size_t{4} * feature.count : 0;
+      feature.forEachInt([&](std::int64_t, Bytes span) { packed += span.size(); });
+      feature.forEachString([&](Bytes value) { met = met || numberMeets<long double>(test, value.size()); });
+      return packed != 0 ? numberMeets<long double>(test, packed) : met;
+    }
+    case Measure::NotFinite:
+      feature.forEachFloat([&](float value, Bytes) { met = met || !std::isfinite(value); });
+      return met;
+    case Measure::StepLength: return numberMeets<long double>(test, feature.count);
+    case Measure::Type: return stringMeets(test, typeName(feature.type));
+    default: return feature.emptiness() != Emptiness::NotEmpty;
+  }
+}
+
+std::uint8_t hintOf(std::size_t keySize, char first, char last) {
+  return static_cast<std::uint8_t>(keySize * 16 + first * 3 + last);
+}
+
+}  // namespace
+
+Matcher::Matcher(std::span<const Filter> filters, const Readings& readings) : filters_(filters), readings_(readings) {
+  for (const Filter& filter : filters) {
+    canSkim_ = canSkim_ && !filter.needsReadings();
+    std::vector<std::uint32_t>& slots = slotOfKey_.emplace_back();
+    for (const std::string& key : filter.keys()) {
+      slots.push_back(keys_.add(key));
+      if (!key.empty()) hinted_.at(hintOf(key.size(), key.front(), key.back())) = true;
+    }
+  }
+  slots_.resize(keys_.size());
+}
+
+void Matcher::moveTo(Bytes payload) {
+  payload_ = payload;
+  parsed_ = false;
+  ++turn_;
+  if (!canSkim_ || !skim()) parseWhole();
+}
+
+void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) const {
+  slot.features = features;
+  slot.isList = isList;
+  slot.turn = turn_;
+  slot.types |= 1;
+  for (const Feature& feature : features) slot.types |= 1U << static_cast<unsigned>(feature.type);
+}
+
+/// Parses only the wanted features. False unless the record is laid out as every TensorFlow writer does it.
+bool Matcher::skim() {
+  WireField features;
+  WireReader outer(payload_);
+  if (!outer.next(features) || !features.isSized(1) || !outer.finished()) return false;
+  const char* const end = features.bytes.end();
+  for (const char* at = features.bytes.data(); at != end;) {
+    std::uint64_t size = 0;
+    if (*at++ != '\n' || !readVarint(at, end, size) || size > static_cast<std::uint64_t>(end - at) || size < 5)
+      return false;
+    const char* const entry = at;
+    at += size;
+    const auto keySize = static_cast<std::size_t>(static_cast<std::uint8_t>(entry[1]));
+    if (entry[0] != '\n' || keySize - 1 > 126 || keySize + 4 > size) return false;
+    if (!hinted_[hintOf(keySize, entry[2], entry[1 + keySize])]) continue;
+
+    const std::uint32_t number = keys_.find({entry + 2, keySize});
+    if (number == KeyTable::kNoKey) continue;
+    Slot& slot = slots_[number];
+    WireField value;
+    if (!WireReader({entry + 2 + keySize, at}).next(value) || !slot.skimmed.parse(value.bytes)) return false;
+    fill(slot, {&slot.skimmed, 1}, false);
+  }
+  return true;
+}
+
+void Matcher::parseWhole() {
+  parsed_ = true;
+  ++turn_;
+  example_.parse(payload_);
+  for (const FeatureList& list : example_.featureLists()) {
+    if (const auto number = keys_.find(list.key); number != KeyTable::kNoKey) fill(slots_[number], list.steps, true);
+  }
+  for (const Feature& feature : example_.features()) {
+    if (const auto number = keys_.find(feature.key); number != KeyTable::kNoKey)
+      fill(slots_[number], {&feature, 1}, false);
+  }
+}
+
+bool Matcher::matches(std::size_t filter) {
+  if (!holds(filters_[filter].root(), slotOfKey_[filter])) return false;
+  // Skimming does not see a fault in the other features.
+  if (!parsed_) parseWhole();
+  return example_.kind() != PayloadKind::Other;
+}
+
+KeySighting Matcher::sightingOf(Bytes key) const {
+  const unsigned types = slots_[keys_.find(key)].types;
+  const auto met = [types](FeatureType type) { return (types >> static_cast<unsigned>(type) & 1U) != 0; };
+  return {types != 0, met(FeatureType::Float) || met(FeatureType::Int64), met(FeatureType::Binary)};
+}
+
+std::optional<std::uint64_t> Matcher::lengthOf(const Slot& slot) const {
+  if (slot.turn != turn_) return std::nullopt;
+  return slot.isList ? slot.features.size() : slot.features[0].count;
+}
+
+bool Matcher::holds(const FilterNode& node, const std::vector<std::uint32_t>& slotOfKey) {
+  const auto partHolds = [&](const FilterNode& part) { return holds(part, slotOfKey); };
+  if (node.kind == FilterNode::Kind::All) return std::ranges::all_of(node.parts, partHolds);
+  if (node.kind == FilterNode::Kind::Any) return std::ranges::any_of(node.parts, partHolds);
+  if (node.kind == FilterNode::Kind::Not) return !partHolds(node.parts[0]);
+
+  Slot& slot = slots_[slotOfKey[node.key]];
+  const auto length = lengthOf(slot);
+  if (!length || node.measure == Measure::Missing) return !length && node.measure == Measure::Missing;
+  if (node.measure == Measure::Empty && slot.isList) return length == 0;
+  if (node.measure == Measure::Length) {
+    return std::ranges::all_of(node.conditions, [&](const Condition& each) {
+      if (!each.lengthOf) return meetsLiterals<long double>(each.relation, *length, each.numbers);
+      const auto other = lengthOf(slots_[slotOfKey[*each.lengthOf]]);
+      return other && isRelated(each.relation, *length, *other);
+    });
+  }
+  return std::ranges::any_of(slot.features, [&](const Feature& feature) {
+    return measuresForm(node.measure) ? anyFormMeets(node, slot, feature) : featureMeets(node, feature);
+  });
+}
+
+bool Matcher::anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature) {
+  if (feature.emptiness() != Emptiness::NotEmpty) return false;
+  if (!slot.forms) slot.forms.emplace(readings_, example_, feature);
+  const auto meets = [&](Bytes value) { return formMeets(test, slot.forms->study(example_, feature, value).form); };
+  bool met = feature.type != FeatureType::Binary && meets({});
+  feature.forEachString([&](Bytes value) { met = met || (!value.empty() && meets(value)); });
+  return met;
+}
+
+}  // namespace rs

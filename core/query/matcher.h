@@ -1,0 +1,69 @@
+// Tries filters on one record after another. Belongs to one thread; make one for each piece of a scan.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/base/key_table.h"
+#include "core/example/example.h"
+#include "core/media/value_form.h"
+#include "core/query/filter.h"
+
+namespace rs {
+
+/// What the records so far held under a key.
+struct KeySighting {
+  bool present = false;
+  bool numbers = false;
+  bool strings = false;
+};
+
+class Matcher {
+ public:
+  /// Both must outlive the matcher.
+  Matcher(std::span<const Filter> filters, const Readings& readings);
+
+  /// The payload must stay until the next is given.
+  void moveTo(Bytes payload);
+  /// A record that is no Example matches nothing.
+  [[nodiscard]] bool matches(std::size_t filter = 0);
+
+  /// `key` must be one of the filters'.
+  [[nodiscard]] KeySighting sightingOf(Bytes key) const;
+
+ private:
+  struct Slot {
+    /// The feature, or the steps of a list. Stale unless `turn` is the current one.
+    std::span<const Feature> features;
+    bool isList = false;
+    std::uint64_t turn = 0;
+    /// A bit for each `FeatureType` that was met.
+    unsigned types = 0;
+    Feature skimmed;
+    std::optional<FormReader> forms;
+  };
+
+  bool skim();
+  void parseWhole();
+  void fill(Slot& slot, std::span<const Feature> features, bool isList) const;
+  [[nodiscard]] std::optional<std::uint64_t> lengthOf(const Slot& slot) const;
+  bool holds(const FilterNode& node, const std::vector<std::uint32_t>& slotOfKey);
+  bool anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature);
+
+  std::span<const Filter> filters_;
+  const Readings& readings_;
+  bool canSkim_ = true;
+  KeyTable keys_;
+  /// A bit for each hint of a key that is wanted, to pass over the rest quickly.
+  std::array<bool, 256> hinted_{};
+  std::vector<std::vector<std::uint32_t>> slotOfKey_;
+  std::vector<Slot> slots_;
+
+  Bytes payload_;
+  Example example_;
+  bool parsed_ = false;
+  std::uint64_t turn_ = 0;
+};
+
+}  // namespace rs
