@@ -2,10 +2,10 @@
 // played, a line at a time; if it fails, the last line of its error output says why.
 #include <QAudioSink>
 #include <QCoreApplication>
+#include <QDeadlineTimer>
 #include <QMediaDevices>
 #include <QThread>
 #include <cstdio>
-#include <vector>
 
 namespace {
 
@@ -25,6 +25,16 @@ bool hasFailed(const QAudioSink& sink) {
   return sink.error() != QAudio::NoError && sink.error() != QAudio::UnderrunError;
 }
 
+bool play(const QAudioSink& sink, QIODevice& output, const QByteArray& samples) {
+  for (qint64 done = 0; done < samples.size();) {
+    const qint64 written = sink.bytesFree() > 0 ? output.write(samples.constData() + done, samples.size() - done) : 0;
+    if (written < 0 || hasFailed(sink)) return false;
+    if (written == 0) waitAndReport(sink);
+    done += written;
+  }
+  return true;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -40,19 +50,17 @@ int main(int argc, char** argv) {
   QIODevice* output = sink.start();
   if (output == nullptr || hasFailed(sink)) return refuse("the audio device does not take this sample rate");
 
-  std::vector<char> piece(format.bytesForFrames(256));
-  while (const auto size = static_cast<qint64>(std::fread(piece.data(), 1, piece.size(), stdin))) {
-    for (qint64 done = 0; done < size;) {
-      const qint64 written = sink.bytesFree() > 0 ? output->write(piece.data() + done, size - done) : 0;
-      if (written < 0 || hasFailed(sink)) return refuse("the audio device stopped playing");
-      if (written == 0) waitAndReport(sink);
-      done += written;
-    }
+  QByteArray piece(format.bytesForFrames(256), '\0');
+  qint64 frames = 0;
+  while (const auto size = static_cast<qsizetype>(std::fread(piece.data(), 1, piece.size(), stdin))) {
+    if (!play(sink, *output, piece.first(size))) return refuse("the audio device stopped playing");
+    frames += size / format.bytesPerFrame();
   }
-  // A sound shorter than the device's buffer starts only once that is full, and the end must not be cut off.
-  const QByteArray silence(sink.bufferSize() + format.bytesForDuration(200'000), '\0');
-  for (qint64 done = 0; done < silence.size() && !hasFailed(sink); waitAndReport(sink)) {
-    done += std::max<qint64>(0, output->write(silence.constData() + done, silence.size() - done));
+  // What is buffered is lost when the sink closes, so silence follows until the end has been heard.
+  const qint64 heard = frames * 1'000'000 / format.sampleRate() + 200'000;
+  piece.fill('\0');
+  for (const QDeadlineTimer patience(5000); sink.processedUSecs() < heard && !patience.hasExpired();) {
+    if (!play(sink, *output, piece)) break;
   }
   return 0;
 }

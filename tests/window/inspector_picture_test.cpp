@@ -145,6 +145,14 @@ TEST_F(PictureInWindow, StacksStepsIntoAHeatMap) {
   EXPECT_EQ(colourAt(0.5, 0.75), heatColour(255));
 }
 
+TEST_F(PictureInWindow, DoesNotPassNaNOffAsBlack) {
+  std::vector<float> values(20 * 20 * 3);
+  values[1] = NAN;
+  openRecords({example({{"image", strings({tensorOf(DType::Float32, {20, 20, 3}, packed<float>(values))})}})});
+  EXPECT_EQ(label("pictureNotes"), "1 pixel has NaN and is left clear.");
+  EXPECT_NE(colourAt(0.025, 0.025), colourAt(0.5, 0.5));
+}
+
 TEST_F(PictureInWindow, StepsThroughAListOfPictures) {
   openRecords({example({{"images", strings({pictureFile("rgb.png"), pictureFile("rgb.bmp")})}})});
   EXPECT_THAT(label("reading"), HasSubstr("PNG"));

@@ -56,6 +56,11 @@ TEST_F(FeaturesInWindow, ShowsThePictureUntilAFeatureIsChosenAndThenKeepsThat) {
   EXPECT_EQ(tabs(), "[Picture] Values Bytes");
 }
 
+TEST_F(FeaturesInWindow, FirstShowsAFeatureThatHasAValue) {
+  openRecords({example({{"blank", strings({""})}, {"n", ints({4})}})});
+  EXPECT_EQ(chosenName(), "n");
+}
+
 TEST_F(FeaturesInWindow, ExplainsDamageAndGapsInPlace) {
   const std::string payload = example({{"n", ints({5})}});
   std::string bad = framed({payload});
@@ -101,6 +106,24 @@ TEST_F(FeaturesInWindow, ShowsOtherAndNestedProtobufsAsFields) {
   workspace().document.setView("inner", View::parse("protobuf").value());
   goTo(1);
   EXPECT_EQ(textOf(lineAt({"inner", "field 7"})), "field 7 | text | 5 B | \"chr20\"");
+}
+
+TEST_F(FeaturesInWindow, SaysAtOnceThatAMessageIsNestedTooDeep) {
+  std::string message = varintField(1, 1);
+  for (int depth = 0; depth < 100; ++depth) message = sizedField(3, message);
+  openRecords({message});
+  EXPECT_THAT(label("problem"), HasSubstr("nested more than 64 deep"));
+}
+
+TEST_F(FeaturesInWindow, GathersTheAbsentKeysOfASparseRecord) {
+  Features many;
+  for (int key = 0; key < 100; ++key) many.emplace_back("k" + std::to_string(key), ints({key}));
+  openRecords({example({many[70]}), example(many)});
+  EXPECT_EQ(tree().model()->rowCount(), 2);
+  EXPECT_EQ(textOf(lineAt({"Absent"})), "Absent |  |  | 99 keys");
+  choose({"Absent", "k9"});
+  goTo(1);
+  EXPECT_EQ(textOf(tree().currentIndex()), "k9 | int64[1] | 1 B | 9");
 }
 
 TEST_F(FeaturesInWindow, LinksStepsWithTheTree) {

@@ -116,6 +116,7 @@ DecodeDialog::DecodeDialog(Document& document, InspectionPtr inspection, QWidget
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   use_ = buttons->button(QDialogButtonBox::Ok);
   use_->setObjectName("useView");
+  for (QAbstractButton* button : buttons->buttons()) button->setIcon({});
   QLabel* scope = plainLabel("It applies to every record, and is remembered for this dataset.");
   scope->setForegroundRole(QPalette::PlaceholderText);
 

@@ -24,19 +24,31 @@ DisplayRange byteRange(const Decoded& decoded, const Geometry& geometry, const R
   return range;
 }
 
-/// NaN is left clear, so that it does not pass for the least value.
-void paintInHeat(Bitmap& bitmap, const Decoded& decoded, const RenderOptions& options) {
+std::size_t clearNotNumbers(Bitmap& bitmap, const Decoded& decoded, const RenderOptions& options) {
+  const Geometry geometry = *decoded.geometry();
+  const std::size_t drawn = !options.channel && geometry.channels >= 3 ? 3 : 1;
+  std::size_t count = 0;
+  for (std::size_t pixel = 0; pixel < bitmap.width * bitmap.height; ++pixel) {
+    for (std::size_t colour = 0; colour < drawn; ++colour) {
+      if (!std::isnan(
+              decoded.array.number(geometry.indexOf(options.frame, 0, pixel, options.channel.value_or(colour)))))
+        continue;
+      bitmap.rgba[pixel * 4 + 3] = 0;
+      ++count;
+      break;
+    }
+  }
+  return count;
+}
+
+void paintInHeat(Bitmap& bitmap) {
   std::array<QRgb, 256> colours{};
   for (int level = 0; level < 256; ++level) colours[level] = heatColour(level);
-  const Geometry geometry = *decoded.geometry();
-  for (std::size_t pixel = 0; pixel < bitmap.width * bitmap.height; ++pixel) {
-    std::uint8_t* out = &bitmap.rgba[pixel * 4];
-    const std::size_t at = geometry.indexOf(options.frame, 0, pixel, options.channel.value_or(0));
-    if (out[0] == 0 && std::isnan(decoded.array.number(at))) out[3] = 0;
-    const QRgb colour = colours[out[0]];
-    out[0] = qRed(colour);
-    out[1] = qGreen(colour);
-    out[2] = qBlue(colour);
+  for (std::size_t at = 0; at < bitmap.rgba.size(); at += 4) {
+    const QRgb colour = colours[bitmap.rgba[at]];
+    bitmap.rgba[at] = qRed(colour);
+    bitmap.rgba[at + 1] = qGreen(colour);
+    bitmap.rgba[at + 2] = qBlue(colour);
   }
 }
 
@@ -50,7 +62,8 @@ Result<Drawing> draw(const Decoded& decoded, DrawingOptions options) {
   auto bitmap = render(decoded, options.render);
   if (!bitmap) return fail(bitmap);
   Drawing drawing{.range = bitmap->range, .heat = options.heat && (geometry->channels == 1 || options.render.channel)};
-  if (drawing.heat) paintInHeat(*bitmap, decoded, options.render);
+  if (drawing.heat) paintInHeat(*bitmap);
+  if (isFloating(decoded.array.dtype)) drawing.notNumbers = clearNotNumbers(*bitmap, decoded, options.render);
   drawing.image = imageOf(*bitmap);
   if (drawing.image.isNull()) return fail("there is not enough memory to draw it");
   if (const QSize size = drawing.image.size(); std::max(size.width(), size.height()) > kReducedSide) {

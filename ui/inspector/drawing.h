@@ -23,6 +23,8 @@ struct Drawing {
   QImage reduced;
   DisplayRange range;
   bool heat = false;
+  /// Pixels with NaN, which are left clear so that they do not pass for the least value.
+  std::size_t notNumbers = 0;
 };
 
 Result<Drawing> draw(const Decoded& decoded, DrawingOptions options);

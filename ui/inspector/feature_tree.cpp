@@ -181,16 +181,20 @@ void FeatureTree::fitColumns() {
   int name = metrics.horizontalAdvance("Feature") + indentation();
   int type = metrics.horizontalAdvance("bytes[1]");
   int size = metrics.horizontalAdvance("88.8 kB");
+  int deepest = 0;
   int measured = 0;
   model_->forEachLine([&](QModelIndex index, const Line& line) {
     if (++measured > kMeasuredLines) return;
     int indent = 0;
     for (; index.isValid(); index = index.parent()) indent += indentation();
+    deepest = std::max(deepest, indent);
     name = std::max(name, indent + metrics.horizontalAdvance(line.name));
     type = std::max(type, metrics.horizontalAdvance(line.type));
     size = std::max(size, metrics.horizontalAdvance(qt(roughSize(line.size.value_or(0)))));
   });
-  setColumnWidth(OutlineModel::kName, std::min(name + 14, viewport()->width() * 2 / 5));
+  setColumnWidth(OutlineModel::kName,
+                 std::min(name + 14, std::max(viewport()->width() * 2 / 5,
+                                              deepest + metrics.horizontalAdvance("[000,000 … 000,000]"))));
   setColumnWidth(OutlineModel::kType, type + 12);
   setColumnWidth(OutlineModel::kSize, size + 16);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/media/field_tree.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -121,6 +122,11 @@ void readFeature(Inspection& found, std::size_t item, const std::stop_token& sto
     return;
   }
   found.reading = record.readings.readClosely(record.example, *found.value);
+  // A long strip of floats is a spectrogram or a table far more often than a picture.
+  if (const Shape& shape = found.reading.shape; found.reading.display == Display::Picture && shape.size() == 2 &&
+                                                isFloating(*found.reading.dtype) && isOblong(shape[0], shape[1])) {
+    found.reading.display = Display::HeatMap;
+  }
   if (!found.stacked) return;
   found.reading.shape = found.decoded->array.shape;
   found.reading.display = found.decoded->array.size() / found.items > kMostCurves ? Display::HeatMap : Display::Curve;
@@ -179,6 +185,10 @@ InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, c
     found->nothing = emptinessLabel(Emptiness::Absent) + "\n\n" + emptinessMeaning(Emptiness::Absent);
   }
   decodeValue(*found);
+  if (!at.key && !found->value && found->record->example.kind() == PayloadKind::Other) {
+    if (const FieldTree tree = fieldTreeOf(found->record->payload); !tree.problem.empty())
+      found->problem = qt("The tree is incomplete: " + tree.problem + ".");
+  }
   if (!found->decoded || stop.stop_requested()) return found;
   if (found->reading.display == Display::Picture && !at.field) {
     found->overlays = overlaysOf(found->record->example, *found->value, found->record->readings);
@@ -199,7 +209,8 @@ std::optional<std::string> mostTellingKey(const LoadedRecord& record, std::span<
     Display display = record.readings.read(example, feature).display;
     if (steps > 1 && interestOf(display) < interestOf(Display::Curve)) display = Display::Curve;
     // Lengths of text vary, and the choice should not jump from record to record.
-    const std::tuple rank(feature.count == 0 ? 0 : interestOf(display), feature.type != FeatureType::Int64,
+    const std::tuple rank(feature.emptiness() != Emptiness::NotEmpty ? 0 : interestOf(display),
+                          feature.type != FeatureType::Int64,
                           display == Display::Text              ? std::min<std::size_t>(feature.lists.size() / 64, 1)
                           : feature.type == FeatureType::Binary ? feature.lists.size() * steps
                                                                 : feature.count * steps);

@@ -49,6 +49,10 @@ using InspectionPtr = std::shared_ptr<const Inspection>;
 
 inline constexpr std::size_t kMostCurves = 16;
 
+inline bool isOblong(std::int64_t height, std::int64_t width) {
+  return std::max(height, width) / 3 > std::min(height, width);
+}
+
 /// `item` is for a target that has several strings or steps, and names none.
 InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const std::stop_token& stop);
 

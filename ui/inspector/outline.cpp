@@ -10,6 +10,9 @@
 namespace rs {
 namespace {
 
+/// More absent keys than this would bury those that a sparse record has.
+constexpr std::size_t kMostAbsentInPlace = 40;
+
 Cell plainCell(std::string_view text, bool description = false) {
   return {.text = qt(text), .emptiness = Emptiness::NotEmpty, .description = description};
 }
@@ -86,18 +89,23 @@ class Outliner {
     for (const FeatureList& list : example.featureLists()) absent.erase(list.key);
     // Nothing says whether a key that a SequenceExample lacks belongs in its context, so those come last.
     const bool sequence = example.kind() == PayloadKind::SequenceExample;
+    const bool sparse = absent.size() > kMostAbsentInPlace;
+    std::vector<Line> lacking;
     for (const auto& [key, rank] : absent) {
-      (sequence ? root.children : features).emplace_back(keyLine('f', key)).cell = absentCell();
+      (sequence || sparse ? lacking : features).emplace_back(keyLine('f', key)).cell = absentCell();
     }
     const auto order = [&](const Line& line) {
       const auto known = ranks.find(*line.target.key);
       return std::pair(known == ranks.end() ? SIZE_MAX : known->second, std::string_view(*line.target.key));
     };
-    std::ranges::sort(features, {}, order);
-    std::ranges::sort(lists, {}, order);
-    if (!sequence) return {std::move(features), revealed_};
-    root.children.insert(root.children.begin(), heading("Feature lists", "list", std::move(lists)));
-    root.children.insert(root.children.begin(), heading("Context", "feature", std::move(features)));
+    for (std::vector<Line>* lines : {&features, &lists, &lacking}) std::ranges::sort(*lines, {}, order);
+    if (sequence) {
+      root.children.push_back(heading("Context", "feature", std::move(features), true));
+      root.children.push_back(heading("Feature lists", "list", std::move(lists), true));
+    } else {
+      root.children = std::move(features);
+    }
+    if (!lacking.empty()) root.children.push_back(heading("Absent", "key", std::move(lacking), !sparse));
     return {std::move(root.children), revealed_};
   }
 
@@ -108,9 +116,9 @@ class Outliner {
             .target = {.key = std::string(key)}};
   }
 
-  Line heading(const char* title, std::string_view noun, std::vector<Line> lines) {
+  Line heading(const char* title, std::string_view noun, std::vector<Line> lines, bool open) {
     Line line{.path = title, .name = title, .cell = plainCell(counted(lines.size(), noun), true)};
-    opens(line, !lines.empty(), true);
+    opens(line, !lines.empty(), open);
     line.children = std::move(lines);
     return line;
   }
@@ -246,7 +254,8 @@ class Outliner {
       line.target.field = node.field.bytes;
       if (node.field.type != WireType::Sized) line.target.number = node.valueText();
       line.target.unwrapped = unwrapped;
-      const bool small = nodes.size() <= 8 && node.children.size() <= 8 && fieldsShown_ < 24;
+      const bool small =
+          nodes.size() <= 8 && node.children.size() <= 8 && fieldsShown_ < 24 && std::ranges::count(line.path, ';') < 7;
       ++fieldsShown_;
       if (opens(line, !node.children.empty(), small)) addFields(line, node.children, unwrapped);
     };

@@ -59,13 +59,15 @@ QString legendOf(const std::vector<Mask>& masks) {
   return parts.join("<br>");
 }
 
-QStringList notesOn(const Inspection& found, const DrawingOptions& options) {
+QStringList notesOn(const Inspection& found, const DrawingOptions& options, const Drawing& drawing) {
   QStringList notes;
   const auto add = [&](const std::string& note) { notes << (note.empty() ? QString() : sentence(note)); };
   add(orientationNote(found.decoded->orientation));
   if (const std::size_t channels = found.decoded->geometry()->channels; channels > 4 && !options.render.channel) {
     add(fmt::format("the first three of {} are drawn as red, green and blue", counted(channels, "channel")));
   }
+  if (drawing.notNumbers > 0)
+    add(counted(drawing.notNumbers, "pixel has NaN and is", "pixels have NaN and are") + " left clear");
   const Overlays& overlays = found.overlays;
   if (const auto count = std::ranges::count_if(overlays.boxes, &Box::outOfRange)) {
     add(counted(count, "box reaches", "boxes reach") + " outside 0…1");
@@ -224,10 +226,11 @@ void PicturePane::redraw() {
 void PicturePane::showDrawing(const Result<Drawing>& drawing) {
   const Drawing shown = drawing.value_or(Drawing{});
   const QSize size = shown.image.size();
-  const bool oblong = std::max(size.width(), size.height()) > 3 * std::min(size.width(), size.height());
-  view_->setScene({.drawing = shown, .stretched = oblong && drawn_->reading.display != Display::Picture});
+
+  view_->setScene({.drawing = shown,
+                   .stretched = isOblong(size.height(), size.width()) && drawn_->reading.display != Display::Picture});
   showOverlays();
-  setRemark(*notes_, drawing ? notesOn(*drawn_, drawnWith_) : QStringList(sentence(drawing.error().message)));
+  setRemark(*notes_, drawing ? notesOn(*drawn_, drawnWith_, shown) : QStringList(sentence(drawing.error().message)));
   ramp_->setPixmap(rampOf(shown.heat));
   range_->setText(qt(fmt::format("{:g} to {:g}", shown.range.low, shown.range.high)));
   range_->setToolTip(qt(fmt::format("{} is drawn darkest and {} lightest. Change this under Display.",
@@ -239,6 +242,7 @@ void PicturePane::showOverlays() {
   const Overlays& overlays = drawn_->overlays;
   Scene scene{.drawing = view_->scene().drawing, .stretched = view_->scene().stretched};
   if (boxes_->isChecked()) scene.boxes = overlays.boxes;
+  scene.coloursByInstance = std::ranges::any_of(overlays.masks, &Mask::instances);
   if (masks_->isChecked()) scene.masks = maskImages_;
   if (keypoints_->isChecked()) scene.keypoints = overlays.keypoints;
   view_->setScene(std::move(scene));

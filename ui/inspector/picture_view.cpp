@@ -157,7 +157,9 @@ void PictureView::paintMarks(QPainter& painter) const {
   painter.setFont(small);
   for (const Box& box : scene_.boxes) {
     const bool faulty = box.outOfRange || box.inverted;
-    const QColor colour = faulty ? wrong : seriesColour(box.object.id.value_or(0));
+    const QColor colour =
+        faulty ? wrong
+               : seriesColour(scene_.coloursByInstance ? &box - scene_.boxes.data() : box.object.id.value_or(0));
     const QRectF frame = QRectF(at(box.left, box.top), at(box.right, box.bottom)).normalized();
     painter.setPen(QPen(colour, 2, faulty ? Qt::DashLine : Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(frame);

@@ -16,6 +16,8 @@ struct Scene {
   std::vector<Keypoint> keypoints;
   /// The cells of a matrix need not be square.
   bool stretched = false;
+  /// Each box has the colour of its mask, and not of its class.
+  bool coloursByInstance = false;
 };
 
 class PictureView : public QWidget {

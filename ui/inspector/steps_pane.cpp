@@ -93,6 +93,7 @@ StepsPane::StepsPane() : model_(new StepsModel(this)) {
   verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
   verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  verticalHeader()->setMinimumWidth(fontMetrics().horizontalAdvance("0,000"));
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
 }

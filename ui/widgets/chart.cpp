@@ -118,7 +118,7 @@ void Chart::showCurves(Traces traces, double step) {
   for (const auto& trace : traces_) {
     QCPGraph* graph = plot_->addGraph();
     graph->setName(trace->name());
-    graph->setPen(QPen(seriesColour(seriesCount() - 1), 0));
+
     graph->setAdaptiveSampling(false);
     graph->setVisible(!hidden.contains(trace->name()));
   }
@@ -251,8 +251,8 @@ void Chart::layOut() {
   legend.setFillOrder(QCPLegend::foColumnsFirst);
   for (int series = 0; series < entries; ++series) {
     plot_->plottable(series)->addToLegend();
-    const auto group = plot_->plottable(series)->visible() ? QPalette::Active : QPalette::Disabled;
-    legend.item(series)->setTextColor(QApplication::palette().color(group, QPalette::Text));
+    const QColor ink = form_ == Form::Curves ? seriesColour(series) : QApplication::palette().color(QPalette::Text);
+    legend.item(series)->setTextColor(translucent(ink, plot_->plottable(series)->visible() ? 255 : 80));
   }
   legend.setVisible(entries > 0);
   // An empty legend would hold its column to no width, so it waits inside the axes.
@@ -272,13 +272,13 @@ void Chart::layOut() {
 void Chart::sampleCurves() {
   const QCPRange view = plot_->xAxis->range();
   const auto begin = static_cast<std::size_t>(std::max(0.0, std::floor(view.lower / step_)));
-  const auto pixels = static_cast<std::size_t>(std::max(1, width()));
+  const auto pixels = static_cast<std::size_t>(std::max(1.0, width() * devicePixelRatioF()));
   Trace::Extent heights;
   for (int series = 0; series < seriesCount(); ++series) {
     const Trace& trace = *traces_[series];
     const std::size_t end = std::clamp<double>(std::ceil(view.upper / step_) + 1, 0, trace.size());
     const std::size_t count = end - std::min(begin, end);
-    const std::size_t stride = count / pixels + 1;
+    const std::size_t stride = count / pixels / 2 + 1;
     QVector<QCPGraphData> points;
     for (std::size_t at = begin; at < end; at += stride) {
       const Trace::Extent extent = trace.extent(at, std::min(at + stride, end));
@@ -287,7 +287,9 @@ void Chart::sampleCurves() {
     }
     QCPGraph& graph = *plot_->graph(series);
     graph.data()->set(points, true);
-    graph.setAntialiased(stride == 1);
+    graph.setAntialiased(count < pixels);
+    // Dense curves are solid bands, which must not hide each other.
+    graph.setPen(QPen(translucent(seriesColour(series), stride > 2 && seriesCount() > 1 ? 90 : 255), 0));
     graph.setScatterStyle({count * 7 < pixels ? QCPScatterStyle::ssDisc : QCPScatterStyle::ssNone, 4});
     if (graph.visible()) heights.add(trace.extent(begin, end));
   }
@@ -301,7 +303,7 @@ void Chart::labelCategories() {
       bars_.categories, [&](const QString& category) { return metrics.horizontalAdvance(category) + 6 > room; });
   const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
   for (int bar = 0; bar < barCount(); bar += slanted ? metrics.height() / room + 1 : 1) {
-    ticker->addTick(bar, metrics.elidedText(bars_.categories[bar], Qt::ElideRight, slanted ? height() / 3 : room));
+    ticker->addTick(bar, metrics.elidedText(bars_.categories[bar], Qt::ElideMiddle, slanted ? height() / 3 : room));
   }
   plot_->xAxis->setTicker(ticker);
   plot_->xAxis->setTickLabelRotation(slanted ? -60 : 0);
