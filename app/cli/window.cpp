@@ -11,6 +11,7 @@ namespace {
 struct WindowOptions {
   std::vector<std::string> paths;
   std::uint64_t record = UINT64_MAX;
+  std::optional<std::string> where;
   std::optional<std::string> model;
   std::optional<std::string> view;
   std::optional<std::string> screenshot;
@@ -33,6 +34,7 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
   }
   std::vector<std::string> words{helperProgram("recordscope-window")};
   if (options.record != UINT64_MAX) words.push_back(fmt::format("--record={}", options.record));
+  if (options.where) words.push_back("--where=" + *options.where);
   if (options.model) words.push_back("--model=" + *options.model);
   if (options.view) words.push_back("--view=" + *options.view);
   if (options.screenshot) words.push_back("--screenshot=" + *options.screenshot);
@@ -51,6 +53,7 @@ void addWindow(Command& program) {
   const auto options = std::make_shared<WindowOptions>();
   program.positionals("PATH", options->paths, "Files, folders, quoted globs or name@N to open", Need::Optional);
   program.option("--record", "N", options->record, "Start at this record");
+  program.option("--where", "EXPR", options->where, "Start with this filter, such as 'label == 7'");
   program.option("--model", "PATH", options->model, "Choose a model; with --record, run it on that record");
   program.option("--view", "NAME", options->view, "Start in this tab");
   program.option("--screenshot", "FILE.png", options->screenshot,

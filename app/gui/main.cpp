@@ -68,6 +68,11 @@ void screenshotWhenSettled(MainWindow& window, const Path& path) {
   auto status = std::make_shared<int>(0);
   QObject::connect(&window, &MainWindow::failed,
                    [status](const QString& why) { *status = reportFailure(why.toStdString()); });
+  const Filtering& filtering = window.workspace().filtering;
+  QObject::connect(&filtering, &Filtering::errorChanged, [status, &filtering] {
+    if (filtering.error())
+      *status = reportFailure("--where: " + filtering.error()->pointingInto(filtering.text()).message);
+  });
   auto* timer = new QTimer(&window);
   QObject::connect(timer, &QTimer::timeout, [&window, path, status, quietTicks = 0]() mutable {
     // One piece of work starts the next from the event loop, so a single quiet moment proves nothing.
@@ -86,6 +91,7 @@ int runWindow(const Launch& launch) {
   if (const std::string* path = launch.option("--screenshot")) screenshotWhenSettled(window, *path);
   if (launch.option("--sample") != nullptr) window.opening().openSample();
   if (!launch.paths.empty()) workspace.document.open(launch.paths);
+  if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
   if (const std::string* view = launch.option("--view")) {
     if (const Status found = window.showView(qt(*view)); !found) return reportFailure(found.error().message);
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/dataset/rows.h"
 #include "core/query/filter_tree.h"
-#include "core/query/matcher.h"
 
 namespace rs {
 namespace {
@@ -56,14 +56,14 @@ std::string unknownKeyMessage(Bytes key, std::vector<std::string> keys) {
   return fmt::format("{}; there are {}{}", start, fmt::join(keys, ", "), more ? " and more" : "");
 }
 
-/// A comparison that can never hold is a slip, and "no matches" would hide it.
-std::optional<FilterError> slipIn(const Dataset& dataset, const Filter& filter, std::span<const KeySighting> seen,
+std::optional<FilterError> slipIn(const Dataset& dataset, const Filter& filter, std::span<KeySighting> seen,
                                   bool sawAll, const std::stop_token& stop) {
   std::optional<FilterError> slip;
   const auto requireKey = [&](std::size_t key, const FilterNode& test) {
     if (slip || seen[key].present) return;
     if (KeySurvey survey = surveyKeys(dataset, filter.keys()[key], stop); !survey.hasWanted)
       slip = {unknownKeyMessage(filter.keys()[key], std::move(survey.keys)), test.begin, test.end};
+    seen[key].present = !slip;
   };
   filter.root().forEachTest([&](const FilterNode& test) {
     requireKey(test.key, test);
@@ -81,14 +81,25 @@ std::optional<FilterError> slipIn(const Dataset& dataset, const Filter& filter, 
   return slip;
 }
 
+RecordSet without(const RecordSet& records, const RecordSet& unwanted) {
+  RecordSet rest;
+  std::uint64_t from = 0;
+  const auto keepUpTo = [&](std::uint64_t end) {
+    for (const RecordSet part = records.within({from, end}); const Range& range : part.ranges()) rest.add(range);
+  };
+  for (const Range& range : unwanted.ranges()) {
+    keepUpTo(range.begin);
+    from = range.end;
+  }
+  keepUpTo(UINT64_MAX);
+  return rest;
+}
+
 }  // namespace
 
-FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
-                                    const FindOptions& options) {
-  RecordSet all;
-  std::vector<KeySighting> seen(filter.keys().size());
+FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among, const FindOptions& options) {
   const auto work = [&](Piece& piece) -> Delivery {
-    Matcher matcher({&filter, 1}, options.readings);
+    Matcher matcher({&filter_, 1}, options.readings);
     RecordSet matches;
     piece.forEach([&](const Record& record) {
       if (record.damage != nullptr) return;
@@ -96,23 +107,40 @@ FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter
       if (matcher.matches()) matches.add(record.number);
     });
     std::vector<KeySighting> sightings;
-    for (const std::string& key : filter.keys()) sightings.push_back(matcher.sightingOf(key));
-    return [&, matches = std::move(matches), sightings = std::move(sightings)] {
-      for (const Range& range : matches.ranges()) all.add(range);
-      for (std::size_t key = 0; key < seen.size(); ++key) {
-        seen[key].present |= sightings[key].present;
-        seen[key].numbers |= sightings[key].numbers;
-        seen[key].strings |= sightings[key].strings;
+    for (const std::string& key : filter_.keys()) sightings.push_back(matcher.sightingOf(key));
+    return [this, &piece, matches = std::move(matches), sightings = std::move(sightings)] {
+      for (const Range& range : matches.ranges()) matches_.add(range);
+      for (const Range& range : piece.records().ranges()) searched_.add(range);
+      for (std::size_t key = 0; key < seen_.size(); ++key) {
+        seen_[key].present |= sightings[key].present;
+        seen_[key].numbers |= sightings[key].numbers;
+        seen_[key].strings |= sightings[key].strings;
       }
-      if (options.onMatches && !matches.empty()) options.onMatches(matches);
     };
   };
-  if (const Status read = scan(dataset, among, work, options.scan); !read)
-    return tl::unexpected(FilterError{read.error().message});
-  if (options.scan.stop.stop_requested() || dataset.recordCount() == 0) return all;
-  const bool sawAll = among.size() == dataset.recordCount();
-  if (auto slip = slipIn(dataset, filter, seen, sawAll, options.scan.stop)) return tl::unexpected(std::move(*slip));
-  return all;
+  return scan(dataset, without(among, searched_), work, options.scan).map_error([](const Error& error) {
+    return FilterError{error.message};
+  });
+}
+
+FilterResult<void> Finder::checkKeys(const Dataset& dataset, const std::stop_token& stop) {
+  if (stop.stop_requested() || dataset.recordCount() == 0) return {};
+  const bool sawAll = searched_.size() == dataset.recordCount();
+  if (auto slip = slipIn(dataset, filter_, seen_, sawAll, stop)) return tl::unexpected(std::move(*slip));
+  return {};
+}
+
+void Finder::renumber(const Dataset& before, const Dataset& after) {
+  matches_ = renumbered(before, after, matches_);
+  searched_ = renumbered(before, after, searched_);
+}
+
+FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
+                                    const FindOptions& options) {
+  Finder finder(filter);
+  return finder.search(dataset, among, options)
+      .and_then([&] { return finder.checkKeys(dataset, options.scan.stop); })
+      .map([&] { return std::move(finder).matches(); });
 }
 
 Status searchTogether(const Dataset& dataset, std::span<Search> searches, const RecordSet& among, std::uint64_t listed,

@@ -7,7 +7,7 @@
 
 #include "core/dataset/scan.h"
 #include "core/media/readings.h"
-#include "core/query/filter.h"
+#include "core/query/matcher.h"
 
 namespace rs {
 
@@ -15,12 +15,33 @@ struct FindOptions {
   ScanOptions scan;
   /// Only needed if the filter `needsReadings`.
   Readings readings;
-  /// Gets the matches of each piece as they are found, in order. One call at a time, on any thread.
-  std::function<void(const RecordSet&)> onMatches;
 };
 
-/// Damaged records never match. Fails, pointing at the key, if no record of the dataset has it, or if it never holds
-/// the type that it is compared with. After a stop, gives the matches so far.
+/// A search that can be taken up again when there are more records. One thread at a time.
+class Finder {
+ public:
+  explicit Finder(Filter filter) : filter_(std::move(filter)), seen_(filter_.keys().size()) {}
+
+  /// Goes through those of `among` that it has not yet. `onProgress` may look at `matches` and `searched`.
+  FilterResult<void> search(const Dataset& dataset, const RecordSet& among, const FindOptions& options);
+  /// Fails, pointing at the key, if no record of the dataset has it, or if it never holds the type that it is
+  /// compared with. Such a comparison is a slip, and "no matches" would hide it.
+  FilterResult<void> checkKeys(const Dataset& dataset, const std::stop_token& stop);
+  /// See `numbersMoved`.
+  void renumber(const Dataset& before, const Dataset& after);
+
+  [[nodiscard]] const RecordSet& matches() const& { return matches_; }
+  [[nodiscard]] RecordSet matches() && { return std::move(matches_); }
+  [[nodiscard]] const RecordSet& searched() const { return searched_; }
+
+ private:
+  Filter filter_;
+  std::vector<KeySighting> seen_;
+  RecordSet matches_;
+  RecordSet searched_;
+};
+
+/// Damaged records never match. Fails as `Finder::checkKeys` does. After a stop, gives the matches so far.
 FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
                                     const FindOptions& options = {});
 

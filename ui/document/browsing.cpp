@@ -11,24 +11,17 @@ Browsing::Browsing(Document& document) : document_(document) {
   connect(&document, &Document::stateChanged, this, &Browsing::goToWanted);
 }
 
-void Browsing::forget() {
-  scope_ = {};
-  history_.clear();
-  wanted_.reset();
-  currentRow_.reset();
-  rows_ = std::make_shared<const Rows>();
-  setSelection({});
-  emit scopeChanged();
-  emit rowsChanged();
-  emit currentChanged();
+std::shared_ptr<const Rows> Scope::rowsOf(const DatasetPtr& dataset) const {
+  if (!dataset) return std::make_shared<const Rows>();
+  if (records) return std::make_shared<const Rows>(*records);
+  return std::make_shared<const Rows>(isWhole() ? Rows::ofDataset(dataset) : Rows::ofShards(dataset, shards));
 }
 
-std::shared_ptr<const Rows> Browsing::rowsInScope() const {
-  const DatasetPtr& dataset = document_.dataset();
-  if (!dataset) return std::make_shared<const Rows>();
-  if (scope_.records) return std::make_shared<const Rows>(*scope_.records);
-  return std::make_shared<const Rows>(scope_.isWhole() ? Rows::ofDataset(dataset)
-                                                       : Rows::ofShards(dataset, scope_.shards));
+void Browsing::forget() {
+  history_.clear();
+  wanted_.reset();
+  keepsPlace_ = false;
+  show({});
 }
 
 void Browsing::followDataset(const DatasetPtr& before) {
@@ -37,55 +30,105 @@ void Browsing::followDataset(const DatasetPtr& before) {
   if (before && numbersMoved(*before, after)) {
     if (record) record = renumbered(*before, after, *record);
     if (scope_.records) scope_.records = std::make_shared<const RecordSet>(renumbered(*before, after, *scope_.records));
+    if (!filter_.empty()) unsorted_ = std::make_shared<const Rows>(renumbered(*before, after, unsorted_->records()));
+    sorted_.reset();
+    awaited_.reset();
     std::erase_if(history_, [](const Place& place) { return place.scope.records != nullptr; });
-    setSelection(renumbered(*before, after, *selection_));
+    setSelection(renumbered(*before, after, selection()));
   }
-  setRows(rowsInScope(), record);
+  if (filter_.empty()) unsorted_ = scope_.rowsOf(document_.dataset());
+  arrange(record);
   goToWanted();
 }
 
 /// Stays on `record` if it is among the rows, with the selection as it is.
-void Browsing::setRows(std::shared_ptr<const Rows> rows, std::optional<std::uint64_t> record) {
+void Browsing::arrange(std::optional<std::uint64_t> record) {
+  const std::shared_ptr<const Rows>& rows = sorted_ ? sorted_ : unsorted_;
   const std::optional<std::uint64_t> formerRecord = currentRecord();
   const std::optional<std::uint64_t> formerRow = currentRow_;
   const bool onGap = currentRow_ && !record && *currentRow_ < rows->size();
-  rows_ = std::move(rows);
+  if (rows != rows_) std::ignore = selection();
+  rows_ = rows;
   if (!onGap) currentRow_ = record ? rows_->rowOf(*record) : std::nullopt;
   if (currentRow_ != formerRow) anchorRow_ = currentRow_.value_or(0);
   emit rowsChanged();
-  if (!currentRow_ && rows_->size() > 0) {
-    choose(rows_->at(0).gap != nullptr && rows_->size() > 1 ? 1 : 0);
+  if (const auto row = awaited_ ? rows_->rowOf(*awaited_) : std::nullopt) {
+    awaited_.reset();
+    moveTo(*row, Choice::Only);
+  } else if (!currentRow_ && rows_->size() > 0) {
+    moveTo(rows_->at(0).gap != nullptr && rows_->size() > 1 ? 1 : 0, Choice::Only);
   } else if (currentRow_ != formerRow || currentRecord() != formerRecord) {
     emit currentChanged();
   }
 }
 
 QString Browsing::whyEmpty() const {
+  const QString wayBack = " Back (Alt+Left) shows the former list.";
+  if (search_ == Search::Running) return "Looking for matches…";
+  if (search_ == Search::Cancelled) return "No record had matched when the search was cancelled." + wayBack;
+  if (search_ == Search::Failed) return "The filter could not be applied." + wayBack;
+  if (!filter_.empty()) return "No record matches the filter." + wayBack;
   if (document_.state() == Document::State::Indexing) return "Looking for records…";
-  return scope_.isWhole() ? "This dataset has no records." : "No records here. Back (Alt+Left) shows the former list.";
+  return scope_.isWhole() ? "This dataset has no records." : "No records here." + wayBack;
 }
 
 void Browsing::narrowTo(Scope scope) {
-  history_.push_back({scope_, currentRecord()});
-  show({std::move(scope), currentRecord()});
+  std::string filter = scope.records || search_ == Search::Failed ? "" : filter_;
+  filterBy(std::move(filter), std::move(scope));
+}
+
+void Browsing::filterBy(std::string filter, Scope scope) {
+  const std::optional<std::uint64_t> record = awaited_ && !currentRow_ ? awaited_ : currentRecord();
+  const bool same = filter == filter_ && scope.shards == scope_.shards && scope.records == scope_.records;
+  if (!same && search_ != Search::Failed) history_.push_back({scope_, filter_, record});
+  keepsPlace_ = false;
+  show({std::move(scope), std::move(filter), record});
 }
 
 void Browsing::back() {
   if (history_.empty()) return;
   Place place = std::move(history_.back());
   history_.pop_back();
+  keepsPlace_ = true;
   show(std::move(place));
 }
 
 void Browsing::show(Place place) {
   scope_ = std::move(place.scope);
+  filter_ = std::move(place.filter);
+  search_ = filter_.empty() ? Search::Done : Search::Running;
+  unsorted_ = scope_.rowsOf(filter_.empty() ? document_.dataset() : nullptr);
+  sorted_.reset();
   currentRow_.reset();
+  awaited_ = place.record;
   // Records that are out of sight must not stay selected, or Run would take them.
   setSelection({});
-  setRows(rowsInScope(), place.record);
-  if (currentRow_) choose(*currentRow_);
+  arrange(std::nullopt);
+  if (search_ == Search::Done) awaited_.reset();
   emit scopeChanged();
   emit currentChanged();
+}
+
+void Browsing::setMatches(std::shared_ptr<const Rows> matches, Search search) {
+  unsorted_ = std::move(matches);
+  search_ = search;
+  if (search == Search::Failed) {
+    sorted_.reset();
+    wanted_.reset();
+    setSelection({});
+  }
+  arrange(currentRecord());
+  if (search == Search::Done || search == Search::Cancelled) awaited_.reset();
+  goToWanted();
+}
+
+void Browsing::setSorted(std::shared_ptr<const Rows> sorted) {
+  sorted_ = std::move(sorted);
+  arrange(currentRecord());
+}
+
+void Browsing::startAtTop() {
+  if (!std::exchange(keepsPlace_, false)) choose(0, selectedCount() > 1 ? Choice::Keep : Choice::Only);
 }
 
 std::optional<std::uint64_t> Browsing::currentRecord() const {
@@ -96,17 +139,40 @@ std::optional<std::uint64_t> Browsing::currentRecord() const {
 
 void Browsing::choose(std::uint64_t row, Choice choice) {
   if (row >= rows_->size()) return;
+  awaited_.reset();
+  keepsPlace_ = false;
+  moveTo(row, choice);
+}
+
+void Browsing::moveTo(std::uint64_t row, Choice choice) {
   currentRow_ = row;
   const std::optional<std::uint64_t> record = currentRecord();
   if (choice == Choice::Extend) {
-    setSelection(rows_->recordsIn({std::min(anchorRow_, row), std::max(anchorRow_, row) + 1}));
+    selectedRows_ = {std::min(anchorRow_, row), std::max(anchorRow_, row) + 1};
+    selection_ = sorted_ ? nullptr : std::make_shared<const RecordSet>(rows_->recordsIn(selectedRows_));
+    emit selectionChanged();
   } else if (choice != Choice::Keep) {
     anchorRow_ = row;
-    RecordSet selection = choice == Choice::Toggle ? *selection_ : RecordSet();
-    if (record) selection.contains(*record) ? selection.remove({*record, *record + 1}) : selection.add(*record);
-    setSelection(std::move(selection));
+    RecordSet chosen = choice == Choice::Toggle ? selection() : RecordSet();
+    if (record) chosen.contains(*record) ? chosen.remove({*record, *record + 1}) : chosen.add(*record);
+    setSelection(std::move(chosen));
   }
   emit currentChanged();
+}
+
+const RecordSet& Browsing::selection() const {
+  if (!selection_) selection_ = std::make_shared<const RecordSet>(rows_->recordsIn(selectedRows_));
+  return *selection_;
+}
+
+bool Browsing::isSelected(std::uint64_t record) const {
+  if (selection_) return selection_->contains(record);
+  const auto row = rows_->rowOf(record);
+  return row && selectedRows_.contains(*row);
+}
+
+std::uint64_t Browsing::selectedCount() const {
+  return selection_ ? selection_->size() : selectedRows_.size();
 }
 
 void Browsing::selectAll() {
@@ -129,12 +195,18 @@ void Browsing::goToWanted() {
   if (!wanted_ || !dataset) return;
   const Status exists = dataset->requireRecord(*wanted_);
   if (!exists && document_.state() == Document::State::Indexing) return;
+  if (exists && search_ == Search::Running && !rows_->records().contains(*wanted_)) return;
   const std::uint64_t record = *std::exchange(wanted_, std::nullopt);
   if (!exists) {
     emit recordNotFound(sentence(exists.error().message));
     return;
   }
-  if (!rows_->records().contains(record)) narrowTo({});
+  if (!unsorted_->records().contains(record)) {
+    const bool filtered = !filter_.empty();
+    filterBy("", {});
+    if (filtered) emit filterDropped(record);
+  }
+  if (!rows_->records().contains(record)) setSorted(nullptr);
   if (const auto row = rows_->rowOf(record)) choose(*row);
 }
 

@@ -20,6 +20,8 @@ struct Scope {
   std::shared_ptr<const RecordSet> records;
 
   [[nodiscard]] bool isWhole() const { return shards.empty() && !records; }
+  /// Usable on any thread.
+  [[nodiscard]] std::shared_ptr<const Rows> rowsOf(const DatasetPtr& dataset) const;
 };
 
 class Browsing : public QObject {
@@ -29,6 +31,9 @@ class Browsing : public QObject {
   /// What choosing a row does to the selection: a click, Ctrl+click, Shift+click, or moving with Ctrl held.
   enum class Choice : std::uint8_t { Only, Toggle, Extend, Keep };
 
+  /// How far the search for the filter's matches has come. `Done` with no filter.
+  enum class Search : std::uint8_t { Done, Running, Cancelled, Failed };
+
   explicit Browsing(Document& document);
 
   [[nodiscard]] const Rows& rows() const { return *rows_; }
@@ -36,15 +41,35 @@ class Browsing : public QObject {
   [[nodiscard]] QString whyEmpty() const;
 
   [[nodiscard]] const Scope& scope() const { return scope_; }
-  /// `back` undoes it.
+  /// `back` undoes it. The filter stays, unless the scope names its very records.
   void narrowTo(Scope scope);
+  /// Whether the list is less than the dataset, by scope or by filter.
+  [[nodiscard]] bool isNarrowed() const { return !scope_.isWhole() || !filter_.empty(); }
   [[nodiscard]] bool canGoBack() const { return !history_.empty(); }
   void back();
+
+  /// The text of the filter that the list obeys; empty if none. Panels set it through `Filtering`.
+  [[nodiscard]] const std::string& filter() const { return filter_; }
+  [[nodiscard]] Search search() const { return search_; }
+  /// For `Filtering`: the list is empty until it brings the matches.
+  void filterBy(std::string filter, Scope scope);
+  void setMatches(std::shared_ptr<const Rows> matches, Search search);
+
+  /// The listed records in their own order. Background work may keep it.
+  [[nodiscard]] const std::shared_ptr<const Rows>& unsortedRows() const { return unsorted_; }
+  /// For `Sorting`: shows these in place of `unsortedRows`, until the scope or the numbers change. Null ends that.
+  void setSorted(std::shared_ptr<const Rows> sorted);
+  [[nodiscard]] bool isSorted() const { return sorted_ != nullptr; }
+  /// Goes to the first row, unless the list is on its way back to a record.
+  void startAtTop();
 
   [[nodiscard]] std::optional<std::uint64_t> currentRow() const { return currentRow_; }
   /// Nothing on a gap.
   [[nodiscard]] std::optional<std::uint64_t> currentRecord() const;
-  [[nodiscard]] const RecordSet& selection() const { return *selection_; }
+  /// After a range of millions of sorted rows this takes a while; the next two never do.
+  [[nodiscard]] const RecordSet& selection() const;
+  [[nodiscard]] bool isSelected(std::uint64_t record) const;
+  [[nodiscard]] std::uint64_t selectedCount() const;
 
   void choose(std::uint64_t row, Choice choice = Choice::Only);
   void selectAll();
@@ -52,35 +77,48 @@ class Browsing : public QObject {
   void goToRecord(std::uint64_t record);
 
  signals:
+  /// Also when the filter changes.
   void scopeChanged();
   void rowsChanged();
   void currentChanged();
   void selectionChanged();
   /// `goToRecord` named a record that there is not.
   void recordNotFound(const QString& why);
+  /// `goToRecord` named a record that the filter leaves out, so the filter was dropped.
+  void filterDropped(std::uint64_t record);
 
  private:
   struct Place {
     Scope scope;
+    std::string filter;
     std::optional<std::uint64_t> record;
   };
 
   void forget();
   void followDataset(const DatasetPtr& before);
   void show(Place place);
-  void setRows(std::shared_ptr<const Rows> rows, std::optional<std::uint64_t> record);
+  void arrange(std::optional<std::uint64_t> record);
+  void moveTo(std::uint64_t row, Choice choice);
   void setSelection(RecordSet selection);
   void goToWanted();
-  [[nodiscard]] std::shared_ptr<const Rows> rowsInScope() const;
 
   Document& document_;
   Scope scope_;
+  std::string filter_;
+  Search search_ = Search::Done;
   std::vector<Place> history_;
+  std::shared_ptr<const Rows> unsorted_;
+  std::shared_ptr<const Rows> sorted_;
   std::shared_ptr<const Rows> rows_;
   std::optional<std::uint64_t> currentRow_;
   std::uint64_t anchorRow_ = 0;
-  std::shared_ptr<const RecordSet> selection_;
+  /// Null while the selection is `selectedRows_` of the sorted `rows_`.
+  mutable std::shared_ptr<const RecordSet> selection_;
+  Range selectedRows_;
   std::optional<std::uint64_t> wanted_;
+  /// The record to make current once it is listed, unless the user chooses another first.
+  std::optional<std::uint64_t> awaited_;
+  bool keepsPlace_ = false;
 };
 
 }  // namespace rs

@@ -4,6 +4,7 @@
 #include "ui/document/browsing.h"
 #include "ui/document/current_record.h"
 #include "ui/document/document.h"
+#include "ui/document/filtering.h"
 #include "ui/document/model_session.h"
 
 namespace rs {
@@ -11,6 +12,7 @@ namespace rs {
 struct Workspace {
   Document document;
   Browsing browsing{document};
+  Filtering filtering{document, browsing};
   CurrentRecord current{document, browsing};
   ModelSession model{document};
 };

@@ -118,7 +118,7 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
   const Row content = browsing.rows().at(row);
   const QRect tile = tileRect(row).adjusted(1, 1, -1, -1);
   const QRect area(tile.left() + kTileMargin - 1, tile.top() + kTileMargin - 1, side_, side_);
-  const bool selected = content.gap == nullptr && browsing.selection().contains(content.record);
+  const bool selected = content.gap == nullptr && browsing.isSelected(content.record);
   if (selected) painter.fillRect(tile, palette().color(QPalette::Highlight));
   if (browsing.currentRow() == row) {
     painter.setPen(palette().color(QPalette::Highlight));

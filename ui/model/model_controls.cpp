@@ -73,7 +73,7 @@ void ModelControls::showModel() {
 
 void ModelControls::enableActions() {
   const ModelSession& session = workspace_.model;
-  const std::uint64_t selected = workspace_.browsing.selection().size();
+  const std::uint64_t selected = workspace_.browsing.selectedCount();
   run_->setEnabled(session.model() && selected > 0 && !session.running());
   run_->setIconText(selected > 1 ? qt("Run on " + grouped(selected)) : "Run");
   run_->setToolTip(session.model() ? "Run the model on the selected records (Ctrl+R)" : "Choose a model first");

@@ -171,7 +171,7 @@ void RecordTable::mousePressEvent(QMouseEvent* event) {
   const auto row = model_.rowAt(line);
   if (!row) return;
   Browsing& browsing = workspace_.browsing;
-  const bool keeps = event->button() == Qt::RightButton && browsing.selection().contains(row->record);
+  const bool keeps = event->button() == Qt::RightButton && browsing.isSelected(row->record);
   const int column = columnAt(event->pos().x());
   if (column >= 0 && model_.columns()[column].kind == TableColumn::Kind::Feature) {
     workspace_.current.setKey(model_.columns()[column].name);

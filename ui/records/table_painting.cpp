@@ -13,7 +13,7 @@ bool isSelectedLine(const Workspace& workspace, const TableModel& model, int lin
   const auto row = model.rowAt(line);
   if (!row) return false;
   if (row->gap != nullptr) return workspace.browsing.currentRow() == model.top() + line;
-  return workspace.browsing.selection().contains(row->record);
+  return workspace.browsing.isSelected(row->record);
 }
 
 }  // namespace

@@ -38,6 +38,10 @@ MainWindow::MainWindow()
   connect(&workspace_.document, &Document::datasetChanged, this, &MainWindow::showDamage);
   connect(&workspace_.browsing, &Browsing::recordNotFound, this, &MainWindow::fail);
   connect(&workspace_.browsing, &Browsing::scopeChanged, this, &MainWindow::showListing);
+  connect(&workspace_.browsing, &Browsing::filterDropped, this, [this](std::uint64_t record) {
+    failureBanner_->say(Severity::Note, qt("Record " + grouped(record) + " does not match, so the filter was cleared."));
+  });
+  connect(&workspace_.browsing, &Browsing::scopeChanged, failureBanner_, &QWidget::hide);
   connect(&workspace_.model, &ModelSession::failed, this, &MainWindow::fail);
   connect(&workspace_.model, &ModelSession::modelChanged, failureBanner_, &QWidget::hide);
   connect(&workspace_.model, &ModelSession::runChanged, this, [this] {
@@ -102,7 +106,7 @@ Status MainWindow::showView(const QString& name) {
 
 void MainWindow::showListing() {
   back_->setEnabled(workspace_.browsing.canGoBack());
-  if (!workspace_.browsing.scope().isWhole()) tabs_->setCurrentWidget(listing_);
+  if (workspace_.browsing.isNarrowed()) tabs_->setCurrentWidget(listing_);
 }
 
 void MainWindow::goToTyped() {

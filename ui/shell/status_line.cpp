@@ -5,6 +5,21 @@
 #include "ui/document/strings.h"
 
 namespace rs {
+namespace {
+
+QString listedText(const Browsing& browsing) {
+  const std::uint64_t count = browsing.unsortedRows()->records().size();
+  if (browsing.filter().empty()) return qt(grouped(count) + " listed");
+  const QString matches = qt(counted(count, "matches", "match"));
+  switch (browsing.search()) {
+    case Browsing::Search::Running: return matches + " so far";
+    case Browsing::Search::Cancelled: return matches + " (partial: the search was cancelled)";
+    case Browsing::Search::Failed: return "the filter failed";
+    default: return matches;
+  }
+}
+
+}  // namespace
 
 StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
   summary_->setContentsMargins(6, 0, 6, 0);
@@ -22,6 +37,7 @@ StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
   connect(&workspace.document, &Document::stateChanged, this, &StatusLine::describeFiles);
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &StatusLine::refresh);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, &StatusLine::refresh);
+  connect(&workspace.filtering, &Filtering::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
   refresh();
 }
@@ -56,6 +72,9 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
     return Work{"Indexing", document.dataset() ? std::optional(document.dataset()->progress()) : std::nullopt,
                 [&document] { document.stopIndexing(); }};
   }
+  Filtering& filtering = workspace_.filtering;
+  if (workspace_.browsing.search() == Browsing::Search::Running)
+    return Work{"Filtering", filtering.progress(), [&filtering] { filtering.cancel(); }};
   return std::nullopt;
 }
 
@@ -65,8 +84,8 @@ void StatusLine::refresh() {
     const Browsing& browsing = workspace_.browsing;
     const ModelSession& model = workspace_.model;
     parts << qt(counted(dataset->recordCount(), "record") + (dataset->complete() ? "" : " so far")) << files_;
-    if (!browsing.scope().isWhole()) parts << qt(grouped(browsing.rows().records().size()) + " listed");
-    if (browsing.selection().size() > 1) parts << qt(grouped(browsing.selection().size()) + " selected");
+    if (browsing.isNarrowed()) parts << listedText(browsing);
+    if (browsing.selectedCount() > 1) parts << qt(grouped(browsing.selectedCount()) + " selected");
     if (model.asked() > 0 && !model.running()) {
       const std::string share = model.answered() < model.asked() ? grouped(model.answered()) + " of " : "";
       parts << qt("model ran on " + share + counted(model.asked(), "record"));

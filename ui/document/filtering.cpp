@@ -1,0 +1,133 @@
+#include "ui/document/filtering.h"
+
+#include <chrono>
+
+#include "core/query/find.h"
+
+namespace rs {
+namespace {
+
+/// Each showing copies all the matches so far, so showings become rarer as they become dearer.
+class ShowingPace {
+ public:
+  void showIfDue(absl::FunctionRef<void()> show) {
+    const auto start = Clock::now();
+    if (start < due_) return;
+    show();
+    const auto end = Clock::now();
+    due_ = end + std::max<Clock::duration>(std::chrono::milliseconds(100), 10 * (end - start));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point due_;
+};
+
+}  // namespace
+
+/// A search that outlives each version of a dataset.
+class Filtering::Hunt : public Finder {
+ public:
+  using Finder::Finder;
+
+  void moveTo(const DatasetPtr& dataset) {
+    if (dataset_ && numbersMoved(*dataset_, *dataset)) renumber(*dataset_, *dataset);
+    dataset_ = dataset;
+  }
+
+ private:
+  DatasetPtr dataset_;
+};
+
+Filtering::Filtering(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
+  connect(&browsing, &Browsing::scopeChanged, this, &Filtering::restart);
+  connect(&document, &Document::datasetChanged, this, &Filtering::advance);
+  connect(&document, &Document::stateChanged, this, &Filtering::advance);
+  connect(&document, &Document::readingsChanged, this, &Filtering::followReadings);
+  connect(&searching_, &Job::busyChanged, this, &Filtering::advance, Qt::QueuedConnection);
+}
+
+void Filtering::apply(const std::string& text, Among among) {
+  const bool blank = text.find_first_not_of(" \t\r\n") == std::string::npos;
+  if (const auto filter = Filter::parse(text); !filter && !blank) return setText(text, filter.error());
+  browsing_.filterBy(blank ? "" : text, among == Among::Scope ? browsing_.scope() : Scope());
+}
+
+void Filtering::setText(std::string text, std::optional<FilterError> error) {
+  text_ = std::move(text);
+  error_ = std::move(error);
+  emit textChanged();
+  emit errorChanged();
+}
+
+void Filtering::cancel() {
+  if (browsing_.search() != Browsing::Search::Running) return;
+  searching_.cancel();
+  hunt_.reset();
+  browsing_.setMatches(browsing_.unsortedRows(), Browsing::Search::Cancelled);
+}
+
+void Filtering::restart() {
+  searching_.cancel();
+  const auto filter = Filter::parse(browsing_.filter());
+  hunt_ = filter ? std::make_shared<Hunt>(*filter) : nullptr;
+  needsReadings_ = filter && filter->needsReadings();
+  searched_ = finished_ = nullptr;
+  progress_ = 0;
+  setText(browsing_.filter(), std::nullopt);
+  advance();
+}
+
+void Filtering::followReadings() {
+  if (needsReadings_ && searched_) {
+    browsing_.filterBy(browsing_.filter(), browsing_.scope());
+  } else {
+    advance();
+  }
+}
+
+void Filtering::advance() {
+  const DatasetPtr& dataset = document_.dataset();
+  if (!hunt_ || !dataset || searching_.busy()) return;
+  const bool isLast = document_.state() != Document::State::Indexing;
+  if (dataset == (isLast ? finished_ : searched_)) return;
+  if (needsReadings_ && !document_.sampled() && dataset->recordCount() > 0) return;
+  searched_ = dataset;
+  finished_ = isLast ? dataset : nullptr;
+  searching_.start([this, dataset, isLast, hunt = hunt_, scope = browsing_.scope(),
+                    readings = document_.readings()](const Job::Context& job) {
+    hunt->moveTo(dataset);
+    const std::shared_ptr<const Rows> among = scope.rowsOf(dataset);
+    ShowingPace pace;
+    const auto show = [&] {
+      const double share = static_cast<double>(hunt->searched().size()) / static_cast<double>(among->records().size());
+      job.post([this, dataset, share, rows = std::make_shared<const Rows>(hunt->matches())] {
+        progress_ = share;
+        if (browsing_.search() == Browsing::Search::Running && !numbersMoved(*dataset, *document_.dataset()))
+          browsing_.setMatches(rows, Browsing::Search::Running);
+        emit progressChanged();
+      });
+    };
+    auto found =
+        hunt->search(*dataset, among->records(), {{job.stop, [&](double) { pace.showIfDue(show); }}, readings});
+    // Until all records are known, a key may yet turn up.
+    if (found && isLast && dataset->complete()) found = hunt->checkKeys(*dataset, job.stop);
+    if (job.stop.stop_requested()) return;
+    job.post([this, dataset, isLast, rows = found.map([&] { return std::make_shared<const Rows>(hunt->matches()); })] {
+      finishPass(dataset, isLast, rows);
+    });
+  });
+}
+
+void Filtering::finishPass(const DatasetPtr& dataset, bool wasLast,
+                           const FilterResult<std::shared_ptr<const Rows>>& found) {
+  if (!found) {
+    hunt_.reset();
+    browsing_.setMatches(std::make_shared<const Rows>(), Browsing::Search::Failed);
+    setText(browsing_.filter(), found.error());
+  } else if (!numbersMoved(*dataset, *document_.dataset())) {
+    browsing_.setMatches(*found, wasLast ? Browsing::Search::Done : Browsing::Search::Running);
+  }
+}
+
+}  // namespace rs
