@@ -1,19 +1,47 @@
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
+#include "core/query/sort.h"
 
 namespace rs {
 namespace {
 
-Result<Exit> runFind(const Inputs& inputs) {
-  if (!inputs.where) return fail("find needs --where, such as --where 'label == 7'");
+struct FindCommand {
+  Inputs inputs;
+  std::optional<std::string> sort;
+  bool descending = false;
+};
+
+Result<std::optional<SortKey>> sortKeyOf(const FindCommand& command) {
+  if (!command.sort && command.descending) return fail("--descending needs --sort");
+  if (!command.sort) return std::nullopt;
+  auto key = SortKey::parse(*command.sort);
+  if (!key) return fail("--sort: {}", key.error().pointingInto(*command.sort).message);
+  key->descending = command.descending;
+  return *key;
+}
+
+Result<std::vector<std::uint64_t>> sortedWithProgress(const Chosen& chosen, const SortKey& key) {
+  ProgressLine line("Sorting");
+  return sortRecords(*chosen.dataset, key, chosen.records, {line.scanOptions()});
+}
+
+Result<Exit> runFind(const FindCommand& command) {
+  const Inputs& inputs = command.inputs;
+  const auto key = sortKeyOf(command);
+  if (!key) return fail(key);
+  if (!inputs.where && !command.sort) return fail("find needs --where or --sort, such as --where 'label == 7'");
   const auto chosen = inputs.openChosen();
   if (!chosen) return fail(chosen);
+  const auto order = *key ? sortedWithProgress(*chosen, **key) : std::vector<std::uint64_t>();
+  if (!order) return fail("--sort: {}", order.error().message);
+
   JsonWriter json;
   if (inputs.json) json.beginObject().field("count", chosen->records.size()).key("records").beginList();
+  std::size_t row = 0;
   for (const Range& range : chosen->records.ranges()) {
     for (std::uint64_t record = range.begin; record < range.end; ++record) {
-      json.value(record);
+      json.value(*key ? (*order)[row++] : record);
       if (!inputs.json) json.endLine();
       print(json.take());
     }
@@ -26,10 +54,12 @@ Result<Exit> runFind(const Inputs& inputs) {
 
 void addFind(Command& program) {
   Command command = program.subcommand("find", "List the numbers of the records that match a filter");
-  const auto inputs = std::make_shared<Inputs>();
-  inputs->addTo(command);
-  inputs->addSelectionTo(command);
-  command.onRun([inputs] { return runFind(*inputs); });
+  const auto find = std::make_shared<FindCommand>();
+  find->inputs.addTo(command);
+  find->inputs.addSelectionTo(command);
+  command.option("--sort", "BY", find->sort, "Order them by KEY, 'len(KEY)', 'size(KEY)' or @bytes");
+  command.flag("--descending", find->descending, "With --sort, put the largest first");
+  command.onRun([find] { return runFind(*find); });
 }
 
 }  // namespace rs

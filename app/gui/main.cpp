@@ -69,7 +69,7 @@ void screenshotWhenSettled(MainWindow& window, const Path& path) {
   QObject::connect(&window, &MainWindow::failed,
                    [status](const QString& why) { *status = reportFailure(why.toStdString()); });
   const Filtering& filtering = window.workspace().filtering;
-  QObject::connect(&filtering, &Filtering::errorChanged, [status, &filtering] {
+  QObject::connect(&filtering, &Filtering::textChanged, [status, &filtering] {
     if (filtering.error())
       *status = reportFailure("--where: " + filtering.error()->pointingInto(filtering.text()).message);
   });

@@ -16,6 +16,8 @@ Rows::Rows(RecordSet records) : records_(std::move(records)) {
 
 Rows::Rows(RecordSet records, std::vector<std::uint64_t> order) : Rows(std::move(records)) {
   order_ = std::move(order);
+  rowOfPlace_.resize(order_.size());
+  for (std::uint64_t row = 0; row < order_.size(); ++row) rowOfPlace_[placeOf(order_[row])] = row;
 }
 
 Rows Rows::ofShards(const DatasetPtr& dataset, const std::vector<std::size_t>& shards) {
@@ -52,6 +54,11 @@ std::uint64_t Rows::ascendingRecord(std::uint64_t place) const {
   return records_.ranges()[range].begin + place - before_[range];
 }
 
+std::uint64_t Rows::placeOf(std::uint64_t record) const {
+  const auto range = std::ranges::upper_bound(records_.ranges(), record, {}, &Range::end);
+  return before_[range - records_.ranges().begin()] + record - range->begin;
+}
+
 Row Rows::at(std::uint64_t row) const {
   if (!order_.empty()) return {order_[row]};
   const std::size_t gaps = gapsBefore(row);
@@ -60,10 +67,9 @@ Row Rows::at(std::uint64_t row) const {
 
 std::optional<std::uint64_t> Rows::rowOf(std::uint64_t record) const {
   if (!records_.contains(record)) return std::nullopt;
-  if (!order_.empty()) return std::ranges::find(order_, record) - order_.begin();
-  const auto range = std::ranges::upper_bound(records_.ranges(), record, {}, &Range::end);
+  if (!order_.empty()) return rowOfPlace_[placeOf(record)];
   const auto gap = std::ranges::upper_bound(gaps_, record, {}, [](const Gap& each) { return each.content.record; });
-  return before_[range - records_.ranges().begin()] + record - range->begin + (gap - gaps_.begin());
+  return placeOf(record) + (gap - gaps_.begin());
 }
 
 RecordSet Rows::recordsIn(Range rows) const {

@@ -43,12 +43,15 @@ class Rows {
 
   [[nodiscard]] std::size_t gapsBefore(std::uint64_t row) const;
   [[nodiscard]] std::uint64_t ascendingRecord(std::uint64_t place) const;
+  [[nodiscard]] std::uint64_t placeOf(std::uint64_t record) const;
 
   DatasetPtr dataset_;
   RecordSet records_;
   /// How many records come before each range of `records_`.
   std::vector<std::uint64_t> before_;
   std::vector<std::uint64_t> order_;
+  /// The inverse of `order_`: the row of the lowest record, of the next, and so on.
+  std::vector<std::uint64_t> rowOfPlace_;
   std::vector<Gap> gaps_;
 };
 

@@ -26,6 +26,7 @@ class FilterParser {
   }
 
   std::vector<std::string> keys;
+  std::vector<std::string> columns;
 
  private:
   using Token = FilterToken::Kind;
@@ -45,8 +46,8 @@ class FilterParser {
   }
 
   void reject(std::string message) { reject(std::move(message), next()); }
-  void reject(std::string message, const FilterToken& place) {
-    if (!error_) error_ = FilterError{std::move(message), place.begin, place.end};
+  void reject(std::string message, const FilterToken& place, std::string replacement = {}) {
+    if (!error_) error_ = FilterError{std::move(message), place.begin, place.end, std::move(replacement)};
     at_ = tokens_.size();
   }
 
@@ -97,20 +98,26 @@ class FilterParser {
   void subject(FilterNode& node) {
     const bool call = next().kind == Token::Word && next(1).is("(");
     if (call) {
-      const auto known = std::ranges::find_if(kMeasureNames, [this](auto name) { return next().is(name); });
-      if (known == kMeasureNames.end()) {
-        return reject(fmt::format("there is no function {}; there are {}", ticked(next().text),
-                                  fmt::join(filterFunctions(), ", ")));
+      const auto measure = measureNamed(next());
+      if (!measure) {
+        const std::vector<std::string> functions(kMeasureNames.begin() + 1, kMeasureNames.end());
+        return reject(
+            fmt::format("there is no function {}; there are {}", ticked(next().text), fmt::join(functions, ", ")),
+            next(), nearestName(next().text, functions).value_or(""));
       }
-      node.measure = static_cast<Measure>(known - kMeasureNames.begin());
+      node.measure = *measure;
       at_ += 2;
     }
     const FilterToken& key = next();
     const bool isKey = key.kind == Token::QuotedKey || (key.kind == Token::Word && !isFilterKeyword(key.text)) ||
                        (call && (key.kind == Token::String || key.kind == Token::Number));
-    if (!isKey) return reject("expected a feature's key");
-    node.key = std::ranges::find(keys, key.text) - keys.begin();
-    if (node.key == keys.size()) keys.push_back(key.text);
+    node.computed = key.kind == Token::Column;
+    if (!isKey && !node.computed) return reject("expected a feature's key");
+    if (node.computed && call && node.measure != Measure::Missing)
+      return reject("a computed column can only be compared, or tested with missing()");
+    std::vector<std::string>& names = node.computed ? columns : keys;
+    node.key = std::ranges::find(names, key.text) - names.begin();
+    if (node.key == names.size()) names.push_back(key.text);
     node.begin = key.begin;
     node.end = key.end;
     ++at_;
@@ -149,6 +156,8 @@ class FilterParser {
         FilterNode other;
         subject(other);
         condition.lengthOf = other.key;
+        condition.begin = other.begin;
+        condition.end = other.end;
       } else {
         value(condition);
       }
@@ -195,7 +204,8 @@ class FilterParser {
     } else if (token.is("nan")) {
       return reject("nothing equals NaN; use nonfinite(KEY)");
     } else if (token.kind == Token::Word && !isFilterKeyword(token.text)) {
-      return reject(fmt::format("expected a number or a string; for the text, write {}", filterString(token.text)));
+      return reject(fmt::format("expected a number or a string; for the text, write {}", filterString(token.text)),
+                    token, filterString(token.text));
     } else {
       return reject("expected a number or a string in quotes");
     }
@@ -244,6 +254,7 @@ FilterResult<Filter> Filter::parse(std::string_view text) {
     Filter filter;
     filter.text_ = text;
     filter.keys_ = std::move(parser.keys);
+    filter.columns_ = std::move(parser.columns);
     filter.root_ = std::make_shared<const FilterNode>(std::move(root));
     return filter;
   });
@@ -253,10 +264,6 @@ bool Filter::needsReadings() const {
   bool needs = false;
   root_->forEachTest([&](const FilterNode& test) { needs = needs || measuresForm(test.measure); });
   return needs;
-}
-
-std::vector<std::string> filterFunctions() {
-  return {kMeasureNames.begin() + 1, kMeasureNames.end()};
 }
 
 }  // namespace rs

@@ -16,6 +16,8 @@ struct FilterError {
   /// The bytes of the filter's text that it is about.
   std::size_t begin = 0;
   std::size_t end = 0;
+  /// What was probably meant in that place; empty if there is no telling.
+  std::string replacement;
 
   /// The message, then the filter with a line of carets under the place.
   [[nodiscard]] Error pointingInto(std::string_view text) const;
@@ -35,6 +37,8 @@ class Filter {
   [[nodiscard]] const std::string& text() const { return text_; }
   /// Each key once, as first named.
   [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+  /// The same for computed columns, without their `@`.
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] const FilterNode& root() const { return *root_; }
   /// Whether it asks what bytes are, so that inferred `Readings` matter.
   [[nodiscard]] bool needsReadings() const;
@@ -42,11 +46,9 @@ class Filter {
  private:
   std::string text_;
   std::vector<std::string> keys_;
+  std::vector<std::string> columns_;
   std::shared_ptr<const FilterNode> root_;
 };
-
-/// "len", "size", "missing", …
-std::vector<std::string> filterFunctions();
 
 /// These write any bytes so that a filter reads them back.
 std::string filterKey(Bytes key);

@@ -33,6 +33,18 @@ enum class Measure : std::uint8_t {
 /// In the order of `Measure`.
 inline constexpr std::array<std::string_view, 12> kMeasureNames{
     "", "len", "steplen", "size", "channels", "type", "format", "dtype", "shape", "missing", "empty", "nonfinite"};
+inline constexpr std::array<std::string_view, 12> kMeasureMeanings{"",
+                                                                   "the number of values, or of steps",
+                                                                   "the number of values in a step",
+                                                                   "the bytes of a value",
+                                                                   "the channels of a picture",
+                                                                   "int64, float, bytes or none",
+                                                                   "jpeg, png, tensor, raw, text, …",
+                                                                   "uint8, float32, …",
+                                                                   "such as \"28x28\"",
+                                                                   "the key is absent",
+                                                                   "no kind, no values or an empty string",
+                                                                   "holds NaN or an infinity"};
 
 inline bool measuresNumber(Measure measure) {
   return measure >= Measure::Length && measure <= Measure::Channels;
@@ -56,8 +68,10 @@ struct Condition {
   std::vector<long double> numbers;
   std::vector<std::string> strings;
   std::shared_ptr<const re2::RE2> pattern;
-  /// In place of a number, the length of this key.
+  /// In place of a number, the length of this key, and where that stands in the text.
   std::optional<std::size_t> lengthOf;
+  std::size_t begin = 0;
+  std::size_t end = 0;
 };
 
 struct FilterNode {
@@ -67,7 +81,8 @@ struct FilterNode {
   std::vector<FilterNode> parts;
 
   Measure measure = Measure::Value;
-  /// Among the filter's keys.
+  bool computed = false;
+  /// Among the filter's keys, or if `computed` among its columns.
   std::size_t key = 0;
   /// One and the same value must meet them all.
   std::vector<Condition> conditions;

@@ -66,6 +66,10 @@ FilterResult<FilterToken> tokenAt(std::string_view text, std::size_t at) {
        {"==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "!", "(", ")", "[", "]", ","}) {
     if (rest.starts_with(sign)) return FilterToken{FilterToken::Kind::Sign, std::string(sign), 0, at, at + sign.size()};
   }
+  if (rest.size() > 1 && rest[0] == '@' && isKeyLetter(rest[1])) {
+    const FilterToken name = wordToken(text, at + 1);
+    return FilterToken{FilterToken::Kind::Column, name.text, 0, at, name.end};
+  }
   if (isKeyLetter(rest[0]) || rest[0] == '+') return wordToken(text, at);
   return tl::unexpected(
       FilterError{fmt::format("{} has no meaning here; put a key that has it in backticks", ticked(rest.substr(0, 1))),
@@ -87,6 +91,12 @@ std::string inQuotes(Bytes bytes, char quote) {
 
 bool FilterToken::is(std::string_view wordOrSign) const {
   return (kind == Kind::Word || kind == Kind::Sign) && sameIgnoringCase(text, wordOrSign);
+}
+
+std::optional<Measure> measureNamed(const FilterToken& token) {
+  const auto known = std::ranges::find_if(kMeasureNames, [&](auto name) { return token.is(name); });
+  return known == kMeasureNames.end() ? std::nullopt
+                                      : std::optional(static_cast<Measure>(known - kMeasureNames.begin()));
 }
 
 bool isKeyLetter(char letter) {

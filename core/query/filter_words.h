@@ -6,14 +6,15 @@
 #include <vector>
 
 #include "core/query/filter.h"
+#include "core/query/filter_tree.h"
 
 namespace rs {
 
 struct FilterToken {
-  enum class Kind : std::uint8_t { Word, QuotedKey, Number, String, Sign, End };
+  enum class Kind : std::uint8_t { Word, QuotedKey, Column, Number, String, Sign, End };
 
   Kind kind = Kind::End;
-  /// With quotes and escapes taken off.
+  /// With quotes, escapes and the `@` of a column taken off.
   std::string text;
   long double number = 0;
   std::size_t begin = 0;
@@ -26,6 +27,8 @@ struct FilterToken {
 /// The last token is `End`.
 FilterResult<std::vector<FilterToken>> filterTokens(std::string_view text);
 
+/// Nothing unless it names a function.
+std::optional<Measure> measureNamed(const FilterToken& token);
 bool isKeyLetter(char letter);
 bool isFilterKeyword(std::string_view word);
 

@@ -5,78 +5,53 @@
 #include "core/base/text.h"
 #include "core/dataset/rows.h"
 #include "core/query/filter_tree.h"
+#include "core/query/unknown_names.h"
 
 namespace rs {
 namespace {
 
-struct KeySurvey {
-  std::vector<std::string> keys;
-  bool hasWanted = false;
-};
-
-/// Ends early if it meets `wanted`.
-KeySurvey surveyKeys(const Dataset& dataset, Bytes wanted, const std::stop_token& stop) {
-  constexpr std::size_t kMostSuggestedFrom = 10'000;
-  std::stop_source enough;
-  const std::stop_callback passOn(stop, [&] { enough.request_stop(); });
-  KeyTable all;
-  bool found = false;
-  const auto work = [&](Piece& piece) -> Delivery {
-    KeyTable keys;
-    Example example;
-    const auto note = [&](Bytes key) {
-      if (keys.size() < kMostSuggestedFrom || key == wanted) keys.add(key);
-    };
-    piece.forEach([&](const Record& record) {
-      example.parse(record.damage == nullptr ? record.payload : Bytes());
-      for (const Feature& feature : example.features()) note(feature.key);
-      for (const FeatureList& list : example.featureLists()) note(list.key);
-    });
-    return [&, keys = std::move(keys)] {
-      for (const std::string& key : keys.keys()) {
-        if (all.size() < kMostSuggestedFrom) all.add(key);
-      }
-      found = keys.find(wanted) != KeyTable::kNoKey;
-      if (found) enough.request_stop();
-    };
-  };
-  const Status read = scan(dataset, dataset.allRecords(), work, {enough.get_token()});
-  return {all.keys(), found || !read || stop.stop_requested()};
+FilterError placedAt(FilterError error, std::size_t begin, std::size_t end) {
+  error.begin = begin;
+  error.end = end;
+  return error;
 }
 
-std::string unknownKeyMessage(Bytes key, std::vector<std::string> keys) {
-  constexpr std::size_t kListedKeys = 8;
-  const std::string start = "no record has the key " + ticked(key);
-  if (const auto near = nearestName(key, keys)) return fmt::format("{}; did you mean {}?", start, ticked(*near));
-  if (keys.empty()) return start + ", or any other";
-  std::ranges::sort(keys);
-  const bool more = keys.size() > kListedKeys;
-  keys.resize(std::min(keys.size(), kListedKeys));
-  for (std::string& each : keys) each = ticked(each);
-  return fmt::format("{}; there are {}{}", start, fmt::join(keys, ", "), more ? " and more" : "");
+std::optional<FilterError> typeSlipIn(const FilterNode& test, const std::string& name, bool holdsStrings) {
+  const auto differs = [&](const Condition& condition) { return holdsStrings == condition.strings.empty(); };
+  if (test.measure != Measure::Value || std::ranges::none_of(test.conditions, differs)) return std::nullopt;
+  return FilterError{ticked(name) + (holdsStrings ? " holds strings; compare it with a string in quotes"
+                                                  : " holds numbers; compare it with a number, with no quotes"),
+                     test.begin, test.end};
 }
 
-std::optional<FilterError> slipIn(const Dataset& dataset, const Filter& filter, std::span<KeySighting> seen,
-                                  bool sawAll, const std::stop_token& stop) {
+std::optional<FilterError> columnSlipIn(const Filter& filter, const ComputedColumns& columns) {
   std::optional<FilterError> slip;
-  const auto requireKey = [&](std::size_t key, const FilterNode& test) {
+  filter.root().forEachTest([&](const FilterNode& test) {
+    if (slip || !test.computed) return;
+    const std::string& name = filter.columns()[test.key];
+    const auto unknown = unknownColumn(columns, name);
+    slip = unknown ? placedAt(*unknown, test.begin, test.end)
+                   : typeSlipIn(test, "@" + name, findColumn(columns, name)->holdsText);
+  });
+  return slip;
+}
+
+std::optional<FilterError> keySlipIn(const Dataset& dataset, const Filter& filter, std::span<KeySighting> seen,
+                                     bool sawAll, const std::stop_token& stop) {
+  std::optional<FilterError> slip;
+  const auto requireKey = [&](std::size_t key, std::size_t begin, std::size_t end) {
     if (slip || seen[key].present) return;
-    if (KeySurvey survey = surveyKeys(dataset, filter.keys()[key], stop); !survey.hasWanted)
-      slip = {unknownKeyMessage(filter.keys()[key], std::move(survey.keys)), test.begin, test.end};
+    if (const auto unknown = unknownKey(dataset, filter.keys()[key], stop)) slip = placedAt(*unknown, begin, end);
     seen[key].present = !slip;
   };
   filter.root().forEachTest([&](const FilterNode& test) {
-    requireKey(test.key, test);
+    if (test.computed) return;
+    requireKey(test.key, test.begin, test.end);
     for (const Condition& condition : test.conditions) {
-      if (condition.lengthOf) requireKey(*condition.lengthOf, test);
-      const KeySighting& held = seen[test.key];
-      if (slip || !sawAll || test.measure != Measure::Value || held.numbers == held.strings) continue;
-      if (held.strings != condition.strings.empty()) continue;
-      slip = {
-          ticked(filter.keys()[test.key]) + (held.strings ? " holds strings; compare it with a string in quotes"
-                                                          : " holds numbers; compare it with a number, with no quotes"),
-          test.begin, test.end};
+      if (condition.lengthOf) requireKey(*condition.lengthOf, condition.begin, condition.end);
     }
+    const KeySighting& held = seen[test.key];
+    if (!slip && sawAll && held.numbers != held.strings) slip = typeSlipIn(test, filter.keys()[test.key], held.strings);
   });
   return slip;
 }
@@ -98,12 +73,13 @@ RecordSet without(const RecordSet& records, const RecordSet& unwanted) {
 }  // namespace
 
 FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among, const FindOptions& options) {
+  if (auto slip = columnSlipIn(filter_, options.columns)) return tl::unexpected(std::move(*slip));
   const auto work = [&](Piece& piece) -> Delivery {
-    Matcher matcher({&filter_, 1}, options.readings);
+    Matcher matcher({&filter_, 1}, dataset, options.readings, options.columns);
     RecordSet matches;
     piece.forEach([&](const Record& record) {
       if (record.damage != nullptr) return;
-      matcher.moveTo(record.payload);
+      matcher.moveTo(record);
       if (matcher.matches()) matches.add(record.number);
     });
     std::vector<KeySighting> sightings;
@@ -126,7 +102,7 @@ FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among
 FilterResult<void> Finder::checkKeys(const Dataset& dataset, const std::stop_token& stop) {
   if (stop.stop_requested() || dataset.recordCount() == 0) return {};
   const bool sawAll = searched_.size() == dataset.recordCount();
-  if (auto slip = slipIn(dataset, filter_, seen_, sawAll, stop)) return tl::unexpected(std::move(*slip));
+  if (auto slip = keySlipIn(dataset, filter_, seen_, sawAll, stop)) return tl::unexpected(std::move(*slip));
   return {};
 }
 
@@ -165,14 +141,14 @@ Status searchTogether(const Dataset& dataset, std::span<Search> searches, const 
     if (--open == 0) enough.request_stop();
   };
   const auto work = [&](Piece& piece) -> Delivery {
-    Matcher matcher(filters, readings);
+    Matcher matcher(filters, dataset, readings, recordColumns());
     std::vector<std::pair<std::size_t, RecordSet>> found;
     for (std::size_t number = 0; number < filters.size(); ++number) {
       if (!ended[number]) found.emplace_back(number, RecordSet());
     }
     piece.forEach([&](const Record& record) {
       if (record.damage != nullptr) return;
-      matcher.moveTo(record.payload);
+      matcher.moveTo(record);
       for (auto& [number, matches] : found) {
         if (matcher.matches(number)) matches.add(record.number);
       }

@@ -15,6 +15,7 @@ struct FindOptions {
   ScanOptions scan;
   /// Only needed if the filter `needsReadings`.
   Readings readings;
+  ComputedColumns columns = recordColumns();
 };
 
 /// A search that can be taken up again when there are more records. One thread at a time.

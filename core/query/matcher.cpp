@@ -62,12 +62,11 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
       feature.forEachFloat([&](float value, Bytes) { met = met || numberMeets(test, value); });
       feature.forEachString([&](Bytes value) { met = met || stringMeets(test, value); });
       return met;
-    case Measure::Size: {
-      std::size_t packed = feature.type == FeatureType::Float ? std::size_t{4} * feature.count : 0;
-      feature.forEachInt([&](std::int64_t, Bytes span) { packed += span.size(); });
+    case Measure::Size:
+      if (feature.type != FeatureType::Binary)
+        return feature.count > 0 && numberMeets<long double>(test, storedSize(feature));
       feature.forEachString([&](Bytes value) { met = met || numberMeets<long double>(test, value.size()); });
-      return packed != 0 ? numberMeets<long double>(test, packed) : met;
-    }
+      return met;
     case Measure::NotFinite:
       feature.forEachFloat([&](float value, Bytes) { met = met || !std::isfinite(value); });
       return met;
@@ -83,22 +82,27 @@ std::uint8_t hintOf(std::size_t keySize, char first, char last) {
 
 }  // namespace
 
-Matcher::Matcher(std::span<const Filter> filters, const Readings& readings) : filters_(filters), readings_(readings) {
+Matcher::Matcher(std::span<const Filter> filters, const Dataset& dataset, const Readings& readings,
+                 const ComputedColumns& columns)
+    : filters_(filters), dataset_(dataset), readings_(readings) {
   for (const Filter& filter : filters) {
     canSkim_ = canSkim_ && !filter.needsReadings();
-    std::vector<std::uint32_t>& slots = slotOfKey_.emplace_back();
+    Binding& binding = bindings_.emplace_back();
+    for (const std::string& name : filter.columns()) binding.columns.push_back(findColumn(columns, name));
     for (const std::string& key : filter.keys()) {
-      slots.push_back(keys_.add(key));
+      binding.slotOfKey.push_back(keys_.add(key));
       if (!key.empty()) hinted_.at(hintOf(key.size(), key.front(), key.back())) = true;
     }
   }
   slots_.resize(keys_.size());
 }
 
-void Matcher::moveTo(Bytes payload) {
-  payload_ = payload;
+void Matcher::moveTo(const Record& record) {
+  facts_ = RecordFacts::of(record);
+  payload_ = record.payload;
   parsed_ = false;
   ++turn_;
+  if (slots_.empty()) return;
   if (!canSkim_ || !skim()) parseWhole();
 }
 
@@ -130,7 +134,8 @@ bool Matcher::skim() {
     if (number == KeyTable::kNoKey) continue;
     Slot& slot = slots_[number];
     WireField value;
-    if (!WireReader({entry + 2 + keySize, at}).next(value) || !slot.skimmed.parse(value.bytes)) return false;
+    WireReader rest({entry + 2 + keySize, at});
+    if (!rest.next(value) || !value.isSized(2) || !rest.finished() || !slot.skimmed.parse(value.bytes)) return false;
     fill(slot, {&slot.skimmed, 1}, false);
   }
   return true;
@@ -150,7 +155,8 @@ void Matcher::parseWhole() {
 }
 
 bool Matcher::matches(std::size_t filter) {
-  if (!holds(filters_[filter].root(), slotOfKey_[filter])) return false;
+  if (!holds(filters_[filter].root(), bindings_[filter])) return false;
+  if (bindings_[filter].slotOfKey.empty()) return true;
   // Skimming does not see a fault in the other features.
   if (!parsed_) parseWhole();
   return example_.kind() != PayloadKind::Other;
@@ -167,26 +173,36 @@ std::optional<std::uint64_t> Matcher::lengthOf(const Slot& slot) const {
   return slot.isList ? slot.features.size() : slot.features[0].count;
 }
 
-bool Matcher::holds(const FilterNode& node, const std::vector<std::uint32_t>& slotOfKey) {
-  const auto partHolds = [&](const FilterNode& part) { return holds(part, slotOfKey); };
+bool Matcher::holds(const FilterNode& node, const Binding& binding) {
+  const auto partHolds = [&](const FilterNode& part) { return holds(part, binding); };
   if (node.kind == FilterNode::Kind::All) return std::ranges::all_of(node.parts, partHolds);
   if (node.kind == FilterNode::Kind::Any) return std::ranges::any_of(node.parts, partHolds);
   if (node.kind == FilterNode::Kind::Not) return !partHolds(node.parts[0]);
+  if (node.computed) return columnMeets(node, binding.columns[node.key]);
 
-  Slot& slot = slots_[slotOfKey[node.key]];
+  Slot& slot = slots_[binding.slotOfKey[node.key]];
   const auto length = lengthOf(slot);
   if (!length || node.measure == Measure::Missing) return !length && node.measure == Measure::Missing;
   if (node.measure == Measure::Empty && slot.isList) return length == 0;
   if (node.measure == Measure::Length) {
     return std::ranges::all_of(node.conditions, [&](const Condition& each) {
       if (!each.lengthOf) return meetsLiterals<long double>(each.relation, *length, each.numbers);
-      const auto other = lengthOf(slots_[slotOfKey[*each.lengthOf]]);
+      const auto other = lengthOf(slots_[binding.slotOfKey[*each.lengthOf]]);
       return other && isRelated(each.relation, *length, *other);
     });
   }
   return std::ranges::any_of(slot.features, [&](const Feature& feature) {
     return measuresForm(node.measure) ? anyFormMeets(node, slot, feature) : featureMeets(node, feature);
   });
+}
+
+bool Matcher::columnMeets(const FilterNode& test, const ComputedColumn* column) const {
+  const ColumnValue value = column != nullptr ? column->valueOf(dataset_, facts_) : ColumnValue();
+  if (test.measure == Measure::Missing) return std::holds_alternative<std::monostate>(value);
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return numberMeets<long double>(test, *whole);
+  if (const auto* real = std::get_if<float>(&value)) return numberMeets(test, *real);
+  const auto* text = std::get_if<Bytes>(&value);
+  return text != nullptr && stringMeets(test, *text);
 }
 
 bool Matcher::anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature) {

@@ -8,6 +8,7 @@
 #include "core/base/key_table.h"
 #include "core/example/example.h"
 #include "core/media/value_form.h"
+#include "core/query/columns.h"
 #include "core/query/filter.h"
 
 namespace rs {
@@ -21,12 +22,13 @@ struct KeySighting {
 
 class Matcher {
  public:
-  /// Both must outlive the matcher.
-  Matcher(std::span<const Filter> filters, const Readings& readings);
+  /// All must outlive the matcher. A column that is not among `columns` is missing in every record.
+  Matcher(std::span<const Filter> filters, const Dataset& dataset, const Readings& readings,
+          const ComputedColumns& columns);
 
-  /// The payload must stay until the next is given.
-  void moveTo(Bytes payload);
-  /// A record that is no Example matches nothing.
+  /// Its payload must stay until the next is given.
+  void moveTo(const Record& record);
+  /// A record that is no Example matches no filter that names a key.
   [[nodiscard]] bool matches(std::size_t filter = 0);
 
   /// `key` must be one of the filters'.
@@ -44,22 +46,31 @@ class Matcher {
     std::optional<FormReader> forms;
   };
 
+  /// What a filter's keys and columns stand for.
+  struct Binding {
+    std::vector<std::uint32_t> slotOfKey;
+    std::vector<const ComputedColumn*> columns;
+  };
+
   bool skim();
   void parseWhole();
   void fill(Slot& slot, std::span<const Feature> features, bool isList) const;
   [[nodiscard]] std::optional<std::uint64_t> lengthOf(const Slot& slot) const;
-  bool holds(const FilterNode& node, const std::vector<std::uint32_t>& slotOfKey);
+  bool holds(const FilterNode& node, const Binding& binding);
+  [[nodiscard]] bool columnMeets(const FilterNode& test, const ComputedColumn* column) const;
   bool anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature);
 
   std::span<const Filter> filters_;
+  const Dataset& dataset_;
   const Readings& readings_;
   bool canSkim_ = true;
   KeyTable keys_;
   /// A bit for each hint of a key that is wanted, to pass over the rest quickly.
   std::array<bool, 256> hinted_{};
-  std::vector<std::vector<std::uint32_t>> slotOfKey_;
+  std::vector<Binding> bindings_;
   std::vector<Slot> slots_;
 
+  RecordFacts facts_;
   Bytes payload_;
   Example example_;
   bool parsed_ = false;

@@ -127,10 +127,6 @@ void Browsing::setSorted(std::shared_ptr<const Rows> sorted) {
   arrange(currentRecord());
 }
 
-void Browsing::startAtTop() {
-  if (!std::exchange(keepsPlace_, false)) choose(0, selectedCount() > 1 ? Choice::Keep : Choice::Only);
-}
-
 std::optional<std::uint64_t> Browsing::currentRecord() const {
   if (!currentRow_) return std::nullopt;
   const Row row = rows_->at(*currentRow_);
@@ -140,7 +136,7 @@ std::optional<std::uint64_t> Browsing::currentRecord() const {
 void Browsing::choose(std::uint64_t row, Choice choice) {
   if (row >= rows_->size()) return;
   awaited_.reset();
-  keepsPlace_ = false;
+  keepsPlace_ = true;
   moveTo(row, choice);
 }
 

@@ -60,8 +60,8 @@ class Browsing : public QObject {
   /// For `Sorting`: shows these in place of `unsortedRows`, until the scope or the numbers change. Null ends that.
   void setSorted(std::shared_ptr<const Rows> sorted);
   [[nodiscard]] bool isSorted() const { return sorted_ != nullptr; }
-  /// Goes to the first row, unless the list is on its way back to a record.
-  void startAtTop();
+  /// Whether the current record was chosen or gone back to, rather than being the first of a new list.
+  [[nodiscard]] bool keepsPlace() const { return keepsPlace_; }
 
   [[nodiscard]] std::optional<std::uint64_t> currentRow() const { return currentRow_; }
   /// Nothing on a gap.

@@ -39,7 +39,9 @@ class Filtering::Hunt : public Finder {
   DatasetPtr dataset_;
 };
 
-Filtering::Filtering(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
+Filtering::Filtering(Document& document, Browsing& browsing, const ColumnLayout& columns)
+    : document_(document), browsing_(browsing), columns_(columns) {
+  connect(&columns, &ColumnLayout::computedChanged, this, &Filtering::followColumns);
   connect(&browsing, &Browsing::scopeChanged, this, &Filtering::restart);
   connect(&document, &Document::datasetChanged, this, &Filtering::advance);
   connect(&document, &Document::stateChanged, this, &Filtering::advance);
@@ -57,7 +59,6 @@ void Filtering::setText(std::string text, std::optional<FilterError> error) {
   text_ = std::move(text);
   error_ = std::move(error);
   emit textChanged();
-  emit errorChanged();
 }
 
 void Filtering::cancel() {
@@ -86,6 +87,11 @@ void Filtering::followReadings() {
   }
 }
 
+void Filtering::followColumns() {
+  const auto filter = Filter::parse(browsing_.filter());
+  if (filter && !filter->columns().empty()) browsing_.filterBy(browsing_.filter(), browsing_.scope());
+}
+
 void Filtering::advance() {
   const DatasetPtr& dataset = document_.dataset();
   if (!hunt_ || !dataset || searching_.busy()) return;
@@ -94,8 +100,8 @@ void Filtering::advance() {
   if (needsReadings_ && !document_.sampled() && dataset->recordCount() > 0) return;
   searched_ = dataset;
   finished_ = isLast ? dataset : nullptr;
-  searching_.start([this, dataset, isLast, hunt = hunt_, scope = browsing_.scope(),
-                    readings = document_.readings()](const Job::Context& job) {
+  searching_.start([this, dataset, isLast, hunt = hunt_, scope = browsing_.scope(), readings = document_.readings(),
+                    columns = columns_.computed()](const Job::Context& job) {
     hunt->moveTo(dataset);
     const std::shared_ptr<const Rows> among = scope.rowsOf(dataset);
     ShowingPace pace;
@@ -108,8 +114,8 @@ void Filtering::advance() {
         emit progressChanged();
       });
     };
-    auto found =
-        hunt->search(*dataset, among->records(), {{job.stop, [&](double) { pace.showIfDue(show); }}, readings});
+    auto found = hunt->search(*dataset, among->records(),
+                              {{job.stop, [&](double) { pace.showIfDue(show); }}, readings, columns});
     // Until all records are known, a key may yet turn up.
     if (found && isLast && dataset->complete()) found = hunt->checkKeys(*dataset, job.stop);
     if (job.stop.stop_requested()) return;

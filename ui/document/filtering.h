@@ -9,6 +9,7 @@
 
 #include "core/query/filter.h"
 #include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
 
 namespace rs {
 
@@ -20,7 +21,7 @@ class Filtering : public QObject {
   /// Whether a filter replaces the shards or records that the list is narrowed to, or searches within them.
   enum class Among : std::uint8_t { Dataset, Scope };
 
-  Filtering(Document& document, Browsing& browsing);
+  Filtering(Document& document, Browsing& browsing, const ColumnLayout& columns);
 
   /// Lists the matches; Back undoes it. A blank text ends filtering. One that does not parse leaves the list alone.
   void apply(const std::string& text, Among among = Among::Dataset);
@@ -35,9 +36,8 @@ class Filtering : public QObject {
   [[nodiscard]] double progress() const { return progress_; }
 
  signals:
-  /// Also when the same text is applied again.
+  /// Also when the same text is applied again, and when `error` changes.
   void textChanged();
-  void errorChanged();
   void progressChanged();
 
  private:
@@ -46,11 +46,13 @@ class Filtering : public QObject {
   void setText(std::string text, std::optional<FilterError> error);
   void restart();
   void followReadings();
+  void followColumns();
   void advance();
   void finishPass(const DatasetPtr& dataset, bool wasLast, const FilterResult<std::shared_ptr<const Rows>>& found);
 
   Document& document_;
   Browsing& browsing_;
+  const ColumnLayout& columns_;
   std::string text_;
   std::optional<FilterError> error_;
   double progress_ = 0;

@@ -6,13 +6,16 @@
 #include "ui/document/document.h"
 #include "ui/document/filtering.h"
 #include "ui/document/model_session.h"
+#include "ui/document/sorting.h"
 
 namespace rs {
 
 struct Workspace {
   Document document;
   Browsing browsing{document};
-  Filtering filtering{document, browsing};
+  ColumnLayout columns{document};
+  Filtering filtering{document, browsing, columns};
+  Sorting sorting{document, browsing, columns};
   CurrentRecord current{document, browsing};
   ModelSession model{document};
 };

@@ -11,6 +11,7 @@
 #include "ui/inspector/inspection.h"
 #include "ui/inspector/saver.h"
 #include "ui/widgets/actions.h"
+#include "ui/widgets/filter_menu.h"
 
 namespace rs {
 namespace {
@@ -224,6 +225,12 @@ void FeatureTree::fillMenu(QMenu& menu, const Line& line) {
     menu.addAction(makeAction(&menu, "saveBytes", "&Save the bytes as…", "save", {}, save));
   }
   menu.addSeparator();
+  if (const Target& target = line.target; target.key && !target.field) {
+    addFilterChoices(menu, workspace_, likenessesOf(*target.key, target.feature, target.list, target.index));
+    menu.addSeparator();
+    menu.addAction(makeAction(&menu, "showAsColumn", "Show as c&olumn", "table", {},
+                              [this, key = *target.key] { workspace_.columns.bringToFront({key}); }));
+  }
   menu.addAction(decodeAs_);
 }
 

@@ -1,5 +1,6 @@
 #include "ui/records/record_table.h"
 
+#include <QContextMenuEvent>
 #include <QGuiApplication>
 #include <QHBoxLayout>
 #include <QPainter>
@@ -32,8 +33,10 @@ RecordTable::RecordTable(Workspace& workspace)
   horizontalHeader()->setMinimumSectionSize(20);
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  menus_ = new TableMenus(workspace, model_, *this);
 
   Browsing& browsing = workspace.browsing;
+  connect(&workspace.columns, &ColumnLayout::broughtToFront, this, [this] { horizontalScrollBar()->setValue(0); });
   connect(scrollBar_, &LongScrollBar::topChanged, this, &RecordTable::slide);
   connect(&browsing, &Browsing::rowsChanged, this, &RecordTable::slide);
   connect(&browsing, &Browsing::currentChanged, this, &RecordTable::revealCurrent);
@@ -87,10 +90,13 @@ void RecordTable::repaintAll() {
 
 void RecordTable::restoreColumns() {
   const QScopedValueRollback guard(fitting_, true);
+  // With updates on, the header lays out every column again for each width that is set.
+  horizontalHeader()->setUpdatesEnabled(false);
   for (int column = 0; column < model_.columnCount(); ++column) {
     const auto known = widths_.find(model_.columns()[column]);
     setColumnWidth(column, known != widths_.end() ? known->second : 20);
   }
+  horizontalHeader()->setUpdatesEnabled(true);
 }
 
 void RecordTable::fitColumns() {
@@ -140,15 +146,17 @@ void RecordTable::wheelEvent(QWheelEvent* event) {
   }
 }
 
+int RecordTable::keyColumn() const {
+  const std::optional<std::string>& key = workspace_.current.key();
+  const std::vector<TableColumn>& columns = model_.columns();
+  const auto found = key ? std::ranges::find(columns, TableColumn{TableColumn::Kind::Feature, *key}) : columns.end();
+  return found == columns.end() ? -1 : static_cast<int>(found - columns.begin());
+}
+
 /// Left and right move from feature to feature.
 void RecordTable::stepKey(int step) {
   const std::vector<TableColumn>& columns = model_.columns();
-  const auto current =
-      std::ranges::find(columns, TableColumn{TableColumn::Kind::Feature, workspace_.current.key().value_or("")});
-  int place =
-      current == columns.end() ? -1 : horizontalHeader()->visualIndex(static_cast<int>(current - columns.begin()));
-  for (place += step; place >= 0 && place < model_.columnCount(); place += step) {
-    const int column = horizontalHeader()->logicalIndex(place);
+  for (int column = keyColumn() + step; column >= 0 && column < model_.columnCount(); column += step) {
     if (columns[column].kind != TableColumn::Kind::Feature) continue;
     workspace_.current.setKey(columns[column].name);
     scrollTo(model_.index(0, column));
@@ -186,6 +194,16 @@ void RecordTable::mouseMoveEvent(QMouseEvent* event) {
   const std::int64_t line = y < 0 ? -1 : std::min(y / verticalHeader()->defaultSectionSize(), wholeLines());
   const std::uint64_t row = std::max<std::int64_t>(0, static_cast<std::int64_t>(model_.top()) + line);
   if (row != *current) workspace_.browsing.choose(row, Browsing::Choice::Extend);
+}
+
+void RecordTable::contextMenuEvent(QContextMenuEvent* event) {
+  if (event->reason() != QContextMenuEvent::Keyboard) {
+    if (rowAt(event->pos().y()) >= 0) menus_->askAboutCell(columnAt(event->pos().x()), event->globalPos());
+  } else if (const auto row = workspace_.browsing.currentRow()) {
+    revealCurrent();
+    const QRect cell = visualRect(model_.index(static_cast<int>(*row - model_.top()), std::max(0, keyColumn())));
+    menus_->askAboutCell(keyColumn(), viewport()->mapToGlobal(cell.bottomLeft()));
+  }
 }
 
 void RecordTable::paintEvent(QPaintEvent* event) {

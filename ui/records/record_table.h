@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "ui/records/table_menus.h"
 #include "ui/records/table_model.h"
 #include "ui/widgets/long_scroll_bar.h"
 
@@ -28,6 +29,7 @@ class RecordTable : public QTableView {
   void mouseDoubleClickEvent(QMouseEvent* event) override { mousePressEvent(event); }
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* /*event*/) override {}
+  void contextMenuEvent(QContextMenuEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 
  private:
@@ -38,11 +40,14 @@ class RecordTable : public QTableView {
   void fitColumns();
   void spanBanners();
   void stepKey(int step);
+  /// The column of the feature that was chosen last; -1 if it has none.
+  [[nodiscard]] int keyColumn() const;
   [[nodiscard]] int wholeLines() const;
 
   Workspace& workspace_;
   TableModel model_;
   LongScrollBar* scrollBar_;
+  TableMenus* menus_ = nullptr;
   std::map<TableColumn, int> widths_;
   /// Other columns widen to fit what comes into view.
   std::set<TableColumn> sizedByUser_;

@@ -23,16 +23,33 @@ QString contentOf(Bytes payload) {
   return qt(tree.fields.size() > kListedFields ? text + "  ·  …" : text);
 }
 
+FeatureCell featureCell(const Example& example, const Feature& feature, const Readings& readings) {
+  FeatureCell cell{cellOf(example, feature, readings)};
+  if (feature.count > 1) cell.naturalOrder = SortKey::By::Length;
+  if (feature.count == 1 && cell.description && cell.emptiness == Emptiness::NotEmpty)
+    cell.naturalOrder = SortKey::By::Size;
+  return cell;
+}
+
+Cell computedCell(const ColumnValue& value) {
+  Cell cell{.emptiness = Emptiness::NotEmpty, .number = !std::holds_alternative<Bytes>(value)};
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) cell.text = QString::number(*whole);
+  if (const auto* real = std::get_if<float>(&value)) cell.text = qt(shortest(*real));
+  if (const auto* text = std::get_if<Bytes>(&value)) cell.text = shown(*text, 200);
+  return cell;
+}
+
 RowCells cellsOf(const Record& record, const Readings& readings) {
   if (record.damage != nullptr) return {.problem = qt(damageText(*record.damage))};
   const Example example(record.payload);
   if (example.kind() == PayloadKind::Other) return {.content = contentOf(record.payload)};
   RowCells row;
   for (const Feature& feature : example.features())
-    row.cells[std::string(feature.key)] = cellOf(example, feature, readings);
+    row.cells[std::string(feature.key)] = featureCell(example, feature, readings);
   for (const FeatureList& list : example.featureLists()) {
     // A context feature and a list may have the same key; the cell then tells of both.
-    const auto [cell, isNew] = row.cells.try_emplace(std::string(list.key), cellOf(example, list, readings));
+    const auto [cell, isNew] =
+        row.cells.try_emplace(std::string(list.key), FeatureCell{cellOf(example, list, readings), SortKey::By::Length});
     if (!isNew) cell->second.text += "  ·  " + cellOf(example, list, readings).text;
   }
   if (row.cells.empty()) row.content = "an Example with no features";
@@ -55,11 +72,17 @@ TableModel::TableModel(Workspace& workspace)
               refresh();
             }),
       thumbnails_(workspace.document, 16 << 20, 1, [this] { refresh(); }) {
-  rows_.setMaker(cellsOf);
+  rows_.setMaker([](const Record& record, const Readings& readings) {
+    RowCells row = cellsOf(record, readings);
+    row.facts = RecordFacts::of(record);
+    return row;
+  });
   Document& document = workspace.document;
-  for (const auto signal : {&Document::reset, &Document::keysChanged, &Document::readingsChanged}) {
+  for (const auto signal : {&Document::reset, &Document::readingsChanged}) {
     connect(&document, signal, this, &TableModel::arrangeColumns);
   }
+  connect(&workspace.columns, &ColumnLayout::changed, this, &TableModel::arrangeColumns);
+  connect(&workspace.sorting, &Sorting::keyChanged, this, &TableModel::refresh);
   connect(&workspace.model, &ModelSession::predictionsChanged, this, &TableModel::arrangeColumns);
 }
 
@@ -70,7 +93,11 @@ void TableModel::arrangeColumns() {
   if (const auto& signature = workspace_.model.signature(); signature && workspace_.model.hasPredictions()) {
     for (const Port& output : signature->outputs) columns.push_back({TableColumn::Kind::Output, output.name});
   }
-  for (const std::string& key : document.keys()) columns.push_back({TableColumn::Kind::Feature, key});
+  for (ColumnName& column : workspace_.columns.all()) {
+    if (workspace_.columns.isShown(column))
+      columns.push_back(
+          {column.computed ? TableColumn::Kind::Computed : TableColumn::Kind::Feature, std::move(column.name)});
+  }
   columns.push_back({document.keys().empty() ? TableColumn::Kind::Content : TableColumn::Kind::Filler});
   if (columns != columns_) {
     beginResetModel();
@@ -156,10 +183,29 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
     const Prediction* prediction = workspace_.model.predictionOf(row->record);
     return prediction != nullptr ? std::optional(outputCell(*prediction, column.name)) : std::nullopt;
   }
+  if (column.kind == TableColumn::Kind::Computed) return computedCell(computedValue(column.name, row->record));
   const RowCells* cells = rows_.find(row->record);
   if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
   const auto cell = cells->cells.find(column.name);
-  return cell != cells->cells.end() ? cell->second : absentCell();
+  return cell != cells->cells.end() ? Cell(cell->second) : absentCell();
+}
+
+ColumnValue TableModel::computedValue(std::string_view column, std::uint64_t record) const {
+  const ComputedColumn* computed = findColumn(workspace_.columns.computed(), column);
+  const RowCells* cells = rows_.find(record);
+  if (computed == nullptr || cells == nullptr || !cells->facts) return {};
+  return computed->valueOf(*workspace_.document.dataset(), *cells->facts);
+}
+
+SortKey::By TableModel::naturalOrderOf(const ColumnName& column) const {
+  for (int line = 0; line < count_ && !column.computed; ++line) {
+    const auto row = rowAt(line);
+    const RowCells* cells = row ? rows_.find(row->record) : nullptr;
+    if (cells == nullptr) continue;
+    const auto cell = cells->cells.find(column.name);
+    if (cell != cells->cells.end() && cell->second.naturalOrder != SortKey::By::Value) return cell->second.naturalOrder;
+  }
+  return SortKey::By::Value;
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {
@@ -194,8 +240,15 @@ bool TableModel::holdsNumbers(int column) const {
 QVariant TableModel::columnHeader(int section, int role) const {
   const TableColumn& column = columns_[section];
   const bool isOutput = column.kind == TableColumn::Kind::Output;
-  const QString name = column.kind == TableColumn::Kind::Content ? "content" : shown(column.name, 200);
+  const bool isComputed = column.kind == TableColumn::Kind::Computed;
+  const QString name =
+      column.kind == TableColumn::Kind::Content ? "content" : (isComputed ? "@" : "") + shown(column.name, 200);
   if (role == Qt::DisplayRole) return name;
+  const std::optional<SortKey>& sort = workspace_.sorting.key();
+  if (role == Qt::DecorationRole && sort && sort->column == column.columnName())
+    return icon(sort->descending ? "sort-down" : "sort-up");
+  const ComputedColumn* computed = isComputed ? findColumn(workspace_.columns.computed(), column.name) : nullptr;
+  if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));
   if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name);
   if (role == Qt::TextAlignmentRole && holdsNumbers(section)) return (Qt::AlignRight | Qt::AlignVCenter).toInt();
   if (role == Qt::DecorationRole && isOutput) return icon("model");

@@ -16,20 +16,31 @@ namespace rs {
 
 struct TableColumn {
   /// `Content` stands in for the features of records that are not Examples. `Filler` takes the room that is left.
-  enum class Kind : std::uint8_t { Thumbnail, Output, Feature, Content, Filler };
+  enum class Kind : std::uint8_t { Thumbnail, Output, Computed, Feature, Content, Filler };
 
   Kind kind = Kind::Feature;
   std::string name;
 
+  /// Only for those that can be filtered, sorted, hidden and moved.
+  [[nodiscard]] std::optional<ColumnName> columnName() const {
+    if (kind != Kind::Feature && kind != Kind::Computed) return std::nullopt;
+    return ColumnName{name, kind == Kind::Computed};
+  }
   auto operator<=>(const TableColumn&) const = default;
 };
 
+struct FeatureCell : Cell {
+  /// What the cell shows most of: a value, a list, or bytes that are not text.
+  SortKey::By naturalOrder = SortKey::By::Value;
+};
+
 struct RowCells {
-  absl::flat_hash_map<std::string, Cell> cells;
+  absl::flat_hash_map<std::string, FeatureCell> cells;
   /// The rest of a sentence about a record that cannot be read.
   QString problem;
   /// What a record that is no Example holds.
   QString content;
+  std::optional<RecordFacts> facts;
 
   [[nodiscard]] std::size_t cost() const { return 256 + cells.size() * 256; }
 };
@@ -51,6 +62,10 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] const Thumbnail* thumbnailAt(int line) const;
   /// What is written across the whole line, for a gap or a record with no features to show. Else its text is empty.
   [[nodiscard]] Cell bannerAt(int line) const;
+  /// Nothing unless the record is on screen or near it.
+  [[nodiscard]] ColumnValue computedValue(std::string_view column, std::uint64_t record) const;
+  /// Goes by the cells on screen.
+  [[nodiscard]] SortKey::By naturalOrderOf(const ColumnName& column) const;
 
   [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
   [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;

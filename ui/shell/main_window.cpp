@@ -7,6 +7,8 @@
 #include "core/diagnose/container_rules.h"
 #include "ui/document/strings.h"
 #include "ui/files/files_panel.h"
+#include "ui/filter/filter_bar.h"
+#include "ui/filter/filter_help.h"
 #include "ui/gallery/gallery_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/model/model_controls.h"
@@ -39,9 +41,13 @@ MainWindow::MainWindow()
   connect(&workspace_.browsing, &Browsing::recordNotFound, this, &MainWindow::fail);
   connect(&workspace_.browsing, &Browsing::scopeChanged, this, &MainWindow::showListing);
   connect(&workspace_.browsing, &Browsing::filterDropped, this, [this](std::uint64_t record) {
-    failureBanner_->say(Severity::Note, qt("Record " + grouped(record) + " does not match, so the filter was cleared."));
+    failureBanner_->say(Severity::Note,
+                        qt("Record " + grouped(record) + " does not match, so the filter was cleared."));
   });
   connect(&workspace_.browsing, &Browsing::scopeChanged, failureBanner_, &QWidget::hide);
+  connect(&workspace_.filtering, &Filtering::textChanged, this, &MainWindow::showFilterError);
+  connect(&workspace_.sorting, &Sorting::failed, this, &MainWindow::fail);
+  connect(&workspace_.columns, &ColumnLayout::broughtToFront, this, [this] { tabs_->setCurrentIndex(0); });
   connect(&workspace_.model, &ModelSession::failed, this, &MainWindow::fail);
   connect(&workspace_.model, &ModelSession::modelChanged, failureBanner_, &QWidget::hide);
   connect(&workspace_.model, &ModelSession::runChanged, this, [this] {
@@ -57,6 +63,7 @@ MainWindow::~MainWindow() {
   workspace_.document.disconnect(this);
   delete takeCentralWidget();
   delete statusBar();
+  delete filterBar_;
   delete modelControls_;
 }
 
@@ -82,6 +89,7 @@ void MainWindow::buildPages() {
   auto* layout = new QVBoxLayout(centre);
   layout->setContentsMargins({});
   layout->setSpacing(1);
+  layout->addWidget(filterBanner_);
   layout->addWidget(datasetBanner_);
   layout->addWidget(failureBanner_);
   layout->addWidget(new ScopeBar(workspace_));
@@ -109,6 +117,17 @@ void MainWindow::showListing() {
   if (workspace_.browsing.isNarrowed()) tabs_->setCurrentWidget(listing_);
 }
 
+void MainWindow::showFilterError() {
+  Filtering& filtering = workspace_.filtering;
+  const std::optional<FilterError>& error = filtering.error();
+  if (!error) return filterBanner_->hide();
+  const std::string mended =
+      std::string(filtering.text()).replace(error->begin, error->end - error->begin, error->replacement);
+  filterBanner_->say(Severity::Error, filterErrorText(filtering.text(), *error),
+                     error->replacement.empty() ? "" : "Use " + menuText(shown(error->replacement, 40)),
+                     [&filtering, mended] { filtering.apply(mended, Filtering::Among::Scope); });
+}
+
 void MainWindow::goToTyped() {
   bool isNumber = false;
   const std::uint64_t record = goTo_->text().remove(',').remove('#').remove('_').remove(' ').toULongLong(&isNumber);
@@ -125,6 +144,7 @@ void MainWindow::showDocument() {
   const bool hasDataset = state != Document::State::Empty && state != Document::State::Failed;
   setWindowTitle(hasDataset ? datasetTitle(document.names()) + " — recordscope" : "recordscope");
   for (QAction* action : needDataset_) action->setEnabled(hasDataset);
+  filterBar_->setEnabled(hasDataset);
   goTo_->setEnabled(hasDataset);
   back_->setEnabled(workspace_.browsing.canGoBack());
   if (const int page = hasDataset ? 1 : 0; page != pages_->currentIndex() || !isVisible()) {

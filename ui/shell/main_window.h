@@ -13,6 +13,7 @@
 
 namespace rs {
 
+class FilterBar;
 class ModelControls;
 
 class MainWindow : public QMainWindow {
@@ -46,6 +47,7 @@ class MainWindow : public QMainWindow {
   void showDocument();
   void showDamage();
   void showListing();
+  void showFilterError();
   void fail(const QString& why);
 
   Workspace workspace_;
@@ -54,12 +56,14 @@ class MainWindow : public QMainWindow {
   /// About the dataset as a whole, and about the last thing asked for.
   Banner* datasetBanner_ = new Banner("datasetBanner");
   Banner* failureBanner_ = new Banner("failureBanner");
+  Banner* filterBanner_ = new Banner("filterBanner");
   QString damageTold_;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* splitter_ = new QSplitter;
   QTabWidget* tabs_ = new QTabWidget;
   /// The table or the gallery, whichever was in front last.
   QWidget* listing_ = nullptr;
+  FilterBar* filterBar_ = nullptr;
   QLineEdit* goTo_ = new QLineEdit;
   QAction* back_ = nullptr;
   QList<QAction*> needDataset_;

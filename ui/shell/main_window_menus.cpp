@@ -5,6 +5,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "ui/filter/filter_bar.h"
 #include "ui/model/model_controls.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/actions.h"
@@ -48,6 +49,13 @@ void MainWindow::buildMenus() {
 
   QMenu* go = menuBar()->addMenu("&Go");
   needDataset_ << add(go, "goToRecord", "&Go to record…", "", QKeySequence("Ctrl+G"), [this] { goTo_->setFocus(); });
+  needDataset_ << add(go, "editFilter", "&Filter…", "filter", {}, [this] {
+    filterBar_->setFocus();
+    filterBar_->selectAll();
+  });
+  needDataset_.back()->setShortcuts({QKeySequence("Ctrl+F"), QKeySequence("Ctrl+L")});
+  needDataset_ << add(go, "clearFilter", "&Clear the filter", "", Qt::Key_Escape,
+                      [this] { filterBar_->clearFilter(); });
   back_ = add(go, "back", "&Back to the former list", "back", QKeySequence("Alt+Left"),
               [this] { workspace_.browsing.back(); });
   back_->setIconText("Back");
@@ -73,6 +81,8 @@ void MainWindow::buildViewMenu(QMenu& menu) {
     menu.addAction(needDataset_.back());
   }
   menu.addSeparator();
+  needDataset_ << findChild<QAction*>("chooseColumns");
+  menu.addAction(needDataset_.back());
   addThemeChoices(*menu.addMenu("&Theme"));
 }
 
@@ -87,9 +97,9 @@ void MainWindow::buildToolBar() {
   connect(recent, &QToolButton::clicked, recent, &QToolButton::showMenu);
   bar->addSeparator();
   bar->addAction(back_);
-  auto* space = new QWidget;
-  space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  bar->addWidget(space);
+  filterBar_ = new FilterBar(workspace_);
+  bar->addWidget(filterBar_);
+  bar->addSeparator();
   goTo_->setObjectName("goTo");
   goTo_->setAccessibleName("Go to record");
   goTo_->setPlaceholderText("Go to #");

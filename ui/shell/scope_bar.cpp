@@ -23,7 +23,8 @@ ScopeBar::ScopeBar(Workspace& workspace) {
   Browsing& browsing = workspace.browsing;
   const auto refresh = [this, text, &browsing] {
     setVisible(!browsing.scope().isWhole());
-    text->setText(qt(counted(browsing.rows().records().size(), "record")) + ": " + browsing.scope().title);
+    text->setText(qt(counted(browsing.rows().records().size(), "record")) +
+                  (browsing.filter().empty() ? ": " : " matching the filter, among: ") + browsing.scope().title);
   };
   connect(&browsing, &Browsing::scopeChanged, this, refresh);
   connect(&browsing, &Browsing::rowsChanged, this, refresh);

@@ -38,6 +38,8 @@ StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &StatusLine::refresh);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, &StatusLine::refresh);
   connect(&workspace.filtering, &Filtering::progressChanged, this, &StatusLine::refresh);
+  connect(&workspace.sorting, &Sorting::progressChanged, this, &StatusLine::refresh);
+  connect(&workspace.sorting, &Sorting::keyChanged, this, &StatusLine::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
   refresh();
 }
@@ -75,6 +77,8 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
   Filtering& filtering = workspace_.filtering;
   if (workspace_.browsing.search() == Browsing::Search::Running)
     return Work{"Filtering", filtering.progress(), [&filtering] { filtering.cancel(); }};
+  Sorting& sorting = workspace_.sorting;
+  if (sorting.pending()) return Work{"Sorting", sorting.progress(), [&sorting] { sorting.sortBy(std::nullopt); }};
   return std::nullopt;
 }
 
@@ -85,6 +89,8 @@ void StatusLine::refresh() {
     const ModelSession& model = workspace_.model;
     parts << qt(counted(dataset->recordCount(), "record") + (dataset->complete() ? "" : " so far")) << files_;
     if (browsing.isNarrowed()) parts << listedText(browsing);
+    if (const auto& key = workspace_.sorting.key(); key && !workspace_.sorting.pending())
+      parts << "sorted by " + shown(key->text(), 60) + (key->descending ? ", descending" : "");
     if (browsing.selectedCount() > 1) parts << qt(grouped(browsing.selectedCount()) + " selected");
     if (model.asked() > 0 && !model.running()) {
       const std::string share = model.answered() < model.asked() ? grouped(model.answered()) + " of " : "";

@@ -1,0 +1,41 @@
+#include "core/query/columns.h"
+
+#include <algorithm>
+
+#include "core/query/filter.h"
+
+namespace rs {
+
+std::string ColumnName::text() const {
+  return computed ? "@" + name : filterKey(name);
+}
+
+const ComputedColumns& recordColumns() {
+  static const ComputedColumns kColumns{
+      {"record", "the record's number", false,
+       [](const Dataset&, const RecordFacts& record) { return static_cast<std::int64_t>(record.number); }},
+      {"bytes", "the size of the record's payload", false,
+       [](const Dataset&, const RecordFacts& record) { return static_cast<std::int64_t>(record.payloadSize); }},
+      {"file", "the name of the record's file", true,
+       [](const Dataset& dataset, const RecordFacts& record) {
+         const Bytes path = dataset.shard(record.shard).file.path.native();
+         return path.substr(path.rfind('/') + 1);
+       }},
+  };
+  return kColumns;
+}
+
+const ComputedColumn* findColumn(const ComputedColumns& columns, std::string_view name) {
+  const auto found = std::ranges::find(columns, name, &ComputedColumn::name);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+std::uint64_t storedSize(const Feature& feature) {
+  if (feature.run.data() != nullptr) return feature.run.size();
+  std::uint64_t size = feature.type == FeatureType::Float ? std::uint64_t{4} * feature.count : 0;
+  feature.forEachInt([&](std::int64_t, Bytes span) { size += span.size(); });
+  feature.forEachString([&](Bytes value) { size += value.size(); });
+  return size;
+}
+
+}  // namespace rs

@@ -1,0 +1,56 @@
+// Values that filters and sorting can use though no record holds them, such as `@bytes`. Usable on any thread.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/dataset/record_reader.h"
+
+namespace rs {
+
+/// A feature's key, or a computed column's name without its `@`.
+struct ColumnName {
+  std::string name;
+  bool computed = false;
+
+  /// As a filter spells it.
+  [[nodiscard]] std::string text() const;
+  auto operator<=>(const ColumnName&) const = default;
+};
+
+/// What is known of a record without its bytes.
+struct RecordFacts {
+  std::uint64_t number = 0;
+  std::size_t shard = 0;
+  std::uint64_t payloadSize = 0;
+
+  static RecordFacts of(const Record& record) { return {record.number, record.shard, record.payload.size()}; }
+};
+
+/// Nothing counts as a missing key does. Text must live as long as the column and the dataset.
+using ColumnValue = std::variant<std::monostate, std::int64_t, float, Bytes>;
+
+struct ComputedColumn {
+  std::string name;
+  /// For the user: "the size of the record's payload".
+  std::string meaning;
+  bool holdsText = false;
+  /// A quick look-up in data that never changes, since many threads call it at once.
+  std::function<ColumnValue(const Dataset&, const RecordFacts&)> valueOf;
+};
+
+using ComputedColumns = std::vector<ComputedColumn>;
+
+/// Those that every dataset has: `@record`, `@bytes` and `@file`.
+const ComputedColumns& recordColumns();
+
+/// Null if there is none of that name.
+const ComputedColumn* findColumn(const ComputedColumns& columns, std::string_view name);
+
+/// The bytes that a feature's values take in the record, without tags and lengths.
+std::uint64_t storedSize(const Feature& feature);
+
+}  // namespace rs

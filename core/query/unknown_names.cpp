@@ -1,0 +1,78 @@
+#include "core/query/unknown_names.h"
+
+#include <algorithm>
+
+#include "core/base/key_table.h"
+#include "core/base/text.h"
+#include "core/dataset/scan.h"
+
+namespace rs {
+namespace {
+
+struct KeySurvey {
+  std::vector<std::string> keys;
+  bool hasWanted = false;
+};
+
+/// Ends early if it meets `wanted`.
+KeySurvey surveyKeys(const Dataset& dataset, Bytes wanted, const std::stop_token& stop) {
+  constexpr std::size_t kMostSuggestedFrom = 10'000;
+  std::stop_source enough;
+  const std::stop_callback passOn(stop, [&] { enough.request_stop(); });
+  KeyTable all;
+  bool found = false;
+  const auto work = [&](Piece& piece) -> Delivery {
+    KeyTable keys;
+    Example example;
+    const auto note = [&](Bytes key) {
+      if (keys.size() < kMostSuggestedFrom || key == wanted) keys.add(key);
+    };
+    piece.forEach([&](const Record& record) {
+      example.parse(record.damage == nullptr ? record.payload : Bytes());
+      for (const Feature& feature : example.features()) note(feature.key);
+      for (const FeatureList& list : example.featureLists()) note(list.key);
+    });
+    return [&, keys = std::move(keys)] {
+      for (const std::string& key : keys.keys()) {
+        if (all.size() < kMostSuggestedFrom) all.add(key);
+      }
+      found = found || keys.find(wanted) != KeyTable::kNoKey;
+      if (found) enough.request_stop();
+    };
+  };
+  const Status read = scan(dataset, dataset.allRecords(), work, {enough.get_token()});
+  return {all.keys(), found || !read || stop.stop_requested()};
+}
+
+/// Ends `start` with the nearest of `names`, or else with the first few.
+FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::string> names, bool areKeys) {
+  constexpr std::size_t kListedNames = 8;
+  if (const auto near = nearestName(typed, names)) {
+    return {.message = fmt::format("{}; did you mean {}?", start, ticked(*near)),
+            .replacement = areKeys ? filterKey(*near) : *near};
+  }
+  if (names.empty()) return {start + ", or any other"};
+  std::ranges::sort(names);
+  const bool more = names.size() > kListedNames;
+  names.resize(std::min(names.size(), kListedNames));
+  for (std::string& each : names) each = ticked(each);
+  return {fmt::format("{}; there are {}{}", start, fmt::join(names, ", "), more ? " and more" : "")};
+}
+
+}  // namespace
+
+std::optional<FilterError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop) {
+  KeySurvey survey = surveyKeys(dataset, key, stop);
+  if (survey.hasWanted) return std::nullopt;
+  return suggesting("no record has the key " + ticked(key), key, std::move(survey.keys), true);
+}
+
+std::optional<FilterError> unknownColumn(const ComputedColumns& columns, std::string_view name) {
+  if (findColumn(columns, name) != nullptr) return std::nullopt;
+  std::vector<std::string> names;
+  for (const ComputedColumn& column : columns) names.push_back("@" + column.name);
+  const std::string typed = "@" + std::string(name);
+  return suggesting("there is no column " + ticked(typed), typed, std::move(names), false);
+}
+
+}  // namespace rs

@@ -1,0 +1,2 @@
+folder_tests(query_tests core_query)
+add_dependencies(query_tests recordscope)

@@ -1,0 +1,56 @@
+// Which columns there are, which are shown and in what order. The choices are remembered per dataset. UI thread only.
+#pragma once
+
+#include <QObject>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "core/query/columns.h"
+#include "ui/document/document.h"
+
+namespace rs {
+
+class ColumnLayout : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit ColumnLayout(Document& document);
+
+  /// What filters, sorting and the table may name with an `@`. Background work takes a copy.
+  [[nodiscard]] const ComputedColumns& computed() const { return computed_; }
+  /// Replaces those that were provided before; call it again when their values change. They are shown at first.
+  void provide(const ComputedColumns& columns);
+
+  /// In the user's order, with the hidden ones.
+  [[nodiscard]] std::vector<ColumnName> all() const;
+  [[nodiscard]] bool isShown(const ColumnName& column) const;
+  void setShown(const std::vector<ColumnName>& columns, bool shown);
+  /// Puts `column` in the place of `target`, which makes room.
+  void move(const ColumnName& column, const ColumnName& target);
+  /// Shows it as the first, even a key that the document has no room for.
+  void bringToFront(const ColumnName& column);
+  void restoreDefaults();
+
+ signals:
+  void changed();
+  void computedChanged();
+  void broughtToFront();
+
+ private:
+  [[nodiscard]] bool isShownByDefault(const ColumnName& column) const;
+  void load();
+  void save();
+
+  Document& document_;
+  DatasetNames dataset_;
+  ComputedColumns computed_ = recordColumns();
+  /// These come first. The rest follow in the document's order.
+  std::vector<ColumnName> placed_;
+  /// Departures from the default.
+  std::map<ColumnName, bool> chosen_;
+  /// So that showing three keys of 10,000 takes three choices.
+  bool hidesKeys_ = false;
+};
+
+}  // namespace rs

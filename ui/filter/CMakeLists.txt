@@ -1,0 +1,1 @@
+folder_library(ui_filter PUBLIC ui_widgets)

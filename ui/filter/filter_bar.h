@@ -1,0 +1,43 @@
+// The field in which a filter is typed, with its completions, history and help. UI thread only.
+#pragma once
+
+#include <QCompleter>
+#include <QLineEdit>
+#include <QStandardItemModel>
+
+#include "core/query/completion.h"
+#include "ui/document/workspace.h"
+
+namespace rs {
+
+class FilterBar : public QLineEdit {
+  Q_OBJECT
+
+ public:
+  explicit FilterBar(Workspace& workspace);
+
+  /// Empties the field and lists the records without a filter.
+  void clearFilter();
+
+ protected:
+  bool event(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  void offerCompletions(bool asked);
+  void offerHistory();
+  void offer(Completions completions);
+  void take(int choice);
+  void followFilter();
+  void remember();
+
+  Workspace& workspace_;
+  QStandardItemModel* choices_ = new QStandardItemModel(this);
+  QCompleter* completer_ = new QCompleter(choices_, this);
+  Completions offered_;
+  bool offersHistory_ = false;
+  std::string remembered_;
+};
+
+}  // namespace rs

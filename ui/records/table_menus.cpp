@@ -1,0 +1,140 @@
+#include "ui/records/table_menus.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+
+#include "ui/document/strings.h"
+#include "ui/records/column_chooser.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/filter_menu.h"
+
+namespace rs {
+
+TableMenus::TableMenus(Workspace& workspace, const TableModel& model, QTableView& table)
+    : QObject(&table),
+      workspace_(workspace),
+      model_(model),
+      table_(table),
+      choose_(makeAction(this, "chooseColumns", "Choose &columns…", "table", QKeySequence("Ctrl+K"),
+                         [this] { showChooser(); })) {
+  table.addAction(choose_);
+  QHeaderView* header = table.horizontalHeader();
+  header->setSectionsMovable(true);
+  header->setContextMenuPolicy(Qt::CustomContextMenu);
+  connect(header, &QHeaderView::sectionClicked, this, &TableMenus::sortByClick);
+  connect(header, &QHeaderView::sectionMoved, this, &TableMenus::followDrag);
+  connect(header, &QWidget::customContextMenuRequested, this, &TableMenus::showHeaderMenu);
+  connect(&workspace.current, &CurrentRecord::changed, this, &TableMenus::showCellMenu);
+}
+
+std::optional<ColumnName> TableMenus::nameAt(int column) const {
+  return column >= 0 && column < model_.columnCount() ? model_.columns()[column].columnName() : std::nullopt;
+}
+
+QMenu& TableMenus::newMenu(const char* name) {
+  auto* menu = new QMenu(&table_);
+  menu->setObjectName(name);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  return *menu;
+}
+
+/// Ascending, then descending, then the stored order.
+void TableMenus::sortByClick(int column) {
+  const auto name = nameAt(column);
+  if (!name) return;
+  std::optional<SortKey> key = workspace_.sorting.key();
+  if (!key || key->column != *name) {
+    key = {*name, model_.naturalOrderOf(*name)};
+  } else if (std::exchange(key->descending, true)) {
+    key.reset();
+  }
+  workspace_.sorting.sortBy(std::move(key));
+}
+
+/// The order belongs to the layout, so the header's own move is taken back.
+void TableMenus::followDrag(int column, int from, int to) {
+  if (undoingDrag_) return;
+  const QScopedValueRollback undoing(undoingDrag_, true);
+  table_.horizontalHeader()->moveSection(to, from);
+  while (to != from && !nameAt(to)) to += to < from ? 1 : -1;
+  const auto moved = nameAt(column);
+  if (!moved || to == from) return;
+  const auto move = [this, moved, target = *nameAt(to)] { workspace_.columns.move(*moved, target); };
+  QMetaObject::invokeMethod(this, move, Qt::QueuedConnection);
+}
+
+void TableMenus::addSortChoices(QMenu& menu, const ColumnName& column) {
+  using enum SortKey::By;
+  for (const auto& [by, title] : {std::pair(Value, "value"), std::pair(Length, "length"), std::pair(Size, "size")}) {
+    if (column.computed && by != Value) break;
+    for (const bool descending : {false, true}) {
+      const SortKey key{column, by, descending};
+      const QString text = QString("Sort by %1, %2").arg(title, descending ? "descending" : "ascending");
+      QAction* action = makeAction(&menu, "sortBy", text, "", {}, [this, key] { workspace_.sorting.sortBy(key); });
+      action->setCheckable(workspace_.sorting.key() == key);
+      action->setChecked(true);
+      menu.addAction(action);
+    }
+  }
+}
+
+void TableMenus::addColumnChoices(QMenu& menu, const std::optional<ColumnName>& column) {
+  if (workspace_.sorting.key()) {
+    menu.addAction(makeAction(&menu, "unsort", "Back to the stored &order", "", {},
+                              [this] { workspace_.sorting.sortBy(std::nullopt); }));
+  }
+  menu.addSeparator();
+  if (column) {
+    menu.addAction(makeAction(&menu, "moveToFront", "Move this column to the &front", "", {},
+                              [this, column] { workspace_.columns.bringToFront(*column); }));
+    menu.addAction(makeAction(&menu, "hideColumn", "&Hide this column", "", {},
+                              [this, column] { workspace_.columns.setShown({*column}, false); }));
+  }
+  menu.addAction(choose_);
+}
+
+void TableMenus::showHeaderMenu(QPoint place) {
+  const QHeaderView& header = *table_.horizontalHeader();
+  const auto column = nameAt(header.logicalIndexAt(place));
+  QMenu& menu = newMenu("headerMenu");
+  if (column) addSortChoices(menu, *column);
+  addColumnChoices(menu, column);
+  menu.popup(header.viewport()->mapToGlobal(place));
+}
+
+void TableMenus::askAboutCell(int column, QPoint globalPlace) {
+  const auto record = workspace_.browsing.currentRecord();
+  if (!record) return;
+  request_ = {*record, nameAt(column), globalPlace};
+  showCellMenu();
+}
+
+void TableMenus::showCellMenu() {
+  const LoadedRecordPtr& record = workspace_.current.record();
+  if (request_ && workspace_.browsing.currentRecord() != request_->record) request_.reset();
+  if (!request_ || !record || record->number != request_->record) return;
+  const Request request = *std::exchange(request_, std::nullopt);
+  QMenu& menu = newMenu("cellMenu");
+  if (const auto& column = request.column) {
+    const Feature* feature = record->example.find(column->name);
+    const FeatureList* list = feature == nullptr ? record->example.findList(column->name) : nullptr;
+    if (column->computed) {
+      addFilterChoices(menu, workspace_, likenessesOf(*column, model_.computedValue(column->name, record->number)));
+    } else if (record->example.kind() != PayloadKind::Other && record->damage.empty()) {
+      addFilterChoices(menu, workspace_, likenessesOf(column->name, feature, list));
+    }
+    menu.addSeparator();
+    addSortChoices(*menu.addMenu("&Sort"), *column);
+  }
+  addColumnChoices(menu, request.column);
+  menu.popup(request.place);
+}
+
+void TableMenus::showChooser() {
+  auto* chooser = table_.findChild<ColumnChooser*>();
+  if (chooser == nullptr) chooser = new ColumnChooser(workspace_.columns, &table_);
+  chooser->show();
+  chooser->activateWindow();
+}
+
+}  // namespace rs

@@ -1,0 +1,47 @@
+// What a click on the table's header does, and the menus of its header and cells. UI thread only.
+#pragma once
+
+#include <QObject>
+#include <QTableView>
+
+#include "ui/records/table_model.h"
+
+class QMenu;
+
+namespace rs {
+
+class TableMenus : public QObject {
+  Q_OBJECT
+
+ public:
+  TableMenus(Workspace& workspace, const TableModel& model, QTableView& table);
+
+  /// For the current record. The menu appears once that has been read.
+  void askAboutCell(int column, QPoint globalPlace);
+
+ private:
+  struct Request {
+    std::uint64_t record = 0;
+    std::optional<ColumnName> column;
+    QPoint place;
+  };
+
+  [[nodiscard]] std::optional<ColumnName> nameAt(int column) const;
+  QMenu& newMenu(const char* name);
+  void sortByClick(int column);
+  void followDrag(int column, int from, int to);
+  void showHeaderMenu(QPoint place);
+  void showCellMenu();
+  void addSortChoices(QMenu& menu, const ColumnName& column);
+  void addColumnChoices(QMenu& menu, const std::optional<ColumnName>& column);
+  void showChooser();
+
+  Workspace& workspace_;
+  const TableModel& model_;
+  QTableView& table_;
+  QAction* choose_;
+  std::optional<Request> request_;
+  bool undoingDrag_ = false;
+};
+
+}  // namespace rs
