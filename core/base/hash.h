@@ -57,7 +57,7 @@ struct ShortBytes {
 
 std::uint64_t hashOfLong(Bytes bytes);
 
-inline std::uint64_t hashOf(Bytes bytes) {
+[[gnu::always_inline]] inline std::uint64_t hashOf(Bytes bytes) {
   return bytes.size() <= ShortBytes::kLongest ? mixBits(ShortBytes::of(bytes).hash()) : hashOfLong(bytes);
 }
 

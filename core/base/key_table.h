@@ -35,7 +35,7 @@ class KeyTable {
     std::uint32_t number = kNoKey;
   };
 
-  static ShortBytes printOf(Bytes key) {
+  [[gnu::always_inline]] static ShortBytes printOf(Bytes key) {
     return key.size() <= ShortBytes::kLongest ? ShortBytes::of(key) : ShortBytes{hashOfLong(key), 0, key.size()};
   }
   void place(std::uint32_t number);

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "core/base/hash.h"
 
 namespace rs {
 namespace {
@@ -34,6 +33,43 @@ bool isNestedMessage(Bytes key) {
   return reader.finished() && value.data() != nullptr && !isNestedMessage(key);
 }
 
+/// Reads an entry of under 128 bytes that is laid out as TensorFlow writes it, and moves past it; or else does nothing.
+/// Tabular data is all such entries, and one comparison checks their three nested tags and lengths.
+[[gnu::always_inline]] inline bool takeSmallEntry(const char*& at, const char* end, Feature& feature) {
+  constexpr std::size_t kSmallest = 12;
+  if (static_cast<std::size_t>(end - at) < kSmallest) return false;
+  const auto head = load<std::uint32_t>(at);
+  const std::size_t size = head >> 8 & 0xFF;
+  const std::size_t keySize = head >> 24;
+  if ((head & 0x00FF80FF) != 0x000A000A || size + 2 > static_cast<std::size_t>(end - at) || keySize + 9 > size ||
+      at[4] == '\n')
+    return false;
+
+  const char* const value = at + 4 + keySize;
+  const std::uint64_t runSize = size - keySize - 8;
+  const std::uint64_t heads = load<std::uint64_t>(value - 2) >> 16;
+  const std::uint64_t type = heads >> 19 & 3;
+  if (type == 0 || heads != (0x000A02020412U | type << 19) + runSize * 0x010001000100U) return false;
+
+  const Bytes run(value + 6, runSize);
+  if (type == static_cast<int>(FeatureType::Int64)) {
+    const auto count = countVarints(run);
+    if (!count) return false;
+    feature.count = *count;
+  } else {
+    const std::uint64_t isFloat = type - 1;
+    if ((runSize & isFloat * 3) != 0) return false;
+    feature.count = static_cast<std::uint32_t>(1 + isFloat * (runSize / 4 - 1));
+  }
+  feature.key = {at + 4, keySize};
+  feature.type = static_cast<FeatureType>(type);
+  feature.span = {at, size + 2};
+  feature.lists = {value + 2, runSize + 4};
+  feature.run = run;
+  at += size + 2;
+  return true;
+}
+
 }  // namespace
 
 std::string_view payloadName(PayloadKind kind) {
@@ -43,20 +79,20 @@ std::string_view payloadName(PayloadKind kind) {
 
 PayloadKind Example::parse(Bytes payload) {
   payload_ = payload;
-  features_.clear();
+  featureCount_ = 0;
   lists_.clear();
   steps_.clear();
   stepCounts_.clear();
   kind_ = parseFields();
-  if (kind_ == PayloadKind::Other) features_.clear();
+  if (kind_ == PayloadKind::Other) featureCount_ = 0;
   if (kind_ != PayloadKind::SequenceExample) lists_.clear();
   std::span<const Feature> steps = steps_;
   for (std::size_t i = 0; i < lists_.size(); ++i) {
     lists_[i].steps = steps.first(stepCounts_[i]);
     steps = steps.subspan(stepCounts_[i]);
   }
-  keepLastOfEachKey(features_);
-  keepLastOfEachKey(lists_);
+  featureCount_ = keepLastOfEachKey(std::span(features_).first(featureCount_));
+  if (!lists_.empty()) lists_.resize(keepLastOfEachKey(std::span(lists_)));
   return kind_;
 }
 
@@ -78,20 +114,24 @@ PayloadKind Example::parseFields() {
   }
   if (!reader.finished()) return PayloadKind::Other;
   // Unknown fields are skipped, as TensorFlow skips them, but with nothing else there this is some other message.
-  if (features_.empty() && (!listsAreSound || (hasUnknownFields && lists_.empty()))) return PayloadKind::Other;
+  if (featureCount_ == 0 && (!listsAreSound || (hasUnknownFields && lists_.empty()))) return PayloadKind::Other;
   return hasLists && listsAreSound ? PayloadKind::SequenceExample : PayloadKind::Example;
 }
 
 bool Example::parseFeatures(Bytes message) {
-  WireField entry;
-  WireReader reader(message);
-  while (reader.next(entry)) {
-    Feature& feature = features_.emplace_back();
-    feature.span = entry.whole();
+  const char* const end = message.data() + message.size();
+  for (const char* at = message.data(); at != end;) {
+    if (featureCount_ == features_.size()) features_.resize(featureCount_ * 2 + 4);
+    Feature& feature = features_[featureCount_++];
+    if (takeSmallEntry(at, end, feature)) continue;
+    WireField entry;
     Bytes value;
-    if (!readEntry(entry, feature.key, value) || !feature.parse(value)) return false;
+    if (!WireReader({at, end}).next(entry) || !readEntry(entry, feature.key, value) || !feature.parse(value))
+      return false;
+    feature.span = entry.whole();
+    at += feature.span.size();
   }
-  return reader.finished();
+  return true;
 }
 
 bool Example::parseLists(Bytes message) {
@@ -117,28 +157,38 @@ bool Example::parseLists(Bytes message) {
 }
 
 template <class Keyed>
-void Example::keepLastOfEachKey(std::vector<Keyed>& entries) {
-  if (entries.size() < 2) return;
-  // An open-addressed table of entry numbers, from 1: clearing and filling it is far cheaper than a general set's.
-  keySlots_.assign(std::bit_ceil(entries.size() * 8), 0);
-  const std::size_t mask = keySlots_.size() - 1;
+std::size_t Example::keepLastOfEachKey(std::span<Keyed> entries) {
+  if (entries.size() < 2) return entries.size();
+  // An open-addressed table of entry numbers. They go on from one record to the next, so it is seldom cleared.
+  const std::size_t mask = std::bit_ceil(entries.size() * (entries.size() < 256 ? 32 : 4)) - 1;
+  if (keySlots_.size() <= mask || firstEntry_ > UINT32_MAX - entries.size()) {
+    keySlots_.assign(std::max(keySlots_.size(), mask + 1), 0);
+    firstEntry_ = 1;
+  }
+  const std::uint32_t first = firstEntry_;
+  firstEntry_ += entries.size();
+  std::uint32_t* const slots = keySlots_.data();
   bool repeated = false;
   for (std::uint32_t i = 0; i < entries.size(); ++i) {
     const Bytes key = entries[i].key;
-    std::size_t slot = XXH3_64bits(key.data(), key.size()) & mask;
-    while (keySlots_[slot] != 0 && entries[keySlots_[slot] - 1].key != key) slot = (slot + 1) & mask;
-    if (keySlots_[slot] != 0) {
-      entries[keySlots_[slot] - 1].span = {};
+    std::size_t slot = (key.size() <= ShortBytes::kLongest ? ShortBytes::of(key).hash() : hashOfLong(key)) & mask;
+    while (slots[slot] >= first && entries[slots[slot] - first].key != key) slot = (slot + 1) & mask;
+    if (slots[slot] >= first) {
+      entries[slots[slot] - first].span = {};
       repeated = true;
     }
-    keySlots_[slot] = i + 1;
+    slots[slot] = first + i;
   }
-  if (repeated) std::erase_if(entries, [](const Keyed& entry) { return entry.span.empty(); });
+  if (!repeated) return entries.size();
+  return std::remove_if(entries.begin(), entries.end(), [](const Keyed& entry) { return entry.span.empty(); }) -
+         entries.begin();
 }
 
 const Feature* Example::find(std::string_view key) const {
-  const auto found = std::ranges::find(features_, key, &Feature::key);
-  return found == features_.end() ? nullptr : &*found;
+  for (const Feature& feature : features()) {
+    if (feature.key == key) return &feature;
+  }
+  return nullptr;
 }
 
 const FeatureList* Example::findList(std::string_view key) const {

@@ -41,7 +41,7 @@ class Example {
   [[nodiscard]] PayloadKind kind() const { return kind_; }
   [[nodiscard]] Bytes payload() const { return payload_; }
   /// An Example's features or a SequenceExample's context, in stored order. Of a repeated key only the last is here.
-  [[nodiscard]] std::span<const Feature> features() const { return features_; }
+  [[nodiscard]] std::span<const Feature> features() const { return {features_.data(), featureCount_}; }
   [[nodiscard]] std::span<const FeatureList> featureLists() const { return lists_; }
 
   /// Null if the key is absent. These search the features one by one.
@@ -52,16 +52,20 @@ class Example {
   PayloadKind parseFields();
   bool parseFeatures(Bytes message);
   bool parseLists(Bytes message);
+  /// Gives how many are left.
   template <class Keyed>
-  void keepLastOfEachKey(std::vector<Keyed>& entries);
+  std::size_t keepLastOfEachKey(std::span<Keyed> entries);
 
   PayloadKind kind_ = PayloadKind::Other;
   Bytes payload_;
+  /// Only the first `featureCount_` are this record's.
   std::vector<Feature> features_;
+  std::size_t featureCount_ = 0;
   std::vector<FeatureList> lists_;
   std::vector<Feature> steps_;
   std::vector<std::size_t> stepCounts_;
   std::vector<std::uint32_t> keySlots_;
+  std::uint32_t firstEntry_ = 1;
 };
 
 }  // namespace rs

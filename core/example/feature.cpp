@@ -5,19 +5,6 @@
 namespace rs {
 namespace {
 
-/// The number of varints in a packed run; nothing if one is cut off or too long.
-std::optional<std::uint32_t> countVarints(Bytes packed) {
-  std::uint32_t count = 0;
-  int pending = 0;
-  for (const char byte : packed) {
-    const bool last = static_cast<signed char>(byte) >= 0;
-    count += last ? 1 : 0;
-    pending = last ? 0 : pending + 1;
-    if (pending == 10) return std::nullopt;
-  }
-  return pending == 0 ? std::optional(count) : std::nullopt;
-}
-
 std::optional<std::uint32_t> countValues(FeatureType type, Bytes piece) {
   if (type == FeatureType::Binary) return 1;
   if (type == FeatureType::Int64) return countVarints(piece);
@@ -106,12 +93,6 @@ Bytes Feature::stringAt(std::size_t index) const {
     if (seen++ == index) found = value;
   });
   return found;
-}
-
-std::optional<std::int64_t> Feature::onlyInt() const {
-  std::optional<std::int64_t> only;
-  if (count == 1) forEachInt([&](std::int64_t value, Bytes) { only = value; });
-  return only;
 }
 
 Array Feature::toArray() const {

@@ -66,6 +66,13 @@ struct Feature {
   void forEachPiece(FeatureType wanted, WireType unpacked, Use use) const;
 };
 
+inline std::optional<std::int64_t> Feature::onlyInt() const {
+  if (count != 1 || type != FeatureType::Int64) return std::nullopt;
+  const char* at = run.data();
+  std::uint64_t value = 0;
+  return at != nullptr && readVarint(at, at + run.size(), value) ? static_cast<std::int64_t>(value) : ints()[0];
+}
+
 template <class Use>
 void Feature::forEachPiece(FeatureType wanted, WireType unpacked, Use use) const {
   if (type != wanted) return;

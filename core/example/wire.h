@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/base/bytes.h"
 
@@ -26,7 +27,7 @@ struct WireField {
 };
 
 /// Moves `at` past one varint. False if it is cut off or longer than ten bytes.
-inline bool readVarint(const char*& at, const char* end, std::uint64_t& value) {
+[[gnu::always_inline]] inline bool readVarint(const char*& at, const char* end, std::uint64_t& value) {
   if (at != end && static_cast<signed char>(*at) >= 0) [[likely]] {
     value = static_cast<unsigned char>(*at++);
     return true;
@@ -38,6 +39,19 @@ inline bool readVarint(const char*& at, const char* end, std::uint64_t& value) {
     if (byte < 0x80) return true;
   }
   return false;
+}
+
+/// The number of varints in a packed run; nothing if one is cut off or too long.
+inline std::optional<std::uint32_t> countVarints(Bytes packed) {
+  std::uint32_t count = 0;
+  int pending = 0;
+  for (const char byte : packed) {
+    const bool last = static_cast<signed char>(byte) >= 0;
+    count += last ? 1 : 0;
+    pending = last ? 0 : pending + 1;
+    if (pending == 10) return std::nullopt;
+  }
+  return pending == 0 ? std::optional(count) : std::nullopt;
 }
 
 class WireReader {

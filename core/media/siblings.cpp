@@ -56,7 +56,8 @@ std::optional<std::int64_t> wholeNumber(float value) {
 
 std::optional<std::int64_t> sizeIn(const Feature* feature) {
   if (feature == nullptr || feature->count != 1) return std::nullopt;
-  std::optional<std::int64_t> size = feature->onlyInt();
+  if (feature->type == FeatureType::Int64) return feature->onlyInt();
+  std::optional<std::int64_t> size;
   feature->forEachFloat([&](float value, Bytes) { size = wholeNumber(value); });
   feature->forEachString([&](Bytes text) {
     std::int64_t number = 0;

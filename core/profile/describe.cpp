@@ -171,7 +171,10 @@ std::string featureSentence(const Profile& profile, const FeatureProfile& featur
     parts.push_back(fmt::format("{} in {}{}", phrase, all ? "all " : "",
                                 parts.empty() ? counted(count, "record") : grouped(count)));
   }
-  return fmt::format("{} is {}.", ticked(feature.key), listText(parts));
+  const bool several =
+      !feature.isList && feature.lengths.most > 1 && feature.sizes.total() > 0 && holdsBinaryForms(feature);
+  return fmt::format("{} is {}.{}", ticked(feature.key), listText(parts),
+                     several ? fmt::format(" Each value is {}.", phrasesText(formPhrases(feature))) : "");
 }
 
 std::vector<std::pair<std::string, std::string>> featureFigures(const Profile& profile, const FeatureProfile& feature) {

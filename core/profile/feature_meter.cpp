@@ -87,6 +87,22 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
   return hash;
 }
 
+[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addInt(std::int64_t value, std::uint32_t lot) {
+  sums_.moments.add(value);
+  const std::uint64_t hash = mixBits(value + kIntSalt);
+  sums_.values.add(hash, lot, {FeatureType::Int64, value});
+  return hash;
+}
+
+[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addFloat(float value, std::uint32_t lot) {
+  if (!sums_.moments.add(value) && std::isnan(value)) value = NAN;
+  // Adding zero makes one value of 0 and -0.
+  const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);
+  const std::uint64_t hash = mixBits(bits + kFloatSalt);
+  sums_.values.add(hash, lot, {FeatureType::Float, bits});
+  return hash;
+}
+
 [[gnu::always_inline]] inline std::uint64_t FeatureMeter::addValues(const MeteredRecord& record, const Feature& feature,
                                                                     std::uint32_t lot) {
   const bool emptyString = feature.type == FeatureType::Binary && feature.count == 1 && feature.run.empty();
@@ -98,39 +114,27 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
   }
   ++fillings_.count;
 
-  std::uint64_t all = filling;
-  if (feature.type == FeatureType::Binary) {
-    if (feature.count == 1) return chained(all, addString(record, feature, feature.run, lot));
-    feature.forEachString(
-        [&](Bytes value) { all = chained(all, addString(record, feature, value, lot += kLotStride)); });
-    return all;
-  }
-  const auto addNumber = [&](FeatureType type, std::int64_t bits, std::uint64_t salt) __attribute__((always_inline)) {
-    const std::uint64_t hash = mixBits(bits + salt);
-    sums_.values.add(hash, lot += kLotStride, {type, bits});
-    all = chained(all, hash);
-  };
+  if (feature.count != 1 || feature.run.data() == nullptr) return addMany(record, feature, lot);
+  if (feature.type == FeatureType::Binary) return addString(record, feature, feature.run, lot);
+  if (feature.type == FeatureType::Int64) return addInt(*feature.onlyInt(), lot);
+  const auto value = load<float>(feature.run.data());
+  if (!std::isfinite(value)) [[unlikely]]
+    ++sums_.profile.notFinite;
+  return addFloat(value, lot);
+}
+
+std::uint64_t FeatureMeter::addMany(const MeteredRecord& record, const Feature& feature, std::uint32_t lot) {
+  // One value hashes as it does above, however it is stored.
+  std::uint64_t all = feature.count == 1 ? 0 : fillings_.which;
   bool finite = true;
-  const auto addFloat = [&](float value, Bytes) __attribute__((always_inline)) {
-    if (!sums_.moments.add(value)) {
-      finite = false;
-      if (std::isnan(value)) value = NAN;
-    }
-    // Adding zero makes one value of 0 and -0.
-    addNumber(FeatureType::Float, std::bit_cast<std::uint32_t>(value + 0.0F), kFloatSalt);
-  };
-  if (feature.type == FeatureType::Int64) {
-    feature.forEachInt([&](std::int64_t value, Bytes) {
-      sums_.moments.add(value);
-      addNumber(FeatureType::Int64, value, kIntSalt);
-    });
-  } else if (feature.count == 1) {
-    addFloat(feature.run.size() == 4 ? load<float>(feature.run.data()) : feature.floats()[0], {});
-  } else {
-    feature.forEachFloat(addFloat);
-  }
+  feature.forEachString([&](Bytes value) { all = chained(all, addString(record, feature, value, lot += kLotStride)); });
+  feature.forEachInt([&](std::int64_t value, Bytes) { all = chained(all, addInt(value, lot += kLotStride)); });
+  feature.forEachFloat([&](float value, Bytes) {
+    finite = finite && std::isfinite(value);
+    all = chained(all, addFloat(value, lot += kLotStride));
+  });
   if (!finite) ++sums_.profile.notFinite;
-  if (feature.count >= kSmallestPicture) addForm(study(record, feature, {}));
+  if (feature.type != FeatureType::Binary && feature.count >= kSmallestPicture) addForm(study(record, feature, {}));
   return all;
 }
 

@@ -71,6 +71,9 @@ class FeatureMeter {
   };
 
   std::uint64_t addValues(const MeteredRecord& record, const Feature& feature, std::uint32_t lot);
+  std::uint64_t addMany(const MeteredRecord& record, const Feature& feature, std::uint32_t lot);
+  std::uint64_t addInt(std::int64_t value, std::uint32_t lot);
+  std::uint64_t addFloat(float value, std::uint32_t lot);
   std::uint64_t addString(const MeteredRecord& record, const Feature& feature, Bytes value, std::uint32_t lot);
   const StudiedValue& study(const MeteredRecord& record, const Feature& feature, Bytes value);
   void addForm(const StudiedValue& studied);

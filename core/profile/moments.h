@@ -11,14 +11,14 @@ namespace rs {
 
 class Moments {
  public:
-  void add(std::int64_t value) {
+  [[gnu::always_inline]] void add(std::int64_t value) {
     leastInt_ = std::min(leastInt_, value);
     mostInt_ = std::max(mostInt_, value);
     addFinite(static_cast<double>(value));
   }
 
   /// False if it is not finite.
-  bool add(float value) {
+  [[gnu::always_inline]] bool add(float value) {
     if (!std::isfinite(value)) [[unlikely]] {
       ++(std::isnan(value) ? nans_ : infinities_);
       return false;
@@ -33,7 +33,7 @@ class Moments {
   [[nodiscard]] NumberSummary summary() const;
 
  private:
-  void addFinite(double value) {
+  [[gnu::always_inline]] void addFinite(double value) {
     if (finite_++ == 0) [[unlikely]]
       origin_ = value;
     const double offset = value - origin_;

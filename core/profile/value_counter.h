@@ -38,10 +38,10 @@ class ValueCounter {
   ValueCounter(Room room, HeadStart headStart);
 
   /// `lot` is a random number that depends only on the value's place in the dataset; the lowest make the sample.
-  [[gnu::always_inline]] void add(std::uint64_t hash, std::uint32_t lot, const SeenValue& value) {
+  [[gnu::always_inline]] void add(std::uint64_t hash, std::uint32_t lot, SeenValue value) {
     ++count_;
     if (lot <= threshold_) [[unlikely]]
-      addToSample(hash, lot, value);
+      addToSample(hash, lot, SeenValue(value));
     if (overflowed_) return addToSketch(hash);
     for (std::size_t at = hash & mask_; slots_[at].tally != 0; at = (at + 1) & mask_) {
       if (slots_[at].hash == hash) {
@@ -49,7 +49,7 @@ class ValueCounter {
         return;
       }
     }
-    addCounted(hash, value, 1);
+    addCounted(hash, SeenValue(value), 1);
   }
 
   /// `room` may only shrink from call to call.
@@ -79,7 +79,7 @@ class ValueCounter {
     FeatureValue value;
   };
 
-  void addToSketch(std::uint64_t hash) {
+  [[gnu::always_inline]] void addToSketch(std::uint64_t hash) {
     std::uint8_t& most = sketch_[hash >> (64 - kSketchBits)];
     most = std::max(most, static_cast<std::uint8_t>(std::countr_zero(hash | 1ULL << (64 - kSketchBits)) + 1));
   }

@@ -2,6 +2,7 @@
 #include "core/diagnose/rules/rules.h"
 #include "core/media/decode.h"
 #include "core/media/key_words.h"
+#include "core/profile/describe.h"
 
 namespace rs {
 namespace {
@@ -41,8 +42,12 @@ class BlankImage final : public ValueRule {
       // A mask with nothing marked is ordinary.
       if (namesMask(words) || isObjectList(key) || namesLabel(key)) continue;
       const FeatureProfile& feature = *evidence.profile.find(key);
-      const bool allAlike =
-          feature.values.distinct == 1 && feature.present > 1 && evidence.flags.of(kBlankFlag).size() == 1;
+      const auto isOtherPicture = [&](const FeatureProfile& other) {
+        return &other != &feature && holdsBinaryForms(other);
+      };
+      // Beside other pictures, a blank one stands for a camera that is not there.
+      const bool allAlike = feature.values.distinct == 1 && feature.present > 1 &&
+                            std::ranges::none_of(evidence.profile.features, isOtherPicture);
       const bool departs =
           blank.tally.count * 10 <= feature.present || evidence.isConfined(blank.tally, feature.present);
       findings.push_back(about(

@@ -20,8 +20,7 @@ std::string_view unitOf(const FeatureProfile& feature) {
 
 std::string sizeShares(const SizeCensus& sizes) {
   std::vector<std::string> parts;
-  for (const auto& [size, tally] : sizes.classes)
-    parts.push_back(fmt::format("{} in {}", grouped(size), grouped(tally.count)));
+  for (const auto& [size, tally] : sizes.classes) parts.push_back(grouped(size));
   return parts.size() <= 5
              ? listText(parts)
              : fmt::format("{} to {}", grouped(sizes.classes.begin()->first), grouped(sizes.classes.rbegin()->first));
@@ -45,7 +44,7 @@ std::optional<ShapeDeparture> rawDeparture(const Evidence& evidence, const Featu
   return ShapeDeparture{
       .message = fmt::format("{} has {}{}, but another size in {}: {}.", ticked(feature.key), counted(usual, "byte"),
                              form.encoding.dtype ? fmt::format(" ({})", form.phrase()) : "",
-                             evidence.share(odd, whole, unitOf(feature)), sizeShares(sizes)),
+                             evidence.share(odd, whole, unitOf(feature)), sizeShares(sizes) + " bytes"),
       .filters = {fmt::format("{} not in [0, {}]", filterCall("size", feature.key), usual)},
       .count = odd.count};
 }
