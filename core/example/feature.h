@@ -66,7 +66,7 @@ struct Feature {
   void forEachPiece(FeatureType wanted, WireType unpacked, Use use) const;
 };
 
-inline std::optional<std::int64_t> Feature::onlyInt() const {
+[[gnu::always_inline]] inline std::optional<std::int64_t> Feature::onlyInt() const {
   if (count != 1 || type != FeatureType::Int64) return std::nullopt;
   const char* at = run.data();
   std::uint64_t value = 0;

@@ -54,7 +54,7 @@ std::optional<std::int64_t> wholeNumber(float value) {
   return static_cast<std::int64_t>(value);
 }
 
-std::optional<std::int64_t> sizeIn(const Feature* feature) {
+[[gnu::always_inline]] inline std::optional<std::int64_t> sizeIn(const Feature* feature) {
   if (feature == nullptr || feature->count != 1) return std::nullopt;
   if (feature->type == FeatureType::Int64) return feature->onlyInt();
   std::optional<std::int64_t> size;

@@ -81,7 +81,8 @@ class ValueCounter {
 
   [[gnu::always_inline]] void addToSketch(std::uint64_t hash) {
     std::uint8_t& most = sketch_[hash >> (64 - kSketchBits)];
-    most = std::max(most, static_cast<std::uint8_t>(std::countr_zero(hash | 1ULL << (64 - kSketchBits)) + 1));
+    const auto rank = static_cast<std::uint8_t>(std::countr_zero(hash | 1ULL << (64 - kSketchBits)) + 1);
+    if (rank > most) most = rank;
   }
   void addToSample(std::uint64_t hash, std::uint32_t lot, const SeenValue& value);
   void addCounted(std::uint64_t hash, const SeenValue& value, std::uint64_t count);
