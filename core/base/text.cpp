@@ -42,15 +42,20 @@ void appendAscii(std::string& out, char letter, LineBreaks breaks) {
   }
 }
 
+/// Swapping two neighbours is one edit.
 std::size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+  std::vector<std::size_t> above = row;
+  std::vector<std::size_t> twoAbove = row;
+  for (std::size_t y = 1; y <= from.size(); ++y) {
+    twoAbove.swap(above);
+    above.swap(row);
+    row[0] = y;
+    for (std::size_t x = 1; x < row.size(); ++x) {
+      row[x] = std::min({above[x - 1] + (from[y - 1] == to[x - 1] ? 0 : 1), above[x] + 1, row[x - 1] + 1});
+      const bool swapped = y > 1 && x > 1 && from[y - 1] == to[x - 2] && from[y - 2] == to[x - 1];
+      if (swapped) row[x] = std::min(row[x], twoAbove[x - 2] + 1);
     }
   }
   return row.back();

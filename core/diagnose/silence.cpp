@@ -15,7 +15,7 @@ Result<Silence> Silence::parse(std::string_view text) {
       "broken-image",    "wrong-format",    "blank-image",       "bad-box",
       "duplicate",       "sorted-by-label", "unknown-label",     "too-many-features",
       "spec-mismatch",   "wrong-reader",    "unbatchable-model", "leak",
-      "schema-drift",    "value-drift"};
+      "schema-drift",    "value-drift",     "unreadable-file"};
   const std::size_t colon = text.find(':');
   Silence silence{std::string(text.substr(0, colon))};
   if (colon != text.npos) silence.feature = text.substr(colon + 1);

@@ -1,0 +1,139 @@
+// The profile's figures, its caps, and the commands that print it.
+#include <nlohmann/json.hpp>
+
+#include "core/diagnose/repeat_finder.h"
+#include "core/diagnose/rules/rules.h"
+#include "core/profile/describe.h"
+#include "core/profile/histograms.h"
+#include "core/profile/profile_json.h"
+#include "core/query/find.h"
+#include "tests/diagnose/surveying.h"
+
+namespace rs::test {
+namespace {
+
+using Profiles = SurveyTest;
+
+TEST_F(Profiles, FiguresAreExact) {
+  const std::vector<std::string> values{floats({1, 2}), floats({0, NAN}), floats({}), "", floats({2, 10})};
+  const ProfilePtr profile = survey({write(6, [&](int record) {
+                               Features features{{"big", ints({INT64_MAX - record})}};
+                               if (record < 5) features.emplace_back("x", values[record]);
+                               return features;
+                             })}).profile;
+  const FeatureProfile& x = *profile->find("x");
+  EXPECT_EQ(x.present, 5);
+  EXPECT_EQ(x.withNoValues(), 2);
+  EXPECT_EQ(x.numbers.nans, 1);
+  EXPECT_EQ(x.numbers.zeros, 1);
+  EXPECT_DOUBLE_EQ(x.numbers.mean, 3);
+  EXPECT_DOUBLE_EQ(x.numbers.deviation, std::sqrt(12.8));
+  EXPECT_EQ(x.values.percentiles.at(50).text(), "2.0");
+  EXPECT_EQ(x.values.top.at(0).count, 2);
+  EXPECT_EQ(profile->find("big")->numbers.least.text(), "9223372036854775802");
+  EXPECT_EQ(profile->find("big")->values.distinct, 6);
+}
+
+TEST_F(Profiles, TheSentenceCountsEachForm) {
+  const ProfilePtr profile = survey({write(100, [](int record) {
+                               const int width = record == 3 ? 27 : 28;
+                               const std::string image =
+                                   tensorOf(DType::UInt8, {28, width}, greyPixels(28, width, record));
+                               return Features{{"raw_image", strings({record < 2 ? "" : image})}};
+                             })}).profile;
+  EXPECT_EQ(featureSentence(*profile, profile->features.at(0)),
+            "`raw_image` is a uint8 28×28 tensor in 97 records, empty in 2, and a uint8 28×27 tensor in 1.");
+}
+
+TEST_F(Profiles, EveryBarLeadsToAsManyRecordsAsItCounts) {
+  std::mt19937 random(3);
+  const Path path = write(500, [&](int) {
+    return Features{{"real", floats({std::normal_distribution<float>()(random)})},
+                    {"whole", ints({static_cast<std::int64_t>(random() % 300)})},
+                    {"word", strings({std::string(1 + random() % 5, '"')})}};
+  });
+  const DatasetPtr dataset = open({path});
+  const ProfilePtr profile = survey({path}).profile;
+  int followed = 0;
+  for (const FeatureProfile& feature : profile->features) {
+    for (const Histogram& histogram : histogramsOf(*dataset, *profile, feature)) {
+      for (const HistogramBar& bar : histogram.bars) {
+        if (bar.filter.empty()) continue;
+        ++followed;
+        EXPECT_EQ(findRecords(*dataset, Filter::parse(bar.filter).value(), dataset->allRecords(), {})->size(),
+                  bar.count)
+            << bar.filter;
+      }
+    }
+  }
+  EXPECT_GT(followed, 20);
+}
+
+TEST_F(Profiles, ThreadsChangeNothingAndEstimatesAreMarked) {
+  std::mt19937 random(4);
+  std::vector<std::string> paths;
+  paths.reserve(6);
+  for (int file = 0; file < 6; ++file) {
+    paths.push_back(write(3000, [&](int record) {
+      return Features{{"id", ints({file * 3000 + record})},
+                      {"x", record % 999 == 0 ? "" : floats({std::normal_distribution<float>()(random)})}};
+    }));
+  }
+  const auto printed = [&](std::size_t threads) {
+    const Survey made = survey(paths, {.scan = {.threads = threads}});
+    JsonWriter json;
+    writeProfile(json.beginList(), *made.profile);
+    writeFindings(json, made.findings);
+    return json.endList().take();
+  };
+  const std::string alone = printed(1);
+  EXPECT_EQ(printed(2), alone);
+  EXPECT_EQ(printed(7), alone);
+  const auto id = nlohmann::json::parse(alone)[0]["features"]["id"];
+  EXPECT_EQ(id["approximate"][0], "distinct");
+  EXPECT_NEAR(id["distinct"].get<double>(), 18'000, 900);
+  EXPECT_EQ(id["max"], 17'999);
+}
+
+TEST_F(Profiles, ANewKeyInEveryRecordReachesTheCapAndSaysSo) {
+  const Survey made = survey({write(Profile::kMostFeatures + 50,
+                                    [](int record) { return Features{{fmt::format("key{}", record), ints({1})}}; })});
+  EXPECT_EQ(made.profile->features.size(), Profile::kMostFeatures);
+  EXPECT_THAT(findingOf(made.findings, "too-many-features").message, HasSubstr("10,000"));
+  EXPECT_THAT(alarmsOf(made.findings), IsEmpty());
+}
+
+TEST(RepeatFinder, SaysWhereItsMemoryEnds) {
+  RepeatFinder finder(5, 2);
+  Flags flags;
+  finder.add(std::vector<HashedRecord>{{0, 10}, {1, 20}, {2, 30}, {3, 20}, {4, 30}}, flags);
+  EXPECT_EQ(flags.of(kRepeatFlag, "").records.first(9), Numbers{3});
+  EXPECT_EQ(flags.of(kUnrememberedFlag, "").records.first(9), Numbers{2});
+}
+
+TEST_F(Profiles, AStoppedSurveyIsNotComplete) {
+  const std::stop_source stop;
+  stop.request_stop();
+  EXPECT_FALSE(survey({write(3, [](int) { return Features(); })}, {.scan = {.stop = stop.get_token()}}).complete);
+}
+
+TEST_F(Profiles, CommandsSelectSilenceAndFail) {
+  const std::string path = write(100, [](int record) {
+    return Features{{"id", ints({record})}, {"x", record == 5 ? floats({}) : floats({0.5})}};
+  });
+  const auto stats = nlohmann::json::parse(runProgram({"stats", path, "--where", "id < 10", "--json"}).out);
+  EXPECT_EQ(stats["records"], 10);
+  EXPECT_EQ(stats["features"]["x"]["empty"], 1);
+  EXPECT_EQ(stats["features"]["id"]["mean"], 4.5);
+
+  EXPECT_EQ(runProgram({"check", path}).status, 1);
+  EXPECT_EQ(runProgram({"check", path, "--fail-on", "error"}).status, 0);
+  EXPECT_EQ(runProgram({"check", path, "--ignore", "empty-feature:id"}).status, 1);
+  const Outcome silenced = runProgram({"check", path, "--ignore", "empty-feature:x"});
+  EXPECT_EQ(silenced.status, 0);
+  EXPECT_THAT(silenced.out, HasSubstr("1 silenced"));
+  EXPECT_THAT(runProgram({"check", path, "--ignore", "empty-featur"}).err, HasSubstr("did you mean `empty-feature`"));
+}
+
+}  // namespace
+}  // namespace rs::test

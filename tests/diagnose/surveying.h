@@ -1,0 +1,70 @@
+// Datasets made record by record, and what a survey says of them.
+#pragma once
+
+#include <functional>
+
+#include "core/dataset/open.h"
+#include "core/diagnose/survey.h"
+#include "core/media/sampling.h"
+#include "tests/media/samples.h"
+
+namespace rs::test {
+
+using Numbers = std::vector<std::uint64_t>;
+using testing::IsEmpty;
+
+/// "rule:feature" for each finding that is more than a note.
+inline std::vector<std::string> alarmsOf(const Findings& findings) {
+  std::vector<std::string> alarms;
+  for (const Finding& finding : findings) {
+    if (finding.severity != Severity::Note) alarms.push_back(finding.rule + ":" + finding.feature.value_or(""));
+  }
+  return alarms;
+}
+
+inline Numbers recordsOf(const Finding& finding) {
+  return finding.records.first(SIZE_MAX);
+}
+
+/// Fails the test if there is none.
+inline Finding findingOf(const Findings& findings, std::string_view rule) {
+  const auto found = std::ranges::find(findings, rule, &Finding::rule);
+  if (found != findings.end()) return *found;
+  ADD_FAILURE() << "no " << rule << " among " << testing::PrintToString(alarmsOf(findings));
+  return {};
+}
+
+/// A different grey picture for each seed.
+inline std::string greyPixels(std::size_t height, std::size_t width, unsigned seed) {
+  return packed<std::uint8_t>(scene({.height = height, .width = width}, seed));
+}
+
+class SurveyTest : public testing::Test {
+ protected:
+  using Maker = std::function<Features(int record)>;
+
+  Path writePayloads(const std::vector<std::string>& payloads) {
+    return scratch.write(fmt::format("data{}", files_++), framed(payloads));
+  }
+  Path write(int count, const Maker& make) {
+    std::vector<std::string> payloads;
+    payloads.reserve(count);
+    for (int record = 0; record < count; ++record) payloads.push_back(example(make(record)));
+    return writePayloads(payloads);
+  }
+
+  static DatasetPtr open(const std::vector<std::string>& paths) { return openDataset(paths).value(); }
+  static Survey survey(const std::vector<std::string>& paths, SurveyOptions options = {}) {
+    const DatasetPtr dataset = open(paths);
+    options.readings = inferReadings(*dataset);
+    return surveyRecords(*dataset, dataset->allRecords(), options).value();
+  }
+  Findings check(int count, const Maker& make) { return survey({write(count, make)}).findings; }
+
+  Scratch scratch;
+
+ private:
+  int files_ = 0;
+};
+
+}  // namespace rs::test
