@@ -43,19 +43,20 @@ void appendAscii(std::string& out, char letter, LineBreaks breaks) {
 }
 
 /// Swapping two neighbours is one edit.
+/// Swapping two neighbours, the commonest slip in typing, is one edit.
 std::size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   std::vector<std::size_t> above = row;
   std::vector<std::size_t> twoAbove = row;
-  for (std::size_t y = 1; y <= from.size(); ++y) {
+  for (std::size_t i = 1; i <= from.size(); ++i) {
     twoAbove.swap(above);
     above.swap(row);
-    row[0] = y;
-    for (std::size_t x = 1; x < row.size(); ++x) {
-      row[x] = std::min({above[x - 1] + (from[y - 1] == to[x - 1] ? 0 : 1), above[x] + 1, row[x - 1] + 1});
-      const bool swapped = y > 1 && x > 1 && from[y - 1] == to[x - 2] && from[y - 2] == to[x - 1];
-      if (swapped) row[x] = std::min(row[x], twoAbove[x - 2] + 1);
+    row[0] = i;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      row[j] = std::min({above[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+        row[j] = std::min(row[j], twoAbove[j - 2] + 1);
     }
   }
   return row.back();

@@ -30,7 +30,8 @@ std::string equalityWith(const ColumnName& column, const ColumnValue& value) {
     return column.computed ? "" : filterCall("nonfinite", column.name);
   }
   const auto* bytes = std::get_if<Bytes>(&value);
-  return bytes != nullptr && bytes->size() <= kLongestLikenedString ? start + filterString(*bytes) : "";
+  if (bytes == nullptr || bytes->size() > kLongestLikenedText) return "";
+  return bytes->size() <= kLongestLikenedBinary || isText(*bytes) ? start + filterString(*bytes) : "";
 }
 
 }  // namespace

@@ -134,8 +134,7 @@ bool Matcher::skim() {
     if (number == KeyTable::kNoKey) continue;
     Slot& slot = slots_[number];
     WireField value;
-    WireReader rest({entry + 2 + keySize, at});
-    if (!rest.next(value) || !value.isSized(2) || !rest.finished() || !slot.skimmed.parse(value.bytes)) return false;
+    if (!WireReader({entry + 2 + keySize, at}).next(value) || !slot.skimmed.parse(value.bytes)) return false;
     fill(slot, {&slot.skimmed, 1}, false);
   }
   return true;

@@ -105,8 +105,10 @@ class Benchmark {
   /// Whether the table is on screen and each of its lines has been read.
   [[nodiscard]] bool tableFilled() const {
     const auto& model = *static_cast<const TableModel*>(table_.model());
+    // The last column only fills the room that is left, unless it is the only one.
+    const int column = std::max(0, model.columnCount() - 2);
     for (int line = 0; line < model.rowCount(); ++line) {
-      if (model.rowAt(line) && !model.cellAt(model.index(line, model.columnCount() - 1))) return false;
+      if (model.rowAt(line) && !model.cellAt(model.index(line, column))) return false;
     }
     return model.rowAt(0) && table_.isVisible() && window_.windowHandle()->isExposed();
   }

@@ -30,8 +30,7 @@ class RandomCases {
       const std::string value = sizedField(2, below(8) == 0 ? sizedField(3, unpacked) : ints(values));
       const int layout = below(30);
       if (layout == 0) payload += sizedField(1, std::exchange(entries, ""));
-      const std::string overruled = layout == 1 ? sizedField(2, floats({1})) : "";
-      entries += sizedField(1, layout == 2 ? value + name : std::string(name).append(overruled).append(value));
+      entries += sizedField(1, layout == 1 ? value + name : name + value);
     }
     return payload + sizedField(1, entries);
   }

@@ -16,6 +16,7 @@ RecordTable::RecordTable(Workspace& workspace)
     : workspace_(workspace), model_(workspace), scrollBar_(new LongScrollBar) {
   setObjectName("records");
   setAccessibleName("Records");
+  setHorizontalHeader(new TitleHeader(workspace, model_));
   setVerticalHeader(new NumberHeader(workspace, model_));
   setModel(&model_);
   setItemDelegate(new CellDelegate(workspace, model_, this));

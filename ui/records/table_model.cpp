@@ -244,9 +244,6 @@ QVariant TableModel::columnHeader(int section, int role) const {
   const QString name =
       column.kind == TableColumn::Kind::Content ? "content" : (isComputed ? "@" : "") + shown(column.name, 200);
   if (role == Qt::DisplayRole) return name;
-  const std::optional<SortKey>& sort = workspace_.sorting.key();
-  if (role == Qt::DecorationRole && sort && sort->column == column.columnName())
-    return icon(sort->descending ? "sort-down" : "sort-up");
   const ComputedColumn* computed = isComputed ? findColumn(workspace_.columns.computed(), column.name) : nullptr;
   if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));
   if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name);

@@ -54,6 +54,27 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   painter->restore();
 }
 
+TitleHeader::TitleHeader(const Workspace& workspace, const TableModel& model)
+    : QHeaderView(Qt::Horizontal), workspace_(workspace), model_(model) {
+  setSectionsClickable(true);
+}
+
+QString TitleHeader::arrowOf(int column) const {
+  const std::optional<SortKey>& key = workspace_.sorting.key();
+  if (!key || column >= model_.columnCount() || key->column != model_.columns()[column].columnName()) return {};
+  return key->descending ? " ↓" : " ↑";
+}
+
+QSize TitleHeader::sectionSizeFromContents(int column) const {
+  return QHeaderView::sectionSizeFromContents(column) +
+         QSize(fontMetrics().horizontalAdvance(arrowOf(column) + "  "), 0);
+}
+
+void TitleHeader::initStyleOptionForIndex(QStyleOptionHeader* option, int column) const {
+  QHeaderView::initStyleOptionForIndex(option, column);
+  option->text = "\u2002" + option->text + arrowOf(column) + "\u00A0";
+}
+
 NumberHeader::NumberHeader(const Workspace& workspace, const TableModel& model)
     : QHeaderView(Qt::Vertical), workspace_(workspace), model_(model) {
   setSectionResizeMode(Fixed);

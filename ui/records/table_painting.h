@@ -21,6 +21,22 @@ class CellDelegate : public QStyledItemDelegate {
   const TableModel& model_;
 };
 
+/// The columns' titles, in line with their cells, and with an arrow on the one that the list is sorted by.
+class TitleHeader : public QHeaderView {
+ public:
+  TitleHeader(const Workspace& workspace, const TableModel& model);
+
+ protected:
+  [[nodiscard]] QSize sectionSizeFromContents(int column) const override;
+  void initStyleOptionForIndex(QStyleOptionHeader* option, int column) const override;
+
+ private:
+  [[nodiscard]] QString arrowOf(int column) const;
+
+  const Workspace& workspace_;
+  const TableModel& model_;
+};
+
 /// The records' numbers, which stay in view however far the columns scroll.
 class NumberHeader : public QHeaderView {
  public:

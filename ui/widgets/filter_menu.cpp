@@ -9,15 +9,14 @@ void addFilterChoices(QMenu& menu, Workspace& workspace, const std::vector<Liken
   if (likenesses.empty()) return;
   const bool narrows = workspace.browsing.search() != Browsing::Search::Failed && !workspace.browsing.filter().empty();
   const auto addAll = [&](QMenu& target, const std::string& present) {
+    target.setToolTipsVisible(true);
     for (const Likeness& likeness : likenesses) {
-      // The filter stands where a shortcut would, which teaches the language.
-      const QString text = qt("Filter by " + likeness.title + (present.empty() ? "\t" : "\t… and ")) +
-                           menuText(shown(likeness.filter, 44));
-      const auto apply = [&workspace, filter = bothFilters(present, likeness.filter)] {
-        workspace.filtering.apply(filter, Filtering::Among::Scope);
-      };
-      target.addAction(
-          makeAction(&target, "filterBy", text, &likeness == likenesses.data() ? "filter" : "", {}, apply));
+      const std::string filter = bothFilters(present, likeness.filter);
+      QAction* action = makeAction(
+          &target, "filterBy", qt("Filter by " + likeness.title), &likeness == likenesses.data() ? "filter" : "", {},
+          [&workspace, filter] { workspace.filtering.apply(filter, Filtering::Among::Scope); });
+      action->setToolTip(tooltip(shown(filter, 300)));
+      target.addAction(action);
     }
   };
   addAll(menu, narrows ? workspace.browsing.filter() : "");

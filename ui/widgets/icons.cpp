@@ -36,8 +36,6 @@ const char* iconPath(std::string_view name) {
       {"reload", "M19 15a7.5 7.5 0 1 1 0-6 M20 4v5h-5"},
       {"save", "M12 4v11 M8 11l4 4 4-4 M4 14v6h16v-6"},
       {"search", "M10.5 4a6.5 6.5 0 1 0 .01 0z M15.5 15.5L20 20"},
-      {"sort-down", "M12 5v14 M6 13l6 6 6-6"},
-      {"sort-up", "M12 19V5 M6 11l6-6 6 6"},
       {"tick", "M5 13l4 4L19 7"},
       {"stop", "M6 6h12v12H6z"},
       {"table", "M3 5h18v14H3z M3 10h18 M3 14.5h18 M9 5v14"},
