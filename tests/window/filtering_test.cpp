@@ -218,11 +218,11 @@ TEST_F(FilteringInWindow, RemembersColumnsPerDataset) {
   find<QPushButton>("showListed").click();
   restart();
   open(path);
-  EXPECT_THAT(titles(), ElementsAre("tokens", "@file", "name"));
+  EXPECT_THAT(titles(), ElementsAre("@file", "tokens", "name"));
   EXPECT_EQ(cell(0, "@file"), "data.tfrecord");
   auto& tree = find<QTreeView>("features");
   pick(tree.viewport(), tree.visualRect(tree.model()->index(0, 0)).center(), "Show as column");
-  EXPECT_THAT(titles(), ElementsAre("label", "tokens", "@file", "name"));
+  EXPECT_THAT(titles(), ElementsAre("label", "@file", "tokens", "name"));
   open(scratch.write("other.tfrecord", framed({example({{"label", ints({1})}, {"tokens", ints({1})}})})));
   EXPECT_THAT(titles(), ElementsAre("label", "tokens"));
 }
