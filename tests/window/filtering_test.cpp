@@ -147,6 +147,15 @@ TEST_F(FilteringInWindow, CompletesAndRemembersWhatWorked) {
   EXPECT_THAT(listed(), ElementsAre(0));
 }
 
+TEST_F(FilteringInWindow, EscapeClosesTheListBeforeItClearsTheFilter) {
+  filterBy("label == 1");
+  press(Qt::Key_Down);
+  ASSERT_NE(QApplication::activePopupWidget(), nullptr);
+  press(Qt::Key_Escape);
+  EXPECT_EQ(QApplication::activePopupWidget(), nullptr);
+  EXPECT_THAT(listed(), ElementsAre(1, 4));
+}
+
 TEST_F(FilteringInWindow, ACancelledSearchIsMarkedPartial) {
   workspace().filtering.apply("label == 1");
   EXPECT_THAT(status(), HasSubstr("so far"));

@@ -1,5 +1,6 @@
 #include "ui/filter/filter_bar.h"
 
+#include <QApplication>
 #include <QKeyEvent>
 #include <QListView>
 #include <QPainter>
@@ -64,10 +65,15 @@ FilterBar::FilterBar(Workspace& workspace) : workspace_(workspace) {
   completer_->setWidget(this);
   completer_->setMaxVisibleItems(12);
   completer_->popup()->setObjectName("completions");
+  completer_->popup()->setFrameStyle(QFrame::Box | QFrame::Plain);
   completer_->popup()->setTextElideMode(Qt::ElideMiddle);
   completer_->popup()->setItemDelegate(new ChoiceDelegate(this));
   connect(completer_, qOverload<const QModelIndex&>(&QCompleter::activated), this,
           [this](const QModelIndex& index) { take(index.row()); });
+  // The window's shortcuts still work while the list is open, and some of them move the focus.
+  connect(qApp, &QApplication::focusChanged, this, [this](const QWidget* /*before*/, const QWidget* now) {
+    if (now != this && now != completer_->popup()) completer_->popup()->hide();
+  });
   connect(this, &QLineEdit::textEdited, this, [this] { offerCompletions(false); });
   connect(this, &QLineEdit::textChanged, clear, [clear](const QString& typed) { clear->setVisible(!typed.isEmpty()); });
   connect(&workspace.filtering, &Filtering::textChanged, this, &FilterBar::followFilter);
@@ -85,6 +91,7 @@ void FilterBar::followFilter() {
   const bool isTypedOver = isModified() && text() != qt(filter);
   // A search may fail long after it began, when the next filter is being typed.
   if (error && isTypedOver && hasFocus()) return;
+  completer_->popup()->hide();
   if (text() != qt(filter)) setText(qt(filter));
   setModified(false);
   if (error && error->end > 0) {
@@ -160,10 +167,15 @@ void FilterBar::take(int choice) {
 }
 
 bool FilterBar::event(QEvent* event) {
-  // Tab would move the focus before it reached keyPressEvent.
-  const bool isTab = event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Tab;
-  if (!isTab || !completer_->popup()->isVisible()) return QLineEdit::event(event);
-  take(std::max(0, completer_->popup()->currentIndex().row()));
+  const auto is = [event](QEvent::Type type, Qt::Key key) {
+    return event->type() == type && static_cast<QKeyEvent*>(event)->key() == key;
+  };
+  // Neither would reach keyPressEvent: Tab moves the focus, and Esc is a shortcut of the window's.
+  if (is(QEvent::KeyPress, Qt::Key_Tab) && completer_->popup()->isVisible()) {
+    take(std::max(0, completer_->popup()->currentIndex().row()));
+  } else if (!is(QEvent::ShortcutOverride, Qt::Key_Escape)) {
+    return QLineEdit::event(event);
+  }
   event->accept();
   return true;
 }
