@@ -56,11 +56,11 @@ FilterBar::FilterBar(Workspace& workspace) : workspace_(workspace) {
       makeAction(this, "filterHelp", "How to write a filter", "help", Qt::Key_F1, [this] { showFilterHelp(*this); });
   help->setShortcutContext(Qt::WidgetShortcut);
   QAction* clear = makeAction(this, "emptyFilter", "Clear the filter (Esc)", "close", {}, [this] { clearFilter(); });
-  clear->setVisible(false);
   addAction(help, TrailingPosition);
   addAction(makeAction(this, "filterHistory", "Earlier filters (↓)", "recent", {}, [this] { offerHistory(); }),
             TrailingPosition);
   addAction(clear, TrailingPosition);
+  clear->setVisible(false);
 
   completer_->setWidget(this);
   completer_->setMaxVisibleItems(12);
