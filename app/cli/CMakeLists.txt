@@ -8,6 +8,7 @@ target_compile_definitions(recordscope PRIVATE RECORDSCOPE_VERSION="${PROJECT_VE
 target_link_libraries(recordscope PRIVATE
   CLI11::CLI11
   core_model
-  core_diagnose
-  core_profile
+  core_explain
+  core_compare
+  core_export
 )

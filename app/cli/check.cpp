@@ -1,40 +1,60 @@
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
+#include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
-#include "app/cli/verdict.h"
-#include "core/diagnose/survey.h"
-#include "core/media/sampling.h"
+#include "core/base/text.h"
+#include "core/diagnose/container_rules.h"
+#include "core/diagnose/dry_run.h"
+#include "core/spec/spec_reader.h"
 
 namespace rs {
 namespace {
 
 struct CheckOptions {
   Inputs inputs;
-  Verdict verdict;
-  std::optional<std::string> labels;
+  Surveying surveying;
+  std::optional<std::string> spec;
+  bool onlySpec = false;
 };
 
+void printSpecRows(const DryRun& run) {
+  std::array<std::size_t, 2> widths{3, 6};
+  for (const SpecRow& row : run.rows)
+    widths = {std::max(widths[0], std::min<std::size_t>(row.key.size(), 40)), std::max(widths[1], row.wanted.size())};
+  const auto printRow = [&](std::string_view mark, std::string_view key, std::string_view wanted,
+                            std::string_view found) {
+    print(fmt::format("{} {:<{}}  {:<{}}  {}\n", mark, key, widths[0], wanted, widths[1], found));
+  };
+  printRow(" ", "KEY", "WANTED", "FOUND");
+  for (const SpecRow& row : run.rows)
+    printRow(row.count > 0 ? "!" : " ", printable(row.key), row.wanted.empty() ? "-" : row.wanted, row.found);
+  print(fmt::format("TensorFlow would reject {} of {}.\n\n", run.rejected == 0 ? "none" : grouped(run.rejected),
+                    counted(run.records, "sound record")));
+}
+
 Result<Exit> runCheck(CheckOptions& options) {
-  if (const Status sound = options.verdict.readOptions(); !sound) return fail(sound);
-  SurveyOptions surveying;
-  if (options.labels) {
-    auto labels = LabelMap::read(*options.labels);
-    if (!labels) return fail(labels);
-    surveying.labels = std::move(*labels);
-  }
+  if (const Status sound = options.surveying.readOptions(); !sound) return fail(sound);
+  if (options.onlySpec && !options.spec) return fail("--only-spec needs --spec");
+  const auto spec = options.spec ? readSpec(*options.spec) : ParseSpec();
+  if (!spec) return fail(spec);
   const auto dataset = options.inputs.openToCheck();
   if (!dataset) return fail(dataset);
   const auto records = options.inputs.chosenRecords(**dataset);
   if (!records) return fail(records);
 
-  auto survey = [&] {
-    ProgressLine line("Checking");
-    surveying.scan = line.scanOptions();
-    surveying.readings = inferReadings(**dataset);
-    return surveyRecords(**dataset, *records, surveying);
-  }();
+  auto survey =
+      options.onlySpec ? Survey{.findings = containerFindings(**dataset)} : options.surveying.run(**dataset, *records);
   if (!survey) return fail(survey);
-  return options.verdict.tell(std::move(survey->findings), records->size(), options.inputs.json);
+  Findings& findings = survey->findings;
+  if (options.spec) {
+    const auto run = dryRun(**dataset, *records, *spec, {ProgressLine("Trying the spec").scanOptions()});
+    if (!run) return fail(run);
+    if (!options.inputs.json) printSpecRows(*run);
+    deferToSpec(findings, run->spec);
+    findings.insert(findings.begin(), run->findings.begin(), run->findings.end());
+    sortBySeverity(findings);
+  }
+  return options.surveying.verdict.tell(std::move(findings), records->size(), options.inputs.json);
 }
 
 }  // namespace
@@ -44,8 +64,11 @@ void addCheck(Command& program) {
   const auto options = std::make_shared<CheckOptions>();
   options->inputs.addTo(command);
   options->inputs.addSelectionTo(command);
-  command.option("--labels", "FILE", options->labels, "A label-map pbtxt, or one name a line");
-  options->verdict.addTo(command);
+  command.option("--spec", "FILE", options->spec,
+                 "Try a parse spec: a Python feature dict, a schema.pbtxt or a features.json");
+  command.flag("--only-spec", options->onlySpec, "Check only the files and the spec");
+  options->surveying.addTo(command);
+  options->surveying.verdict.addFailingTo(command);
   command.onRun([options] { return runCheck(*options); });
 }
 

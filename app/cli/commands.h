@@ -16,6 +16,12 @@ void addStats(Command& program);
 void addFind(Command& program);
 void addCheck(Command& program);
 
+void addSpec(Command& program);
+void addExplain(Command& program);
+void addCompare(Command& program);
+void addExport(Command& program);
+void addReport(Command& program);
+
 void addPredict(Command& program);
 
 }  // namespace rs

@@ -10,6 +10,11 @@ int main(int argc, char** argv) {
   rs::addStats(program);
   rs::addFind(program);
   rs::addCheck(program);
+  rs::addSpec(program);
+  rs::addExplain(program);
+  rs::addCompare(program);
+  rs::addExport(program);
+  rs::addReport(program);
   rs::addPredict(program);
 
   return program.run(argc, argv);

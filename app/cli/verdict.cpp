@@ -9,6 +9,9 @@ namespace rs {
 
 void Verdict::addTo(Command& command) {
   command.option("--ignore", "RULE[:KEY]", ignored_, "Silence a rule, for one feature or for all; may be repeated");
+}
+
+void Verdict::addFailingTo(Command& command) {
   command.option("--fail-on", "SEVERITY", failOn_,
                  "The least that makes the exit status 1: error, warning (the default), note or never");
 }
@@ -27,9 +30,17 @@ Status Verdict::readOptions() {
   return {};
 }
 
+std::size_t Verdict::dropSilenced(std::vector<Finding>& findings) const {
+  return std::erase_if(findings, [this](const Finding& each) { return isSilenced(each, silences_); });
+}
+
+Exit Verdict::exitFor(std::span<const Finding> findings) const {
+  const auto fails = [this](const Finding& each) { return leastFailing_ && each.severity >= *leastFailing_; };
+  return std::ranges::any_of(findings, fails) ? Exit::Faults : Exit::Fine;
+}
+
 Exit Verdict::tell(std::vector<Finding> findings, std::uint64_t records, bool json) const {
-  const std::size_t silenced =
-      std::erase_if(findings, [this](const Finding& each) { return isSilenced(each, silences_); });
+  const std::size_t silenced = dropSilenced(findings);
   if (json) {
     JsonWriter writer;
     writeFindings(writer.beginObject().field("records", records).field("silenced", silenced).key("findings"), findings);
@@ -42,8 +53,7 @@ Exit Verdict::tell(std::vector<Finding> findings, std::uint64_t records, bool js
     print(fmt::format("{}{}{}\n", counted(records, "record"), tally,
                       silenced > 0 ? fmt::format(", {} silenced", grouped(silenced)) : ""));
   }
-  const auto fails = [this](const Finding& each) { return leastFailing_ && each.severity >= *leastFailing_; };
-  return std::ranges::any_of(findings, fails) ? Exit::Faults : Exit::Fine;
+  return exitFor(findings);
 }
 
 }  // namespace rs

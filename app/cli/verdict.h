@@ -12,11 +12,15 @@ namespace rs {
 
 class Verdict {
  public:
-  /// Declares --ignore and --fail-on.
+  /// These declare --ignore, and --fail-on.
   void addTo(Command& command);
+  void addFailingTo(Command& command);
   /// Call it before any long work, so that a slip in those options is told at once.
   Status readOptions();
 
+  /// Gives how many there were.
+  std::size_t dropSilenced(std::vector<Finding>& findings) const;
+  [[nodiscard]] Exit exitFor(std::span<const Finding> findings) const;
   /// `records` is how many were looked at.
   [[nodiscard]] Exit tell(std::vector<Finding> findings, std::uint64_t records, bool json) const;
 

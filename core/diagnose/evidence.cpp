@@ -6,18 +6,9 @@
 
 namespace rs {
 
-bool isRare(std::uint64_t count, std::uint64_t whole) {
-  return count * 40 <= whole || (count == 1 && whole >= 20);
-}
-
 bool isObjectList(std::string_view key) {
   return std::ranges::any_of(std::array{"object/", "objects/", "bbox"},
                              [key](const char* part) { return key.find(part) != key.npos; });
-}
-
-std::string_view tensorFlowType(FeatureType type) {
-  if (type == FeatureType::Int64) return "tf.int64";
-  return type == FeatureType::Float ? "tf.float32" : "tf.string";
 }
 
 bool Evidence::isConfined(const Tally& some, std::uint64_t whole) const {

@@ -10,14 +10,8 @@
 
 namespace rs {
 
-/// About 2% or fewer, or one alone among twenty or more.
-bool isRare(std::uint64_t count, std::uint64_t whole);
-
 /// Whether the key is one of a picture's lists of objects, which are empty when it shows none.
 bool isObjectList(std::string_view key);
-
-/// "tf.int64", "tf.float32" or "tf.string".
-std::string_view tensorFlowType(FeatureType type);
 
 struct Evidence {
   const Dataset& dataset;

@@ -180,7 +180,7 @@ std::optional<Reading> fitHint(const Habit& habit, const Subject& subject) {
   const Subject inner = subject.wrappedIn(hint.zlib && !subject.isList() ? Wrapping::Zlib : Wrapping::None);
   const DType dtype = subject.isList() ? subject.listDType() : *hint.dtype;
   Shape shape = hint.shape;
-  if (hint.repeated && subject.isList()) shape.insert(shape.begin(), kUnknownSize);
+  if (!hint.sequences.empty() && subject.isList()) shape.insert(shape.begin(), kUnknownSize);
   // A stated size spares inflating the value.
   const auto stated = inner.wrapping == Wrapping::Zlib ? elementCount(shape) : std::nullopt;
   const std::size_t size = stated ? *stated * dtypeSize(dtype) : inner.size();

@@ -21,9 +21,12 @@ struct FeatureHint {
   std::optional<DType> dtype;
   /// Of one item, perhaps with unknown sizes.
   Shape shape;
-  /// Whether a record holds a sequence of such items, one after another.
-  bool repeated = false;
+  /// The lengths of the sequences that the items lie in, outermost first, perhaps unknown.
+  Shape sequences;
+  /// Whether an item is stored as one string, and whether that is compressed.
+  bool inBytes = false;
   bool zlib = false;
+  bool optional = false;
 };
 
 /// By the feature's key in the records, such as "steps/observation/image".

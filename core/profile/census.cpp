@@ -4,6 +4,10 @@
 
 namespace rs {
 
+bool isRare(std::uint64_t count, std::uint64_t whole) {
+  return count * 40 <= whole || (count == 1 && whole >= 20);
+}
+
 void SizeCensus::add(std::uint64_t size, std::uint64_t count) {
   Census::add(size, count);
   least = std::min(least, size);

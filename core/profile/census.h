@@ -14,6 +14,9 @@ namespace rs {
 inline constexpr std::size_t kMostFileGroups = 256;
 using FileGroups = std::bitset<kMostFileGroups>;
 
+/// About 2% or fewer, or one alone among twenty or more.
+bool isRare(std::uint64_t count, std::uint64_t whole);
+
 struct Tally {
   std::uint64_t count = 0;
   FileGroups files;

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/diagnose/rules/rules.h"
 #include "core/query/filter.h"
+#include "core/spec/spec.h"
 
 namespace rs {
 namespace {
@@ -33,11 +34,11 @@ const FeatureProfile* nearMissOf(const Evidence& evidence, const FeatureProfile&
 std::string defaultingCode(const FeatureProfile& feature) {
   const FeatureType type = feature.commonestType();
   const std::string key = pythonLiteral(feature.key);
-  if (feature.isList) return fmt::format("{}: tf.io.VarLenFeature({})", key, tensorFlowType(type));
+  if (feature.isList) return fmt::format("{}: tf.io.VarLenFeature({})", key, dtypeCode(dtypeOf(type)));
   const auto filled = feature.lengths.classes.upper_bound(0);
   if (filled == feature.lengths.classes.end() || feature.lengths.most > 1)
-    return fmt::format("{}: tf.io.VarLenFeature({})", key, tensorFlowType(type));
-  return fmt::format("{}: tf.io.FixedLenFeature([], {}, default_value={})", key, tensorFlowType(type),
+    return fmt::format("{}: tf.io.VarLenFeature({})", key, dtypeCode(dtypeOf(type)));
+  return fmt::format("{}: tf.io.FixedLenFeature([], {}, default_value={})", key, dtypeCode(dtypeOf(type)),
                      type == FeatureType::Binary ? "\"\"" : "0");
 }
 

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/diagnose/rules/rules.h"
 #include "core/query/filter.h"
+#include "core/spec/spec.h"
 
 namespace rs {
 namespace {
@@ -52,7 +53,7 @@ class OddLength final : public FeatureRule {
                                   departure->usual),
         .fix = "Pad or cut it to one length where it is written, or parse it as a list of any length.",
         .code = fmt::format("{}: tf.io.RaggedFeature({})", pythonLiteral(feature.key),
-                            tensorFlowType(feature.commonestType())),
+                            dtypeCode(dtypeOf(feature.commonestType()))),
         .count = inSteps ? std::nullopt : std::optional(departure->odd.count),
         .filter = fmt::format("{} not in [0, {}]", length, departure->usual)};
   }

@@ -1,0 +1,55 @@
+#include "core/explain/explain.h"
+
+#include <iostream>
+
+#include "app/cli/commands.h"
+#include "app/cli/inputs.h"
+#include "app/cli/terminal.h"
+#include "core/media/sampling.h"
+
+namespace rs {
+namespace {
+
+struct ExplainCommand {
+  Inputs inputs;
+  std::string error;
+};
+
+/// One byte past the limit is enough to refuse it.
+std::string standardInput() {
+  std::string text(kLongestError + 1, '\0');
+  text.resize(std::cin.read(text.data(), std::ssize(text)).gcount());
+  return text;
+}
+
+Result<Exit> runExplain(const ExplainCommand& options) {
+  const std::string pasted = options.error == "-" ? standardInput() : options.error;
+  const auto dataset = options.inputs.openToCheck();
+  if (!dataset) return fail(dataset);
+  const auto explanation =
+      explainError(**dataset, pasted, {ProgressLine("Checking").scanOptions(), inferReadings(**dataset)});
+  if (!explanation) return fail(explanation);
+  if (options.inputs.json) {
+    JsonWriter json;
+    writeFindings(json.beginObject().key("findings"), explanation->findings);
+    if (!explanation->conclusion.empty()) json.field("conclusion", explanation->conclusion);
+    printJson(json.endObject());
+  } else {
+    printFindings(explanation->findings);
+    if (!explanation->conclusion.empty()) print(explanation->conclusion + "\n");
+  }
+  return Exit::Fine;
+}
+
+}  // namespace
+
+void addExplain(Command& program) {
+  Command command = program.subcommand("explain", "Find the records and the cause behind a TensorFlow error");
+  const auto options = std::make_shared<ExplainCommand>();
+  options->inputs.addTo(command);
+  command.option("--error", "TEXT", options->error, "The error or its whole traceback; - reads standard input",
+                 Need::Required);
+  command.onRun([options] { return runExplain(*options); });
+}
+
+}  // namespace rs

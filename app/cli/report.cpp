@@ -1,0 +1,51 @@
+#include "core/export/report.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/inputs.h"
+#include "app/cli/surveying.h"
+#include "app/cli/terminal.h"
+#include "core/base/text.h"
+#include "core/export/export.h"
+
+namespace rs {
+namespace {
+
+struct ReportOptions {
+  Inputs inputs;
+  Surveying surveying;
+  std::string output;
+};
+
+Result<Exit> runReport(ReportOptions& options) {
+  const auto dataset = options.surveying.readOptions().and_then([&] { return options.inputs.openToCheck(); });
+  if (!dataset) return fail(dataset);
+  const auto records =
+      refuseInput(**dataset, options.output).and_then([&] { return options.inputs.chosenRecords(**dataset); });
+  if (!records) return fail(records);
+  auto survey = options.surveying.run(**dataset, *records);
+  if (!survey) return fail(survey);
+  const Verdict& verdict = options.surveying.verdict;
+  const std::size_t silenced = verdict.dropSilenced(survey->findings);
+  const Status written =
+      writeFile(options.output, reportPage(**dataset, *records, *survey, options.surveying.readings(), silenced));
+  if (!written) return fail(written);
+  if (options.inputs.json) return verdict.tell(survey->findings, records->size(), true);
+  print(fmt::format("Wrote {}: {}, {}\n", printable(options.output), counted(records->size(), "record"),
+                    counted(survey->findings.size(), "finding")));
+  return verdict.exitFor(survey->findings);
+}
+
+}  // namespace
+
+void addReport(Command& program) {
+  Command command = program.subcommand("report", "Write the findings, the profile and some pictures as one HTML page");
+  const auto options = std::make_shared<ReportOptions>();
+  options->inputs.addTo(command);
+  options->inputs.addSelectionTo(command);
+  command.option("-o,--output", "FILE.html", options->output, "The page to write", Need::Required);
+  options->surveying.addTo(command);
+  options->surveying.verdict.addFailingTo(command);
+  command.onRun([options] { return runReport(*options); });
+}
+
+}  // namespace rs

@@ -1,0 +1,28 @@
+#include "app/cli/surveying.h"
+
+#include "app/cli/terminal.h"
+#include "core/media/sampling.h"
+
+namespace rs {
+
+void Surveying::addTo(Command& command) {
+  command.option("--labels", "FILE", labels_, "A label-map pbtxt, or one name a line");
+  verdict.addTo(command);
+}
+
+Status Surveying::readOptions() {
+  if (!labels_) return verdict.readOptions();
+  return LabelMap::read(*labels_).and_then([this](LabelMap labels) {
+    options_.labels = std::move(labels);
+    return verdict.readOptions();
+  });
+}
+
+Result<Survey> Surveying::run(const Dataset& dataset, const RecordSet& records) {
+  ProgressLine line("Checking");
+  options_.scan = line.scanOptions();
+  options_.readings = inferReadings(dataset);
+  return surveyRecords(dataset, records, options_);
+}
+
+}  // namespace rs

@@ -1,0 +1,27 @@
+// The options of a survey, and running it with progress, shared by the subcommands. Main thread only.
+#pragma once
+
+#include "app/cli/verdict.h"
+#include "core/diagnose/survey.h"
+
+namespace rs {
+
+class Surveying {
+ public:
+  /// Declares --labels and --ignore.
+  void addTo(Command& command);
+  /// Call it before any long work.
+  Status readOptions();
+  Result<Survey> run(const Dataset& dataset, const RecordSet& records);
+
+  /// Those that `run` inferred.
+  [[nodiscard]] const Readings& readings() const { return options_.readings; }
+
+  Verdict verdict;
+
+ private:
+  std::optional<std::string> labels_;
+  SurveyOptions options_;
+};
+
+}  // namespace rs

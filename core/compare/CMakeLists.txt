@@ -1,0 +1,1 @@
+folder_library(core_compare PUBLIC core_diagnose)

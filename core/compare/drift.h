@@ -1,0 +1,34 @@
+// How the features of two profiles differ by more than chance. Stateless.
+#pragma once
+
+#include "core/diagnose/rule.h"
+
+namespace rs {
+
+/// `schema-drift` and `value-drift`.
+Findings driftFindings(const Profile& first, const Profile& second);
+
+/// The values of one feature in two datasets, over the same bars.
+struct Overlay {
+  struct Bar {
+    /// Printable.
+    std::string label;
+    /// Of each dataset's values, from 0 to 1.
+    std::array<double, 2> shares{};
+  };
+
+  /// "Values" or "Forms".
+  std::string title;
+  /// Whether the bars follow one another on a scale.
+  bool ordered = false;
+  /// That the shares are rounded or leave something out; may be empty.
+  std::string caveat;
+  std::vector<Bar> bars;
+};
+
+Overlay overlayOf(const FeatureProfile& first, const FeatureProfile& second);
+
+/// The feature of the same key, and as much a list; or null.
+const FeatureProfile* counterpartIn(const Profile& profile, const FeatureProfile& feature);
+
+}  // namespace rs

@@ -1,0 +1,27 @@
+// From a pasted TensorFlow error to its cause in the data, or in the code that reads it.
+// Blocks its caller; usable on any thread.
+#pragma once
+
+#include "core/diagnose/survey.h"
+
+namespace rs {
+
+struct Explanation {
+  /// Those that cause the error, likeliest first.
+  Findings findings;
+  /// With no findings, why there are none. Printable.
+  std::string conclusion;
+};
+
+struct ExplainOptions {
+  ScanOptions scan;
+  Readings readings;
+  /// A complete survey of all records, if there is one already.
+  std::optional<Survey> survey;
+};
+
+inline constexpr std::size_t kLongestError = 16 << 20;
+
+Result<Explanation> explainError(const Dataset& dataset, std::string_view pasted, const ExplainOptions& options);
+
+}  // namespace rs

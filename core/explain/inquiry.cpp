@@ -1,0 +1,169 @@
+#include "core/explain/inquiry.h"
+
+#include <absl/strings/str_split.h>
+#include <re2/re2.h>
+
+#include "core/base/text.h"
+#include "core/profile/describe.h"
+#include "core/query/find.h"
+#include "core/spec/python_writer.h"
+
+namespace rs {
+namespace {
+
+/// Errors hold raw bytes of records, so they are matched byte by byte.
+RE2 bytePattern(const char* pattern) {
+  return {pattern, RE2::Latin1};
+}
+
+std::string decoderName(const Decoding& decoding) {
+  constexpr std::array kNames{"tf.io.decode_raw", "tf.io.parse_tensor", "tf.io.decode_image", "tf.audio.decode_wav",
+                              "tf.reshape"};
+  return kNames.at(static_cast<std::size_t>(decoding.step));
+}
+
+}  // namespace
+
+std::uint64_t numberIn(const std::string& digits) {
+  return std::strtoull(digits.c_str(), nullptr, 10);
+}
+
+Shape shapeIn(const std::string& text) {
+  Shape shape;
+  for (const absl::string_view size : absl::StrSplit(text, absl::ByAnyChar("[](), "), absl::SkipEmpty())) {
+    if (std::int64_t& number = shape.emplace_back(); !absl::SimpleAtoi(size, &number) || number < 0)
+      number = kUnknownSize;
+  }
+  return shape;
+}
+
+Inquiry::Inquiry(const Dataset& dataset, std::string_view pasted, const ExplainOptions& options)
+    : dataset_(dataset), options_(options), text_(pasted), survey_(options.survey) {
+  // Notebooks colour a traceback, logs escape it, and web pages wrap it and curl its quotes.
+  RE2::GlobalReplace(&text_, bytePattern(R"(\x1b\[[0-9;]*m)"), "");
+  RE2::GlobalReplace(&text_, bytePattern(R"(\\'|\xE2\x80[\x98\x99])"), "'");
+  RE2::GlobalReplace(&text_, bytePattern(R"((?:\s|\xC2\xA0)+)"), " ");
+}
+
+std::optional<Captures> Inquiry::peek(const char* pattern) const {
+  const RE2 compiled = bytePattern(pattern);
+  std::vector<re2::StringPiece> groups(compiled.NumberOfCapturingGroups() + 1);
+  std::optional<Captures> last;
+  for (std::size_t at = 0;
+       compiled.Match(text_, at, text_.size(), RE2::UNANCHORED, groups.data(), static_cast<int>(groups.size()));
+       at = groups[0].end() - text_.data()) {
+    last.emplace();
+    for (const re2::StringPiece& group : std::span(groups).subspan(1)) last->push_back(group.as_string());
+  }
+  return last;
+}
+
+std::optional<Captures> Inquiry::match(const char* pattern, std::string_view subject) {
+  auto captures = peek(pattern);
+  if (captures && subject_.empty()) subject_ = subject;
+  return captures;
+}
+
+const Survey& Inquiry::survey() {
+  if (!survey_) {
+    auto made = surveyRecords(dataset_, dataset_.allRecords(), {.scan = options_.scan, .readings = options_.readings});
+    if (!made) status_ = fail(made);
+    survey_ = made.value_or(Survey{std::make_shared<Profile>()});
+  }
+  return *survey_;
+}
+
+FeatureSpec Inquiry::specOf(const FeatureProfile& feature) {
+  return inferFeature(dataset_, profile(), feature, options_.readings);
+}
+
+Findings Inquiry::tryFeature(FeatureSpec feature, Fault fault) {
+  const ParseSpec::Op op = feature.isList ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example;
+  auto run = dryRun(dataset_, dataset_.allRecords(), {op, {std::move(feature)}}, {options_.scan, "The code", fault});
+  if (!run) status_ = fail(run);
+  return run ? std::move(run->findings) : Findings();
+}
+
+void Inquiry::blame(Finding finding) {
+  const auto isSame = [&](const Finding& other) {
+    return other.rule == finding.rule && other.feature == finding.feature && other.file == finding.file &&
+           other.offset == finding.offset;
+  };
+  if (std::ranges::none_of(findings_, isSame)) findings_.push_back(std::move(finding));
+}
+
+void Inquiry::blameMatches(Finding finding) {
+  const auto records = Filter::parse(finding.filter).and_then([&](const Filter& filter) {
+    return findRecords(dataset_, filter, dataset_.allRecords(), {options_.scan, options_.readings});
+  });
+  if (!records) status_ = fail("{}", records.error().message);
+  if (!records || records->empty()) return;
+  finding.records = *records;
+  finding.count = records->size();
+  finding.message += fmt::format(" in {} of {}.", grouped(records->size()), counted(dataset_.recordCount(), "record"));
+  blame(std::move(finding));
+}
+
+bool Inquiry::blameSurveyed(std::string_view rule, const FeatureProfile* feature) {
+  bool any = false;
+  for (const Finding& finding : survey().findings) {
+    if (finding.rule != rule || (feature != nullptr && finding.feature != feature->key)) continue;
+    blame(finding);
+    any = true;
+  }
+  return any;
+}
+
+void Inquiry::blameReader(const FeatureProfile& feature, const std::string& mistake, bool inBatches) {
+  const FeatureSpec spec = specOf(feature);
+  Finding finding{.rule = "wrong-reader",
+                  .severity = Severity::Error,
+                  .message = featureSentence(profile(), feature) + " " + mistake,
+                  .effect = "The records are sound; the code reads them wrongly.",
+                  .fix = "Parse it as it is stored.",
+                  .code = fmt::format("{}: {}", pythonLiteral(feature.key), spec.code()),
+                  .feature = feature.key};
+  if (spec.decoding) {
+    finding.fix = fmt::format("Read it with {}, and give it its shape.", decoderName(*spec.decoding));
+    if (spec.decoding->step == Decoding::Step::Tensor)
+      finding.fix = "Read it with tf.io.parse_tensor, not decode_raw, and state its shape.";
+    finding.code = inBatches ? batchDecodingCode(spec) : fmt::format("# {}\n{}", finding.code, decodingCode(spec));
+  }
+  blame(std::move(finding));
+}
+
+Result<Explanation> Inquiry::conclude() && {
+  if (!status_) return fail(status_);
+  if (options_.scan.stop.stop_requested()) return fail("stopped before every record was checked");
+  if (!findings_.empty()) return Explanation{std::move(findings_)};
+  if (subject_.empty()) {
+    return Explanation{.conclusion =
+                           "This is none of the errors that come from reading, parsing or decoding records, so nothing "
+                           "in it points at the data. If only a part was pasted, paste the line that names the error."};
+  }
+  return Explanation{.conclusion = fmt::format(
+                         "This error is about {}, but nothing in these {} would cause it. Check that the code reads "
+                         "these very files, and what it does after parsing.",
+                         subject_, counted(dataset_.recordCount(), "record"))};
+}
+
+Result<Explanation> explainError(const Dataset& dataset, std::string_view pasted, const ExplainOptions& options) {
+  if (pasted.size() > kLongestError)
+    return fail("the error is longer than {}; paste its end", roughSize(kLongestError));
+  Inquiry inquiry(dataset, pasted, options);
+  explainFileErrors(inquiry);
+  explainParseErrors(inquiry);
+  explainDecodeErrors(inquiry);
+  explainShapeErrors(inquiry);
+  // TF1's queues hide whatever went wrong behind this.
+  if (!inquiry.hasFindings() &&
+      inquiry.match("is closed and has insufficient elements", "an input queue that ended early")) {
+    for (const Finding& finding : inquiry.survey().findings) {
+      if (finding.severity != Severity::Note && finding.rule != "blank-image" && finding.rule != "not-finite")
+        inquiry.blame(finding);
+    }
+  }
+  return std::move(inquiry).conclude();
+}
+
+}  // namespace rs

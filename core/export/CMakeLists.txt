@@ -1,0 +1,1 @@
+folder_library(core_export PUBLIC core_diagnose PRIVATE PkgConfig::zlib)

@@ -1,0 +1,154 @@
+#include "core/export/export.h"
+
+#include <mutex>
+
+#include <absl/strings/ascii.h>
+
+#include "core/base/text.h"
+#include "core/export/csv_table.h"
+#include "core/export/gzip_pieces.h"
+#include "core/export/record_text.h"
+#include "core/query/find.h"
+
+namespace rs {
+namespace {
+
+constexpr int kJsonLinesVersion = 1;
+
+struct WrittenPiece {
+  std::string bytes;
+  GzipPiece gzip;
+  Exported counts;
+};
+
+/// Hands out buffers that earlier pieces have grown: fresh memory costs more than filling it.
+class PiecePool {
+ public:
+  std::shared_ptr<WrittenPiece> take() {
+    const std::scoped_lock lock(mutex_);
+    if (spare_.empty()) return std::make_shared<WrittenPiece>();
+    auto piece = std::move(spare_.back());
+    spare_.pop_back();
+    return piece;
+  }
+
+  void giveBack(std::shared_ptr<WrittenPiece> piece) {
+    piece->bytes.clear();
+    piece->counts = {};
+    const std::scoped_lock lock(mutex_);
+    spare_.push_back(std::move(piece));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<WrittenPiece>> spare_;
+};
+
+void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, WrittenPiece& written) {
+  const bool framed = format == ExportFormat::TfRecord || format == ExportFormat::GzipTfRecord;
+  Example example;
+  piece.forEach([&](const Record& record) {
+    const bool skipped = record.damage != nullptr || (!framed && example.parse(record.payload) == PayloadKind::Other &&
+                                                      format == ExportFormat::Csv);
+    ++(skipped ? written.counts.skipped : written.counts.records);
+    if (skipped) return;
+    if (framed) {
+      written.bytes += record.frame;
+    } else if (format == ExportFormat::Csv) {
+      table.appendRow(written.bytes, record.number, example);
+    } else {
+      JsonWriter json;
+      writeRecordMembers(json.beginObject().field("version", kJsonLinesVersion).field("record", record.number),
+                         example);
+      written.bytes += json.endObject().endLine().take();
+    }
+  });
+  if (format == ExportFormat::GzipTfRecord) written.gzip = GzipPiece::of(written.bytes);
+}
+
+}  // namespace
+
+Result<ExportFormat> exportFormatOf(const Path& path) {
+  const std::string ending = absl::AsciiStrToLower(path.extension().string());
+  const std::string inner = absl::AsciiStrToLower(path.stem().extension().string());
+  if (ending == ".gz" && inner != ".csv" && inner != ".jsonl" && inner != ".json") return ExportFormat::GzipTfRecord;
+  if (ending == ".jsonl" || ending == ".ndjson") return ExportFormat::JsonLines;
+  if (ending == ".csv") return ExportFormat::Csv;
+  if (ending.starts_with(".tfrec") || ending.starts_with(".record") || ending == ".tfr") return ExportFormat::TfRecord;
+  return fail("{} must end in .tfrecord, .tfrecord.gz, .jsonl or .csv, to say what to write", path.string());
+}
+
+Status refuseInput(const Dataset& dataset, const Path& path) {
+  for (const ListedFile& file : dataset.fileList().files) {
+    if (std::error_code ignored; std::filesystem::equivalent(file.path, path, ignored))
+      return fail("{} is one of the files that are being read, and is never written over; choose another name",
+                  path.string());
+  }
+  return {};
+}
+
+Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
+                               const ScanOptions& options) {
+  const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
+  if (!file) return fail(file);
+  const bool gzip = format == ExportFormat::GzipTfRecord;
+  const auto table =
+      format == ExportFormat::Csv ? CsvTable::of(dataset, records, {options.stop, {}, options.threads}) : CsvTable();
+  if (!table) return fail(table);
+  Status written =
+      (*file)->write(format == ExportFormat::Csv ? table->header() : std::string(gzip ? GzipJoiner::header() : ""));
+
+  const std::stop_source halt;
+  const std::stop_callback relay(options.stop, [&halt] { halt.request_stop(); });
+  Exported exported;
+  GzipJoiner joiner;
+  PiecePool pool;
+  const auto work = [&](Piece& piece) -> Delivery {
+    auto own = pool.take();
+    writePiece(piece, format, *table, *own);
+    return [&, own] {
+      if (written) written = (*file)->write(gzip ? own->gzip.deflated : own->bytes);
+      if (!written) halt.request_stop();
+      joiner.add(own->gzip);
+      exported.records += own->counts.records;
+      exported.skipped += own->counts.skipped;
+      pool.giveBack(own);
+    };
+  };
+  const Status read = scan(dataset, records, work, {halt.get_token(), options.onProgress, options.threads});
+  if (!read || !written) return fail(read ? written : read);
+  if (options.stop.stop_requested()) return fail("stopped; nothing was written");
+  return (*file)->write(gzip ? joiner.trailer() : "").and_then([&] { return (*file)->commit(); }).map([&] {
+    return exported;
+  });
+}
+
+Result<RecordSet> withoutFindings(const Dataset& dataset, RecordSet records, std::span<const Finding> findings,
+                                  const Readings& readings, const ScanOptions& options) {
+  for (const Finding& finding : findings) {
+    if (finding.severity == Severity::Note || finding.file) continue;
+    RecordSet named = finding.records;
+    if (finding.count > named.size()) {
+      if (finding.filter.empty())
+        return fail("too many records have the finding {} to list them all; export a part at a time",
+                    ticked(finding.rule));
+      const auto all = Filter::parse(finding.filter).and_then([&](const Filter& filter) {
+        return findRecords(dataset, filter, records, {options, readings});
+      });
+      if (!all) return fail("{}", all.error().message);
+      named = *all;
+    }
+    RecordSet kept;
+    std::uint64_t from = 0;
+    named.add(dataset.recordCount());
+    for (const Range& range : named.ranges()) {
+      for (const RecordSet between = records.within({from, range.begin}); const Range& each : between.ranges())
+        kept.add(each);
+      from = range.end;
+    }
+    records = std::move(kept);
+  }
+  return records;
+}
+
+}  // namespace rs

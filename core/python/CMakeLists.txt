@@ -1,0 +1,1 @@
+folder_library(core_python PUBLIC core_base)

@@ -1,0 +1,1 @@
+folder_library(core_spec PUBLIC core_profile PRIVATE core_python core_proto PkgConfig::re2)

@@ -1,0 +1,219 @@
+#include "core/spec/infer.h"
+
+#include "core/base/text.h"
+#include "core/dataset/record_reader.h"
+#include "core/media/decode.h"
+#include "core/media/habit.h"
+#include "core/profile/describe.h"
+
+namespace rs {
+namespace {
+
+/// The shape that the values of one encoding share.
+struct SharedShape {
+  std::optional<Shape> shape;
+  /// How many values have it.
+  std::uint64_t count = 0;
+};
+
+bool decodesAlike(const Encoding& one, const Encoding& usual) {
+  if (isEncodedPicture(usual.kind)) return isEncodedPicture(one.kind) && one.kind != Kind::WebP && one.dtype;
+  return one.kind == usual.kind && one.dtype == usual.dtype;
+}
+
+/// `mayDepart` lets a rare few have another.
+SharedShape sharedShape(const FeatureProfile& feature, const Encoding& usual, bool mayDepart) {
+  const std::uint64_t peers =
+      feature.encodings.where([&](const Encoding& each) { return decodesAlike(each, usual); }).count;
+  const auto& [commonest, tally] = *feature.forms.commonest();
+  if (mayDepart && decodesAlike(commonest.encoding, usual) && isRare(peers - tally.count, peers))
+    return {commonest.shape, tally.count};
+  std::optional<Shape> shape;
+  for (const auto& [form, each] : feature.forms.classes) {
+    if (!decodesAlike(form.encoding, usual)) continue;
+    if (!shape) shape = form.shape;
+    if (form.shape.size() != shape->size()) return {std::nullopt, peers};
+    for (std::size_t axis = 0; axis < shape->size(); ++axis) {
+      if (form.shape[axis] != (*shape)[axis] || feature.forms.others.count > 0) (*shape)[axis] = kUnknownSize;
+    }
+  }
+  return {shape, peers};
+}
+
+/// Names the features that give the sizes which vary.
+void addSizeKeys(Decoding& decoding, const Readings& readings, const Example& example, const Feature& sample) {
+  if (!decoding.shape || elementCount(*decoding.shape)) return;
+  Shape& shape = *decoding.shape;
+  const auto view = readings.views().find(sample.key);
+  const Habit habit = readings.habitOf(example, sample);
+  const SiblingKeys& keys = habit.siblings;
+  if (view != readings.views().end() && view->second.sizes.size() == shape.size()) {
+    for (const View::Size& size : view->second.sizes) {
+      const auto* number = std::get_if<std::int64_t>(&size);
+      shape[decoding.sizeKeys.size()] = number != nullptr ? *number : kUnknownSize;
+      decoding.sizeKeys.push_back(number != nullptr ? "" : std::get<std::string>(size));
+    }
+  } else if (habit.described && !keys.height.empty() && !keys.width.empty() && shape.size() > 1) {
+    decoding.sizeKeys = {keys.height, keys.width};
+    if (shape.size() > 2 && decoding.layout.axes != Axes::GreyFrames)
+      decoding.sizeKeys.insert(
+          decoding.layout.axes == Axes::ChannelsFirst ? decoding.sizeKeys.begin() : decoding.sizeKeys.end(),
+          keys.channels);
+    if (shape.size() > decoding.sizeKeys.size()) decoding.sizeKeys.insert(decoding.sizeKeys.begin(), keys.frames);
+    decoding.sizeKeys.resize(shape.size());
+  } else if (habit.described && !keys.shape.empty()) {
+    decoding.shapeKey = keys.shape;
+    return;
+  }
+  decoding.sizeKeys.resize(shape.size());
+  std::size_t open = 0;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] != kUnknownSize) decoding.sizeKeys[axis].clear();
+    open += shape[axis] == kUnknownSize && decoding.sizeKeys[axis].empty() ? 1 : 0;
+  }
+  if (open > 1) decoding.shape.reset();
+}
+
+void choosePictureDecoding(Decoding& decoding, const FeatureProfile& feature, const Encoding& usual) {
+  const auto differs = [&](const Encoding& each) {
+    return decodesAlike(each, usual) && each.channels != usual.channels;
+  };
+  const bool cmyk = usual.kind == Kind::Jpeg && usual.channels == 4;
+  decoding.step = Decoding::Step::Image;
+  decoding.channels = cmyk || feature.encodings.where(differs).count > 0 ? 3 : usual.channels;
+  if (!decoding.shape || (decoding.shape->size() == 4 && usual.kind != Kind::Gif))
+    decoding.shape = Shape(3, kUnknownSize);
+  decoding.shape->back() = decoding.channels;
+  // The decoder cannot be asked for grey with alpha, but gives it if that is stored.
+  if (decoding.channels == 2) decoding.channels = 0;
+}
+
+/// `decoded` gets the number of values that it reads.
+std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings& readings, const Example& example,
+                                   const Feature& sample, std::uint64_t& decoded) {
+  const Encoding usual = feature.encodings.commonest()->first;
+  const Reading reading = readings.read(example, sample);
+  if (!usual.dtype || usual.kind == Kind::WebP) return std::nullopt;
+  const bool chosen = reading.certainty == Certainty::Chosen;
+  const bool sized = readings.habitOf(example, sample).described;
+  const SharedShape shared =
+      sharedShape(feature, usual, !isEncodedPicture(usual.kind) && !sized && usual.kind != Kind::Wav);
+  decoded = shared.count;
+  Decoding decoding{.dtype = *usual.dtype, .shape = shared.shape, .wrapping = reading.wrapping};
+  if (reading.certainty != Certainty::Stated)
+    decoding.reason = (reading.certainty == Certainty::Guessed ? "a guess: " : "") + reading.evidence;
+  if (chosen || usual.kind == Kind::Raw || usual.kind == Kind::List) decoding.layout = reading.layout;
+
+  std::string buffer;
+  const Bytes inner = unwrap(sample.stringAt(0), reading.wrapping, buffer).value_or("");
+  const Header header = probe(inner);
+  if (isEncodedPicture(usual.kind)) {
+    choosePictureDecoding(decoding, feature, usual);
+  } else if (usual.kind == Kind::Tensor) {
+    decoding.step = Decoding::Step::Tensor;
+  } else if (usual.kind == Kind::Wav) {
+    if (header.sampleBits != 16) return std::nullopt;
+    decoding.step = Decoding::Step::Wav;
+    decoding.dtype = DType::Float32;
+  } else {
+    if (usual.kind == Kind::List) decoding.step = Decoding::Step::Reshape;
+    if (usual.kind == Kind::Npy) {
+      if (header.kind != Kind::Npy || header.columnMajor || header.content.data() == nullptr) return std::nullopt;
+      decoding.headerSize = header.content.data() - inner.data();
+      decoding.bigEndian = header.bigEndian;
+    }
+    addSizeKeys(decoding, readings, example, sample);
+  }
+  return decoding;
+}
+
+/// The first that is not empty, in the first few records that have the key.
+std::optional<Decoding> decodingFromSample(const Dataset& dataset, const FeatureProfile& feature,
+                                           const Readings& readings, std::uint64_t& decoded) {
+  constexpr std::uint64_t kMostTried = 1000;
+  std::optional<Decoding> decoding;
+  const Range tried{feature.firstRecord, std::min(dataset.recordCount(), feature.firstRecord + kMostTried)};
+  const Kind usual = feature.encodings.commonest()->first.kind;
+  std::ignore = RecordReader(dataset).forEach(RecordSet(tried), [&](const Record& record) {
+    const Example example(record.payload);
+    const FeatureList* list = feature.isList ? example.findList(feature.key) : nullptr;
+    const Feature* sample = list != nullptr && !list->steps.empty() ? list->steps.data() : example.find(feature.key);
+    if (sample == nullptr || sample->emptiness() != Emptiness::NotEmpty ||
+        readings.read(example, *sample).kind != usual)
+      return true;
+    decoding = decodingOf(feature, readings, example, *sample, decoded);
+    return false;
+  });
+  return decoding;
+}
+
+FeatureSpec parsingOf(const Profile& profile, const FeatureProfile& feature) {
+  using enum FeatureSpec::Form;
+  const FeatureType type = feature.commonestType();
+  FeatureSpec entry{.key = feature.key,
+                    .type = type == FeatureType::None ? FeatureType::Binary : type,
+                    .form = Ragged,
+                    .isList = feature.isList};
+  const std::uint64_t noKind = feature.ofEmptiness(Emptiness::NoKind).count;
+  const std::uint64_t longest = feature.lengths.most;
+  const std::uint64_t full = feature.lengths.where([longest](std::uint64_t length) { return length == longest; }).count;
+  // A feature with no kind takes the default; a step with none does not.
+  if (longest == 0 || !feature.lengths.exact() || full + (feature.isList ? 0 : noKind) != feature.lengths.total())
+    return entry;
+  entry.required = feature.present == profile.examples && noKind == 0;
+  // Zeros are no fair stand-in for a picture or a vector.
+  if (!entry.required && !feature.isList && (longest > 1 || holdsBinaryForms(feature))) return entry;
+  entry.form = feature.isList ? Rows : Fixed;
+  if (longest > 1) entry.shape = {static_cast<std::int64_t>(longest)};
+  return entry;
+}
+
+FeatureSpec inferCounting(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
+                          const Readings& readings, std::uint64_t& decoded) {
+  FeatureSpec entry = parsingOf(profile, feature);
+  const bool numbers = entry.type != FeatureType::Binary;
+  const bool shaped =
+      numbers ? !feature.isList && feature.forms.total() == profile.examples : holdsBinaryForms(feature);
+  const bool nested = feature.isList && (entry.form == FeatureSpec::Form::Ragged || !entry.shape.empty());
+  if (shaped && !nested && !feature.forms.classes.empty())
+    entry.decoding = decodingFromSample(dataset, feature, readings, decoded);
+  if (numbers && entry.decoding && entry.decoding->shape.value_or(Shape()).size() < 2) entry.decoding.reset();
+  return entry;
+}
+
+}  // namespace
+
+FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
+                         const Readings& readings) {
+  std::uint64_t decoded = 0;
+  return inferCounting(dataset, profile, feature, readings, decoded);
+}
+
+InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, const Readings& readings) {
+  InferredSpec inferred{.spec = {ParseSpec::Op::Example},
+                        .losesRecords = profile.examples + profile.damaged < profile.records};
+  for (const FeatureProfile& feature : profile.features) {
+    std::uint64_t decoded = 0;
+    const FeatureSpec& entry =
+        inferred.spec.features.emplace_back(inferCounting(dataset, profile, feature, readings, decoded));
+    if (feature.isList) inferred.spec.op = ParseSpec::Op::SequenceExample;
+    std::vector<std::string> remarks;
+    const std::string_view unit = feature.isList ? "step" : "record";
+    const std::uint64_t strangers =
+        feature.fillings.total() - feature.ofType(entry.type).count - feature.ofType(FeatureType::None).count;
+    const std::uint64_t values = entry.type == FeatureType::Binary ? feature.sizes.total() : feature.forms.total();
+    const std::uint64_t undecoded = entry.decoding ? values - decoded : 0;
+    const std::uint64_t absent =
+        profile.examples - feature.present + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::NoKind).count);
+    if (absent > 0) remarks.push_back("absent from " + counted(absent, "record"));
+    if (strangers > 0) remarks.push_back(fmt::format("of another type in {}", counted(strangers, unit)));
+    if (undecoded > 0)
+      remarks.push_back(counted(undecoded, "value does", "values do") + " not decode as the others do");
+    if (!entry.decoding && holdsBinaryForms(feature)) remarks.push_back("left as bytes: " + contentText(feature));
+    inferred.losesRecords |= strangers + undecoded > 0;
+    if (!remarks.empty()) inferred.remarks[feature.key] = fmt::format("{}", fmt::join(remarks, "; "));
+  }
+  return inferred;
+}
+
+}  // namespace rs

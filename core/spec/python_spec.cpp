@@ -1,0 +1,116 @@
+// Which of the dicts in some Python is the spec.
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+
+#include "core/base/text.h"
+#include "core/python/deduction.h"
+#include "core/spec/python_features.h"
+#include "core/spec/spec_reader.h"
+
+namespace rs {
+namespace {
+
+/// Dicts that are parsed together.
+struct SpecUse {
+  ParseSpec::Op op = ParseSpec::Op::Unsaid;
+  const python::Dict* features = nullptr;
+  const python::Dict* lists = nullptr;
+
+  [[nodiscard]] int line() const { return (features != nullptr ? features : lists)->line; }
+};
+
+bool holdsFeatures(const python::Dict& dict) {
+  return std::ranges::any_of(dict.entries, [](const auto& entry) { return isFeatureCall(entry.second); });
+}
+
+const python::Dict* dictIn(const python::Value* value) {
+  const auto* dict = std::get_if<python::Dict*>(value);
+  return dict != nullptr ? *dict : nullptr;
+}
+
+/// The calls that parse, where their dicts are known. `doubt` gets what keeps any other from being known.
+std::vector<SpecUse> parsingCalls(const python::Deduction& deduction, std::optional<python::Unknown>& doubt) {
+  std::vector<SpecUse> uses;
+  for (const python::Call& call : deduction.calls()) {
+    const std::string_view name = python::lastName(call.function);
+    std::array<const python::Value*, 2> given{};
+    const bool sequence = name == "parse_single_sequence_example" || name == "parse_sequence_example";
+    if (sequence) given = {call.argument(1, "context_features"), call.argument(2, "sequence_features")};
+    if (name == "parse_example" || name == "parse_single_example") given[0] = call.argument(1, "features");
+    if (name == "parse_example_dataset") given[0] = call.argument(0, "features");
+    if (name == "make_batched_features_dataset") given[0] = call.argument(2, "features");
+    bool known = true;
+    for (const python::Value* value : given) {
+      if (const auto unknown = value != nullptr ? python::unknownIn(*value) : std::nullopt) {
+        doubt = unknown;
+        known = false;
+      }
+    }
+    if (known && (dictIn(given[0]) != nullptr || dictIn(given[1]) != nullptr))
+      uses.push_back(
+          {sequence ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example, dictIn(given[0]), dictIn(given[1])});
+  }
+  return uses;
+}
+
+std::vector<SpecUse> bareDicts(const python::Deduction& deduction) {
+  std::vector<SpecUse> uses;
+  for (const python::Dict& dict : deduction.dicts()) {
+    if (!dict.merged && holdsFeatures(dict)) uses.push_back({.features = &dict});
+  }
+  const auto isNamed = [](const SpecUse& use, std::initializer_list<const char*> parts) {
+    const std::string name = absl::AsciiStrToLower(use.features->name);
+    return std::ranges::any_of(parts, [&](const char* part) { return name.find(part) != std::string::npos; });
+  };
+  for (std::size_t context = 0; uses.size() == 2 && context < 2; ++context) {
+    if (isNamed(uses[context], {"context", "ctx"}) || isNamed(uses[1 - context], {"seq", "list"}))
+      return {{ParseSpec::Op::SequenceExample, uses[context].features, uses[1 - context].features}};
+  }
+  return uses;
+}
+
+Result<ParseSpec> specOfUse(const SpecUse& use) {
+  ParseSpec spec{use.op};
+  for (const python::Dict* dict : {use.features, use.lists}) {
+    if (dict == nullptr) continue;
+    if (dict->unsure) return cannotKnow("which features the spec has", *dict->unsure);
+    for (const auto& [key, value] : dict->entries) {
+      auto entries = featuresOfCall(key, value);
+      if (!entries) return fail(entries);
+      for (FeatureSpec& entry : *entries) {
+        entry.isList = dict == use.lists;
+        spec.features.push_back(std::move(entry));
+      }
+    }
+  }
+  return spec;
+}
+
+}  // namespace
+
+Result<ParseSpec> specOfPython(std::string_view source) {
+  const auto module = python::statementsOf(source, "Feature");
+  if (!module) return fail(module);
+  const python::Deduction deduction(*module);
+  if (deduction.ranOutOfSteps())
+    return fail("it takes more than {} steps to work out; keep only the spec and its constants",
+                grouped(python::Deduction::kMostSteps));
+  std::optional<python::Unknown> doubt;
+  std::vector<SpecUse> uses = parsingCalls(deduction, doubt);
+  if (uses.empty()) uses = bareDicts(deduction);
+  if (uses.empty() && doubt) return cannotKnow("the spec", *doubt);
+  if (uses.empty())
+    return fail(
+        "it holds no dict of features, such as {{\"age\": tf.io.FixedLenFeature([], tf.int64)}}, and is no "
+        "schema.pbtxt or features.json");
+  auto spec = specOfUse(uses[0]);
+  for (const SpecUse& use : std::span(uses).subspan(1)) {
+    if (const auto other = specOfUse(use); spec && (!other || other->features != spec->features))
+      return fail("it holds different specs, on lines {} and {}; keep the one that reads this dataset", uses[0].line(),
+                  use.line());
+  }
+  return spec;
+}
+
+}  // namespace rs

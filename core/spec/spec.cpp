@@ -1,0 +1,75 @@
+#include "core/spec/spec.h"
+
+#include <array>
+
+#include <fmt/format.h>
+
+namespace rs {
+
+DType dtypeOf(FeatureType type) {
+  if (type == FeatureType::Int64) return DType::Int64;
+  return type == FeatureType::Float ? DType::Float32 : DType::String;
+}
+
+std::string dtypeCode(DType dtype) {
+  return fmt::format("tf.{}", dtypeName(dtype));
+}
+
+std::string shapeCode(const Shape& shape, std::string_view unknown) {
+  std::vector<std::string> sizes;
+  for (const std::int64_t size : shape) sizes.push_back(size < 0 ? std::string(unknown) : std::to_string(size));
+  return fmt::format("[{}]", fmt::join(sizes, ", "));
+}
+
+std::string FeatureSpec::code() const {
+  const std::string dtype = dtypeCode(dtypeOf(type));
+  if (form == Form::Sparse) return fmt::format("tf.io.VarLenFeature({})", dtype);
+  if (form == Form::Ragged) return fmt::format("tf.io.RaggedFeature({})", dtype);
+  if (form == Form::Rows)
+    return fmt::format("tf.io.FixedLenSequenceFeature({}, {}{})", shapeCode(shape), dtype,
+                       required ? "" : ", allow_missing=True");
+  std::string fallback = type == FeatureType::Binary ? "\"\"" : (type == FeatureType::Float ? "0.0" : "0");
+  if (!shape.empty()) fallback = fmt::format("[{}] * {}", fallback, elementCount(shape).value_or(0));
+  return fmt::format("tf.io.FixedLenFeature({}, {}{})", shapeCode(shape), dtype,
+                     required ? "" : ", default_value=" + fallback);
+}
+
+std::string FeatureSpec::text() const {
+  if (type == FeatureType::None) return "not parsable";
+  const std::string_view dtype = dtypeName(dtypeOf(type));
+  std::string words = fmt::format("{} {}", dtype, shapeText(shape));
+  if (form == Form::Sparse || form == Form::Ragged || (form == Form::Rows && shape.empty() && !isList)) {
+    words = fmt::format("{}, any length", dtype);
+  } else if (form == Form::Rows && !isList) {
+    words = fmt::format("{}, rows of {}", dtype, shapeText(shape));
+  }
+  if (isList) words = "steps of " + words;
+  if (required) return words + ", required";
+  return form == Form::Fixed ? words + ", with a default" : words;
+}
+
+Shape FeatureSpec::parsedShape() const {
+  Shape parsed = form == Form::Fixed || form == Form::Rows ? shape : Shape{kUnknownSize};
+  if (form == Form::Rows || isList) parsed.insert(parsed.begin(), kUnknownSize);
+  return parsed;
+}
+
+void writeFeatureSpecs(JsonWriter& json, const ParseSpec& spec, bool lists) {
+  constexpr std::array kSteps{"decode_raw", "parse_tensor", "decode_image", "decode_wav", "reshape"};
+  json.beginObject();
+  for (const FeatureSpec& feature : spec.features) {
+    if (feature.isList != lists) continue;
+    json.key(feature.key).beginObject().field("dtype", dtypeName(dtypeOf(feature.type)));
+    writeShape(json.key("shape"), feature.parsedShape());
+    json.field("required", feature.required);
+    if (const auto& decoding = feature.decoding) {
+      json.key("decoded").beginObject().field("by", kSteps.at(static_cast<std::size_t>(decoding->step)));
+      writeShape(json.field("dtype", dtypeName(decoding->dtype)).key("shape"), decoding->shape);
+      json.endObject();
+    }
+    json.endObject();
+  }
+  json.endObject();
+}
+
+}  // namespace rs

@@ -1,0 +1,86 @@
+// What a parser asks of each record. Plain values, usable on any thread.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/example/feature.h"
+#include "core/media/reading.h"
+
+namespace rs {
+
+/// What is done to each value after parsing.
+struct Decoding {
+  /// `decode_raw`, `parse_tensor`, `decode_image`, `decode_wav`; or, for a list of numbers, only the reshape.
+  enum class Step : std::uint8_t { Raw, Tensor, Image, Wav, Reshape };
+
+  Step step = Step::Raw;
+  DType dtype = DType::UInt8;
+  /// Of one value, with unknown sizes where they vary. Nothing if even the rank is not known.
+  std::optional<Shape> shape;
+  /// Whether the reshape has a -1 for the batch, so that a value too large silently makes several rows.
+  bool spillsIntoBatch = false;
+  /// The int features that give unknown sizes: one for each axis, empty where none does. Or the one with all sizes.
+  std::vector<std::string> sizeKeys;
+  std::string shapeKey;
+  /// Asked of a picture's decoder; 0 for those stored.
+  int channels = 0;
+  Wrapping wrapping = Wrapping::None;
+  /// Bytes before the elements, and their order.
+  std::size_t headerSize = 0;
+  bool bigEndian = false;
+  PictureLayout layout;
+  /// Why, if the data does not state it: "a guess: the size is that of a square".
+  std::string reason;
+
+  bool operator==(const Decoding&) const = default;
+};
+
+struct FeatureSpec {
+  /// FixedLenFeature, FixedLenSequenceFeature, VarLenFeature and RaggedFeature.
+  enum class Form : std::uint8_t { Fixed, Rows, Sparse, Ragged };
+
+  std::string key;
+  FeatureType type = FeatureType::None;
+  Form form = Form::Fixed;
+  /// Of the feature if it is `Fixed`; of each row or step if `Rows`.
+  Shape shape;
+  /// No default, or `allow_missing=False`.
+  bool required = false;
+  /// Asked of a SequenceExample's feature lists.
+  bool isList = false;
+  /// Why TensorFlow refuses this entry whatever the data; empty if it does not.
+  std::string refusal;
+  std::optional<Decoding> decoding;
+
+  /// "tf.io.FixedLenFeature([], tf.int64)", with zeros or an empty string for a default.
+  [[nodiscard]] std::string code() const;
+  /// "int64 scalar, required", "float32 rows of 3", "any number of strings".
+  [[nodiscard]] std::string text() const;
+  /// Of the parsed tensor, for one record.
+  [[nodiscard]] Shape parsedShape() const;
+
+  bool operator==(const FeatureSpec&) const = default;
+};
+
+struct ParseSpec {
+  /// ParseExample, or ParseSequenceExample. A bare dict does not say which it is for.
+  enum class Op : std::uint8_t { Unsaid, Example, SequenceExample };
+
+  Op op = Op::Unsaid;
+  std::vector<FeatureSpec> features;
+
+  bool operator==(const ParseSpec&) const = default;
+};
+
+DType dtypeOf(FeatureType type);
+/// "tf.float32".
+std::string dtypeCode(DType dtype);
+/// "[28, 28]", with `unknown` for each unknown size.
+std::string shapeCode(const Shape& shape, std::string_view unknown = "None");
+
+/// `{KEY: {dtype, shape, required}}`, of the features or else of the feature lists.
+void writeFeatureSpecs(JsonWriter& json, const ParseSpec& spec, bool lists);
+
+}  // namespace rs
