@@ -26,6 +26,10 @@ HistogramBar barOfBin(const std::string& subject, const Bin& bin, bool whole) {
           fmt::format("{} <= {} < {}", low, subject, high)};
 }
 
+bool spansBins(const std::vector<HistogramBar>& bars) {
+  return std::ranges::all_of(bars, [](const HistogramBar& bar) { return bar.tick != bar.label; });
+}
+
 Histogram valueHistogram(const FeatureProfile& feature) {
   const ValueSummary& values = feature.values;
   const std::string key = filterKey(feature.key);
@@ -35,6 +39,7 @@ Histogram valueHistogram(const FeatureProfile& feature) {
   if (numeric && !few) {
     for (const Bin& bin : values.bins)
       histogram.bars.push_back(barOfBin(key, bin, feature.ofType(FeatureType::Float).count == 0));
+    histogram.binned = spansBins(histogram.bars);
     if (feature.numbers.finite < values.count) histogram.caveat = "Only finite numbers are shown.";
   } else {
     std::vector<CountedValue> top(values.top.begin(), values.top.begin() + static_cast<std::ptrdiff_t>(std::min(
@@ -44,11 +49,8 @@ Histogram valueHistogram(const FeatureProfile& feature) {
     };
     if (numeric) std::ranges::stable_sort(top, {}, place);
     histogram.ordered = numeric;
-    for (const auto& [value, count] : top) {
-      std::string filter = value.type == FeatureType::Float ? filterCall("nonfinite", feature.key) : "";
-      if (const auto literal = value.literal()) filter = fmt::format("{} == {}", key, *literal);
-      histogram.bars.push_back({printable(value.text(), 16), value.text(), count, 0, filter});
-    }
+    for (const auto& [value, count] : top)
+      histogram.bars.push_back({printable(value.text(), 16), value.text(), count, 0, valueFilter(feature.key, value)});
     if (!few)
       histogram.caveat = fmt::format("The commonest of {} distinct values.", countText(values.distinct, values.exact));
   }
@@ -74,6 +76,7 @@ Histogram sizeHistogram(std::string title, std::string unit, const std::string& 
     histogram.bars.push_back(
         barOfBin(subject, {static_cast<double>(low), static_cast<double>(low + width), tally.count}, true));
   }
+  histogram.binned = spansBins(histogram.bars);
   return histogram;
 }
 
@@ -99,7 +102,7 @@ Histogram formHistogram(const FeatureProfile& feature) {
 }
 
 Histogram positionHistogram(const Profile& profile, const FeatureProfile& feature) {
-  Histogram histogram{"By position", "records"};
+  Histogram histogram{.title = "By position", .unit = "records", .binned = true};
   for (std::size_t place = 0; place < profile.positions.size(); ++place) {
     const auto& [records, shards, examples] = profile.positions[place];
     histogram.bars.push_back({grouped(records.begin),
@@ -123,6 +126,11 @@ Histogram fileHistogram(const Dataset& dataset, const Profile& profile, const Fe
 }
 
 }  // namespace
+
+std::string valueFilter(Bytes key, const FeatureValue& value) {
+  if (const auto literal = value.literal()) return fmt::format("{} == {}", filterKey(key), *literal);
+  return value.type == FeatureType::Float ? filterCall("nonfinite", key) : "";
+}
 
 std::string formFilter(Bytes key, const ValueForm& form) {
   std::string filter = fmt::format("{} == \"{}\"", filterCall("format", key), kindName(form.encoding.kind));

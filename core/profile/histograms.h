@@ -34,6 +34,8 @@ struct Histogram {
   /// What the bars leave out, or that they are estimates; may be empty.
   std::string caveat;
   std::vector<HistogramBar> bars;
+  /// Whether each bar reaches from its tick to the next one's.
+  bool binned = false;
 };
 
 /// The one that says most of the feature: its values, or the forms or sizes of its bytes. May have no bars.
@@ -41,6 +43,8 @@ Histogram mainHistogram(const FeatureProfile& feature);
 /// All that have bars, the main one first.
 std::vector<Histogram> histogramsOf(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature);
 
+/// What matches the records that hold this value; empty if it is a string of which only the start is known.
+std::string valueFilter(Bytes key, const FeatureValue& value);
 /// What matches the records that hold a value of this form.
 std::string formFilter(Bytes key, const ValueForm& form);
 

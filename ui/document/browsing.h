@@ -37,6 +37,8 @@ class Browsing : public QObject {
   explicit Browsing(Document& document);
 
   [[nodiscard]] const Rows& rows() const { return *rows_; }
+  /// The same, for background work to keep.
+  [[nodiscard]] const std::shared_ptr<const Rows>& sharedRows() const { return rows_; }
   /// The sentence to show when there are no rows.
   [[nodiscard]] QString whyEmpty() const;
 

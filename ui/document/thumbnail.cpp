@@ -12,10 +12,12 @@ const Feature* featureOrFirstStep(const Example& example, const std::optional<st
   return list != nullptr && !list->steps.empty() ? &list->steps.front() : example.find(*key);
 }
 
-Cell captionOf(const Example& example, const std::string& key, const Readings& readings) {
+Cell captionOf(const Example& example, const std::string& key, const Readings& readings, const ClassNaming& naming) {
   if (const FeatureList* list = example.findList(key)) return cellOf(example, *list, readings);
   const Feature* feature = example.find(key);
   if (feature == nullptr) return absentCell();
+  if (const QString names = naming.namesIn(*feature); !names.isEmpty())
+    return {.text = names, .emptiness = Emptiness::NotEmpty};
   Cell cell = cellOf(example, *feature, readings);
   // A caption has little room, so the values come first.
   if (feature->count > 1 && !cell.description) cell.text = cell.text.section(' ', 1).remove('"');
@@ -35,7 +37,7 @@ Thumbnail thumbnailOf(const Record& record, const Readings& readings, const Thum
   const Example example(record.payload);
   if (example.kind() == PayloadKind::Other) return {.problem = "is not an Example"};
   Thumbnail thumbnail{.instead = absentCell()};
-  if (options.captionKey) thumbnail.caption = captionOf(example, *options.captionKey, readings);
+  if (options.captionKey) thumbnail.caption = captionOf(example, *options.captionKey, readings, options.naming);
   const Feature* main = readings.mainPicture(example);
   const Feature* feature = options.pictureKey ? featureOrFirstStep(example, options.pictureKey) : main;
   if (feature == nullptr && !options.pictureKey) feature = featureOrFirstStep(example, options.usualKey);
@@ -54,7 +56,7 @@ Thumbnail thumbnailOf(const Record& record, const Readings& readings, const Thum
         thumbnail.image.size().scaled(options.side, options.side, Qt::KeepAspectRatio).expandedTo({1, 1});
     thumbnail.image = thumbnail.image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
   }
-  if (feature == main) thumbnail.boxes = boxesOf(example, options.classNames);
+  if (feature == main) thumbnail.boxes = boxesOf(example, options.naming.names());
   return thumbnail;
 }
 

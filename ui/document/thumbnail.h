@@ -10,6 +10,7 @@
 #include "core/media/overlays.h"
 #include "core/media/render.h"
 #include "ui/document/cell.h"
+#include "ui/document/class_naming.h"
 
 namespace rs {
 
@@ -32,7 +33,7 @@ struct ThumbnailOptions {
   std::optional<std::string> pictureKey;
   std::optional<std::string> usualKey;
   std::optional<std::string> captionKey;
-  ClassNames classNames;
+  ClassNaming naming;
 };
 
 Thumbnail thumbnailOf(const Record& record, const Readings& readings, const ThumbnailOptions& options);

@@ -7,6 +7,7 @@
 #include "ui/document/filtering.h"
 #include "ui/document/model_session.h"
 #include "ui/document/sorting.h"
+#include "ui/document/survey_session.h"
 
 namespace rs {
 
@@ -18,6 +19,7 @@ struct Workspace {
   Sorting sorting{document, browsing, columns};
   CurrentRecord current{document, browsing};
   ModelSession model{document};
+  SurveySession survey{document, browsing};
 };
 
 }  // namespace rs

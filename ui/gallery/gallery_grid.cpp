@@ -1,5 +1,6 @@
 #include "ui/gallery/gallery_grid.h"
 
+#include <QGuiApplication>
 #include <QHelpEvent>
 #include <QToolTip>
 
@@ -20,6 +21,12 @@ void paintNotice(QPainter& painter, const QRect& area, const Cell& cell) {
   painter.drawText(area.adjusted(4, 4, -4, -4), Qt::AlignCenter | Qt::TextWordWrap, cell.text);
 }
 
+void paintBadge(QPainter& painter, const QRect& area, Severity severity) {
+  const QRect badge(area.right() - 19, area.top(), 20, 20);
+  painter.fillRect(badge, QGuiApplication::palette().base());
+  severityIcon(severity).paint(&painter, badge.adjusted(2, 2, -2, -2));
+}
+
 }  // namespace
 
 GalleryGrid::GalleryGrid(Workspace& workspace)
@@ -35,6 +42,7 @@ GalleryGrid::GalleryGrid(Workspace& workspace)
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &GalleryGrid::arrange);
   connect(&workspace.browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
+  connect(&workspace.survey.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
 }
 
 void GalleryGrid::setOptions(const ThumbnailOptions& options) {
@@ -130,6 +138,11 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
   const Thumbnail* thumbnail = thumbnails_.find(content.record);
   painter.fillRect(area, palette().color(QPalette::Window));
   if (thumbnail != nullptr) paintPicture(painter, area, *thumbnail);
+  if (const Mark mark = workspace_.survey.findings.marks().ofRecord(content.record)) {
+    paintBadge(painter, area, mark.severity());
+    painter.setPen(QPen(severityColour(mark.severity()), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    painter.drawRect(area);
+  }
 
   const QColor selectedInk = palette().color(QPalette::HighlightedText);
   QRect caption(area.left(), area.bottom() + 3, side_, fontMetrics().height());
@@ -172,11 +185,8 @@ void GalleryGrid::paintPicture(QPainter& painter, const QRect& area, const Thumb
       painter.drawRect(QRectF(at(box.left, box.top), at(box.right, box.bottom)));
   }
   painter.restore();
-  if (hasBadBox || !thumbnail.problem.isEmpty()) {
-    const QRect badge(area.right() - 19, area.top(), 20, 20);
-    painter.fillRect(badge, palette().color(QPalette::Base));
-    severityIcon(hasBadBox ? Severity::Warning : Severity::Error).paint(&painter, badge.adjusted(2, 2, -2, -2));
-  }
+  if (hasBadBox || !thumbnail.problem.isEmpty())
+    paintBadge(painter, area, hasBadBox ? Severity::Warning : Severity::Error);
 }
 
 bool GalleryGrid::event(QEvent* event) {
@@ -189,6 +199,7 @@ bool GalleryGrid::event(QEvent* event) {
     if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
       lines << (thumbnail->image.isNull() ? thumbnail->instead.text : "") << thumbnail->caption.text
             << thumbnail->problem;
+    lines << workspace_.survey.findings.marks().ofRecord(content.record).text();
   }
   lines.removeAll(QString());
   QToolTip::showText(help->globalPos(), tooltip(lines.join('\n')), this);

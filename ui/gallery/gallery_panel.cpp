@@ -95,6 +95,7 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
   });
   connect(&workspace.document, &Document::keysChanged, this, &GalleryPanel::offerKeys);
   connect(&workspace.document, &Document::readingsChanged, this, &GalleryPanel::offerKeys);
+  connect(&workspace.survey.labels, &Labelling::changed, this, &GalleryPanel::apply);
   offerKeys();
 }
 
@@ -110,8 +111,10 @@ void GalleryPanel::offerKeys() {
 
 void GalleryPanel::apply() {
   const Document& document = workspace_.document;
-  ThumbnailOptions options{
-      .side = size_->value() * kSizeStep, .pictureKey = keyIn(*picture_), .captionKey = keyIn(*caption_)};
+  ThumbnailOptions options{.side = size_->value() * kSizeStep,
+                           .pictureKey = keyIn(*picture_),
+                           .captionKey = keyIn(*caption_),
+                           .naming = workspace_.survey.labels.naming()};
   if (!document.pictureKeys().empty()) options.usualKey = document.pictureKeys().front();
   grid_->setOptions(options);
   pages_->setCurrentIndex(document.sampled() && !options.usualKey && !options.pictureKey ? 1 : 0);

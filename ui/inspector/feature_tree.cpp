@@ -57,6 +57,9 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
       copyValue_(makeAction(this, "copyValue", "&Copy value", "copy", QKeySequence::Copy, [this] { copyValue(); })) {
   setObjectName("features");
   setAccessibleName("Features of the record");
+  model_->setMarker([this](std::string_view key) {
+    return record_ ? workspace_.survey.findings.marks().ofCell(record_->number, key) : Mark();
+  });
   setModel(model_);
   setItemDelegate(new LineDelegate(this));
   setUniformRowHeights(true);
@@ -72,6 +75,8 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
 
   connect(&workspace.current, &CurrentRecord::changed, this, [this] { rebuild(); });
   connect(&workspace.document, &Document::keysChanged, this, [this] { rebuild(); });
+  connect(&workspace.survey.labels, &Labelling::changed, this, [this] { rebuild(); });
+  connect(&workspace.survey.findings, &FindingBoard::changed, viewport(), qOverload<>(&QWidget::update));
   connect(&workspace.document, &Document::reset, this, [this] {
     opened_.clear();
     chosenPath_.clear();
@@ -109,7 +114,8 @@ void FeatureTree::rebuild(Bytes reveal) {
     return showOutline(nullptr, {});
   }
   const Document& document = workspace_.document;
-  building_.start([this, record, request = OutlineRequest{document.keys(), opened_, reveal},
+  building_.start([this, record,
+                   request = OutlineRequest{document.keys(), opened_, reveal, workspace_.survey.labels.naming()},
                    pictureKeys = document.pictureKeys()](const Job::Context& job) {
     const auto outline = std::make_shared<Outline>(outlineOf(*record, request));
     job.post([this, record, outline, telling = mostTellingKey(*record, pictureKeys)] {

@@ -75,9 +75,10 @@ void addAlike(Inspection& found, const std::stop_token& stop) {
     }
   }
   std::ranges::sort(alike, {}, [](const auto& trace) { return trace->name(); });
+  found.alikeCount = alike.size() == kMostCurves ? others.size() + 1 : alike.size();
   if (alike.size() > 1) found.alike = std::move(alike);
-  if (others.size() >= kMostCurves) {
-    found.alikeNote = qt(fmt::format("{} of {} such features are drawn.", kMostCurves, grouped(others.size() + 1)));
+  if (found.alikeCount > kMostCurves) {
+    found.alikeNote = qt(fmt::format("{} of {} such features are drawn.", kMostCurves, grouped(found.alikeCount)));
   }
 }
 
@@ -172,7 +173,8 @@ bool Inspection::hasPicture() const {
   return decoded && decoded->geometry() && decoded->array.dtype != DType::String && reading.display != Display::Sound;
 }
 
-InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const std::stop_token& stop) {
+InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const ClassNaming& naming,
+                      const std::stop_token& stop) {
   const auto found = std::make_shared<Inspection>(Inspection{.record = std::move(record), .target = std::move(target)});
   const Target& at = found->target;
   if (at.field) {
@@ -191,7 +193,7 @@ InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, c
   }
   if (!found->decoded || stop.stop_requested()) return found;
   if (found->reading.display == Display::Picture && !at.field) {
-    found->overlays = overlaysOf(found->record->example, *found->value, found->record->readings);
+    found->overlays = overlaysOf(found->record->example, *found->value, found->record->readings, naming.names());
   }
   if (found->reading.display != Display::Picture) addTraces(*found);
   addAlike(*found, stop);

@@ -36,6 +36,8 @@ struct Inspection {
   Traces traces;
   /// The record's lists of this type and length, this one among them; empty if it is the only one.
   Traces alike;
+  /// How many there are, with those that are not drawn.
+  std::size_t alikeCount = 0;
   /// Says which curves are left out, if any.
   QString tracesNote;
   QString alikeNote;
@@ -54,7 +56,8 @@ inline bool isOblong(std::int64_t height, std::int64_t width) {
 }
 
 /// `item` is for a target that has several strings or steps, and names none.
-InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const std::stop_token& stop);
+InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const ClassNaming& naming,
+                      const std::stop_token& stop);
 
 /// The key of the record's main picture; else one that holds pictures in other records; else its richest feature.
 std::optional<std::string> mostTellingKey(const LoadedRecord& record, std::span<const std::string> pictureKeys);

@@ -1,5 +1,6 @@
 #include "ui/inspector/inspector.h"
 
+#include <QActionGroup>
 #include <QSplitter>
 
 #include "ui/document/strings.h"
@@ -11,13 +12,16 @@
 #include "ui/widgets/actions.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/stepper.h"
+#include "ui/widgets/theme.h"
 
 namespace rs {
 
 Inspector::Inspector(Workspace& workspace)
     : workspace_(workspace),
       decodeAs_(makeAction(this, "decodeAs", "&Decode as…", "", QKeySequence("Ctrl+D"), [this] { decodeAs(); })),
+      whileShown_(new QActionGroup(this)),
       heading_(new ElidedLabel(Qt::ElideMiddle)),
+      mark_(new QLabel),
       damage_(new ProblemLine("damage")),
       placeholder_(placeholderLabel()),
       splitter_(new QSplitter(Qt::Vertical)),
@@ -33,6 +37,8 @@ Inspector::Inspector(Workspace& workspace)
        makeAction(this, "formerValueTab", "&Previous view of the value", "", QKeySequence("Shift+F7"),
                   [this] { tabs_->turn(-1); }),
        decodeAs_});
+  for (QAction* action : actions()) whileShown_->addAction(action);
+  whileShown_->setEnabled(false);
 
   // Most values decode at once, and a sign of waiting would only flicker.
   patience_.setSingleShot(true);
@@ -41,6 +47,10 @@ Inspector::Inspector(Workspace& workspace)
   connect(tree_, &FeatureTree::chosen, this, &Inspector::followTree);
   connect(tabs_, &ValueTabs::bytesChosen, tree_, &FeatureTree::reveal);
   connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
+  connect(&workspace.survey.findings, &FindingBoard::changed, this, &Inspector::showMark);
+  connect(&workspace.survey.labels, &Labelling::changed, this, [this] {
+    if (record_) inspectChosen();
+  });
   connect(&workspace.document, &Document::reset, this, [this] {
     tabs_->reset();
     heightShared_ = false;
@@ -52,9 +62,13 @@ void Inspector::buildLayout() {
   setObjectName("inspector");
   heading_->setObjectName("heading");
   heading_->setContentsMargins(8, 6, 8, 6);
-  QFont bold = font();
-  bold.setBold(true);
-  heading_->setFont(bold);
+  heading_->setFont(boldFont());
+  mark_->setObjectName("recordMark");
+  mark_->setTextFormat(Qt::RichText);
+  mark_->setContentsMargins(0, 0, 8, 0);
+  auto* top = new QHBoxLayout;
+  top->addWidget(heading_, 1);
+  top->addWidget(mark_);
   placeholder_->setObjectName("noRecord");
   auto* value = new QWidget;
   QVBoxLayout* below = paneLayout(value);
@@ -67,13 +81,34 @@ void Inspector::buildLayout() {
   splitter_->setSizes({1000, 2200});
 
   QVBoxLayout* layout = paneLayout(this);
-  layout->addWidget(heading_);
+  layout->addLayout(top);
   layout->addWidget(damage_);
   layout->addWidget(splitter_, 1);
   layout->addWidget(placeholder_, 1);
 }
 
+void Inspector::showEvent(QShowEvent* /*event*/) {
+  whileShown_->setEnabled(true);
+}
+
+void Inspector::hideEvent(QHideEvent* /*event*/) {
+  whileShown_->setEnabled(false);
+}
+
+void Inspector::showMark() {
+  const LoadedRecordPtr& record = tree_->record();
+  const Mark mark = record ? workspace_.survey.findings.marks().ofRecord(record->number) : Mark();
+  mark_->setVisible(static_cast<bool>(mark));
+  if (!mark) return;
+  const std::size_t more = mark.findings.size() - 1;
+  const QString rules = qt(mark.findings[0]->rule + (more > 0 ? " and " + grouped(more) + " more" : ""));
+  mark_->setText("<span style='color:" + severityColour(mark.severity()).name() + "'>" + rules.toHtmlEscaped() +
+                 "</span>");
+  mark_->setToolTip(tooltip(mark.text()));
+}
+
 void Inspector::showHeading() {
+  showMark();
   const LoadedRecord* record = tree_->record().get();
   splitter_->setVisible(record != nullptr);
   placeholder_->setVisible(record == nullptr);
@@ -113,10 +148,10 @@ void Inspector::followTree() {
 
 void Inspector::inspectChosen() {
   if (!patience_.isActive()) patience_.start();
-  inspecting_.start(
-      [this, record = record_, target = tree_->chosenLine().target, item = items_->current()](const Job::Context& job) {
-        job.post([this, found = inspect(record, target, item, job.stop)] { showInspection(found); });
-      });
+  inspecting_.start([this, record = record_, target = tree_->chosenLine().target, item = items_->current(),
+                     naming = workspace_.survey.labels.naming()](const Job::Context& job) {
+    job.post([this, found = inspect(record, target, item, naming, job.stop)] { showInspection(found); });
+  });
 }
 
 void Inspector::showInspection(InspectionPtr found) {

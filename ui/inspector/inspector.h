@@ -7,6 +7,7 @@
 
 #include "ui/document/workspace.h"
 
+class QActionGroup;
 class QLabel;
 class QSplitter;
 
@@ -26,9 +27,14 @@ class Inspector : public QWidget {
  public:
   explicit Inspector(Workspace& workspace);
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
+
  private:
   void buildLayout();
   void showHeading();
+  void showMark();
   void followTree();
   void inspectChosen();
   void showInspection(std::shared_ptr<const Inspection> found);
@@ -37,7 +43,10 @@ class Inspector : public QWidget {
 
   Workspace& workspace_;
   QAction* decodeAs_;
+  /// All the actions, which are off while the inspector is out of sight.
+  QActionGroup* whileShown_;
   QLabel* heading_;
+  QLabel* mark_;
   ProblemLine* damage_;
   QLabel* placeholder_;
   QSplitter* splitter_;

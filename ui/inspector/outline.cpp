@@ -17,6 +17,10 @@ Cell plainCell(std::string_view text, bool description = false) {
   return {.text = qt(text), .emptiness = Emptiness::NotEmpty, .description = description};
 }
 
+void addNames(Cell& cell, const QString& names) {
+  if (!names.isEmpty()) cell.text += "  (" + names + ")";
+}
+
 Bytes spanning(Bytes first, Bytes last) {
   return {first.data(), last.data() + last.size()};
 }
@@ -165,6 +169,7 @@ class Outliner {
         feature.count > 1 && line.cell.text.startsWith(count)) {
       line.cell.text.remove(0, count.size());
     }
+    addNames(line.cell, request_.naming.namesIn(feature));
     line.span = feature.span;
     line.content = feature.run;
     line.type = qt(typeName(feature.type));
@@ -194,6 +199,8 @@ class Outliner {
     line.type = qt(typeName(feature.type));
     if (feature.type != FeatureType::Binary) {
       line.cell = plainCell(numberAt(feature.type, line.span));
+      if (feature.type == FeatureType::Int64)
+        addNames(line.cell, request_.naming.nameOf(feature.key, line.cell.text.toLongLong()));
       opens(line, false);
       return;
     }

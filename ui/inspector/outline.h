@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "ui/document/class_naming.h"
 #include "ui/document/current_record.h"
 
 namespace rs {
@@ -54,6 +55,7 @@ struct OutlineRequest {
   std::map<std::string, bool> opened;
   /// Opens the way to the smallest line that holds these bytes of the record.
   Bytes reveal;
+  ClassNaming naming;
 };
 
 struct Outline {

@@ -75,6 +75,12 @@ bool OutlineModel::hasChildren(const QModelIndex& parent) const {
   return parent.column() <= 0 && (lineAt(parent).expandable || rowCount(parent) > 0);
 }
 
+/// Only the feature's own line is marked, as a finding does not say which of its values is at fault.
+Mark OutlineModel::markAt(const QModelIndex& index) const {
+  const std::optional<std::string>& key = lineAt(index).target.key;
+  return markOf_ && key && !lineAt(index.parent()).target.key ? markOf_(*key) : Mark();
+}
+
 QVariant OutlineModel::data(const QModelIndex& index, int role) const {
   const Line& line = lineAt(index);
   const int column = index.column();
@@ -84,12 +90,17 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const {
       return column == kName ? line.name : column == kType ? line.type : line.cell.text;
     case Qt::ToolTipRole:
       if (column == kSize) return line.size ? qt(counted(*line.size, "byte")) : QString();
-      return column == kValue ? cellTooltip(line.cell) : tooltip(column == kName ? line.name : line.type);
+      return (column == kValue ? cellTooltip(line.cell) : tooltip(column == kName ? line.name : line.type)) +
+             tooltip(markAt(index).text());
+    case Qt::BackgroundRole:
+      if (const Mark mark = markAt(index)) return tinted(severityColour(mark.severity()));
+      return {};
     case Qt::ForegroundRole:
       if (column == kValue) return cellColour(line.cell);
       return column != kName || line.cell.emptiness == Emptiness::Absent ? mutedColour() : QVariant();
     case Qt::FontRole: return column == kValue ? cellFont(line.cell, QApplication::font()) : QVariant();
     case Qt::DecorationRole:
+      if (const Mark mark = column == kValue ? markAt(index) : Mark()) return severityIcon(mark.severity());
       return column == kValue && !line.cell.problem.isEmpty() ? severityIcon(Severity::Error) : QVariant();
     case Qt::TextAlignmentRole: return (Qt::AlignVCenter | (column == kSize ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     default: return {};

@@ -66,6 +66,8 @@ QStringList notesOn(const Inspection& found, const DrawingOptions& options, cons
   if (const std::size_t channels = found.decoded->geometry()->channels; channels > 4 && !options.render.channel) {
     add(fmt::format("the first three of {} are drawn as red, green and blue", counted(channels, "channel")));
   }
+  if (found.decoded->geometry()->channels > kMostListedChannels)
+    add(fmt::format("only the first {} channels can be chosen", grouped(kMostListedChannels)));
   if (drawing.notNumbers > 0)
     add(counted(drawing.notNumbers, "pixel has NaN and is", "pixels have NaN and are") + " left clear");
   const Overlays& overlays = found.overlays;

@@ -65,7 +65,8 @@ void PlotPane::setInspection(InspectionPtr inspection, bool chosen) {
   inspection_ = std::move(inspection);
   const Decoded& decoded = *inspection_->decoded;
   alikeTool_->setVisible(!inspection_->alike.empty());
-  alike_->setText(qt(fmt::format("{} features of this length", inspection_->alike.size())));
+  const std::string drawn = inspection_->alikeCount > kMostCurves ? fmt::format("{} of ", kMostCurves) : "";
+  alike_->setText(qt(drawn + grouped(inspection_->alikeCount) + " features of this length"));
   alike_->setChecked(wantsAlike_.value_or(!chosen && isFloating(decoded.array.dtype)));
   const bool couldBeSound = inspection_->traces.size() <= 2 &&
                             decoded.array.shape[0] >= static_cast<std::int64_t>(kFewestAudibleSamples) &&

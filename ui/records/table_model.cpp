@@ -84,6 +84,7 @@ TableModel::TableModel(Workspace& workspace)
   connect(&workspace.columns, &ColumnLayout::changed, this, &TableModel::arrangeColumns);
   connect(&workspace.sorting, &Sorting::keyChanged, this, &TableModel::refresh);
   connect(&workspace.model, &ModelSession::predictionsChanged, this, &TableModel::arrangeColumns);
+  connect(&workspace.survey.findings, &FindingBoard::changed, this, &TableModel::refresh);
 }
 
 void TableModel::arrangeColumns() {
@@ -163,6 +164,18 @@ const Thumbnail* TableModel::thumbnailAt(int line) const {
   return row && row->gap == nullptr ? thumbnails_.find(row->record) : nullptr;
 }
 
+Mark TableModel::markAt(int line) const {
+  const auto row = rowAt(line);
+  return row && row->gap == nullptr ? workspace_.survey.findings.marks().ofRecord(row->record) : Mark();
+}
+
+Mark TableModel::markAt(const QModelIndex& index) const {
+  const auto row = rowAt(index.row());
+  const TableColumn& column = columns_[index.column()];
+  if (!row || row->gap != nullptr || column.kind != TableColumn::Kind::Feature) return {};
+  return workspace_.survey.findings.marks().ofCell(row->record, column.name);
+}
+
 Cell TableModel::bannerAt(int line) const {
   const auto banner = [](const QString& text, bool isProblem) {
     return Cell{.text = text, .emptiness = Emptiness::NotEmpty, .description = true, .problem = isProblem ? text : ""};
@@ -220,14 +233,14 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
   if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
   const auto cell = cellAt(index);
   if (!cell) return {};
-  return role == Qt::DisplayRole ? cell->text : cellTooltip(*cell);
+  return role == Qt::DisplayRole ? cell->text : cellTooltip(*cell) + tooltip(markAt(index).text());
 }
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation == Qt::Horizontal) return section < columnCount() ? columnHeader(section, role) : QVariant();
   const auto row = rowAt(section);
   if (role == Qt::DisplayRole && row) return row->gap != nullptr ? "gap" : qt(grouped(row->record));
-  return {};
+  return role == Qt::ToolTipRole ? tooltip(markAt(section).text()) : QVariant();
 }
 
 bool TableModel::holdsNumbers(int column) const {
@@ -246,7 +259,10 @@ QVariant TableModel::columnHeader(int section, int role) const {
   if (role == Qt::DisplayRole) return name;
   const ComputedColumn* computed = isComputed ? findColumn(workspace_.columns.computed(), column.name) : nullptr;
   if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));
-  if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name);
+  const Mark mark =
+      column.kind == TableColumn::Kind::Feature ? workspace_.survey.findings.marks().ofFeature(column.name) : Mark();
+  if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name) + tooltip(mark.text());
+  if (role == Qt::DecorationRole && mark) return severityIcon(mark.severity());
   if (role == Qt::TextAlignmentRole && holdsNumbers(section)) return (Qt::AlignRight | Qt::AlignVCenter).toInt();
   if (role == Qt::DecorationRole && isOutput) return icon("model");
   if (role == Qt::AccessibleTextRole && column.kind == TableColumn::Kind::Thumbnail) return "picture";

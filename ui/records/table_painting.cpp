@@ -3,11 +3,14 @@
 #include <QPainter>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/thumbnail_painting.h"
 
 namespace rs {
 namespace {
+
+constexpr int kMarkSide = 14;
 
 bool isSelectedLine(const Workspace& workspace, const TableModel& model, int line) {
   const auto row = model.rowAt(line);
@@ -25,15 +28,17 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   const std::uint64_t row = model_.top() + index.row();
   const std::optional<Cell> cell = model_.cellAt(index);
   const QColor highlight = option.palette.color(QPalette::Highlight);
-  // A tint, so that the colours of the cells keep their meaning on selected rows.
   QColor ground = option.palette.color(row % 2 == 0 ? QPalette::Base : QPalette::AlternateBase);
+  const Mark mark = model_.markAt(index);
+  if (mark) ground = tinted(severityColour(mark.severity()));
   if (cell && !cell->problem.isEmpty()) ground = tinted(cellColour(*cell));
   painter->save();
   painter->fillRect(option.rect, ground);
   if (isSelectedLine(workspace_, model_, index.row())) {
-    painter->fillRect(option.rect,
-                      QColor(highlight.red(), highlight.green(), highlight.blue(), isDarkTheme() ? 100 : 50));
+    painter->fillRect(option.rect, selectionTint());
   }
+  if (mark)
+    painter->fillRect(QRect(option.rect.topLeft(), QSize(3, option.rect.height())), severityColour(mark.severity()));
   if (cell) {
     const QRect area = option.rect.adjusted(kCellPadding, 0, -kCellPadding, 0);
     painter->setFont(cellFont(*cell, option.font));
@@ -83,7 +88,7 @@ NumberHeader::NumberHeader(const Workspace& workspace, const TableModel& model)
 QSize NumberHeader::sizeHint() const {
   const DatasetPtr& dataset = workspace_.document.dataset();
   const std::uint64_t widest = std::max<std::uint64_t>(dataset ? dataset->recordCount() : 0, 999);
-  return {fontMetrics().horizontalAdvance(qt(grouped(widest))) + 2 * kCellPadding + 4, defaultSectionSize()};
+  return {fontMetrics().horizontalAdvance(qt(grouped(widest))) + 2 * kCellPadding + kMarkSide, defaultSectionSize()};
 }
 
 void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) const {
@@ -92,6 +97,11 @@ void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) 
   painter->setPen(selected ? palette().color(QPalette::HighlightedText) : mutedColour());
   painter->drawText(rect.adjusted(0, 0, -kCellPadding, 0), Qt::AlignRight | Qt::AlignVCenter,
                     model_.headerData(line, Qt::Vertical, Qt::DisplayRole).toString());
+  if (const Mark mark = model_.markAt(line)) {
+    severityIcon(mark.severity())
+        .paint(painter, {rect.left() + 4, rect.center().y() - kMarkSide / 2 + 1, kMarkSide, kMarkSide}, Qt::AlignCenter,
+               selected ? QIcon::Selected : QIcon::Normal);
+  }
 }
 
 }  // namespace rs

@@ -9,10 +9,13 @@
 #include "ui/files/files_panel.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/filter/filter_help.h"
+#include "ui/findings/findings_panel.h"
+#include "ui/findings/survey_actions.h"
 #include "ui/gallery/gallery_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/model/model_controls.h"
 #include "ui/model/model_panel.h"
+#include "ui/profile/profile_panel.h"
 #include "ui/records/record_table.h"
 #include "ui/shell/scope_bar.h"
 #include "ui/shell/status_line.h"
@@ -22,7 +25,9 @@
 namespace rs {
 
 MainWindow::MainWindow()
-    : opening_(new Opening(workspace_, this)), modelControls_(new ModelControls(workspace_, this)) {
+    : opening_(new Opening(workspace_, this)),
+      modelControls_(new ModelControls(workspace_, this)),
+      surveyActions_(new SurveyActions(workspace_, this)) {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   buildPages();
@@ -53,6 +58,7 @@ MainWindow::MainWindow()
   connect(&workspace_.model, &ModelSession::runChanged, this, [this] {
     if (workspace_.model.running() && workspace_.model.answered() == 0) failureBanner_->hide();
   });
+  followSurvey();
   Job::setFailureHandler([this](const QString& cause) { fail("Some work could not be finished: " + cause); });
   showDocument();
 }
@@ -65,20 +71,27 @@ MainWindow::~MainWindow() {
   delete statusBar();
   delete filterBar_;
   delete modelControls_;
+  delete surveyActions_;
 }
 
 void MainWindow::buildPages() {
   tabs_->setDocumentMode(true);
   addView("records", "Records", "table", makeRecordsPanel(workspace_));
   addView("gallery", "Gallery", "grid", new GalleryPanel(workspace_));
+  auto* profile = new ProfilePanel(workspace_);
+  addView("profile", "Profile", "chart", profile);
+  addView("findings", "Findings", "search", new FindingsPanel(workspace_));
   addView("model", "Model", "model", new ModelPanel(workspace_));
   addView("files", "Files", "folder", new FilesPanel(workspace_));
   listing_ = tabs_->widget(0);
-  connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
+  connect(tabs_, &QTabWidget::currentChanged, this, [this, profile](int tab) {
     if (tab < 2) listing_ = tabs_->widget(tab);
+    // The profile is of no one record, and has details of its own for that room.
+    inspector_->setVisible(tabs_->widget(tab) != profile);
   });
   splitter_->addWidget(tabs_);
-  splitter_->addWidget(new Inspector(workspace_));
+  inspector_ = new Inspector(workspace_);
+  splitter_->addWidget(inspector_);
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
@@ -92,6 +105,7 @@ void MainWindow::buildPages() {
   layout->addWidget(filterBanner_);
   layout->addWidget(datasetBanner_);
   layout->addWidget(failureBanner_);
+  layout->addWidget(labelsBanner_);
   layout->addWidget(new ScopeBar(workspace_));
   layout->addWidget(pages_, 1);
   setCentralWidget(centre);
@@ -99,7 +113,9 @@ void MainWindow::buildPages() {
 
 void MainWindow::addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel) {
   panel->setProperty("view", name);
-  tabs_->addTab(panel, icon(iconName), title);
+  const int tab = tabs_->addTab(panel, icon(iconName), title);
+  connect(panel, &QWidget::windowTitleChanged, this, [this, tab](const QString& now) { tabs_->setTabText(tab, now); });
+  connect(panel, &QWidget::windowIconChanged, this, [this, tab](const QIcon& now) { tabs_->setTabIcon(tab, now); });
 }
 
 Status MainWindow::showView(const QString& name) {
@@ -114,7 +130,35 @@ Status MainWindow::showView(const QString& name) {
 
 void MainWindow::showListing() {
   back_->setEnabled(workspace_.browsing.canGoBack());
-  if (workspace_.browsing.isNarrowed()) tabs_->setCurrentWidget(listing_);
+  const bool leavesTab = workspace_.browsing.isNarrowed() && tabs_->currentWidget() != listing_;
+  narrowedFrom_ = leavesTab ? tabs_->currentWidget() : nullptr;
+  if (leavesTab) tabs_->setCurrentWidget(listing_);
+}
+
+void MainWindow::goBack() {
+  QWidget* const from = narrowedFrom_;
+  workspace_.browsing.back();
+  if (from != nullptr) tabs_->setCurrentWidget(from);
+}
+
+void MainWindow::followSurvey() {
+  SurveySession& survey = workspace_.survey;
+  connect(&survey.labels, &Labelling::failed, this, &MainWindow::fail);
+  connect(&survey.labels, &Labelling::changed, labelsBanner_, &QWidget::hide);
+  connect(&survey.labels, &Labelling::offerChanged, this, &MainWindow::offerLabels);
+  connect(&survey.findings, &FindingBoard::noneMarked, this,
+          [this] { failureBanner_->say(Severity::Note, "None of the listed records is marked."); });
+}
+
+/// Once for each dataset; after that the File menu has the offer.
+void MainWindow::offerLabels() {
+  const std::optional<Path> offer = workspace_.survey.labels.offer();
+  Settings settings(workspace_.document.names());
+  if (!offer || settings.contains("labelsOffered")) return;
+  settings.setValue("labelsOffered", true);
+  labelsBanner_->say(Severity::Note,
+                     shown(offer->filename().string()) + " lies beside the data, and may name its classes.", "Use it",
+                     [this, path = *offer] { workspace_.survey.labels.open(path); });
 }
 
 void MainWindow::showFilterError() {
@@ -213,7 +257,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
   Settings settings;
   settings.setValue("window/geometry", saveGeometry());
-  if (splitter_->isVisible()) settings.setValue("window/splitter", splitter_->saveState());
+  if (inspector_->isVisible()) settings.setValue("window/splitter", splitter_->saveState());
 }
 
 }  // namespace rs

@@ -15,6 +15,7 @@ namespace rs {
 
 class FilterBar;
 class ModelControls;
+class SurveyActions;
 
 class MainWindow : public QMainWindow {
   Q_OBJECT
@@ -47,22 +48,30 @@ class MainWindow : public QMainWindow {
   void showDocument();
   void showDamage();
   void showListing();
+  void goBack();
+  void followSurvey();
+  void offerLabels();
   void showFilterError();
   void fail(const QString& why);
 
   Workspace workspace_;
   Opening* opening_;
   ModelControls* modelControls_;
+  SurveyActions* surveyActions_;
   /// About the dataset as a whole, and about the last thing asked for.
   Banner* datasetBanner_ = new Banner("datasetBanner");
   Banner* failureBanner_ = new Banner("failureBanner");
   Banner* filterBanner_ = new Banner("filterBanner");
+  Banner* labelsBanner_ = new Banner("labelsBanner");
   QString damageTold_;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* splitter_ = new QSplitter;
   QTabWidget* tabs_ = new QTabWidget;
   /// The table or the gallery, whichever was in front last.
   QWidget* listing_ = nullptr;
+  /// The other tab from which the list was last narrowed, if any; Back returns to it.
+  QWidget* narrowedFrom_ = nullptr;
+  QWidget* inspector_ = nullptr;
   FilterBar* filterBar_ = nullptr;
   QLineEdit* goTo_ = new QLineEdit;
   QAction* back_ = nullptr;

@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "ui/filter/filter_bar.h"
+#include "ui/findings/survey_actions.h"
 #include "ui/model/model_controls.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/actions.h"
@@ -42,6 +43,7 @@ void MainWindow::buildMenus() {
   file->addActions(
       {opening_->files, opening_->folder, opening_->pattern, opening_->recent->menuAction(), opening_->sample});
   file->addSeparator();
+  surveyActions_->addToFileMenu(*file);
   needDataset_ << add(file, "reload", "Re&load", "reload", Qt::Key_F5, [this] { workspace_.document.reload(); });
   needDataset_ << add(file, "close", "&Close", "", QKeySequence("Ctrl+W"), [this] { workspace_.document.close(); });
   file->addSeparator();
@@ -56,11 +58,12 @@ void MainWindow::buildMenus() {
   needDataset_.back()->setShortcuts({QKeySequence("Ctrl+F"), QKeySequence("Ctrl+L")});
   needDataset_ << add(go, "clearFilter", "&Clear the filter", "", Qt::Key_Escape,
                       [this] { filterBar_->clearFilter(); });
-  back_ = add(go, "back", "&Back to the former list", "back", QKeySequence("Alt+Left"),
-              [this] { workspace_.browsing.back(); });
+  back_ = add(go, "back", "&Back to the former list", "back", QKeySequence("Alt+Left"), [this] { goBack(); });
   back_->setIconText("Back");
   needDataset_ << add(go, "selectAll", "Select &all", "", QKeySequence::SelectAll,
                       [this] { workspace_.browsing.selectAll(); });
+  go->addSeparator();
+  surveyActions_->addToGoMenu(*go);
 
   buildViewMenu(*menuBar()->addMenu("&View"));
   modelControls_->addTo(*menuBar()->addMenu("&Model"));
@@ -83,6 +86,9 @@ void MainWindow::buildViewMenu(QMenu& menu) {
   menu.addSeparator();
   needDataset_ << findChild<QAction*>("chooseColumns");
   menu.addAction(needDataset_.back());
+  menu.addSeparator();
+  menu.addActions(inspector_->actions());
+  menu.addSeparator();
   addThemeChoices(*menu.addMenu("&Theme"));
 }
 

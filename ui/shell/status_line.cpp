@@ -40,6 +40,8 @@ StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
   connect(&workspace.filtering, &Filtering::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.sorting, &Sorting::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.sorting, &Sorting::keyChanged, this, &StatusLine::refresh);
+  connect(&workspace.survey, &SurveySession::changed, this, &StatusLine::refresh);
+  connect(&workspace.survey, &SurveySession::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
   refresh();
 }
@@ -79,6 +81,11 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
     return Work{"Filtering", filtering.progress(), [&filtering] { filtering.cancel(); }};
   Sorting& sorting = workspace_.sorting;
   if (sorting.pending()) return Work{"Sorting", sorting.progress(), [&sorting] { sorting.sortBy(std::nullopt); }};
+  if (SurveySession& survey = workspace_.survey; survey.state() == SurveySession::State::Running) {
+    const bool scanned = survey.progress() >= 1;
+    return Work{scanned ? "Marking records" : "Checking", scanned ? std::nullopt : std::optional(survey.progress()),
+                [&survey] { survey.cancel(); }};
+  }
   return std::nullopt;
 }
 

@@ -12,7 +12,8 @@ namespace rs {
 namespace {
 
 constexpr int kMostLegendEntries = 16;
-constexpr double kCategoryWidth = 0.8;
+/// Item 0 is the marker, and item 1 the bar chosen by keyboard.
+constexpr int kFixedItems = 2;
 
 /// Numbers with separators; where the axis counts things, only whole ones.
 class NumberTicker final : public QCPAxisTicker {
@@ -74,7 +75,6 @@ Chart::Chart(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot) {
   plot_->legend->setBrush(Qt::NoBrush);
   plot_->legend->setIconSize(14, fontMetrics().height() + 2);
   plot_->legend->setRowSpacing(0);
-  // Item 0 is the marker, and item 1 the bar chosen by keyboard.
   (new QCPItemStraightLine(plot_))->setLayer("overlay");
   new QCPItemRect(plot_);
   begin(Form::Curves);
@@ -239,7 +239,7 @@ void Chart::layOut() {
   applyPalette();
   plot_->xAxis->ticker()->setTickCount(std::max(2, width() / 110));
   plot_->yAxis->ticker()->setTickCount(std::clamp(height() / 60, 2, 6));
-  plot_->axisRect()->setMinimumMargins({8, 10, 22, 4});
+  plot_->axisRect()->setMinimumMargins({8, bars_.labelled ? fontMetrics().height() : 10, 22, 4});
   QCPLegend& legend = *plot_->legend;
   legend.clearItems();
   const int entries = seriesCount() > 1 ? std::min(seriesCount(), kMostLegendEntries) : 0;
@@ -264,7 +264,8 @@ void Chart::layOut() {
     plot_->plotLayout()->simplify();
   }
   if (form_ == Form::Curves) sampleCurves();
-  if (form_ == Form::Bars && bars_.edges.empty()) labelCategories();
+  if (form_ == Form::Bars && !bars_.categories.empty()) labelCategories();
+  labelHeights();
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -298,15 +299,47 @@ void Chart::sampleCurves() {
 
 void Chart::labelCategories() {
   const QFontMetrics metrics(plot_->xAxis->tickLabelFont());
-  const int room = std::max(1, (width() - 70) / std::max(1, barCount()));
-  const bool slanted = std::ranges::any_of(
-      bars_.categories, [&](const QString& category) { return metrics.horizontalAdvance(category) + 6 > room; });
+  const double room = std::max(1.0, (width() - 100.0) / std::max(1, barCount()));
+  int widest = 0;
+  for (const QString& category : bars_.categories) widest = std::max(widest, metrics.horizontalAdvance(category) + 6);
+  const bool slanted = widest > room && !bars_.ordered;
+  const int stride = widest <= room ? 1 : static_cast<int>((slanted ? metrics.height() : widest + 8) / room) + 1;
   const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-  for (int bar = 0; bar < barCount(); bar += slanted ? metrics.height() / room + 1 : 1) {
-    ticker->addTick(bar, metrics.elidedText(bars_.categories[bar], Qt::ElideMiddle, slanted ? height() / 3 : room));
+  for (int bar = 0; bar < bars_.categories.size(); bar += stride) {
+    ticker->addTick(bars_.edges.empty() ? bar : bars_.edges[bar],
+                    metrics.elidedText(bars_.categories[bar], Qt::ElideMiddle, slanted ? height() / 3 : widest));
   }
   plot_->xAxis->setTicker(ticker);
   plot_->xAxis->setTickLabelRotation(slanted ? -60 : 0);
+}
+
+/// A bar of 1 beside one of 60,000 has no height, and is often the one that matters.
+void Chart::labelHeights() {
+  while (plot_->itemCount() > kFixedItems) plot_->removeItem(kFixedItems);
+  if (form_ != Form::Bars || !bars_.labelled) return;
+  const QFont font = plot_->xAxis->tickLabelFont();
+  const auto text = [](double height) { return qt(grouped(std::llround(height))); };
+  const int widest = QFontMetrics(font).horizontalAdvance(text(extentOfSeries(bars_.series, &Series::y).high));
+  if ((widest + 2) * barCount() * seriesCount() > width() - 100) return;
+  for (int series = 0; series < seriesCount(); ++series) {
+    for (int bar = 0; bar < barCount() && plot_->plottable(series)->visible(); ++bar) {
+      const double height = bars_.series[series].y[bar];
+      if (height <= 0) continue;
+      const auto [left, right] = barSpan({series, bar});
+      auto* label = new QCPItemText(plot_);
+      label->setText(text(height));
+      label->setFont(font);
+      label->setColor(QApplication::palette().color(QPalette::Text));
+      label->setClipToAxisRect(false);
+      label->setPositionAlignment(Qt::AlignHCenter | Qt::AlignBottom);
+      label->position->setCoords((left + right) / 2, height);
+    }
+  }
+}
+
+void Chart::toggleSeries(int series) {
+  plot_->plottable(series)->setVisible(!plot_->plottable(series)->visible());
+  layOut();
 }
 
 void Chart::zoom(double factor) {
@@ -333,17 +366,6 @@ void Chart::moveView(double factor, QPointF centre, QPointF shift) {
 
 int Chart::seriesCount() const {
   return plot_->plottableCount();
-}
-
-int Chart::barCount() const {
-  return static_cast<int>(bars_.edges.empty() ? bars_.categories.size() : std::ssize(bars_.edges) - 1);
-}
-
-std::pair<double, double> Chart::barSpan(Hit bar) const {
-  if (!bars_.edges.empty()) return {bars_.edges[bar.index], bars_.edges[bar.index + 1]};
-  const double each = kCategoryWidth / bars_.series.size();
-  const double left = bar.index - kCategoryWidth / 2 + bar.series * each;
-  return {left, left + each};
 }
 
 std::pair<double, double> Chart::visibleX() const {
@@ -382,20 +404,6 @@ int Chart::legendEntryAt(QPoint position) const {
   return -1;
 }
 
-QString Chart::describeHit(Hit hit) const {
-  if (describer_) return describer_(hit.series, hit.index);
-  const auto number = [](double value) {
-    return QLocale(QLocale::English)
-        .toString(value, value == std::floor(value) && std::abs(value) < 1e15 ? 'f' : 'g',
-                  QLocale::FloatingPointShortest);
-  };
-  const Series& series = bars_.series[hit.series];
-  QString place = bars_.categories.value(hit.index);
-  if (form_ == Form::Points) place = number(series.x[hit.index]);
-  if (!bars_.edges.empty()) place = number(barSpan(hit).first) + " to " + number(barSpan(hit).second);
-  return (series.name.isEmpty() ? "" : series.name + '\n') + place + ": " + number(series.y[hit.index]);
-}
-
 QString Chart::describe(QPoint position) const {
   if (legendEntryAt(position) >= 0) return "Click to hide or show it";
   if (const auto hit = hitAt(position)) return describeHit(*hit);
@@ -424,62 +432,6 @@ void Chart::chooseBar(int step) {
   setAccessibleDescription(describeHit(*chosenBar_));
   QToolTip::showText(mapToGlobal(positionOf(right, top)), tooltip(accessibleDescription()), this);
   plot_->replot(QCustomPlot::rpQueuedReplot);
-}
-
-bool Chart::event(QEvent* event) {
-  const bool handled = QWidget::event(event);
-  if (event->type() == QEvent::Resize || event->type() == QEvent::PaletteChange) layOut();
-  if (event->type() != QEvent::ToolTip) return handled;
-  const auto* help = static_cast<QHelpEvent*>(event);
-  QToolTip::showText(help->globalPos(), tooltip(describe(help->pos())), this);
-  event->accept();
-  return true;
-}
-
-void Chart::keyPressEvent(QKeyEvent* event) {
-  const int key = event->key();
-  const QPointF way((key == Qt::Key_Left) - (key == Qt::Key_Right), (key == Qt::Key_Up) - (key == Qt::Key_Down));
-  if (form_ == Form::Bars && way.x() != 0) return chooseBar(way.x() < 0 ? 1 : -1);
-  if (chosenBar_ && (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Space)) {
-    return emit clicked(chosenBar_->series, chosenBar_->index);
-  }
-  if (form_ == Form::Bars) return event->ignore();
-  if (!way.isNull()) return moveView(1, {}, way * width() / 8);
-  if (key == Qt::Key_Plus || key == Qt::Key_Equal) return zoom(2);
-  if (key == Qt::Key_Minus) return zoom(0.5);
-  if (key == Qt::Key_0) return fit();
-  event->ignore();
-}
-
-void Chart::mousePressEvent(QMouseEvent* event) {
-  pressed_ = dragged_ = event->pos();
-}
-
-void Chart::mouseMoveEvent(QMouseEvent* event) {
-  if (event->buttons() & Qt::LeftButton) return moveView(1, {}, event->pos() - std::exchange(dragged_, event->pos()));
-  const bool clickable = legendEntryAt(event->pos()) >= 0 ||
-                         (isSignalConnected(QMetaMethod::fromSignal(&Chart::clicked)) && hitAt(event->pos()));
-  setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
-  if (QToolTip::isVisible()) QToolTip::showText(mapToGlobal(event->pos()), tooltip(describe(event->pos())), this);
-}
-
-void Chart::mouseReleaseEvent(QMouseEvent* event) {
-  if (event->button() != Qt::LeftButton || (event->pos() - pressed_).manhattanLength() > 4) return;
-  if (const int entry = legendEntryAt(event->pos()); entry >= 0) {
-    plot_->plottable(entry)->setVisible(!plot_->plottable(entry)->visible());
-    layOut();
-  } else if (const auto hit = hitAt(event->pos())) {
-    emit clicked(hit->series, hit->index);
-  }
-}
-
-void Chart::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (legendEntryAt(event->pos()) < 0) fit();
-}
-
-void Chart::wheelEvent(QWheelEvent* event) {
-  if (form_ == Form::Bars) return event->ignore();
-  moveView(std::pow(1.4, event->angleDelta().y() / 120.0), event->position(), {});
 }
 
 }  // namespace rs

@@ -26,9 +26,14 @@ struct Series {
 struct Bars {
   /// One for each bar. Series stand side by side.
   QStringList categories;
-  /// Or, for a histogram, one more ascending edge than there are bars. Series are then drawn over each other.
+  /// For a histogram, one more ascending edge than there are bars. Series are then drawn over each other, and
+  /// `categories`, if there are any, name the edges.
   std::vector<double> edges;
   std::vector<Series> series;
+  /// Whether the categories follow one another on a scale, so that crowded ones are thinned out and not slanted.
+  bool ordered = false;
+  /// Whether each height, a count, is written over its bar where there is room.
+  bool labelled = false;
 };
 
 /// Curves and points zoom with the wheel, + and −, pan with a drag or the arrow keys, and fit with 0 or a double click.
@@ -92,6 +97,8 @@ class Chart : public QWidget {
   void layOut();
   void sampleCurves();
   void labelCategories();
+  void labelHeights();
+  void toggleSeries(int series);
   void moveView(double factor, QPointF centre, QPointF shift);
   void chooseBar(int step);
   [[nodiscard]] int barCount() const;

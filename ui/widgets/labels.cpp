@@ -2,6 +2,7 @@
 
 #include <QEvent>
 #include <QPainter>
+#include <QScrollArea>
 
 #include "ui/document/strings.h"
 
@@ -18,12 +19,28 @@ QLabel* plainLabel(const QString& text) {
   return label;
 }
 
+QLabel* mutedLabel(const QString& text) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setForegroundRole(QPalette::PlaceholderText);
+  return label;
+}
+
 QLabel* placeholderLabel(const QString& text) {
   QLabel* label = plainLabel(text);
   label->setAlignment(Qt::AlignCenter);
   label->setMargin(16);
   label->setForegroundRole(QPalette::PlaceholderText);
   return label;
+}
+
+QWidget* scrolling(QWidget* page) {
+  auto* area = new QScrollArea;
+  area->setWidget(page);
+  area->setWidgetResizable(true);
+  area->setFrameShape(QFrame::NoFrame);
+  return area;
 }
 
 ElidedLabel::ElidedLabel(Qt::TextElideMode mode, QWidget* parent) : QLabel(parent), mode_(mode) {

@@ -68,6 +68,12 @@ QColor tinted(const QColor& colour) {
   return {mix(base.red(), colour.red()), mix(base.green(), colour.green()), mix(base.blue(), colour.blue())};
 }
 
+QColor selectionTint() {
+  QColor tint = QApplication::palette().color(QPalette::Highlight);
+  tint.setAlpha(isDarkTheme() ? 100 : 50);
+  return tint;
+}
+
 QColor seriesColour(std::size_t index) {
   constexpr std::array<QRgb, 10> kColours{0x3B82E0, 0xEE8A1D, 0x27A567, 0x9A63D8, 0x18A9B8,
                                           0xDB5FA6, 0xB3A216, 0xA26B4A, 0x7B8794, 0x6EBB2E};
@@ -96,6 +102,12 @@ QString cellTooltip(const Cell& cell) {
   if (cell.guess) lines << "The type and shape are a guess from the content. “Decode as…” overrules it.";
   lines.removeAll(QString());
   return tooltip(lines.join('\n'));
+}
+
+QFont boldFont() {
+  QFont font = QApplication::font();
+  font.setBold(true);
+  return font;
 }
 
 QFont fixedFont() {

@@ -23,6 +23,8 @@ QColor mutedColour();
 QColor severityColour(Severity severity);
 /// The window's base colour with a little of another in it, for backgrounds.
 QColor tinted(const QColor& colour);
+/// Translucent, so that the colours in a selected row keep their meaning.
+QColor selectionTint();
 /// For curves, classes and masks: told apart on either palette, and repeating after ten.
 QColor seriesColour(std::size_t index);
 
@@ -32,6 +34,7 @@ QFont cellFont(const Cell& cell, QFont font);
 /// Ready to set as a tooltip.
 QString cellTooltip(const Cell& cell);
 
+QFont boldFont();
 QFont fixedFont();
 
 }  // namespace rs

@@ -1,0 +1,139 @@
+#include "ui/document/finding_board.h"
+
+#include <algorithm>
+
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+constexpr const char* kSilencesSetting = "silenced";
+
+}  // namespace
+
+FindingList shareFindings(std::vector<Finding> findings) {
+  FindingList shared;
+  for (Finding& finding : findings) shared.push_back(std::make_shared<const Finding>(std::move(finding)));
+  return shared;
+}
+
+bool namesRecords(const Finding& finding) {
+  return !finding.records.empty() || !finding.filter.empty();
+}
+
+QString silenceTitle(const Silence& silence) {
+  return qt(silence.rule + (silence.feature ? " for " + ticked(printable(*silence.feature, 80)) : " everywhere"));
+}
+
+Scope carriedOver(Scope scope, const DatasetPtr& before, const DatasetPtr& after) {
+  if (scope.records && numbersMoved(*before, *after))
+    scope.records = std::make_shared<RecordSet>(renumbered(*before, *after, *scope.records));
+  return scope;
+}
+
+FindingBoard::FindingBoard(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
+  connect(&document, &Document::stateChanged, this, &FindingBoard::followState);
+  connect(&document, &Document::datasetChanged, this, [this](const DatasetPtr& before) {
+    if (before && numbersMoved(*before, *document_.dataset())) gather();
+  });
+  connect(&document, &Document::reset, this, [this] {
+    seeking_.cancel();
+    sets_.clear();
+    silences_.clear();
+    gather();
+  });
+}
+
+void FindingBoard::followState() {
+  if (document_.state() != Document::State::Indexing) return;
+  for (const std::string& text : Settings(document_.names()).bytesList(kSilencesSetting)) {
+    if (const auto silence = Silence::parse(text)) silences_.push_back(*silence);
+  }
+  gather();
+}
+
+void FindingBoard::post(const std::string& name, FindingSet set) {
+  sets_[name] = std::move(set);
+  gather();
+}
+
+void FindingBoard::withdraw(const std::string& name) {
+  sets_.erase(name);
+  gather();
+}
+
+void FindingBoard::gather() {
+  all_.clear();
+  hidden_ = 0;
+  FindingList marking;
+  for (const auto& [name, set] : sets_) {
+    const bool marks = !numbersMoved(*set.dataset, *document_.dataset());
+    for (const FindingPtr& finding : set.findings) {
+      if (isSilenced(*finding, silences_)) {
+        ++hidden_;
+        continue;
+      }
+      all_.push_back(finding);
+      if (marks) marking.push_back(finding);
+    }
+  }
+  for (FindingList* list : {&all_, &marking}) std::ranges::stable_sort(*list, std::greater(), &Finding::severity);
+  marks_ = std::make_shared<Marks>(marking);
+  emit changed();
+}
+
+void FindingBoard::silence(const Silence& silence) {
+  std::erase(silences_, silence);
+  silences_.push_back(silence);
+  saveSilences();
+}
+
+void FindingBoard::restore(const Silence& silence) {
+  std::erase(silences_, Silence(silence));
+  saveSilences();
+}
+
+void FindingBoard::restoreAll() {
+  silences_.clear();
+  saveSilences();
+}
+
+void FindingBoard::saveSilences() {
+  std::vector<std::string> texts;
+  for (const Silence& silence : silences_) texts.push_back(silence.text());
+  Settings(document_.names()).setBytesList(kSilencesSetting, texts);
+  gather();
+}
+
+void FindingBoard::showRecords(const FindingPtr& finding) {
+  const auto owner = std::ranges::find_if(
+      sets_, [&](const auto& named) { return std::ranges::count(named.second.findings, finding) > 0; });
+  if (owner == sets_.end() || !namesRecords(*finding)) return;
+  const FindingSet& set = owner->second;
+  const std::uint64_t count = finding->count.value_or(finding->records.size());
+  const bool hasAll = set.complete && !finding->records.empty() && finding->records.size() >= count;
+  if (!hasAll && !finding->filter.empty())
+    return browsing_.filterBy(finding->filter, carriedOver(set.among, set.dataset, document_.dataset()));
+
+  std::string title = finding->rule + (finding->feature ? " in " + ticked(*finding->feature) : "");
+  if (!set.complete) {
+    title += " (partial: those found so far)";
+  } else if (!hasAll) {
+    title += fmt::format(" (partial: there are {}, too many to keep)", grouped(count));
+  }
+  browsing_.narrowTo(carriedOver({qt(title), {}, {finding, &finding->records}}, set.dataset, document_.dataset()));
+}
+
+void FindingBoard::goToMarked(Direction direction) {
+  seeking_.start([this, direction, marks = marks_, rows = browsing_.sharedRows(), sorted = browsing_.isSorted(),
+                  from = browsing_.currentRow().value_or(0)](const Job::Context& job) {
+    job.post([this, marks, record = marks->neighbour(*rows, sorted, from, direction, job.stop)] {
+      const auto row = record ? browsing_.rows().rowOf(*record) : std::nullopt;
+      if (!row) return emit noneMarked();
+      browsing_.choose(*row);
+      emit arrived(marks->ofRecord(*record).findings.front()->feature);
+    });
+  });
+}
+
+}  // namespace rs

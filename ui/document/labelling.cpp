@@ -1,0 +1,111 @@
+#include "ui/document/labelling.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fnmatch.h>
+
+#include "core/diagnose/label_map.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+constexpr const char* kLabelsSetting = "labels";
+
+std::optional<Path> labelMapIn(const Path& folder, const std::stop_token& stop) {
+  constexpr std::array kLikeliestFirst{"*label*map*.pbtxt", "*label*map*.txt", "*label*.pbtxt",
+                                       "*labels.txt",       "class*.txt",      "*.names"};
+  std::set<std::tuple<std::size_t, std::size_t, Path>> candidates;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end && !stop.stop_requested();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    const auto* pattern = std::ranges::find_if(
+        kLikeliestFirst, [&](const char* each) { return fnmatch(each, name.c_str(), FNM_CASEFOLD | FNM_PERIOD) == 0; });
+    if (std::error_code ignored; pattern != kLikeliestFirst.end() && entry->is_regular_file(ignored))
+      candidates.emplace(pattern - kLikeliestFirst.begin(), name.size(), entry->path());
+  }
+  for (const auto& [rank, length, path] : candidates) {
+    if (!stop.stop_requested() && LabelMap::read(path)) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Labelling::Labelling(Document& document) : document_(document) {
+  connect(&document, &Document::stateChanged, this, &Labelling::followState);
+  connect(&document, &Document::readingsChanged, this, &Labelling::lookBeside);
+}
+
+void Labelling::followState() {
+  if (document_.state() == Document::State::Empty) {
+    looking_.cancel();
+    looked_ = false;
+    offer_.reset();
+    forget();
+  } else if (document_.state() == Document::State::Indexing) {
+    const std::vector<std::string> remembered = Settings(document_.names()).bytesList(kLabelsSetting);
+    if (!forNextDataset_ && !remembered.empty()) forNextDataset_ = remembered[0];
+    if (const auto path = std::exchange(forNextDataset_, std::nullopt)) open(*path);
+  }
+}
+
+void Labelling::open(const Path& path) {
+  std::error_code ignored;
+  const Path whole = std::filesystem::absolute(path, ignored);
+  if (document_.names().empty()) {
+    forNextDataset_ = whole;
+    return;
+  }
+  reading_.start([this, whole](const Job::Context& job) {
+    auto read = LabelMap::read(whole);
+    if (!read) {
+      return job.post([this, why = "The label map was not opened: " + shown(read.error().message)] {
+        // One that has gone must not be complained of at every opening.
+        if (!map_) Settings(document_.names()).remove(kLabelsSetting);
+        emit failed(why);
+      });
+    }
+    const auto map = std::make_shared<const LabelMap>(std::move(*read));
+    job.post([this, map, ofRecords = ClassNaming(*map, false), ofObjects = ClassNaming(*map, true)] {
+      map_ = map;
+      ofRecords_ = ofRecords;
+      ofObjects_ = ofObjects;
+      Settings(document_.names()).setBytesList(kLabelsSetting, {map->path});
+      emit changed();
+    });
+  });
+}
+
+void Labelling::close() {
+  Settings(document_.names()).remove(kLabelsSetting);
+  forget();
+}
+
+void Labelling::forget() {
+  reading_.cancel();
+  map_.reset();
+  ofRecords_ = ofObjects_ = {};
+  emit changed();
+}
+
+ClassNaming Labelling::naming() const {
+  const auto namesObjects = [](const std::string& key) { return isDetectionKey(key) && namesLabel(key); };
+  return map_ && std::ranges::any_of(document_.keys(), namesObjects) ? ofObjects_ : ofRecords_;
+}
+
+void Labelling::lookBeside() {
+  if (std::exchange(looked_, true)) return;
+  looking_.start([this, keys = document_.keys(),
+                  folder = document_.dataset()->shard(0).file.path.parent_path()](const Job::Context& job) {
+    if (std::ranges::none_of(keys, namesLabel)) return;
+    job.post([this, found = labelMapIn(folder, job.stop)] {
+      offer_ = found;
+      emit offerChanged();
+    });
+  });
+}
+
+}  // namespace rs

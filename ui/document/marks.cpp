@@ -1,0 +1,96 @@
+#include "ui/document/marks.h"
+
+#include <QStringList>
+#include <algorithm>
+
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+Mark markAmong(const FindingList& findings, std::uint64_t record) {
+  Mark mark;
+  std::ranges::copy_if(findings, std::back_inserter(mark.findings),
+                       [record](const FindingPtr& finding) { return finding->records.contains(record); });
+  return mark;
+}
+
+/// `from` itself, if it is a member.
+std::optional<std::uint64_t> nearestMember(const RecordSet& set, std::uint64_t from, Direction direction) {
+  const std::vector<Range>& ranges = set.ranges();
+  const auto range = std::ranges::upper_bound(ranges, from, {}, &Range::end);
+  if (range != ranges.end() && range->contains(from)) return from;
+  if (direction == Direction::Next) return range != ranges.end() ? std::optional(range->begin) : std::nullopt;
+  return range != ranges.begin() ? std::optional(std::prev(range)->end - 1) : std::nullopt;
+}
+
+}  // namespace
+
+QString Mark::text() const {
+  constexpr std::size_t kMostTold = 4;
+  QStringList lines;
+  for (const FindingPtr& finding : std::span(findings).first(std::min(kMostTold, findings.size())))
+    lines << shown(finding->rule + ": " + finding->message, 300);
+  if (findings.size() > kMostTold) lines << qt("and " + counted(findings.size() - kMostTold, "more finding"));
+  return lines.join('\n');
+}
+
+Marks::Marks(const FindingList& findings) {
+  for (const FindingPtr& finding : findings) {
+    if (finding->severity == Severity::Note) continue;
+    if (!finding->records.empty()) withRecords_.push_back(finding);
+    if (finding->feature) byFeature_[*finding->feature].push_back(finding);
+  }
+}
+
+Mark Marks::ofRecord(std::uint64_t record) const {
+  return markAmong(withRecords_, record);
+}
+
+Mark Marks::ofFeature(std::string_view key) const {
+  const auto found = byFeature_.find(key);
+  return found != byFeature_.end() ? Mark{found->second} : Mark{};
+}
+
+Mark Marks::ofCell(std::uint64_t record, std::string_view key) const {
+  return markAmong(ofFeature(key).findings, record);
+}
+
+std::optional<std::uint64_t> Marks::nearestAmong(const RecordSet& listed, std::uint64_t from,
+                                                 Direction direction) const {
+  std::optional<std::uint64_t> best;
+  const auto beatsBest = [&](std::uint64_t record) {
+    return !best || (direction == Direction::Next ? record < *best : record > *best);
+  };
+  for (const FindingPtr& finding : withRecords_) {
+    // The two sets take turns to skip ahead, until they agree.
+    auto record = nearestMember(listed, from, direction);
+    while (record && beatsBest(*record)) {
+      const auto marked = nearestMember(finding->records, *record, direction);
+      if (marked == record) best = record;
+      record = marked ? nearestMember(listed, *marked, direction) : std::nullopt;
+    }
+  }
+  return best;
+}
+
+std::optional<std::uint64_t> Marks::neighbour(const Rows& rows, bool sorted, std::uint64_t from, Direction direction,
+                                              const std::stop_token& stop) const {
+  const bool next = direction == Direction::Next;
+  const std::uint64_t count = rows.size();
+  if (count == 0) return std::nullopt;
+  if (!sorted) {
+    const Row row = rows.at(from);
+    // From record 0 this goes round to the highest number, as it should.
+    const std::uint64_t start = next ? row.record + (row.gap == nullptr ? 1 : 0) : row.record - 1;
+    const auto found = nearestAmong(rows.records(), start, direction);
+    return found ? found : nearestAmong(rows.records(), next ? 0 : UINT64_MAX, direction);
+  }
+  for (std::uint64_t step = 1; step <= count && !stop.stop_requested(); ++step) {
+    const Row row = rows.at((from + (next ? step : count - step)) % count);
+    if (row.gap == nullptr && ofRecord(row.record)) return row.record;
+  }
+  return std::nullopt;
+}
+
+}  // namespace rs

@@ -1,0 +1,166 @@
+#include "ui/document/survey_session.h"
+
+#include "core/diagnose/container_rules.h"
+#include "core/diagnose/survey.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+constexpr const char* kSurveySet = "survey";
+
+RecordSet commonRecords(const RecordSet& many, const RecordSet& few) {
+  RecordSet common;
+  for (const Range& bounds : few.ranges()) {
+    for (const RecordSet part = many.within(bounds); const Range& range : part.ranges()) common.add(range);
+  }
+  return common;
+}
+
+}  // namespace
+
+SurveySession::SurveySession(Document& document, Browsing& browsing)
+    : findings(document, browsing), labels(document), document_(document), browsing_(browsing) {
+  catchingUp_.setSingleShot(true);
+  connect(&catchingUp_, &QTimer::timeout, this, [this] { scan(false); });
+  connect(&document, &Document::stateChanged, this, &SurveySession::followDocument);
+  connect(&document, &Document::datasetChanged, this, &SurveySession::followGrowth);
+  connect(&document, &Document::readingsChanged, this, &SurveySession::followSettings);
+  connect(&labels, &Labelling::changed, this, &SurveySession::followSettings);
+  connect(&document, &Document::reset, this, [this] {
+    scanning_.cancel();
+    catchingUp_.stop();
+    whole_.reset();
+    outcome_ = {};
+    state_ = State::Waiting;
+    emit changed();
+  });
+  connect(&scanning_, &Job::busyChanged, this, [this] {
+    if (!scanning_.busy() && state_ == State::Running && document_.dataset()) finish(fail("the scan ended early"));
+  });
+}
+
+void SurveySession::followDocument() {
+  const DatasetPtr& dataset = document_.dataset();
+  if (document_.state() == Document::State::Changed) catchingUp_.stop();
+  if (state_ != State::Waiting || !dataset || document_.state() == Document::State::Indexing) return;
+  // Whoever cancelled the indexing wants no other long work in its place.
+  if (!dataset->complete()) return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
+  if (document_.sampled() || dataset->recordCount() == 0) begin({});
+}
+
+void SurveySession::followSettings() {
+  whole_.reset();
+  if (state_ == State::Waiting) return followDocument();
+  if (state_ != State::Cancelled) restart();
+}
+
+void SurveySession::followGrowth() {
+  if (state_ != State::Done || outcome_.found.dataset == document_.dataset()) return;
+  if (part().isWhole() && !catchingUp_.isActive()) catchingUp_.start();
+  emit changed();
+}
+
+void SurveySession::restart() {
+  if (!document_.dataset()) return;
+  begin(carriedOver(part(), outcome_.found.dataset, document_.dataset()));
+}
+
+void SurveySession::cancel() {
+  scanning_.interrupt();
+}
+
+bool SurveySession::canSurveyListed() const {
+  const RecordSet& listed = browsing_.unsortedRows()->records();
+  return state_ != State::Waiting && browsing_.isNarrowed() && browsing_.search() == Browsing::Search::Done &&
+         !listed.empty() && part().records.get() != &listed;
+}
+
+void SurveySession::surveyListed() {
+  if (!canSurveyListed()) return;
+  if (state_ == State::Done && part().isWhole()) whole_ = outcome_;
+  QStringList titles{browsing_.scope().title, shown(browsing_.filter(), 200)};
+  titles.removeAll(QString());
+  const std::shared_ptr<const Rows>& rows = browsing_.unsortedRows();
+  begin({titles.join(", "), {}, {rows, &rows->records()}});
+}
+
+void SurveySession::surveyAll() {
+  if (!whole_) return begin({});
+  state_ = State::Done;
+  scanning_.cancel();
+  show(*std::exchange(whole_, std::nullopt), State::Done);
+  followGrowth();
+}
+
+void SurveySession::begin(Scope part) {
+  outcome_ = {.found = {.dataset = document_.dataset(), .among = std::move(part), .complete = false}};
+  scan(true);
+}
+
+void SurveySession::scan(bool showsPartials) {
+  catchingUp_.stop();
+  scanTime_.start();
+  progress_ = 0;
+  scanning_.start([this, showsPartials, dataset = document_.dataset(), among = part(), readings = document_.readings(),
+                   map = labels.map()](const Job::Context& job) {
+    const auto outcomeOf = [&](Survey survey) {
+      return Outcome{survey.profile, {dataset, shareFindings(std::move(survey.findings)), among, survey.complete}};
+    };
+    // Marks need every record of a finding; the survey itself bounds the memory that they take.
+    SurveyOptions options{.scan = {job.stop}, .readings = readings, .listed = UINT64_MAX};
+    if (map) options.labels = *map;
+    options.scan.onProgress = [&, told = 0.0](double share) mutable {
+      if (share < 1 && share < told + 0.005) return;
+      job.post([this, share = told = share] {
+        progress_ = share;
+        emit progressChanged();
+      });
+    };
+    if (showsPartials) {
+      options.onPartial = [&](Survey survey) {
+        job.post([this, partial = outcomeOf(std::move(survey))] { show(partial, State::Running); });
+      };
+      options.onPartial({.findings = containerFindings(*dataset)});
+    }
+    const RecordSet all = dataset->allRecords();
+    job.post([this, outcome = surveyRecords(*dataset, among.records ? *among.records : all, options).map(outcomeOf)] {
+      finish(outcome);
+    });
+  });
+  show(outcome_, State::Running);
+}
+
+void SurveySession::finish(const Result<Outcome>& outcome) {
+  if (!outcome) {
+    problem_ = sentence(outcome.error().message);
+    return show(outcome_, State::Failed);
+  }
+  // A scan for new records that is cancelled leaves the finished one before it in place.
+  if (!outcome->found.complete) return show(outcome_.found.complete ? outcome_ : *outcome, State::Cancelled);
+  show(*outcome, State::Done);
+  // A file that keeps growing must not keep the processor busy.
+  catchingUp_.setInterval(static_cast<int>(std::clamp<qint64>(scanTime_.elapsed() * 10, 1000, INT_MAX)));
+  followGrowth();
+}
+
+void SurveySession::show(Outcome outcome, State state) {
+  outcome_ = std::move(outcome);
+  state_ = state;
+  findings.post(kSurveySet, outcome_.found);
+  emit changed();
+}
+
+void SurveySession::showMatches(const std::string& filter, Scope within) {
+  Scope scope = part();
+  if (within.records && scope.records) {
+    scope = {scope.title + ", " + within.title,
+             {},
+             std::make_shared<RecordSet>(commonRecords(*scope.records, *within.records))};
+  } else if (within.records) {
+    scope = std::move(within);
+  }
+  browsing_.filterBy(filter, carriedOver(std::move(scope), outcome_.found.dataset, document_.dataset()));
+}
+
+}  // namespace rs

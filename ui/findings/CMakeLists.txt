@@ -1,0 +1,1 @@
+folder_library(ui_findings PUBLIC ui_widgets)

@@ -1,0 +1,1 @@
+folder_library(ui_profile PUBLIC ui_widgets)

@@ -1,0 +1,88 @@
+#include "ui/profile/feature_details.h"
+
+#include "core/profile/describe.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/finding_list.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+
+FeatureDetails::FeatureDetails(Workspace& workspace) : sentence_(plainLabel()), charts_(new FeatureCharts(workspace)) {
+  sentence_->setObjectName("featureSentence");
+  sentence_->setFont(boldFont());
+  sentence_->setContentsMargins(10, 6, 10, 6);
+  links_->setObjectName("featureFindings");
+  links_->setTextFormat(Qt::RichText);
+  links_->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+  links_->setWordWrap(true);
+  links_->setContentsMargins(10, 0, 10, 8);
+  figures_->setContentsMargins(10, 6, 10, 8);
+  figures_->setHorizontalSpacing(14);
+  figures_->setVerticalSpacing(3);
+  figures_->setLabelAlignment(Qt::AlignLeft | Qt::AlignTop);
+  charts_->setMaximumHeight(460);
+
+  auto* page = new QWidget;
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(sentence_);
+  layout->addWidget(links_);
+  layout->addWidget(charts_, 100);
+  layout->addLayout(figures_);
+  layout->addStretch(1);
+  addWidget(placeholderLabel("The figures and charts of the chosen feature appear here."));
+  addWidget(scrolling(page));
+
+  connect(links_, &QLabel::linkActivated, this, [this, &workspace](const QString& link) {
+    workspace.survey.findings.showRecords(FindingPtr(findings_.findings.at(link.toInt())));
+  });
+}
+
+void FeatureDetails::setFeature(const ProfilePtr& profile, const FeatureProfile& feature, Mark findings) {
+  findings_ = std::move(findings);
+  sentence_->setText(qt(featureSentence(*profile, feature)));
+  showFindings();
+  charts_->setFeature(*profile, {profile, &feature});
+  showFigures(*profile, feature);
+  setCurrentIndex(1);
+}
+
+void FeatureDetails::clear() {
+  setCurrentIndex(0);
+}
+
+void FeatureDetails::showFindings() {
+  QStringList lines;
+  for (const FindingPtr& finding : findings_.findings) {
+    QString line = QString("<span style='color:%1'>%2: %3</span>")
+                       .arg(severityColour(finding->severity).name(), qt(severityName(finding->severity)),
+                            qt(finding->rule).toHtmlEscaped());
+    if (namesRecords(*finding))
+      line += QString(" &nbsp;<a href='%1'>%2</a>").arg(lines.size()).arg(recordsOffer(*finding));
+    lines << line;
+  }
+  links_->setText(lines.join("<br>"));
+  links_->setToolTip(tooltip(findings_.text()));
+  links_->setVisible(!lines.isEmpty());
+}
+
+void FeatureDetails::showFigures(const Profile& profile, const FeatureProfile& feature) {
+  const auto figures = featureFigures(profile, feature);
+  while (figures_->rowCount() > std::ssize(figures)) figures_->removeRow(0);
+  while (figures_->rowCount() < std::ssize(figures)) figures_->addRow(mutedLabel(), plainLabel());
+  for (int row = 0; row < figures_->rowCount(); ++row) {
+    const auto label = [&](QFormLayout::ItemRole role) {
+      return static_cast<QLabel*>(figures_->itemAt(row, role)->widget());
+    };
+    QLabel* figure = label(QFormLayout::FieldRole);
+    label(QFormLayout::LabelRole)->setText(qt(figures[row].first));
+    figure->setObjectName(qt("figure " + figures[row].first));
+    figure->setText(qt(figures[row].second));
+    figure->setToolTip(figure->text().contains(u'≈') ? "≈ marks an estimate: there are too many values to count each."
+                                                     : "");
+  }
+}
+
+}  // namespace rs

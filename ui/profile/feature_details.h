@@ -1,0 +1,32 @@
+// All that the profile says of one feature: its sentence, findings, charts and figures. UI thread only.
+#pragma once
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QStackedWidget>
+
+#include "ui/profile/feature_charts.h"
+
+namespace rs {
+
+class FeatureDetails : public QStackedWidget {
+  Q_OBJECT
+
+ public:
+  explicit FeatureDetails(Workspace& workspace);
+
+  void setFeature(const ProfilePtr& profile, const FeatureProfile& feature, Mark findings);
+  void clear();
+
+ private:
+  void showFindings();
+  void showFigures(const Profile& profile, const FeatureProfile& feature);
+
+  Mark findings_;
+  QLabel* sentence_;
+  QLabel* links_ = new QLabel;
+  FeatureCharts* charts_;
+  QFormLayout* figures_ = new QFormLayout;
+};
+
+}  // namespace rs

@@ -1,0 +1,41 @@
+// The Profile tab: the table of features beside the details of one. It is as wide as the window. UI thread only.
+#pragma once
+
+#include <QLineEdit>
+
+#include "ui/document/workspace.h"
+#include "ui/profile/profile_model.h"
+
+namespace rs {
+
+class FeatureDetails;
+class ProfileTable;
+
+class ProfilePanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ProfilePanel(Workspace& workspace);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void refresh();
+  void chooseRow();
+  void showChosen();
+  [[nodiscard]] QString whyEmpty() const;
+
+  Workspace& workspace_;
+  ProfileModel model_;
+  ProfileTable* table_;
+  FeatureDetails* details_;
+  QLineEdit* search_ = new QLineEdit;
+  /// A feature and a feature list may have the same key.
+  std::optional<bool> choseList_;
+  /// Set while the row changes for other reasons than the user's.
+  bool following_ = false;
+};
+
+}  // namespace rs

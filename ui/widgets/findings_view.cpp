@@ -1,0 +1,175 @@
+#include "ui/widgets/findings_view.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QMenu>
+#include <QScrollBar>
+
+#include "ui/document/finding_board.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+namespace {
+
+QString placesOf(const Finding& finding) {
+  QStringList lines;
+  const std::uint64_t count = finding.count.value_or(finding.records.size());
+  if (!finding.records.empty()) {
+    const std::string numbers = recordsText(finding.records, count);
+    lines << qt(count == 1 ? "Record " + numbers : counted(count, "record") + ": " + numbers);
+  } else if (count > 0) {
+    lines << qt(counted(count, "record"));
+  }
+  if (!finding.filter.empty()) lines << "The filter for them is " + shown(finding.filter, 300);
+  if (finding.file) lines << shown(*finding.file + (finding.offset ? ", at byte " + grouped(*finding.offset) : ""));
+  return lines.join('\n');
+}
+
+}  // namespace
+
+FindingsView::FindingsView(Silencing silencing)
+    : headline_(plainLabel()),
+      explanation_(placeholderLabel()),
+      message_(plainLabel()),
+      where_(plainLabel()),
+      effect_(plainLabel()),
+      fix_(plainLabel()) {
+  splitter_->addWidget(list_);
+  splitter_->addWidget(buildDetails());
+  splitter_->setChildrenCollapsible(false);
+  splitter_->setSizes({1000, 1100});
+  addWidget(buildEmptyPage());
+  addWidget(splitter_);
+  setFocusProxy(list_);
+  silence_->setVisible(silencing == Silencing::Offered);
+
+  connect(list_, &FindingListView::currentFindingChanged, this, &FindingsView::showCurrent);
+  connect(list_, &FindingListView::chosen, this, &FindingsView::chosen);
+  connect(list_, &FindingListView::recordsAsked, this, &FindingsView::recordsAsked);
+  connect(show_, &QPushButton::clicked, this, [this] { emit recordsAsked(list_->current()); });
+  connect(silence_->menu(), &QMenu::aboutToShow, this, &FindingsView::offerSilences);
+  connect(copy_, &QPushButton::clicked, this, [this] {
+    QApplication::clipboard()->setText(qt(list_->current()->code));
+    copy_->setIcon(icon("tick"));
+  });
+}
+
+QWidget* FindingsView::buildEmptyPage() {
+  headline_->setObjectName("noFindings");
+  headline_->setFont(boldFont());
+  headline_->setAlignment(Qt::AlignCenter);
+  explanation_->setObjectName("whatWasChecked");
+  explanation_->setMargin(4);
+  auto* page = new QWidget;
+  page->setBackgroundRole(QPalette::Base);
+  page->setAutoFillBackground(true);
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins(80, 16, 80, 16);
+  layout->addStretch(2);
+  layout->addWidget(headline_);
+  layout->addWidget(explanation_);
+  layout->addStretch(3);
+  return page;
+}
+
+QWidget* FindingsView::buildCodeBox() {
+  code_->setObjectName("findingCode");
+  code_->setAccessibleName("Code for the fix");
+  code_->setFont(fixedFont());
+  code_->setReadOnly(true);
+  code_->setTabChangesFocus(true);
+  code_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  copy_->setObjectName("copyCode");
+  copy_->setText("Copy");
+  auto* layout = new QHBoxLayout(codeBox_);
+  layout->setContentsMargins({});
+  layout->addWidget(code_, 1);
+  layout->addWidget(copy_, 0, Qt::AlignTop);
+  return codeBox_;
+}
+
+QWidget* FindingsView::buildDetails() {
+  auto* page = new QWidget;
+  page->setLayout(form_);
+  form_->setContentsMargins(10, 10, 10, 4);
+  form_->setHorizontalSpacing(14);
+  form_->setVerticalSpacing(8);
+  form_->setLabelAlignment(Qt::AlignLeft | Qt::AlignTop);
+  severity_->setFont(boldFont());
+  message_->setObjectName("findingMessage");
+  where_->setObjectName("findingPlaces");
+  effect_->setObjectName("findingEffect");
+  fix_->setObjectName("findingFix");
+  form_->addRow(severity_, message_);
+  form_->addRow(mutedLabel("Where"), where_);
+  form_->addRow(mutedLabel("TensorFlow"), effect_);
+  form_->addRow(mutedLabel("Fix"), fix_);
+  form_->addRow(mutedLabel("Code"), buildCodeBox());
+  for (QLabel* label : {message_, where_, effect_, fix_}) label->setAlignment(Qt::AlignTop);
+
+  show_->setObjectName("showFindingRecords");
+  show_->setIcon(icon("filter"));
+  silence_->setObjectName("silence");
+  silence_->setMenu(new QMenu(silence_));
+  auto* buttons = new QHBoxLayout;
+  buttons->setContentsMargins(10, 4, 10, 6);
+  buttons->setSpacing(6);
+  buttons->addWidget(show_);
+  buttons->addStretch();
+  buttons->addWidget(silence_);
+  auto* details = new QWidget;
+  auto* layout = new QVBoxLayout(details);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(scrolling(page), 1);
+  layout->addLayout(buttons);
+  return details;
+}
+
+void FindingsView::setFindings(FindingList findings, const QString& headline, const QString& explanation) {
+  headline_->setText(headline);
+  explanation_->setText(explanation);
+  setCurrentIndex(findings.empty() ? 0 : 1);
+  list_->setFindings(std::move(findings));
+}
+
+void FindingsView::showCurrent() {
+  const FindingPtr finding = list_->current();
+  if (!finding) return;
+  const QString severity = qt(severityName(finding->severity));
+  severity_->setText(severity.left(1).toUpper() + severity.mid(1));
+  const auto fill = [this](QLabel* label, const QString& text) {
+    label->setText(text);
+    form_->setRowVisible(label, !text.isEmpty());
+  };
+  fill(message_, shownLines(finding->message));
+  fill(where_, placesOf(*finding));
+  fill(effect_, shownLines(finding->effect));
+  fill(fix_, shownLines(finding->fix));
+  form_->setRowVisible(codeBox_, !finding->code.empty());
+  if (const QString code = shownLines(finding->code); code != code_->toPlainText()) {
+    code_->setPlainText(code);
+    code_->setFixedHeight(code_->fontMetrics().lineSpacing() * std::min(code_->blockCount(), 12) + 12 +
+                          code_->horizontalScrollBar()->sizeHint().height());
+  }
+  copy_->setIcon(icon("copy"));
+  show_->setText(recordsOffer(*finding));
+  show_->setVisible(namesRecords(*finding));
+}
+
+void FindingsView::offerSilences() {
+  QMenu& menu = *silence_->menu();
+  menu.clear();
+  const FindingPtr finding = list_->current();
+  const auto offer = [&](const Silence& silence) {
+    menu.addAction(menuText(silenceTitle(silence)), this, [this, silence] { emit silenceAsked(silence); });
+  };
+  if (finding->feature) offer({finding->rule, finding->feature});
+  offer({finding->rule});
+}
+
+}  // namespace rs

@@ -1,0 +1,58 @@
+// A list of findings above all that the current one says. It knows no workspace, so any panel may show its own
+// findings in one. UI thread only.
+#pragma once
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+
+#include "core/diagnose/silence.h"
+#include "ui/widgets/finding_list.h"
+
+namespace rs {
+
+class FindingsView : public QStackedWidget {
+  Q_OBJECT
+
+ public:
+  enum class Silencing : std::uint8_t { Offered, NotOffered };
+
+  explicit FindingsView(Silencing silencing = Silencing::NotOffered);
+
+  /// With no findings, `headline` and `explanation` stand in their place.
+  void setFindings(FindingList findings, const QString& headline, const QString& explanation = {});
+
+ signals:
+  /// The user went to a finding.
+  void chosen(const rs::FindingPtr& finding);
+  void recordsAsked(const rs::FindingPtr& finding);
+  void silenceAsked(const rs::Silence& silence);
+
+ private:
+  QWidget* buildDetails();
+  QWidget* buildCodeBox();
+  QWidget* buildEmptyPage();
+  void showCurrent();
+  void offerSilences();
+
+  FindingListView* list_ = new FindingListView;
+  QSplitter* splitter_ = new QSplitter(Qt::Vertical);
+  QLabel* headline_;
+  QLabel* explanation_;
+  QFormLayout* form_ = new QFormLayout;
+  QLabel* severity_ = new QLabel;
+  QLabel* message_;
+  QLabel* where_;
+  QLabel* effect_;
+  QLabel* fix_;
+  QWidget* codeBox_ = new QWidget;
+  QPlainTextEdit* code_ = new QPlainTextEdit;
+  QPushButton* copy_ = new QPushButton;
+  QPushButton* show_ = new QPushButton;
+  QPushButton* silence_ = new QPushButton("Silence");
+};
+
+}  // namespace rs

@@ -1,0 +1,89 @@
+#include "ui/widgets/survey_bar.h"
+
+#include <QPainter>
+
+#include "core/profile/profile.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+
+SurveyBar::SurveyBar(Workspace& workspace, QWidget* own) : workspace_(workspace) {
+  listed_->setObjectName("surveyListed");
+  listed_->setIcon(icon("filter"));
+  listed_->setToolTip("Profile and check only the records that are listed now");
+  all_->setObjectName("surveyAll");
+  all_->setToolTip("Go back to the profile and findings of the whole dataset");
+  again_->setObjectName("surveyAgain");
+  again_->setIcon(icon("reload"));
+  text_->setMinimumHeight(again_->sizeHint().height());
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 4, 6, 4);
+  layout->setSpacing(6);
+  layout->addWidget(text_, 1);
+  for (QWidget* control : std::initializer_list<QWidget*>{again_, listed_, all_, own}) layout->addWidget(control);
+
+  SurveySession& survey = workspace.survey;
+  connect(listed_, &QPushButton::clicked, &survey, &SurveySession::surveyListed);
+  connect(all_, &QPushButton::clicked, &survey, &SurveySession::surveyAll);
+  connect(again_, &QPushButton::clicked, &survey, &SurveySession::restart);
+  connect(&survey, &SurveySession::changed, this, &SurveyBar::refresh);
+  connect(&workspace.browsing, &Browsing::rowsChanged, this, &SurveyBar::refresh);
+  connect(&workspace.browsing, &Browsing::scopeChanged, this, &SurveyBar::refresh);
+  refresh();
+}
+
+std::uint64_t SurveyBar::newRecords() const {
+  const DatasetPtr& now = workspace_.document.dataset();
+  const FindingSet& found = workspace_.survey.outcome().found;
+  return now && found.dataset && found.among.isWhole() ? now->recordCount() - found.dataset->recordCount() : 0;
+}
+
+QString SurveyBar::stateText() const {
+  using enum SurveySession::State;
+  const SurveySession& survey = workspace_.survey;
+  const auto& [profile, found] = survey.outcome();
+  if (survey.state() == Waiting) return "Checking starts once the files are indexed.";
+  if (survey.state() == Failed) return "Checking failed. " + survey.problem();
+  const Scope& part = survey.part();
+  const std::uint64_t count = part.records ? part.records->size() : found.dataset->recordCount();
+  const std::string records = counted(count, "record");
+  const QString which = part.isWhole() ? "." : ": " + part.title;
+  if (found.complete) {
+    if (!part.isWhole()) return qt("Of only " + records) + which;
+    if (!found.dataset->complete()) return qt("Partial: of only the first " + records + ", as indexing was cancelled.");
+    if (newRecords() > 0) return qt(fmt::format("Partial: of {}; {} came since.", records, grouped(newRecords())));
+    return qt(count > 1 ? "Of all " + records + "." : "Of " + records + ".");
+  }
+  const bool running = survey.state() == Running;
+  if (!profile || profile->records == 0)
+    return running ? qt("Checking " + records) + (part.isWhole() ? "…" : which) : "Cancelled: no record was checked.";
+  return qt(fmt::format("Partial: {} {} of {}", running ? "so far," : "cancelled after", grouped(profile->records),
+                        records)) +
+         which;
+}
+
+void SurveyBar::refresh() {
+  using enum SurveySession::State;
+  const SurveySession& survey = workspace_.survey;
+  text_->setText(stateText());
+  listed_->setText(qt("Only the " + grouped(workspace_.browsing.unsortedRows()->records().size()) + " listed"));
+  listed_->setVisible(survey.canSurveyListed());
+  all_->setVisible(!survey.part().isWhole());
+  again_->setVisible(survey.state() == Cancelled || survey.state() == Failed);
+  update();
+}
+
+void SurveyBar::paintEvent(QPaintEvent* /*event*/) {
+  const SurveySession& survey = workspace_.survey;
+  const FindingSet& found = survey.outcome().found;
+  std::optional<Severity> tint;
+  if (!survey.part().isWhole()) tint = Severity::Note;
+  if (survey.outcome().profile && (!found.complete || !found.dataset->complete() || newRecords() > 0))
+    tint = Severity::Warning;
+  if (survey.state() == SurveySession::State::Failed) tint = Severity::Error;
+  if (tint) QPainter(this).fillRect(rect(), tinted(severityColour(*tint)));
+}
+
+}  // namespace rs
