@@ -8,8 +8,8 @@
 namespace rs {
 namespace {
 
-Mark markAmong(const FindingList& findings, std::uint64_t record) {
-  Mark mark;
+FindingMark markAmong(const FindingList& findings, std::uint64_t record) {
+  FindingMark mark;
   std::ranges::copy_if(findings, std::back_inserter(mark.findings),
                        [record](const FindingPtr& finding) { return finding->records.contains(record); });
   return mark;
@@ -26,7 +26,7 @@ std::optional<std::uint64_t> nearestMember(const RecordSet& set, std::uint64_t f
 
 }  // namespace
 
-QString Mark::text() const {
+QString FindingMark::text() const {
   constexpr std::size_t kMostTold = 4;
   QStringList lines;
   for (const FindingPtr& finding : std::span(findings).first(std::min(kMostTold, findings.size())))
@@ -43,16 +43,16 @@ Marks::Marks(const FindingList& findings) {
   }
 }
 
-Mark Marks::ofRecord(std::uint64_t record) const {
+FindingMark Marks::ofRecord(std::uint64_t record) const {
   return markAmong(withRecords_, record);
 }
 
-Mark Marks::ofFeature(std::string_view key) const {
+FindingMark Marks::ofFeature(std::string_view key) const {
   const auto found = byFeature_.find(key);
-  return found != byFeature_.end() ? Mark{found->second} : Mark{};
+  return found != byFeature_.end() ? FindingMark{found->second} : FindingMark{};
 }
 
-Mark Marks::ofCell(std::uint64_t record, std::string_view key) const {
+FindingMark Marks::ofCell(std::uint64_t record, std::string_view key) const {
   return markAmong(ofFeature(key).findings, record);
 }
 

@@ -17,7 +17,7 @@ using FindingPtr = std::shared_ptr<const Finding>;
 using FindingList = std::vector<FindingPtr>;
 
 /// The findings about one place, the worst first.
-struct Mark {
+struct FindingMark {
   FindingList findings;
 
   explicit operator bool() const { return !findings.empty(); }
@@ -35,9 +35,9 @@ class Marks {
   explicit Marks(const FindingList& findings);
 
   [[nodiscard]] bool marksRecords() const { return !withRecords_.empty(); }
-  [[nodiscard]] Mark ofRecord(std::uint64_t record) const;
-  [[nodiscard]] Mark ofFeature(std::string_view key) const;
-  [[nodiscard]] Mark ofCell(std::uint64_t record, std::string_view key) const;
+  [[nodiscard]] FindingMark ofRecord(std::uint64_t record) const;
+  [[nodiscard]] FindingMark ofFeature(std::string_view key) const;
+  [[nodiscard]] FindingMark ofCell(std::uint64_t record, std::string_view key) const;
 
   /// The marked record that follows row `from`, going round at the ends. May take long.
   [[nodiscard]] std::optional<std::uint64_t> neighbour(const Rows& rows, bool sorted, std::uint64_t from,

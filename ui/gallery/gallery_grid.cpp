@@ -138,7 +138,7 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
   const Thumbnail* thumbnail = thumbnails_.find(content.record);
   painter.fillRect(area, palette().color(QPalette::Window));
   if (thumbnail != nullptr) paintPicture(painter, area, *thumbnail);
-  if (const Mark mark = workspace_.survey.findings.marks().ofRecord(content.record)) {
+  if (const FindingMark mark = workspace_.survey.findings.marks().ofRecord(content.record)) {
     paintBadge(painter, area, mark.severity());
     painter.setPen(QPen(severityColour(mark.severity()), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(area);

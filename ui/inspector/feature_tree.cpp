@@ -58,7 +58,7 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
   setObjectName("features");
   setAccessibleName("Features of the record");
   model_->setMarker([this](std::string_view key) {
-    return record_ ? workspace_.survey.findings.marks().ofCell(record_->number, key) : Mark();
+    return record_ ? workspace_.survey.findings.marks().ofCell(record_->number, key) : FindingMark();
   });
   setModel(model_);
   setItemDelegate(new LineDelegate(this));

@@ -97,7 +97,7 @@ void Inspector::hideEvent(QHideEvent* /*event*/) {
 
 void Inspector::showMark() {
   const LoadedRecordPtr& record = tree_->record();
-  const Mark mark = record ? workspace_.survey.findings.marks().ofRecord(record->number) : Mark();
+  const FindingMark mark = record ? workspace_.survey.findings.marks().ofRecord(record->number) : FindingMark();
   mark_->setVisible(static_cast<bool>(mark));
   if (!mark) return;
   const std::size_t more = mark.findings.size() - 1;

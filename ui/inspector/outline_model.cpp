@@ -76,9 +76,9 @@ bool OutlineModel::hasChildren(const QModelIndex& parent) const {
 }
 
 /// Only the feature's own line is marked, as a finding does not say which of its values is at fault.
-Mark OutlineModel::markAt(const QModelIndex& index) const {
+FindingMark OutlineModel::markAt(const QModelIndex& index) const {
   const std::optional<std::string>& key = lineAt(index).target.key;
-  return markOf_ && key && !lineAt(index.parent()).target.key ? markOf_(*key) : Mark();
+  return markOf_ && key && !lineAt(index.parent()).target.key ? markOf_(*key) : FindingMark();
 }
 
 QVariant OutlineModel::data(const QModelIndex& index, int role) const {
@@ -93,14 +93,15 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const {
       return (column == kValue ? cellTooltip(line.cell) : tooltip(column == kName ? line.name : line.type)) +
              tooltip(markAt(index).text());
     case Qt::BackgroundRole:
-      if (const Mark mark = markAt(index)) return tinted(severityColour(mark.severity()));
+      if (const FindingMark mark = markAt(index)) return tinted(severityColour(mark.severity()));
       return {};
     case Qt::ForegroundRole:
       if (column == kValue) return cellColour(line.cell);
       return column != kName || line.cell.emptiness == Emptiness::Absent ? mutedColour() : QVariant();
     case Qt::FontRole: return column == kValue ? cellFont(line.cell, QApplication::font()) : QVariant();
     case Qt::DecorationRole:
-      if (const Mark mark = column == kValue ? markAt(index) : Mark()) return severityIcon(mark.severity());
+      if (const FindingMark mark = column == kValue ? markAt(index) : FindingMark())
+        return severityIcon(mark.severity());
       return column == kValue && !line.cell.problem.isEmpty() ? severityIcon(Severity::Error) : QVariant();
     case Qt::TextAlignmentRole: return (Qt::AlignVCenter | (column == kSize ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     default: return {};

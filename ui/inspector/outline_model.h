@@ -19,7 +19,7 @@ class OutlineModel : public QAbstractItemModel {
 
   void show(std::vector<Line> lines);
   /// `markOf` gives the findings about one feature of the record that is shown.
-  void setMarker(std::function<Mark(std::string_view key)> markOf) { markOf_ = std::move(markOf); }
+  void setMarker(std::function<FindingMark(std::string_view key)> markOf) { markOf_ = std::move(markOf); }
   /// Without its children, which are the index's.
   [[nodiscard]] const Line& lineAt(const QModelIndex& index) const { return nodeAt(index).line; }
   /// Parents come before their children.
@@ -46,10 +46,10 @@ class OutlineModel : public QAbstractItemModel {
   void merge(Node& node, const QModelIndex& place, std::vector<Line> lines);
   static void adopt(Node& node, Line line);
 
-  [[nodiscard]] Mark markAt(const QModelIndex& index) const;
+  [[nodiscard]] FindingMark markAt(const QModelIndex& index) const;
 
   Node root_;
-  std::function<Mark(std::string_view key)> markOf_;
+  std::function<FindingMark(std::string_view key)> markOf_;
 };
 
 }  // namespace rs

@@ -40,7 +40,7 @@ FeatureDetails::FeatureDetails(Workspace& workspace) : sentence_(plainLabel()), 
   });
 }
 
-void FeatureDetails::setFeature(const ProfilePtr& profile, const FeatureProfile& feature, Mark findings) {
+void FeatureDetails::setFeature(const ProfilePtr& profile, const FeatureProfile& feature, FindingMark findings) {
   findings_ = std::move(findings);
   sentence_->setText(qt(featureSentence(*profile, feature)));
   showFindings();

@@ -15,14 +15,14 @@ class FeatureDetails : public QStackedWidget {
  public:
   explicit FeatureDetails(Workspace& workspace);
 
-  void setFeature(const ProfilePtr& profile, const FeatureProfile& feature, Mark findings);
+  void setFeature(const ProfilePtr& profile, const FeatureProfile& feature, FindingMark findings);
   void clear();
 
  private:
   void showFindings();
   void showFigures(const Profile& profile, const FeatureProfile& feature);
 
-  Mark findings_;
+  FindingMark findings_;
   QLabel* sentence_;
   QLabel* links_ = new QLabel;
   FeatureCharts* charts_;

@@ -85,9 +85,9 @@ int ProfileModel::rowOf(std::string_view key, std::optional<bool> isList) const 
   return row != rows_.end() ? static_cast<int>(row - rows_.begin()) : -1;
 }
 
-Mark ProfileModel::findingsOf(const FeatureProfile& feature) const {
+FindingMark ProfileModel::findingsOf(const FeatureProfile& feature) const {
   const auto found = findings_.find(feature.key);
-  return found != findings_.end() ? found->second : Mark();
+  return found != findings_.end() ? found->second : FindingMark();
 }
 
 const std::vector<std::uint64_t>& ProfileModel::barsAt(int row) const {
@@ -138,7 +138,7 @@ QVariant ProfileModel::data(const QModelIndex& index, int role) const {
     case Qt::ToolTipRole: return tooltip(tipOf(feature, column));
     case Qt::TextAlignmentRole: return headerData(column, Qt::Horizontal, role);
     case Qt::DecorationRole: {
-      const Mark mark = column == kKey ? findingsOf(feature) : Mark();
+      const FindingMark mark = column == kKey ? findingsOf(feature) : FindingMark();
       return mark ? severityIcon(mark.severity()) : QVariant();
     }
     case Qt::ForegroundRole: {

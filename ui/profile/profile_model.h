@@ -26,7 +26,7 @@ class ProfileModel : public QAbstractTableModel {
   /// -1 if it is not listed.
   [[nodiscard]] int rowOf(std::string_view key, std::optional<bool> isList) const;
   /// Notes too, the worst first.
-  [[nodiscard]] Mark findingsOf(const FeatureProfile& feature) const;
+  [[nodiscard]] FindingMark findingsOf(const FeatureProfile& feature) const;
   /// The heights of the bars of the row's main histogram.
   [[nodiscard]] const std::vector<std::uint64_t>& barsAt(int row) const;
 
@@ -48,7 +48,7 @@ class ProfileModel : public QAbstractTableModel {
   [[nodiscard]] QString tipOf(const FeatureProfile& feature, int column) const;
 
   ProfilePtr profile_;
-  std::map<std::string, Mark, std::less<>> findings_;
+  std::map<std::string, FindingMark, std::less<>> findings_;
   /// In the natural order of their keys.
   std::vector<const FeatureProfile*> features_;
   std::vector<Entry> rows_;

@@ -164,12 +164,12 @@ const Thumbnail* TableModel::thumbnailAt(int line) const {
   return row && row->gap == nullptr ? thumbnails_.find(row->record) : nullptr;
 }
 
-Mark TableModel::markAt(int line) const {
+FindingMark TableModel::markAt(int line) const {
   const auto row = rowAt(line);
-  return row && row->gap == nullptr ? workspace_.survey.findings.marks().ofRecord(row->record) : Mark();
+  return row && row->gap == nullptr ? workspace_.survey.findings.marks().ofRecord(row->record) : FindingMark();
 }
 
-Mark TableModel::markAt(const QModelIndex& index) const {
+FindingMark TableModel::markAt(const QModelIndex& index) const {
   const auto row = rowAt(index.row());
   const TableColumn& column = columns_[index.column()];
   if (!row || row->gap != nullptr || column.kind != TableColumn::Kind::Feature) return {};
@@ -259,8 +259,9 @@ QVariant TableModel::columnHeader(int section, int role) const {
   if (role == Qt::DisplayRole) return name;
   const ComputedColumn* computed = isComputed ? findColumn(workspace_.columns.computed(), column.name) : nullptr;
   if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));
-  const Mark mark =
-      column.kind == TableColumn::Kind::Feature ? workspace_.survey.findings.marks().ofFeature(column.name) : Mark();
+  const FindingMark mark = column.kind == TableColumn::Kind::Feature
+                               ? workspace_.survey.findings.marks().ofFeature(column.name)
+                               : FindingMark();
   if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name) + tooltip(mark.text());
   if (role == Qt::DecorationRole && mark) return severityIcon(mark.severity());
   if (role == Qt::TextAlignmentRole && holdsNumbers(section)) return (Qt::AlignRight | Qt::AlignVCenter).toInt();

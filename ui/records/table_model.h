@@ -61,8 +61,8 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] std::optional<Cell> cellAt(const QModelIndex& index) const;
   [[nodiscard]] const Thumbnail* thumbnailAt(int line) const;
   /// The findings about a record, and about its feature in one column.
-  [[nodiscard]] Mark markAt(int line) const;
-  [[nodiscard]] Mark markAt(const QModelIndex& index) const;
+  [[nodiscard]] FindingMark markAt(int line) const;
+  [[nodiscard]] FindingMark markAt(const QModelIndex& index) const;
   /// What is written across the whole line, for a gap or a record with no features to show. Else its text is empty.
   [[nodiscard]] Cell bannerAt(int line) const;
   /// Nothing unless the record is on screen or near it.

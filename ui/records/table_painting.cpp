@@ -29,7 +29,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   const std::optional<Cell> cell = model_.cellAt(index);
   const QColor highlight = option.palette.color(QPalette::Highlight);
   QColor ground = option.palette.color(row % 2 == 0 ? QPalette::Base : QPalette::AlternateBase);
-  const Mark mark = model_.markAt(index);
+  const FindingMark mark = model_.markAt(index);
   if (mark) ground = tinted(severityColour(mark.severity()));
   if (cell && !cell->problem.isEmpty()) ground = tinted(cellColour(*cell));
   painter->save();
@@ -97,7 +97,7 @@ void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) 
   painter->setPen(selected ? palette().color(QPalette::HighlightedText) : mutedColour());
   painter->drawText(rect.adjusted(0, 0, -kCellPadding, 0), Qt::AlignRight | Qt::AlignVCenter,
                     model_.headerData(line, Qt::Vertical, Qt::DisplayRole).toString());
-  if (const Mark mark = model_.markAt(line)) {
+  if (const FindingMark mark = model_.markAt(line)) {
     severityIcon(mark.severity())
         .paint(painter, {rect.left() + 4, rect.center().y() - kMarkSide / 2 + 1, kMarkSide, kMarkSide}, Qt::AlignCenter,
                selected ? QIcon::Selected : QIcon::Normal);

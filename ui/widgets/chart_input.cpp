@@ -1,5 +1,6 @@
 // The parts of a chart that need nothing of QCustomPlot: where its bars stand, and what the mouse and keys do.
 #include <QKeyEvent>
+#include <QLocale>
 #include <QMetaMethod>
 #include <QToolTip>
 
