@@ -16,6 +16,13 @@ std::uint64_t emptyRecords(const FeatureProfile& feature) {
   return feature.withNoValues() + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::EmptyString).count);
 }
 
+/// Less the number of distinct values, which has a column of its own.
+QString valuesText(const FeatureProfile& feature) {
+  const std::string text = contentText(feature);
+  const std::string count = countText(feature.values.distinct, feature.values.exact) + " distinct: ";
+  return qt(text.starts_with(count) ? text.substr(count.size()) : text);
+}
+
 }  // namespace
 
 void ProfileModel::setProfile(ProfilePtr profile, const FindingList& findings) {
@@ -116,7 +123,7 @@ QString ProfileModel::textOf(const FeatureProfile& feature, int column) const {
     case kPresent: return qt(percentText(feature.present, profile_->examples));
     case kEmpty: return qt(grouped(emptyRecords(feature)));
     case kDistinct: return qt(countText(feature.values.distinct, feature.values.exact));
-    case kContent: return qt(contentText(feature));
+    case kContent: return valuesText(feature);
     default: return {};
   }
 }
@@ -156,7 +163,8 @@ QVariant ProfileModel::headerData(int section, Qt::Orientation orientation, int 
   if (orientation != Qt::Horizontal) return {};
   const bool numeric = section >= kPresent && section <= kDistinct;
   if (role == Qt::TextAlignmentRole) return (Qt::AlignVCenter | (numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
-  return role == Qt::DisplayRole ? kTitles.at(section) : QVariant();
+  // The spaces line the titles up with the padded cells.
+  return role == Qt::DisplayRole ? QString(" %1 ").arg(kTitles.at(section)) : QVariant();
 }
 
 }  // namespace rs

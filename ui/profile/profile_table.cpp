@@ -80,8 +80,7 @@ ProfileTable::ProfileTable(ProfileModel& model) : model_(model) {
 
 int ProfileTable::wantedWidth(int column) const {
   constexpr int kMeasuredRows = 60;
-  int width =
-      fontMetrics().horizontalAdvance(model_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) + 6;
+  int width = fontMetrics().horizontalAdvance(model_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
   for (int row = 0; row < std::min(kMeasuredRows, model_.rowCount()); ++row)
     width = std::max(width, fontMetrics().horizontalAdvance(model_.index(row, column).data().toString()));
   return width + 2 * kPadding + 2 + (column == ProfileModel::kKey ? kMarkWidth : 0);

@@ -44,7 +44,7 @@ FindingsView::FindingsView(Silencing silencing)
   splitter_->setSizes({1000, 1100});
   addWidget(buildEmptyPage());
   addWidget(splitter_);
-  setFocusProxy(list_);
+  setFocusProxy(currentWidget());
   silence_->setVisible(silencing == Silencing::Offered);
 
   connect(list_, &FindingListView::currentFindingChanged, this, &FindingsView::showCurrent);
@@ -65,6 +65,7 @@ QWidget* FindingsView::buildEmptyPage() {
   explanation_->setObjectName("whatWasChecked");
   explanation_->setMargin(4);
   auto* page = new QWidget;
+  page->setFocusPolicy(Qt::StrongFocus);
   page->setBackgroundRole(QPalette::Base);
   page->setAutoFillBackground(true);
   auto* layout = new QVBoxLayout(page);
@@ -133,8 +134,12 @@ QWidget* FindingsView::buildDetails() {
 void FindingsView::setFindings(FindingList findings, const QString& headline, const QString& explanation) {
   headline_->setText(headline);
   explanation_->setText(explanation);
-  setCurrentIndex(findings.empty() ? 0 : 1);
+  const bool none = findings.empty();
+  const bool focused = window()->focusWidget() == focusProxy();
   list_->setFindings(std::move(findings));
+  setCurrentIndex(none ? 0 : 1);
+  setFocusProxy(none ? currentWidget() : list_);
+  if (focused) setFocus();
 }
 
 void FindingsView::showCurrent() {
