@@ -124,6 +124,7 @@ Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, c
   if (!profile) return fail(profile);
   state.repeats = RepeatFinder(0);
   Survey survey = surveyOf(dataset, state, std::move(*profile));
+  if (options.onPartial) options.onPartial(survey);
   if (const Status located = locateFindings(dataset, records, options, survey.findings); !located) return fail(located);
   survey.complete = !options.scan.stop.stop_requested();
   return survey;

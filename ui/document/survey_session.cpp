@@ -67,7 +67,9 @@ void SurveySession::restart() {
 }
 
 void SurveySession::cancel() {
-  scanning_.interrupt();
+  if (state_ != State::Running) return;
+  show(outcome_, State::Cancelled);
+  scanning_.cancel();
 }
 
 bool SurveySession::canSurveyListed() const {
@@ -136,8 +138,6 @@ void SurveySession::finish(const Result<Outcome>& outcome) {
     problem_ = sentence(outcome.error().message);
     return show(outcome_, State::Failed);
   }
-  // A scan for new records that is cancelled leaves the finished one before it in place.
-  if (!outcome->found.complete) return show(outcome_.found.complete ? outcome_ : *outcome, State::Cancelled);
   show(*outcome, State::Done);
   // A file that keeps growing must not keep the processor busy.
   catchingUp_.setInterval(static_cast<int>(std::clamp<qint64>(scanTime_.elapsed() * 10, 1000, INT_MAX)));
