@@ -86,6 +86,7 @@ QWidget* FindingsView::buildCodeBox() {
   code_->setLineWrapMode(QPlainTextEdit::NoWrap);
   copy_->setObjectName("copyCode");
   copy_->setText("Copy");
+  codeBox_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   auto* layout = new QHBoxLayout(codeBox_);
   layout->setContentsMargins({});
   layout->addWidget(code_, 1);
