@@ -2,8 +2,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/diagnose/survey.h"
 #include "core/media/sampling.h"
-#include "core/profile/profiler.h"
 #include "core/spec/python_writer.h"
 #include "core/spec/spec_reader.h"
 
@@ -34,8 +34,9 @@ Result<Exit> runSpec(const SpecOptions& options) {
   const Dataset& dataset = *chosen->dataset;
   const auto readings = withViews(inferReadings(dataset), options.views);
   if (!readings) return fail(readings);
-  const auto profile = profileRecords(dataset, chosen->records, {ProgressLine("Profiling").scanOptions(), *readings});
-  if (!profile) return fail(profile);
+  const auto survey = surveyRecords(dataset, chosen->records, {ProgressLine("Profiling").scanOptions(), *readings});
+  if (!survey) return fail(survey);
+  const ProfilePtr& profile = survey->profile;
   if (profile->features.empty()) return fail("these records have no features: they are empty, or are not Examples");
   for (const auto& [key, view] : readings->views()) {
     if (profile->find(key) == nullptr) return fail("--as: no record has the key {}", ticked(key));
@@ -44,7 +45,7 @@ Result<Exit> runSpec(const SpecOptions& options) {
     printWarning(
         fmt::format("only the first {} keys are in the spec; there are more", grouped(Profile::kMostFeatures)));
 
-  const InferredSpec inferred = inferSpec(dataset, *profile, *readings);
+  const InferredSpec inferred = inferSpec(dataset, *profile, survey->findings, *readings);
   if (options.inputs.json) {
     JsonWriter json;
     writeFeatureSpecs(json.beginObject().key("features"), inferred.spec, false);

@@ -118,9 +118,10 @@ std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings
   } else {
     if (usual.kind == Kind::List) decoding.step = Decoding::Step::Reshape;
     if (usual.kind == Kind::Npy) {
-      if (header.kind != Kind::Npy || header.columnMajor || header.content.data() == nullptr) return std::nullopt;
+      if (header.kind != Kind::Npy || header.content.data() == nullptr) return std::nullopt;
       decoding.headerSize = header.content.data() - inner.data();
       decoding.bigEndian = header.bigEndian;
+      decoding.columnMajor = header.columnMajor;
     }
     addSizeKeys(decoding, readings, example, sample);
   }
@@ -157,8 +158,9 @@ FeatureSpec parsingOf(const Profile& profile, const FeatureProfile& feature) {
   const std::uint64_t noKind = feature.ofEmptiness(Emptiness::NoKind).count;
   const std::uint64_t longest = feature.lengths.most;
   const std::uint64_t full = feature.lengths.where([longest](std::uint64_t length) { return length == longest; }).count;
-  // A feature with no kind takes the default; a step with none does not.
-  if (longest == 0 || !feature.lengths.exact() || full + (feature.isList ? 0 : noKind) != feature.lengths.total())
+  // A feature with no kind takes the default, but not in a SequenceExample.
+  const bool sequence = profile.features.back().isList;
+  if (longest == 0 || !feature.lengths.exact() || full + (sequence ? 0 : noKind) != feature.lengths.total())
     return entry;
   entry.required = feature.present == profile.examples && noKind == 0;
   // Zeros are no fair stand-in for a picture or a vector.
@@ -181,6 +183,18 @@ FeatureSpec inferCounting(const Dataset& dataset, const Profile& profile, const 
   return entry;
 }
 
+/// What only decoding each value shows, and the profile does not.
+std::uint64_t brokenValues(std::span<const Finding> findings, const FeatureSpec& entry) {
+  const bool sized = entry.decoding && (!entry.decoding->sizeKeys.empty() || !entry.decoding->shapeKey.empty());
+  std::uint64_t count = 0;
+  for (const Finding& finding : findings) {
+    const bool fails = (finding.rule == "broken-image" && finding.severity == Severity::Error) ||
+                       (sized && finding.rule == "size-mismatch");
+    if (fails && finding.feature == entry.key) count = std::max(count, finding.count.value_or(1));
+  }
+  return count;
+}
+
 }  // namespace
 
 FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
@@ -189,7 +203,8 @@ FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const F
   return inferCounting(dataset, profile, feature, readings, decoded);
 }
 
-InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, const Readings& readings) {
+InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span<const Finding> findings,
+                       const Readings& readings) {
   InferredSpec inferred{.spec = {ParseSpec::Op::Example},
                         .losesRecords = profile.examples + profile.damaged < profile.records};
   for (const FeatureProfile& feature : profile.features) {
@@ -202,7 +217,7 @@ InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, const Rea
     const std::uint64_t strangers =
         feature.fillings.total() - feature.ofType(entry.type).count - feature.ofType(FeatureType::None).count;
     const std::uint64_t values = entry.type == FeatureType::Binary ? feature.sizes.total() : feature.forms.total();
-    const std::uint64_t undecoded = entry.decoding ? values - decoded : 0;
+    const std::uint64_t undecoded = entry.decoding ? std::max(values - decoded, brokenValues(findings, entry)) : 0;
     const std::uint64_t absent =
         profile.examples - feature.present + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::NoKind).count);
     if (absent > 0) remarks.push_back("absent from " + counted(absent, "record"));

@@ -25,15 +25,19 @@ FeatureType typeByFirstByte(Bytes feature) {
   return tag == 0x0A || tag == 0x12 || tag == 0x1A ? static_cast<FeatureType>(tag >> 3) : FeatureType::None;
 }
 
-/// It reads one packed run and ignores what follows, or else unpacked values to the end.
-[[gnu::always_inline]] inline std::optional<std::uint32_t> countValues(Bytes list, FeatureType type) {
+/// It reads one packed run, or else unpacked values to the end. What follows is ignored, but in a step it is taken for
+/// the next step.
+[[gnu::always_inline]] inline std::optional<std::uint32_t> countValues(Bytes list, FeatureType type, bool isStep) {
   Bytes piece;
   std::uint32_t count = 0;
   if (type == FeatureType::Binary) {
     while (takeSized(list, kFirstSized, piece)) ++count;
     return list.empty() ? std::optional(count) : std::nullopt;
   }
-  if (takeSized(list, kFirstSized, piece)) return type == FeatureType::Float ? piece.size() / 4 : countVarints(piece);
+  if (takeSized(list, kFirstSized, piece)) {
+    if (isStep && !list.empty()) return std::nullopt;
+    return type == FeatureType::Float ? piece.size() / 4 : countVarints(piece);
+  }
   WireReader reader(list);
   for (WireField field; reader.next(field); ++count) {
     if (*field.start != (type == FeatureType::Float ? 0x0D : 0x08)) return std::nullopt;
@@ -51,7 +55,9 @@ void judgeStrings(Bytes list, const Decoding& decoding, Sighting& seen) {
   Sighting seen{.type = typeByFirstByte(feature), .present = true};
   Bytes list;
   std::optional<std::uint32_t> count = 0;
-  if (!feature.empty()) count = takeSized(feature, feature[0], list) ? countValues(list, seen.type) : std::nullopt;
+  if (!feature.empty())
+    count = takeSized(feature, feature[0], list) ? countValues(list, seen.type, wanted.isList) : std::nullopt;
+  if (wanted.isList && !feature.empty()) count.reset();
   seen.count = count.value_or(0);
   const bool exact =
       wanted.form == FeatureSpec::Form::Fixed || (wanted.form == FeatureSpec::Form::Rows && wanted.isList);
@@ -89,8 +95,10 @@ SpecJudge::SpecJudge(const ParseSpec& spec)
 
 bool SpecJudge::takeEntries(Bytes map, bool lists) {
   for (Bytes entry, key, value; !map.empty();) {
-    if (!takeSized(map, kFirstSized, entry) || !takeSized(entry, kFirstSized, key) ||
-        !takeSized(entry, kSecondSized, value) || !entry.empty())
+    if (!takeSized(map, kFirstSized, entry)) return false;
+    // Only ParseExample takes the value before the key.
+    const bool turned = !sequence_ && takeSized(entry, kSecondSized, value);
+    if (!takeSized(entry, kFirstSized, key) || (!turned && !takeSized(entry, kSecondSized, value)) || !entry.empty())
       return false;
     const std::uint32_t number = keys_[lists].find(key);
     if (number == KeyTable::kNoKey) continue;
@@ -118,7 +126,8 @@ bool SpecJudge::judge(Bytes payload) {
     const bool dense = wanted.form == FeatureSpec::Form::Fixed || wanted.form == FeatureSpec::Form::Rows;
     const Bytes value = dense && !sequence_ ? found.lastWithKind : found.last;
     Sighting& seen = sightings_[at];
-    if (wanted.isList ? value.data() == nullptr : value.empty()) {
+    // To ParseSequenceExample, a feature with no kind is there, and has no values.
+    if (sequence_ ? value.data() == nullptr : value.empty()) {
       seen = {.fault = wanted.required ? Fault::Absent : Fault::None, .present = found.last.data() != nullptr};
     } else {
       seen = wanted.isList ? sightList(value, wanted, strides_[at]) : sight(value, wanted, strides_[at]);

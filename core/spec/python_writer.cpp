@@ -32,6 +32,7 @@ std::string reshapeTarget(const Decoding& decoding, const Shape& shape) {
     sizes.push_back(keyed ? fmt::format("tf.cast({}, tf.int64)", entryCode("features", decoding.sizeKeys[axis]))
                           : std::to_string(shape[axis]));
   }
+  if (decoding.columnMajor) std::ranges::reverse(sizes);
   return fmt::format("[{}]", fmt::join(sizes, ", "));
 }
 
@@ -125,6 +126,7 @@ std::vector<std::string> decodingLines(const Decoding& decoding, std::string_vie
   const bool stated =
       decoding.step == Image || decoding.step == Wav || (decoding.step == Tensor && decoding.reason.empty());
   if (!stated && shape != Shape{kUnknownSize}) add("reshape", reshapeTarget(decoding, shape));
+  if (decoding.columnMajor) add("transpose", "", "  # stored in Fortran order");
   if (stated || !sizeKeysOf(decoding).empty()) add("ensure_shape", shapeCode(shape));
   if (decoding.layout.bgr)
     add("reverse", decoding.layout.axes == Axes::ChannelsFirst ? "[-3]" : "[-1]", "  # BGR to RGB");

@@ -30,6 +30,7 @@ struct Decoding {
   /// Bytes before the elements, and their order.
   std::size_t headerSize = 0;
   bool bigEndian = false;
+  bool columnMajor = false;
   PictureLayout layout;
   /// Why, if the data does not state it: "a guess: the size is that of a square".
   std::string reason;

@@ -1,0 +1,84 @@
+#include "core/compare/compare.h"
+
+#include "core/compare/drift.h"
+#include "tests/diagnose/surveying.h"
+
+namespace rs::test {
+namespace {
+
+class Comparing : public SurveyTest {
+ protected:
+  Comparison compare(int firstCount, const Maker& makeFirst, int secondCount, const Maker& makeSecond) {
+    const DatasetPtr first = open({write(firstCount, makeFirst)});
+    const DatasetPtr second = open({write(secondCount, makeSecond)});
+    return compareDatasets({*first, first->allRecords(), inferReadings(*first)},
+                           {*second, second->allRecords(), inferReadings(*second)})
+        .value();
+  }
+
+  Features person(float scale = 1) {
+    Features features{{"age", floats({scale * std::normal_distribution<float>(40, 9)(random)})},
+                      {"town", strings({fmt::format("town {}", random() % (1 + random() % 150))})},
+                      {"tokens", ints(std::vector<std::int64_t>(1 + random() % 9, random() % 50))}};
+    if (random() % 100 == 0) features.emplace_back("rare", ints({1}));
+    return features;
+  }
+
+  std::mt19937 random{8};
+};
+
+TEST_F(Comparing, HonestSplitsRaiseNothing) {
+  const Maker make = [this](int) { return person(); };
+  for (int round = 0; round < 30; ++round) {
+    for (const Finding& finding : compare(400, make, 5 + round * 10, make).findings) ADD_FAILURE() << finding.message;
+  }
+}
+
+TEST_F(Comparing, RecordsThatRepeatNaturallyAreNoLeak) {
+  const Maker make = [this](int) {
+    return Features{{"a", ints({static_cast<std::int64_t>(random() % 40)})},
+                    {"b", ints({static_cast<std::int64_t>(random() % 40)})}};
+  };
+  EXPECT_EQ(findingOf(compare(300, make, 100, make).findings, "leak").severity, Severity::Note);
+}
+
+TEST_F(Comparing, ALeakIsGivenInPairs) {
+  const auto pictured = [](int seed, int label) {
+    return Features{{"image", strings({seed % 10 == 9 ? std::string(784, '\0') : greyPixels(28, 28, seed)})},
+                    {"id", ints({label})}};
+  };
+  const Comparison pictures = compare(
+      30, [&](int record) { return pictured(record, record); }, 20,
+      [&](int record) { return pictured(record == 4 ? 11 : record + 30, record + 30); });
+  EXPECT_THAT(alarmsOf(pictures.findings), testing::ElementsAre("leak:image"));
+  ASSERT_EQ(pictures.pairs.size(), 1);
+  EXPECT_EQ(std::pair(pictures.pairs[0].first, pictures.pairs[0].second), std::pair(11UL, 4UL));
+
+  const Comparison records = compare(
+      50, [](int record) { return Features{{"id", ints({record})}}; }, 50,
+      [](int record) { return Features{{"id", ints({record + 48})}}; });
+  EXPECT_THAT(alarmsOf(records.findings), testing::ElementsAre("leak:"));
+  EXPECT_EQ(recordsOf(records.findings[0]), (Numbers{0, 1}));
+}
+
+TEST_F(Comparing, LostGainedAndRetypedFeaturesAreNamed) {
+  const Comparison made = compare(
+      30, [](int record) { return Features{{"a", ints({record})}, {"lost", ints({1})}, {"wide", ints({1, 2})}}; }, 30,
+      [](int record) {
+        return Features{{"a", floats({1.F * record})}, {"new", ints({1})}, {"wide", ints({1, 2, 3})}};
+      });
+  EXPECT_THAT(alarmsOf(made.findings), testing::UnorderedElementsAre("schema-drift:a", "schema-drift:lost",
+                                                                     "schema-drift:new", "schema-drift:wide"));
+}
+
+TEST_F(Comparing, AChangeOfUnitsIsDrift) {
+  const Comparison made = compare(200, [this](int) { return person(); }, 200, [this](int) { return person(12); });
+  ASSERT_EQ(made.findings.size(), 1);
+  EXPECT_EQ(findingOf(made.findings, "value-drift").feature, "age");
+  const Overlay overlay = overlayOf(*made.first->find("age"), *made.second->find("age"));
+  EXPECT_GT(overlay.bars.at(0).shares[0], 0.5);
+  EXPECT_EQ(overlay.bars.at(0).shares[1], 0);
+}
+
+}  // namespace
+}  // namespace rs::test

@@ -1,0 +1,119 @@
+#include "core/export/export.h"
+
+#include <csignal>
+
+#include <sys/resource.h>
+
+#include "core/export/record_text.h"
+#include "core/export/report.h"
+#include "tests/diagnose/surveying.h"
+
+namespace rs::test {
+namespace {
+
+class Exporting : public SurveyTest {
+ protected:
+  std::string exported(const std::vector<std::string>& paths, const std::string& name) {
+    const DatasetPtr dataset = open(paths);
+    EXPECT_TRUE(exportRecords(*dataset, dataset->allRecords(), out / name, exportFormatOf(name).value()));
+    return readFile(out / name, 1 << 26).value();
+  }
+
+  Scratch out;
+  const Features odd{{"=key", strings({"=SUM(A1)"})},
+                     {"big", ints({INT64_MIN})},
+                     {"bytes", strings({"\xFF"})},
+                     {"list", floats({0.1F, NAN})},
+                     {"none", ""},
+                     {"said", strings({"a \"b\",\nc"})}};
+};
+
+TEST_F(Exporting, SalvageKeepsSoundRecordsByteForByte) {
+  std::string bytes = framed({"one", "two", ""});
+  bytes[framed({"one"}).size() + 13] ^= 1;
+  EXPECT_EQ(exported({scratch.write("damaged", bytes + "cut")}, "a.TFRecord"), framed({"one", ""}));
+}
+
+TEST_F(Exporting, GzipIsOneSoundStreamOfAllPieces) {
+  const Maker make = [](int record) { return Features{{"x", strings({greyPixels(40, 40, record % 7)})}}; };
+  const std::vector<std::string> paths{write(900, make), write(1, make), write(30, make)};
+  exported(paths, "a.tfrecord.gz");
+  const DatasetPtr packed = open({out / "a.tfrecord.gz"});
+  EXPECT_EQ(packed->shard(0).index.compression, Compression::Gzip);
+  EXPECT_EQ(packed->shard(0).index.stream.faults.size(), 0);
+  EXPECT_TRUE(exported({out / "a.tfrecord.gz"}, "b.tfrecord") == exported(paths, "c.tfrecord"));
+}
+
+TEST_F(Exporting, TextFormatsAreExactAndTextStaysText) {
+  const Path path = writePayloads({example(odd), example({{"big", ints({})}, {"said", strings({""})}})});
+  EXPECT_EQ(exported({path}, "a.csv"),
+            "record,\"'=key\",\"big\",\"bytes\",\"list\",\"none\",\"said\"\n"
+            "0,\"'=SUM(A1)\",-9223372036854775808,base64:/w==,\"[0.1,\"\"NaN\"\"]\",,\"a \"\"b\"\",\nc\"\n"
+            "1,,\"[]\",,,,\"\"\n");
+  EXPECT_THAT(
+      exported({path}, "a.jsonl"),
+      testing::StartsWith(R"j({"version":1,"record":0,"features":{"=key":["=SUM(A1)"],"big":[-9223372036854775808],)j"
+                          R"("bytes":[{"base64":"/w=="}],"list":[0.1,"NaN"],"none":null,"said":["a \"b\",\nc"]}})"
+                          "\n"));
+  const std::string payload = example({{"a\"", strings({"\xFF"})}});
+  EXPECT_EQ(recordTextProto(Example(payload)),
+            "features {\n  feature {\n    key: \"a\\\"\"\n    value {\n      bytes_list {\n        value: \"\\377\"\n  "
+            "    }\n    }\n  }\n}\n");
+}
+
+TEST_F(Exporting, NothingIsLeftAfterARefusalAStopOrAFullDisk) {
+  const Path path = write(2000, [this](int) { return odd; });
+  const DatasetPtr dataset = open({path});
+  const auto attempt = [&](const Path& target, const ScanOptions& options) {
+    return exportRecords(*dataset, dataset->allRecords(), target, ExportFormat::TfRecord, options).error().message;
+  };
+  std::filesystem::create_symlink(path, scratch / "link");
+  EXPECT_THAT(attempt(scratch / "link", {}), HasSubstr("never written over"));
+  const std::stop_source stop;
+  EXPECT_THAT(attempt(out / "a", {stop.get_token(), [&](double) { stop.request_stop(); }}), HasSubstr("stopped"));
+
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit small{10'000, before.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const std::string message = attempt(out / "a", {});
+  setrlimit(RLIMIT_FSIZE, &before);
+  EXPECT_THAT(message, HasSubstr("cannot write"));
+  EXPECT_TRUE(std::filesystem::is_empty(out.path()));
+}
+
+TEST_F(Exporting, PicturesGetSafeNames) {
+  const std::string jpeg = pictureFile("turned.jpg");
+  const DatasetPtr dataset = open({write(2, [&](int record) {
+    return Features{{"../up", strings({jpeg, jpeg})},
+                    {"image", strings({tensorOf(DType::UInt8, {28, 28}, greyPixels(28, 28, record))})}};
+  })});
+  EXPECT_EQ(exportPictures(*dataset, dataset->allRecords(), out / "new/", inferReadings(*dataset)).value().pictures, 6);
+  EXPECT_EQ(readFile(out / "new/1-___up-1.jpg", 1 << 20).value(), jpeg);
+  EXPECT_EQ(decode(readFile(out / "new/0-image.png", 1 << 20).value())->array.data, greyPixels(28, 28, 0));
+  EXPECT_THAT(exportPictures(*dataset, dataset->allRecords(), out / "new", {}).error().message,
+              HasSubstr("not an empty folder"));
+}
+
+TEST_F(Exporting, RecordsWithFindingsAreLeftOutHoweverMany) {
+  const Path path = write(
+      5000, [](int record) { return Features{{"id", ints({record})}, {"x", floats({record % 3 == 0 ? NAN : 1})}}; });
+  EXPECT_THAT(runProgram({"export", path, "--without-findings", "-o", out / "a.tfrecord", "--json"}).out,
+              HasSubstr(R"("records":3333,)"));
+}
+
+TEST_F(Exporting, TheReportIsOnePageOfEscapedText) {
+  const Path path = write(30, [](int record) {
+    return Features{{"<b>`", strings({record == 3 ? "" : "<script>alert(1)</script>"})},
+                    {"image", strings({greyPixels(28, 28, record)})}};
+  });
+  const DatasetPtr dataset = open({path});
+  const std::string page = reportPage(*dataset, dataset->allRecords(), survey({path}), inferReadings(*dataset));
+  EXPECT_THAT(page, testing::AllOf(HasSubstr("&lt;script&gt;alert(1)"), HasSubstr("empty-feature"),
+                                   HasSubstr("data:image/png;base64,")));
+  EXPECT_THAT(page, testing::Not(testing::AnyOf(HasSubstr("<script"), HasSubstr("<b>`"), HasSubstr("://"))));
+}
+
+}  // namespace
+}  // namespace rs::test
