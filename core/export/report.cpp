@@ -24,6 +24,7 @@ pre { padding: .6em; white-space: pre-wrap; }
 .dim, figcaption, th { color: var(--dim); font-weight: normal; }
 .finding { border-left: 4px solid var(--tone); padding: .2em 1em; margin: 1em 0; break-inside: avoid; }
 .finding b:first-child { color: var(--tone); }
+.finding span.dim { margin-right: .5em; }
 .error { --tone: #d33c3c; } .warning { --tone: #c77d00; } .note { --tone: var(--dim); }
 .feature { display: flex; flex-wrap: wrap; gap: .5em 2em; border-top: 1px solid var(--line); padding: 1em 0; break-inside: avoid; }
 .feature > p { flex: 1 0 100%; } .feature table { flex: 1 1 24em; align-self: start; }

@@ -38,6 +38,8 @@ FeatureHint leafHint(const Json& leaf, FeatureHint::Role role, const Shape& sequ
   for (const Json& size : shape.is_array() ? shape : memberOf(shape, "dimensions")) {
     if (hint.shape.size() < kMaxRank) hint.shape.push_back(sizeOfHint(size));
   }
+  if (const std::string name = textOf(memberOf(leaf, "dtype")); !hint.dtype && name != "object" && name != "str")
+    hint.strangeDType = name;
   if (hint.dtype == DType::String) hint.dtype.reset();
   return hint;
 }
@@ -94,9 +96,15 @@ Result<FeatureHints> parseFeatureHints(Bytes json) {
     tooDeep |= depth > static_cast<int>(kMaxNesting);
     return !tooDeep;
   };
-  const Json root = Json::parse(json, watchDepth, /*allow_exceptions=*/false, /*ignore_comments=*/true);
+  Json root;
+  try {
+    root = Json::parse(json, watchDepth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    return fail("it is not valid JSON: {}", cause.substr(cause.find("] ") + 2));
+  }
   if (tooDeep) return fail("features.json is nested more than {} deep", kMaxNesting);
-  if (root.is_discarded()) return fail("features.json is not valid JSON");
+
   FeatureHints hints;
   collectHints(root, "", {}, hints);
   return hints;

@@ -27,6 +27,8 @@ struct FeatureHint {
   bool inBytes = false;
   bool zlib = false;
   bool optional = false;
+  /// As written, if it names no dtype that we know.
+  std::string strangeDType;
 };
 
 /// By the feature's key in the records, such as "steps/observation/image".

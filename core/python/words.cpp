@@ -82,7 +82,7 @@ class Splitter {
     line_.indent = 0;
     for (bool tab = rest_.starts_with('\t'); skipSpace(); tab = rest_.starts_with('\t'))
       line_.indent += tab ? 8 - line_.indent % 8 : 1;
-    if (rest_.starts_with("```") || rest_.starts_with('%') || rest_.starts_with('!')) take(rest_.find_first_of("\r\n"));
+    if (rest_.starts_with('%') || rest_.starts_with('!')) take(rest_.find_first_of("\r\n"));
   }
 
   void takeNext() {

@@ -12,11 +12,14 @@ Result<ParseSpec> parseSpec(std::string_view text) {
   static const RE2 tfds(R"re(^\s*(?:(?://|#).*\s*)*\{(?s:.*)"(?:featuresDict|tensorflow_datasets\.[\w.]*)")re");
   static const RE2 python(R"re((?m)^[^#\n"]*(?:"[^"\n]*"[^#\n"]*)*(?:Len|Sequence|Ragged|Sparse)Feature\b)re");
   static const RE2 schema(R"re((?m)^\s*feature\s*(?:#.*\s*)?:?\s*[{<\[])re");
-  const re2::StringPiece piece(text.data(), text.size());
+  static const RE2 fence("(?m)^```.*$");
+  std::string piece(text);
+  RE2::GlobalReplace(&piece, fence, "");
+  if (piece.find_first_not_of(" \t\r\n") == std::string::npos) return fail("it is empty");
   auto spec = [&] {
-    if (RE2::PartialMatch(piece, tfds)) return specOfTfds(text);
-    if (!RE2::PartialMatch(piece, python) && RE2::PartialMatch(piece, schema)) return specOfSchema(std::string(text));
-    return specOfPython(text);
+    if (RE2::PartialMatch(piece, tfds)) return specOfTfds(piece);
+    if (!RE2::PartialMatch(piece, python) && RE2::PartialMatch(piece, schema)) return specOfSchema(piece);
+    return specOfPython(piece);
   }();
   if (spec && spec->features.empty()) return fail("it describes no feature that a record would hold");
   return spec;

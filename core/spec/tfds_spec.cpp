@@ -1,6 +1,7 @@
 // A TensorFlow Datasets features.json as the spec that TFDS parses with.
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/media/tfds.h"
 #include "core/spec/spec_reader.h"
 
@@ -31,6 +32,7 @@ Result<ParseSpec> specOfTfds(std::string_view json) {
   if (!hints) return fail(hints);
   ParseSpec spec{ParseSpec::Op::Example};
   for (const auto& [key, hint] : *hints) {
+    if (!hint.strangeDType.empty()) return fail("{} has the unknown dtype {}", ticked(key), ticked(hint.strangeDType));
     const bool tensor = hint.role == FeatureHint::Role::Tensor;
     if (tensor && hint.inBytes && std::ranges::count(hint.shape, kUnknownSize) > 1) {
       addTfdsFeature(key + "/shape", FeatureType::Int64, {std::ssize(hint.shape)}, hint, spec);

@@ -104,6 +104,13 @@ TEST(TfdsSpec, FollowsHowEachClassIsStored) {
             " | steps/box: float32, rows of 4 | steps/done: int64, any length");
 }
 
+TEST(TfdsSpec, SlipsAreNamed) {
+  EXPECT_THAT(read("```json\n{\"featuresDict\": {},}\n```"), HasSubstr("line 2"));
+  EXPECT_THAT(read(R"({"featuresDict": {"features": {"a": {"tensor": {"dtype": "Float32"}}}}})"),
+              HasSubstr("unknown dtype `Float32`"));
+  EXPECT_EQ(read(" \n"), "it is empty");
+}
+
 TEST(SpecFiles, AnyNameAndAByteOrderMark) {
   const Scratch scratch;
   EXPECT_EQ(readSpec(scratch.write("SCHEMA.PY",
