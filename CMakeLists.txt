@@ -4,6 +4,8 @@ project(recordscope VERSION 0.1.0 DESCRIPTION "An inspector for TFRecord files" 
 option(RECORDSCOPE_TESTS "Build the tests and benchmarks" ON)
 option(RECORDSCOPE_WINDOW "Build the window; without it only the command line is built" ON)
 option(RECORDSCOPE_WERROR "Treat warnings as errors" OFF)
+option(RECORDSCOPE_FUZZER "Build the libFuzzer program; needs clang" OFF)
+set(RECORDSCOPE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +25,12 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RECORDSCOPE_WERROR}>:-Werror>)
 add_link_options(-Wl,--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
+if(RECORDSCOPE_SANITIZERS)
+  # Not the worker: it loads TensorFlow, with a C++ library of its own.
+  set(sanitized $<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,recordscope-worker>>)
+  add_compile_options($<${sanitized}:-fsanitize=${RECORDSCOPE_SANITIZERS}> -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options($<${sanitized}:-fsanitize=${RECORDSCOPE_SANITIZERS}>)
+endif()
 
 # The build tree is laid out like an installed one, so programs find each other by relative paths.
 set(RECORDSCOPE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
