@@ -23,5 +23,6 @@ void addExport(Command& program);
 void addReport(Command& program);
 
 void addPredict(Command& program);
+void addSetup(Command& program);
 
 }  // namespace rs

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
   rs::addExport(program);
   rs::addReport(program);
   rs::addPredict(program);
+  rs::addSetup(program);
 
   return program.run(argc, argv);
 }

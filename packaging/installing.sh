@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Installing from Debian and from conda-forge. It is installed with the program, so it knows nothing of the sources.
+
+say() {
+  echo "recordscope: $*" >&2
+}
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "this system has no apt; install its equivalents of: $*"
+    return
+  fi
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query --show --showformat '<${Package} ${db:Status-Status}>' "$@" 2>/dev/null) || true
+  for package; do
+    [[ $installed == *"<$package installed>"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "packages are missing and there is no sudo; as root, run: apt-get update && apt-get install ${missing[*]}"
+      return 2
+    fi
+    as_root=(sudo)
+  fi
+  say "installing ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get --quiet --option DPkg::Lock::Timeout=300)
+  # One unreachable source fails the update, though the others may have all that we need.
+  "${apt[@]}" update </dev/null >&2 || say "apt-get update failed; trying with the lists at hand"
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Prints the first of micromamba, mamba and conda that is present.
+conda_program() {
+  type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | grep --max-count 1 .
+}
+
+# Makes an environment in folder $1 with conda-forge's packages $2..., or leaves nothing there.
+conda_create() {
+  local conda
+  conda=$(conda_program) || true
+  [[ -n $conda ]] || return 1
+  say "installing ${*:2} from conda-forge into $1"
+  rm -rf "$1"
+  mkdir -p "$(dirname "$1")"
+  "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null >&2 && return
+  rm -rf "$1"
+  return 1
+}
