@@ -39,14 +39,24 @@ std::vector<std::string> soundPayloads() {
   const auto sized = [](const std::string& image) {
     return example({{"image", strings({image})}, {"height", ints({8})}, {"width", ints({12})}, {"label", ints({1})}});
   };
-  const std::string npy = std::string("\x93NUMPY\x01\0\x3C\0", 10) + "{'descr': '<u2', 'fortran_order': False, 'shape': (8, 6), }\n" + pixels;
-  const std::string wav = std::string("RIFF\x84\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1F\0\0\x80\x3E\0\0\x02\0\x10\0data\x60\0\0\0", 44) + pixels;
+  const std::string npy = std::string("\x93NUMPY\x01\0\x3C\0", 10) +
+                          "{'descr': '<u2', 'fortran_order': False, 'shape': (8, 6), }\n" + pixels;
+  const std::string wav =
+      std::string("RIFF\x84\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1F\0\0\x80\x3E\0\0\x02\0\x10\0data\x60\0\0\0",
+                  44) +
+      pixels;
   std::vector<std::string> payloads{
-      sized(pixels), sized(tensorOf(DType::UInt8, {8, 12}, pixels)), sized(npy), sized(wav),
+      sized(pixels),
+      sized(tensorOf(DType::UInt8, {8, 12}, pixels)),
+      sized(npy),
+      sized(wav),
       example({{"x", floats({1, NAN})}, {"word", strings({"one", "dHdv"})}, {"x/shape", ints({2, 1})}, {"none", ""}}),
-      example({{"image/object/bbox/xmin", floats({0.1F})}, {"image/object/bbox/xmax", floats({2})}, {"image/object/class/label", ints({0})}}),
+      example({{"image/object/bbox/xmin", floats({0.1F})},
+               {"image/object/bbox/xmax", floats({2})},
+               {"image/object/class/label", ints({0})}}),
       sequenceExample({{"label", ints({-1})}}, {{"steps", {floats({1, 2}), floats({})}}})};
-  for (const char* name : {"rgb.png", "turned.jpg", "two.gif", "rgb.bmp", "rgb.webp"}) payloads.push_back(sized(pictureFile(name)));
+  for (const char* name : {"rgb.png", "turned.jpg", "two.gif", "rgb.bmp", "rgb.webp"})
+    payloads.push_back(sized(pictureFile(name)));
   return payloads;
 }
 
@@ -58,7 +68,8 @@ const Dataset& soundDataset() {
 bool readAsFile(Bytes content) {
   const DatasetPtr dataset = openBytes("file", content);
   containerFindings(*dataset);
-  std::ignore = RecordReader(*dataset).forEach(dataset->allRecords(), [](const Record& record) { return hashOf(record.frame) != 0; });
+  std::ignore = RecordReader(*dataset).forEach(dataset->allRecords(),
+                                               [](const Record& record) { return hashOf(record.frame) != 0; });
   return dataset->recordCount() > 0;
 }
 
@@ -86,7 +97,9 @@ bool readAsExample(Bytes payload) {
   recordJson(parsed);
   recordTextProto(parsed);
   for (const Feature& feature : parsed.features()) {
-    feature.forEachString([](Bytes value) { std::ignore = decode(value, {.targetSize = 64}).and_then([](const Decoded& decoded) { return render(decoded); }); });
+    feature.forEachString([](Bytes value) {
+      std::ignore = decode(value, {.targetSize = 64}).and_then([](const Decoded& decoded) { return render(decoded); });
+    });
   }
   return parsed.kind() != PayloadKind::Other;
 }
@@ -96,9 +109,11 @@ bool inferAndSurvey(Bytes payload) {
   const Readings readings = inferReadings(*dataset);
   const Example parsed(payload);
   for (const Feature& feature : parsed.features()) {
-    for (const Candidate& each : readings.candidates(parsed, feature)) std::ignore = decode(feature, 0, each.reading, {.targetSize = 64});
+    for (const Candidate& each : readings.candidates(parsed, feature))
+      std::ignore = decode(feature, 0, each.reading, {.targetSize = 64});
   }
-  const Survey survey = surveyRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}, .readings = readings}).value();
+  const Survey survey =
+      surveyRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}, .readings = readings}).value();
   parserModule(*dataset, inferSpec(*dataset, *survey.profile, survey.findings, readings));
   return !parsed.features().empty();
 }
@@ -112,11 +127,16 @@ bool readAsFilter(Bytes text) {
 }
 
 bool readAsSpec(Bytes text) {
-  return parseSpec(text).and_then([](const ParseSpec& spec) { return dryRun(soundDataset(), soundDataset().allRecords(), spec, {.scan = {.threads = 1}}); }).has_value();
+  return parseSpec(text)
+      .and_then([](const ParseSpec& spec) {
+        return dryRun(soundDataset(), soundDataset().allRecords(), spec, {.scan = {.threads = 1}});
+      })
+      .has_value();
 }
 
 bool readAsError(Bytes text) {
-  static const ExplainOptions options{.scan = {.threads = 1}, .survey = surveyRecords(soundDataset(), soundDataset().allRecords(), {}).value()};
+  static const ExplainOptions options{.scan = {.threads = 1},
+                                      .survey = surveyRecords(soundDataset(), soundDataset().allRecords(), {}).value()};
   return !explainError(soundDataset(), text, options).value().findings.empty();
 }
 
@@ -137,18 +157,22 @@ std::map<std::string, FuzzTarget> makeTargets() {
   const Array array{.dtype = DType::String, .shape = {2}, .strings = {"a", "b"}};
   return {
       {"framing", {readAsFile, {records}}},
-      {"streams", {readAsFile, {gzipped(records), gzipped(records, 0) + gzipped(records), zlibbed(records), snappied(records, 100)}}},
+      {"streams",
+       {readAsFile,
+        {gzipped(records), gzipped(records, 0) + gzipped(records), zlibbed(records), snappied(records, 100)}}},
       {"cache", {readAsCacheEntry, {cacheEntry()}}},
       {"example", {readAsExample, soundPayloads()}},
       {"shapes", {inferAndSurvey, soundPayloads()}},
       {"filters",
        {readAsFilter,
-        {R"(label == 1 and not (`x/shape` in [1, 2] or word contains "n\x65"))", R"(word matches "^o.+" or 1 <= len(x) < size(image))",
+        {R"(label == 1 and not (`x/shape` in [1, 2] or word contains "n\x65"))",
+         R"(word matches "^o.+" or 1 <= len(x) < 3 or len(x) != len(word))",
          R"(shape(image) != "8x12" and format(image) not in ["png"] or missing(x) or nonfinite(x) or @bytes > 1e2)"}}},
       {"specs",
        {readAsSpec,
         {fixtureText("specs/fixed.txt"), fixtureText("specs/open_steps.txt"),
-         "N = 2 ** 3 // 4\ndef f(n=N):\n  return tf.FixedLenFeature([n][:1], 'int64', [0] * n)\nd = {f'a{i:02d}': f() for i in range(N) if i != 1}\n"
+         "N = 2 ** 3 // 4\ndef f(n=N):\n  return tf.FixedLenFeature([n][:1], 'int64', [0] * n)\nd = {f'a{i:02d}': f() "
+         "for i in range(N) if i != 1}\n"
          "for k, v in zip('a b'.split(), enumerate(d)):\n  d.update({'%s{}'.format(k) % k: f(len(v))})",
          R"(feature { name: "x" type: FLOAT presence { min_fraction: 1 } shape { dim { size: 2 } } })",
          R"({"featuresDict": {"features": {"x": {"sequence": {"feature": {"tensor": {"shape": {"dimensions": ["2"]}, "dtype": "float32"}}}}}}})"}}},
@@ -156,11 +180,18 @@ std::map<std::string, FuzzTarget> makeTargets() {
        {readAsError,
         {"Feature: x (data type: float) is required but could not be found. corrupted record at 0",
          "Key: x, Index: 0.  Number of float values != expected.  Values size: 2 but output shape: [3]",
-         "Input to reshape is a tensor with 96 values, but the requested shape has 97. First element had shape [8,12] and element 1 had shape [2]",
-         "Input to DecodeRaw has length 96 that is not a multiple of 7, the size of int64. Type mismatch between parsed tensor (uint8) and dtype (float)"}}},
-      {"graphs", {readAsModel, {fixtureText("specs/parsers/saved_model.pb"), readFile(bundledFile("sample/model/saved_model.pb"), 1 << 20).value()}}},
+         "Input to reshape is a tensor with 96 values, but the requested shape has 97. First element had shape [8,12] "
+         "and element 1 had shape [2]",
+         "Input to DecodeRaw has length 96 that is not a multiple of 7, the size of int64. Type mismatch between "
+         "parsed tensor (uint8) and dtype (float)"}}},
+      {"graphs",
+       {readAsModel,
+        {fixtureText("specs/parsers/saved_model.pb"),
+         readFile(bundledFile("sample/model/saved_model.pb"), 1 << 20).value()}}},
       {"protocol",
-       {readAsMessage, {protocol::encode(protocol::Run{{{"x:0", array}}, {"y:0"}}).substr(8), protocol::encode(protocol::Reply{3, "no", {array}}).substr(8)}}},
+       {readAsMessage,
+        {protocol::encode(protocol::Run{{{"x:0", array}}, {"y:0"}}).substr(8),
+         protocol::encode(protocol::Reply{3, "no", {array}}).substr(8)}}},
   };
 }
 
