@@ -7,7 +7,7 @@ set_source_files_properties(command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 target_compile_definitions(recordscope PRIVATE RECORDSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(recordscope PRIVATE
   CLI11::CLI11
-  core_model
+  core_evaluate
   core_explain
   core_compare
   core_export

@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
-#include "app/cli/inputs.h"
+#include "app/cli/model_options.h"
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/diagnose/container_rules.h"
-#include "core/diagnose/dry_run.h"
+#include "core/preflight/preflight.h"
 #include "core/spec/spec_reader.h"
 
 namespace rs {
@@ -14,6 +14,7 @@ struct CheckOptions {
   Inputs inputs;
   Surveying surveying;
   std::optional<std::string> spec;
+  ModelOptions model;
   bool onlySpec = false;
 };
 
@@ -32,9 +33,18 @@ void printSpecRows(const DryRun& run) {
                     counted(run.records, "sound record")));
 }
 
+void addDryRun(const DryRun& run, bool json, Findings& findings) {
+  if (!json) printSpecRows(run);
+  deferToSpec(findings, run.spec);
+  findings.insert(findings.begin(), run.findings.begin(), run.findings.end());
+  sortBySeverity(findings);
+}
+
 Result<Exit> runCheck(CheckOptions& options) {
   if (const Status sound = options.surveying.readOptions(); !sound) return fail(sound);
-  if (options.onlySpec && !options.spec) return fail("--only-spec needs --spec");
+  const auto model = options.model.openIfNamed();
+  if (!model) return fail(model);
+  if (options.onlySpec && !options.spec && !*model) return fail("--only-spec needs --spec or --model");
   const auto spec = options.spec ? readSpec(*options.spec) : ParseSpec();
   if (!spec) return fail(spec);
   const auto dataset = options.inputs.openToCheck();
@@ -49,10 +59,14 @@ Result<Exit> runCheck(CheckOptions& options) {
   if (options.spec) {
     const auto run = dryRun(**dataset, *records, *spec, {ProgressLine("Trying the spec").scanOptions()});
     if (!run) return fail(run);
-    if (!options.inputs.json) printSpecRows(*run);
-    deferToSpec(findings, run->spec);
-    findings.insert(findings.begin(), run->findings.begin(), run->findings.end());
-    sortBySeverity(findings);
+    addDryRun(*run, options.inputs.json, findings);
+  }
+  if (*model) {
+    const auto run = options.model.plan(**model, **dataset).and_then([&](const RunPlan& plan) {
+      return preflight(**dataset, *records, plan, ProgressLine("Trying the model's inputs").scanOptions());
+    });
+    if (!run) return fail(run);
+    addDryRun(*run, options.inputs.json, findings);
   }
   return options.surveying.verdict.tell(std::move(findings), records->size(), options.inputs.json);
 }
@@ -66,7 +80,8 @@ void addCheck(Command& program) {
   options->inputs.addSelectionTo(command);
   command.option("--spec", "FILE", options->spec,
                  "Try a parse spec: a Python feature dict, a schema.pbtxt or a features.json");
-  command.flag("--only-spec", options->onlySpec, "Check only the files and the spec");
+  options->model.addTo(command, Need::Optional);
+  command.flag("--only-spec", options->onlySpec, "Check only the files, and the spec or the model");
   options->surveying.addTo(command);
   options->surveying.verdict.addFailingTo(command);
   command.onRun([options] { return runCheck(*options); });

@@ -22,7 +22,9 @@ void addCompare(Command& program);
 void addExport(Command& program);
 void addReport(Command& program);
 
+void addModel(Command& program);
 void addPredict(Command& program);
 void addSetup(Command& program);
+void addEvaluate(Command& program);
 
 }  // namespace rs

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
-#include "app/cli/inputs.h"
+#include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/media/sampling.h"
 
@@ -12,6 +12,7 @@ namespace {
 
 struct ExplainCommand {
   Inputs inputs;
+  ModelOptions model;
   std::string error;
 };
 
@@ -24,10 +25,21 @@ std::string standardInput() {
 
 Result<Exit> runExplain(const ExplainCommand& options) {
   const std::string pasted = options.error == "-" ? standardInput() : options.error;
+  const auto model = options.model.openIfNamed();
+  if (!model) return fail(model);
   const auto dataset = options.inputs.openToCheck();
   if (!dataset) return fail(dataset);
-  const auto explanation =
-      explainError(**dataset, pasted, {ProgressLine("Checking").scanOptions(), inferReadings(**dataset)});
+  std::optional<RunPlan> plan;
+  if (*model) {
+    auto made = options.model.plan(**model, **dataset);
+    if (!made) return fail(made);
+    plan = std::move(*made);
+  }
+  const auto explanation = explainError(**dataset, pasted,
+                                        {.scan = ProgressLine("Checking").scanOptions(),
+                                         .readings = inferReadings(**dataset),
+                                         .model = *model,
+                                         .plan = plan});
   if (!explanation) return fail(explanation);
   if (options.inputs.json) {
     JsonWriter json;
@@ -49,6 +61,7 @@ void addExplain(Command& program) {
   options->inputs.addTo(command);
   command.option("--error", "TEXT", options->error, "The error or its whole traceback; - reads standard input",
                  Need::Required);
+  options->model.addTo(command, Need::Optional);
   command.onRun([options] { return runExplain(*options); });
 }
 

@@ -15,8 +15,10 @@ int main(int argc, char** argv) {
   rs::addCompare(program);
   rs::addExport(program);
   rs::addReport(program);
+  rs::addModel(program);
   rs::addPredict(program);
   rs::addSetup(program);
+  rs::addEvaluate(program);
 
   return program.run(argc, argv);
 }

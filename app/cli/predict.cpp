@@ -1,95 +1,89 @@
-#include <algorithm>
-
 #include <unistd.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/inputs.h"
+#include "app/cli/interruption.h"
+#include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/diagnose/container_rules.h"
-#include "core/model/predictor.h"
+#include "core/export/export.h"
+#include "core/predict/prediction_file.h"
 
 namespace rs {
 namespace {
 
 struct PredictOptions {
   Inputs inputs;
-  std::string model;
-  std::string signature;
+  ModelOptions model;
+  std::optional<std::string> text;
+  std::optional<std::string> output;
 };
 
-std::string predictionText(const Prediction& prediction) {
-  std::string text = fmt::format("record {}\n", prediction.record);
-  if (prediction.error) text += fmt::format("  error: {}\n", printable(*prediction.error));
+void printPrediction(const Prediction& prediction, bool asJson, bool typed = false) {
+  JsonWriter json;
+  if (asJson) {
+    writePrediction(json, prediction);
+    printJson(json);
+    return;
+  }
+  print(typed ? "typed text\n" : fmt::format("record {}\n", prediction.record));
+  if (prediction.error) print(fmt::format("  error: {}\n", printable(*prediction.error)));
   for (const NamedArray& output : prediction.outputs) {
     JsonWriter values;
     writeValues(values, output.value);
-    text += fmt::format("  {}: {}\n", printable(output.name), values.take());
+    print(fmt::format("  {}: {}\n", printable(output.name), values.take()));
   }
-  return text;
 }
 
-/// Returns how many records got an error.
-Result<std::uint64_t> printPredictions(const Dataset& dataset, const PredictionRequest& request, bool asJson) {
-  // On a terminal the results are their own progress.
-  const bool showProgress = isatty(STDOUT_FILENO) == 0;
-  ProgressLine progress("Predicting");
-  std::stop_source outputLost;
-  Status written;
-  std::uint64_t done = 0;
-  std::uint64_t failed = 0;
-  const auto printBatch = [&](const std::vector<Prediction>& batch) {
-    JsonWriter json;
-    for (const Prediction& prediction : batch) {
-      if (prediction.error) ++failed;
-      if (asJson) {
-        writePrediction(json, prediction);
-        printJson(json);
-      } else {
-        print(predictionText(prediction));
-      }
-    }
-    done += batch.size();
-    if (showProgress) progress.show(static_cast<double>(done) / static_cast<double>(request.records.size()));
-    if (written) written = flushOutput();
-    if (!written) outputLost.request_stop();
-  };
-  const Status ran = Predictor().run(dataset, request, printBatch, outputLost.get_token());
-  if (!written) return fail(written);
-  return ran.map([&] { return failed; });
+Result<Exit> predictText(const PredictOptions& options, const std::string& text) {
+  const Inputs& inputs = options.inputs;
+  if (!inputs.paths.empty() || inputs.records || inputs.where || options.output)
+    return fail("--text takes the place of records, so it goes with no PATH, --records, --where or -o");
+  const auto model = options.model.open();
+  if (!model) return fail(model);
+  const auto run =
+      options.model.choices().and_then([&](const auto& chosen) { return planTextRun(*model, chosen, text); });
+  if (!run) return fail(run);
+  const auto prediction =
+      requireReady(*model, run->plan).and_then([&] { return Predictor().runOne(*model, run->plan, run->payload); });
+  if (!prediction) return fail(prediction);
+  printPrediction(*prediction, inputs.json, true);
+  return prediction->error ? Exit::Faults : Exit::Fine;
+}
+
+Result<std::uint64_t> writePredictions(const ModelRun& run, const Path& path) {
+  const Interruption interruption;
+  const std::vector<Port> outputs = run.request.plan.value_or(RunPlan()).signature.outputs;
+  auto file = refuseInput(*run.dataset, path).and_then([&] { return PredictionFile::create(path, outputs); });
+  if (!file) return fail(file);
+  return run.run([&](const std::vector<Prediction>& batch) { return file->write(batch); }, true, interruption.token())
+      .and_then([&](std::uint64_t failed) { return file->commit().map([&] { return failed; }); });
 }
 
 Result<Exit> runPredict(const PredictOptions& options) {
-  // The model first: a slip in its name should not wait for a large dataset to be indexed.
-  const auto model = Model::open(options.model);
-  if (!model) return fail(model);
-  if (const auto signature = model->signature(options.signature); !signature) return fail(signature);
-  const auto dataset = options.inputs.open();
-  if (!dataset) return fail(dataset);
-  const auto records = options.inputs.chosenRecords(**dataset);
-  if (!records) return fail(records);
-
-  const auto failed = printPredictions(**dataset, {*model, options.signature, *records}, options.inputs.json);
-  if (!failed) return fail(failed);
-  if (*failed > 0) {
-    printWarning(fmt::format("no prediction for {} of {}", grouped(*failed), counted(records->size(), "record")));
-    return Exit::Faults;
-  }
-  // Records lost to a gap or a cut have no number, so no line above tells of them.
-  const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
-  const bool lost = !options.inputs.records && std::ranges::any_of(containerFindings(**dataset), isError);
-  return lost ? Exit::Faults : Exit::Fine;
+  if (options.text) return predictText(options, *options.text);
+  if (options.inputs.paths.empty()) return fail("predict needs a PATH of records, or --text");
+  const auto run = ModelRun::prepare(options.model, options.inputs);
+  if (!run) return fail(run);
+  const auto printBatch = [&](const std::vector<Prediction>& batch) {
+    for (const Prediction& prediction : batch) printPrediction(prediction, options.inputs.json);
+    return flushOutput();
+  };
+  // On a terminal the results are their own progress.
+  const auto failed =
+      options.output ? writePredictions(*run, *options.output) : run->run(printBatch, isatty(STDOUT_FILENO) == 0);
+  return failed.map([&](std::uint64_t count) { return run->exitFor(count); });
 }
 
 }  // namespace
 
 void addPredict(Command& program) {
-  Command command = program.subcommand("predict", "Run a SavedModel on records");
+  Command command = program.subcommand("predict", "Run a model on records, or on typed text");
   const auto options = std::make_shared<PredictOptions>();
-  options->inputs.addTo(command);
+  options->inputs.addTo(command, Need::Optional);
   options->inputs.addSelectionTo(command);
-  command.option("--model", "PATH", options->model, "The model's folder, or a folder of its versions", Need::Required);
-  command.option("--signature", "NAME", options->signature, "The signature to run; by default serving_default");
+  options->model.addRunningTo(command);
+  command.option("--text", "TEXT", options->text, "Run on this text in place of records");
+  command.option("-o,--output", "FILE", options->output, "Write to a file ending in .jsonl or .csv");
   command.onRun([options] { return runPredict(*options); });
 }
 

@@ -21,6 +21,8 @@ struct TfOptions;
 struct TfSession;
 struct TfTensor;
 struct TfBuffer;
+struct TfImportOptions;
+struct TfLibrary;
 
 struct TfOutput {
   TfOperation* operation;
@@ -60,6 +62,15 @@ class Api {
   TfOperation* (*const operationByName)(TfGraph*, const char*) = find("TF_GraphOperationByName");
   int (*const outputCount)(TfOperation*) = find("TF_OperationNumOutputs");
 
+  TfBuffer* (*const newBuffer)(const void*, std::size_t) = find("TF_NewBufferFromString");
+  void (*const deleteBuffer)(TfBuffer*) = find("TF_DeleteBuffer");
+  TfImportOptions* (*const newImportOptions)() = find("TF_NewImportGraphDefOptions");
+  void (*const deleteImportOptions)(TfImportOptions*) = find("TF_DeleteImportGraphDefOptions");
+  void (*const importGraph)(TfGraph*, const TfBuffer*, const TfImportOptions*,
+                            TfStatus*) = find("TF_GraphImportGraphDef");
+  TfLibrary* (*const loadOps)(const char* path, TfStatus*) = find("TF_LoadLibrary");
+
+  TfSession* (*const newSession)(TfGraph*, const TfOptions*, TfStatus*) = find("TF_NewSession");
   TfOptions* (*const newOptions)() = find("TF_NewSessionOptions");
   void (*const deleteOptions)(TfOptions*) = find("TF_DeleteSessionOptions");
   TfSession* (*const loadSavedModel)(const TfOptions*, const TfBuffer* runOptions, const char* folder,

@@ -23,6 +23,23 @@ bool fills(std::size_t bytes, std::size_t elementSize, const Shape& shape) {
 
 }  // namespace
 
+protocol::Reply Session::addOps(const std::string& library) {
+  api_.loadOps(library.c_str(), status_.get());
+  return statusReply();
+}
+
+protocol::Reply Session::importGraph(const std::string& definition) {
+  if (graph_ != nullptr) throw BadRequest("the worker already holds a model");
+  const Owned<TfBuffer> buffer(api_.newBuffer(definition.data(), definition.size()), api_.deleteBuffer);
+  const Owned<TfImportOptions> importOptions(api_.newImportOptions(), api_.deleteImportOptions);
+  graph_ = api_.newGraph();
+  api_.importGraph(graph_, buffer.get(), importOptions.get(), status_.get());
+  if (api_.code(status_.get()) != protocol::kOk) return statusReply();
+  const Owned<TfOptions> options(api_.newOptions(), api_.deleteOptions);
+  session_ = api_.newSession(graph_, options.get(), status_.get());
+  return statusReply();
+}
+
 protocol::Reply Session::load(const protocol::Load& request) {
   if (graph_ != nullptr) throw BadRequest("the worker already holds a model");
   std::vector<const char*> tags;

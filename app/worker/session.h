@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/worker/api.h"
-#include "core/model/protocol.h"
+#include "core/predict/protocol.h"
 
 namespace rs::worker {
 
@@ -14,6 +14,8 @@ class Session {
  public:
   explicit Session(const std::string& library) : api_(library) {}
 
+  protocol::Reply addOps(const std::string& library);
+  protocol::Reply importGraph(const std::string& definition);
   protocol::Reply load(const protocol::Load& request);
   protocol::Reply run(const protocol::Run& request);
 

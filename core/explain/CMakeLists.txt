@@ -1,1 +1,1 @@
-folder_library(core_explain PUBLIC core_diagnose PRIVATE PkgConfig::re2)
+folder_library(core_explain PUBLIC core_preflight PRIVATE PkgConfig::re2)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/diagnose/survey.h"
+#include "core/feed/run_plan.h"
 
 namespace rs {
 
@@ -18,6 +19,9 @@ struct ExplainOptions {
   Readings readings;
   /// A complete survey of all records, if there is one already.
   std::optional<Survey> survey;
+  /// The model that gave the error, and how it is run.
+  std::optional<Model> model;
+  std::optional<RunPlan> plan;
 };
 
 inline constexpr std::size_t kLongestError = 16 << 20;

@@ -151,6 +151,7 @@ Result<Explanation> explainError(const Dataset& dataset, std::string_view pasted
   if (pasted.size() > kLongestError)
     return fail("the error is longer than {}; paste its end", roughSize(kLongestError));
   Inquiry inquiry(dataset, pasted, options);
+  explainModelErrors(inquiry);
   explainFileErrors(inquiry);
   explainParseErrors(inquiry);
   explainDecodeErrors(inquiry);

@@ -20,6 +20,7 @@ class Inquiry {
   [[nodiscard]] std::optional<Captures> peek(const char* pattern) const;
 
   [[nodiscard]] const Dataset& dataset() const { return dataset_; }
+  [[nodiscard]] const ExplainOptions& options() const { return options_; }
   /// Made when first asked for.
   const Survey& survey();
   const Profile& profile() { return *survey().profile; }
@@ -55,6 +56,7 @@ std::uint64_t numberIn(const std::string& digits);
 Shape shapeIn(const std::string& text);
 
 /// A file each.
+void explainModelErrors(Inquiry& inquiry);
 void explainFileErrors(Inquiry& inquiry);
 void explainParseErrors(Inquiry& inquiry);
 void explainDecodeErrors(Inquiry& inquiry);

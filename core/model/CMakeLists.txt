@@ -1,1 +1,1 @@
-folder_library(core_model PUBLIC core_dataset PRIVATE core_proto)
+folder_library(core_model PUBLIC core_graph PRIVATE core_proto)

@@ -5,26 +5,25 @@
 #include <absl/strings/str_join.h>
 
 #include "core/base/text.h"
+#include "core/graph/graph.h"
+#include "core/graph/training_graph.h"
+#include "core/model/checkpoint.h"
 #include "core/model/model_folder.h"
-#include "core/proto/saved_model.pb.h"
+#include "core/proto/text_format.h"
 
 namespace rs {
 namespace {
-
-std::optional<Shape> declaredShape(const tf::TensorShape& declared) {
-  if (declared.unknown_rank()) return std::nullopt;
-  Shape shape;
-  for (const auto& dim : declared.dim()) shape.push_back(std::max(dim.size(), kUnknownSize));
-  return shape;
-}
 
 void addPorts(const std::string& name, const tf::TensorInfo& info, std::vector<Port>& ports) {
   const auto dtype = dtypeNumbered(info.dtype());
   if (info.has_coo_sparse()) {
     const auto& parts = info.coo_sparse();
-    ports.push_back({name + "/dense_shape", parts.dense_shape_tensor_name(), DType::Int64, Shape{kUnknownSize}});
-    ports.push_back({name + "/indices", parts.indices_tensor_name(), DType::Int64, Shape(2, kUnknownSize)});
-    ports.push_back({name + "/values", parts.values_tensor_name(), dtype, Shape{kUnknownSize}});
+    ports.push_back({name + "/dense_shape", parts.dense_shape_tensor_name(), DType::Int64, Shape{kUnknownSize},
+                     Port::Part::SparseShape});
+    ports.push_back({name + "/indices", parts.indices_tensor_name(), DType::Int64, Shape(2, kUnknownSize),
+                     Port::Part::SparseIndices});
+    ports.push_back(
+        {name + "/values", parts.values_tensor_name(), dtype, Shape{kUnknownSize}, Port::Part::SparseValues});
   } else if (info.has_composite_tensor()) {
     int index = 0;
     for (const auto& part : info.composite_tensor().components()) {
@@ -43,74 +42,185 @@ std::vector<Port> portsOf(const google::protobuf::Map<std::string, tf::TensorInf
 }
 
 /// A graph tagged only "serve" runs on a CPU; one that is also tagged "gpu" or "tpu" may not.
-const tf::MetaGraph& graphToServe(const tf::SavedModel& saved) {
-  return *std::ranges::min_element(saved.meta_graphs(), {}, [](const tf::MetaGraph& graph) {
+tf::MetaGraph& graphToServe(tf::SavedModel& saved) {
+  return *std::ranges::min_element(*saved.mutable_meta_graphs(), {}, [](const tf::MetaGraph& graph) {
     const auto& tags = graph.meta_info_def().tags();
     return std::ranges::find(tags, "serve") == tags.end() ? INT32_MAX : tags.size();
   });
 }
 
 template <class Named>
-std::string tickedNames(const std::vector<Named>& items) {
-  return absl::StrJoin(items, ", ", [](std::string* out, const Named& item) { *out += ticked(item.name); });
+std::string tickedNames(std::span<const Named> items) {
+  constexpr std::size_t kListed = 30;
+  const std::string names = absl::StrJoin(items.first(std::min(items.size(), kListed)), ", ",
+                                          [](std::string* out, const Named& item) { *out += ticked(item.name); });
+  return items.size() > kListed ? fmt::format("{} and {} more", names, grouped(items.size() - kListed)) : names;
+}
+
+Result<tf::MetaGraph> readServingGraph(const Path& file) {
+  const Result<std::string> content = readFile(file, Model::kMaxFileSize);
+  if (!content) return fail(content);
+  tf::SavedModel saved;
+  const google::protobuf::LogSilencer quiet;
+  if (file.extension() == ".pbtxt") {
+    if (const Status parsed = parseTextFormat(*content, saved); !parsed)
+      return fail("{} is not a SavedModel: {}", file.string(), parsed.error().message);
+  } else if (!saved.ParseFromString(*content)) {
+    saved.Clear();
+  }
+  if (!saved.meta_graphs().empty()) return std::move(graphToServe(saved));
+  return fail("{} is not a SavedModel: it is {}", file.string(),
+              content->empty() ? "empty" : "cut short, damaged or of another format");
+}
+
+/// A signature may offer, beside its placeholders, tensors that the graph computes from them.
+void markComputedInputs(const Graph& graph, std::vector<Port>& inputs) {
+  std::vector<NodeId> placeholders;
+  for (const Port& input : inputs) {
+    const NodeId node = graph.tensorNamed(input.tensor).node;
+    if (graph[node].op == "Placeholder") placeholders.push_back(node);
+  }
+  const NodeSet computed = graph.downstream(std::move(placeholders), [](NodeId) { return true; });
+  for (Port& input : inputs) {
+    const NodeId node = graph.tensorNamed(input.tensor).node;
+    input.hasDefault =
+        graph[node].op == "PlaceholderWithDefault" || (computed[node] && graph[node].op != "Placeholder");
+  }
+}
+
+Result<std::vector<Signature>> signaturesOf(const Graph& graph, Model::Kind kind) {
+  // Each costs a walk of the graph.
+  constexpr std::size_t kMostSignatures = 1000;
+  std::vector<Signature> signatures;
+  if (kind == Model::Kind::Checkpoint) {
+    signatures.push_back({"checkpoint", trainingInputs(graph), likelyOutputs(graph)});
+  } else {
+    for (const auto& [name, definition] : graph.meta().signature_def()) {
+      if (name.starts_with("__saved_model_")) continue;
+      signatures.push_back({name, portsOf(definition.inputs()), portsOf(definition.outputs())});
+    }
+  }
+  if (signatures.size() > kMostSignatures)
+    return fail("the model has {} signatures; the limit is {}", grouped(signatures.size()), grouped(kMostSignatures));
+  for (Signature& each : signatures) {
+    if (kind == Model::Kind::SavedModel) markComputedInputs(graph, each.inputs);
+    each.parsing = findParsing(graph, each.inputs, each.outputs);
+  }
+  std::ranges::sort(signatures, {}, &Signature::name);
+  return signatures;
+}
+
+/// One of `known`, or else any tensor of the graph, under the name as it was typed.
+Result<Port> portTyped(const Graph& graph, std::span<const Port> known, const std::string& typed) {
+  if (const auto found = std::ranges::find(known, typed, &Port::name); found != known.end()) return *found;
+  const Edge tensor = graph.tensorNamed(typed);
+  if (tensor.node == 0) return fail("the model has no tensor {}; it offers {}", ticked(typed), tickedNames(known));
+  Port port = graph.portOf(tensor);
+  port.name = typed;
+  return port;
+}
+
+/// The inputs that are named in `fed`, and those others that the outputs need.
+Result<std::vector<Port>> neededInputs(const Graph& graph, const Signature& whole, std::span<const std::string> fed) {
+  std::vector<Port> chosen;
+  for (const std::string& name : fed) {
+    const auto port = portTyped(graph, whole.inputs, name);
+    if (!port) return fail(port);
+    if (std::ranges::count(chosen, port->tensor, &Port::tensor) == 0) chosen.push_back(*port);
+  }
+  std::vector<Port> all = chosen;
+  std::ranges::copy_if(whole.inputs, std::back_inserter(all),
+                       [&](const Port& port) { return std::ranges::count(chosen, port.tensor, &Port::tensor) == 0; });
+  std::vector<Port> cuts = chosen;
+  std::ranges::copy_if(whole.inputs, std::back_inserter(cuts), [](const Port& port) { return !port.hasDefault; });
+  const NodeSet needed = graph.neededFor(whole.outputs, cuts);
+  const auto isUnread = [&](const Port& port) {
+    const Edge tensor = graph.tensorNamed(port.tensor);
+    return std::ranges::count(whole.outputs, port.tensor, &Port::tensor) == 0 &&
+           std::ranges::none_of(graph[tensor.node].uses, [&](const Use& use) {
+             return needed[use.node] && graph[use.node].input(use.input).index == tensor.index;
+           });
+  };
+  all.erase(std::remove_if(all.begin() + std::ssize(chosen), all.end(), isUnread), all.end());
+  std::ranges::sort(all, {}, &Port::name);
+  return all;
 }
 
 }  // namespace
 
-std::string portTypeText(const Port& port) {
-  const std::string_view type = port.dtype ? dtypeName(*port.dtype) : "other";
-  return port.shape ? fmt::format("{} {}", type, shapeText(*port.shape)) : fmt::format("{}, any shape", type);
+std::string portNames(std::span<const Port> ports) {
+  return tickedNames(ports);
 }
 
-Status Signature::takesRecords() const {
-  const auto refuse = [&](const std::string& taken) {
-    return fail("signature {} takes {}, not serialized Examples", ticked(name), taken);
+const Port* Signature::recordInput() const {
+  const auto found = std::ranges::find(inputs, parsing.input, &Port::name);
+  return parsing.input.empty() || found == inputs.end() ? nullptr : &*found;
+}
+
+bool Signature::batches() const {
+  const auto isOpen = [](const Port& port) {
+    return !port.shape || (!port.shape->empty() && port.shape->front() == kUnknownSize);
   };
-  if (inputs.empty()) return refuse("no input");
-  if (inputs.size() > 1) return refuse(fmt::format("{} inputs ({})", inputs.size(), tickedNames(inputs)));
-  const Port& input = inputs.front();
-  const auto fitsOne = [](std::int64_t size) { return size == 1 || size == kUnknownSize; };
-  if (input.dtype == DType::String && std::ranges::all_of(input.shape.value_or(Shape{}), fitsOne)) return {};
-  return refuse(fmt::format("{} ({})", ticked(input.name), portTypeText(input)));
+  if (const Port* records = recordInput()) return !parsing.single && isOpen(*records);
+  return std::ranges::any_of(inputs, isOpen);
 }
 
 Result<Model> Model::open(const Path& path) {
-  const Result<Path> found = findModelFolder(path);
-  if (!found) return fail(found);
-  const Path file = *found / kSavedModelFile;
+  const Result<Path> file = locateModel(path);
+  if (!file) return fail(file);
   std::error_code error;
-  Model model{.folder = std::filesystem::canonical(*found, error)};
-  if (!error) model.modified = last_write_time(file, error);
-  if (error) return fail("cannot read {}: {}", file.string(), error.message());
+  Model model{.kind = file->extension() == ".meta" ? Kind::Checkpoint : Kind::SavedModel,
+              .folder = std::filesystem::canonical(file->has_parent_path() ? file->parent_path() : ".", error)};
+  model.file = model.folder / file->filename();
+  if (!error) model.modified = last_write_time(model.file, error);
+  if (error) return fail("cannot read {}: {}", file->string(), error.message());
 
-  const Result<std::string> content = readFile(file, kMaxFileSize);
-  if (!content) return fail(content);
-  tf::SavedModel saved;
-  if (const google::protobuf::LogSilencer quiet; !saved.ParseFromString(*content) || saved.meta_graphs().empty()) {
-    return fail("{} is not a SavedModel: it is {}", file.string(),
-                content->empty() ? "empty" : "cut short, damaged or of another format");
-  }
-
-  const tf::MetaGraph& graph = graphToServe(saved);
-  model.tags.assign(graph.meta_info_def().tags().begin(), graph.meta_info_def().tags().end());
-  for (const auto& [name, definition] : graph.signature_def()) {
-    if (name.starts_with("__saved_model_")) continue;
-    model.signatures.push_back({name, portsOf(definition.inputs()), portsOf(definition.outputs())});
-  }
-  std::ranges::sort(model.signatures, {}, &Signature::name);
+  auto meta = model.kind == Kind::Checkpoint ? readMetaGraph(*file) : readServingGraph(*file);
+  if (!meta) return fail(meta);
+  model.tags.assign(meta->meta_info_def().tags().begin(), meta->meta_info_def().tags().end());
+  model.graph = std::make_shared<Graph>(std::move(*meta));
+  auto signatures = signaturesOf(*model.graph, model.kind);
+  if (!signatures) return fail(signatures);
+  model.signatures = std::move(*signatures);
   return model;
+}
+
+Path Model::path() const {
+  return kind == Kind::Checkpoint ? folder / file.stem() : folder;
 }
 
 Result<Signature> Model::signature(std::string_view name) const {
   if (signatures.empty()) return fail("{} has no signatures; export it with one", folder.string());
   if (name.empty()) {
     return std::ranges::min(signatures, {}, [](const Signature& each) {
-      return std::pair(!each.takesRecords().has_value(), each.name != "serving_default");
+      return std::pair(each.recordInput() == nullptr || each.inputs.size() > 1, each.name != "serving_default");
     });
   }
   const auto found = std::ranges::find(signatures, name, &Signature::name);
   if (found != signatures.end()) return *found;
-  return fail("{} has no signature {}; it has {}", folder.string(), ticked(name), tickedNames(signatures));
+  return fail("{} has no signature {}; it has {}", folder.string(), ticked(name), tickedNames(std::span(signatures)));
+}
+
+Result<Signature> Model::narrowed(std::string_view name, std::span<const std::string> fetches,
+                                  std::span<const std::string> fed) const {
+  auto chosen = signature(name);
+  if (!chosen || (fetches.empty() && kind == Kind::SavedModel)) return chosen;
+  std::vector<Port> outputs;
+  for (const std::string& fetch : fetches) {
+    const auto port = portTyped(*graph, chosen->outputs, fetch);
+    if (!port) return fail(port);
+    if (std::ranges::count(outputs, fetch, &Port::name) == 0) outputs.push_back(*port);
+  }
+  if (!outputs.empty()) chosen->outputs = std::move(outputs);
+  if (kind == Kind::Checkpoint) {
+    auto inputs = neededInputs(*graph, *chosen, fed);
+    if (!inputs) return fail(inputs);
+    chosen->inputs = std::move(*inputs);
+  }
+  if (Parsing parsing = findParsing(*graph, chosen->inputs, chosen->outputs);
+      kind == Kind::Checkpoint || !parsing.input.empty())
+    chosen->parsing = std::move(parsing);
+  return chosen;
 }
 
 }  // namespace rs

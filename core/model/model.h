@@ -1,66 +1,73 @@
-// What a SavedModel offers, read from its protobuf with no TensorFlow and nothing executed.
+// What a SavedModel or a TF1 checkpoint offers, read from its protobuf with no TensorFlow and nothing executed.
 // Plain values, usable on any thread.
 #pragma once
 
-#include <optional>
-#include <string>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
-#include "core/base/array.h"
 #include "core/base/files.h"
+#include "core/graph/parsing.h"
 
 namespace rs {
-
-/// An input or output. A sparse or ragged one appears as its dense parts: "ids/indices", "ids/values" and so on.
-struct Port {
-  std::string name;
-  /// As the graph knows it: "StatefulPartitionedCall:0".
-  std::string tensor;
-  /// Nothing for a type that an Array cannot hold, such as a variant.
-  std::optional<DType> dtype;
-  /// Nothing for an unknown rank.
-  std::optional<Shape> shape;
-
-  bool operator==(const Port&) const = default;
-};
-
-/// "float32 ?×10", "string scalar", "string, any shape".
-std::string portTypeText(const Port& port);
 
 struct Signature {
   std::string name;
   /// Each in order of name.
   std::vector<Port> inputs;
   std::vector<Port> outputs;
+  Parsing parsing;
 
-  /// Whether its one input is strings, in a shape that serialized records fit. If not, the error says why.
-  [[nodiscard]] Status takesRecords() const;
+  /// The input that the graph parses as records, or null.
+  [[nodiscard]] const Port* recordInput() const;
+  /// Whether one call can take several records.
+  [[nodiscard]] bool batches() const;
 
   bool operator==(const Signature&) const = default;
 };
 
 struct Model {
-  /// The largest saved_model.pb that is read. Protobuf cannot parse more.
+  enum class Kind : std::uint8_t { SavedModel, Checkpoint };
+
+  /// The largest graph file that is read. Protobuf cannot parse more.
   static constexpr std::uint64_t kMaxFileSize = INT32_MAX;
 
-  /// Takes a model's folder, its saved_model.pb, or a folder above it; of several versions, the highest.
-  /// Reads the whole file, so keep it off the window's thread.
+  /// Takes whatever `locateModel` does. Reads the whole graph, so keep it off the window's thread.
   static Result<Model> open(const Path& path);
 
-  /// The one of that name. For an empty name, the first that takes records, trying "serving_default" before others.
+  /// The one of that name. For an empty name, the first that parses records, trying "serving_default" before others.
   [[nodiscard]] Result<Signature> signature(std::string_view name = {}) const;
 
-  /// Holds saved_model.pb. Absolute.
+  /// A signature with `fetches` for outputs, if there are any: names of its outputs, or of any tensors. Of a
+  /// checkpoint, it has only the inputs that those need, and `fed` may name any tensors as inputs. Walks the whole
+  /// graph.
+  [[nodiscard]] Result<Signature> narrowed(std::string_view name, std::span<const std::string> fetches,
+                                           std::span<const std::string> fed = {}) const;
+
+  /// What to give `open` for this very model: the folder, or a checkpoint's prefix.
+  [[nodiscard]] Path path() const;
+
+  Kind kind = Kind::SavedModel;
+  /// Holds the graph's file. Absolute.
   Path folder;
+  /// saved_model.pb, saved_model.pbtxt or PREFIX.meta.
+  Path file;
   /// Of the graph that is used: the one for serving, or else the first.
   std::vector<std::string> tags;
-  /// In order of name, without TensorFlow's internal ones.
+  /// In order of name, without TensorFlow's internal ones. A checkpoint has one, "checkpoint", with all its inputs and
+  /// its likely outputs.
   std::vector<Signature> signatures;
-  /// When saved_model.pb was written, so that a model exported again is loaded again.
+  /// When the file was written, so that a model exported again is loaded again.
   std::filesystem::file_time_type modified;
+  /// Libraries of custom ops, which the user has chosen, to load before the model.
+  std::vector<Path> opLibraries;
+  std::shared_ptr<const Graph> graph;
 
   bool operator==(const Model&) const = default;
 };
+
+/// "`a`, `b`", and past the first few, how many more.
+std::string portNames(std::span<const Port> ports);
 
 }  // namespace rs

@@ -1,4 +1,4 @@
-// Finds the SavedModel that a path means. Usable on any thread.
+// Finds the model that a path means. Usable on any thread.
 #pragma once
 
 #include "core/base/files.h"
@@ -6,9 +6,11 @@
 namespace rs {
 
 inline constexpr std::string_view kSavedModelFile = "saved_model.pb";
+inline constexpr std::string_view kSavedModelTextFile = "saved_model.pbtxt";
 
-/// The folder that holds saved_model.pb: `path`, its parent, or one up to three levels below it. Of numbered versions
-/// the highest is taken; several models otherwise are an error that lists them.
-Result<Path> findModelFolder(const Path& path);
+/// The file that holds the graph. Takes a SavedModel's file, its folder, or one up to three levels above it; or a
+/// checkpoint's folder, prefix or any of its files. Of numbered versions the highest is taken; several models otherwise
+/// are an error that lists them. For a model of another format, the error says how to export it.
+Result<Path> locateModel(const Path& path);
 
 }  // namespace rs

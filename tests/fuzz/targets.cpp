@@ -11,7 +11,7 @@
 #include "core/media/render.h"
 #include "core/media/sampling.h"
 #include "core/model/model.h"
-#include "core/model/protocol.h"
+#include "core/predict/protocol.h"
 #include "core/query/find.h"
 #include "core/records/index_cache.h"
 #include "core/spec/python_writer.h"

@@ -1,2 +1,2 @@
-folder_tests(model_tests core_model)
+folder_tests(model_tests core_evaluate core_explain)
 add_dependencies(model_tests recordscope recordscope-worker sample)

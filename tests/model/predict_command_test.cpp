@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/model/library.h"
+#include "core/predict/library.h"
 #include "tests/support/builders.h"
 #include "tests/support/scratch.h"
 

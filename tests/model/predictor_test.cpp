@@ -1,4 +1,4 @@
-#include "core/model/predictor.h"
+#include "core/predict/predictor.h"
 
 #include <csignal>
 #include <thread>
@@ -142,10 +142,10 @@ TEST_F(Predicting, ExtraRowsInALaterBatchStayWithTheirRecord) {
   EXPECT_EQ(outputOf(predictions.at(71), "copies"), "1");
 }
 
-TEST_F(Predicting, RefusesASignatureThatTakesTensors) {
+TEST_F(Predicting, NamesAnInputThatNoFeatureFits) {
   store(countingRecords(1));
   request.signature = "add_one";
-  EXPECT_EQ(failure(), "signature `add_one` takes `x` (float32 ?×2), not serialized Examples");
+  EXPECT_EQ(failure(), "nothing is fed to input `x` (float32 ?×2): no feature has its name or fits it");
 }
 
 TEST_F(Predicting, AWorkerKilledMidRunFailsThatRunOnly) {

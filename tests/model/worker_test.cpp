@@ -1,4 +1,4 @@
-#include "core/model/worker.h"
+#include "core/predict/worker.h"
 
 #include <array>
 #include <csignal>

@@ -1,2 +1,2 @@
-folder_tests(spec_tests core_explain core_compare core_export core_model nlohmann_json::nlohmann_json)
+folder_tests(spec_tests core_explain core_compare core_export core_predict nlohmann_json::nlohmann_json)
 add_dependencies(spec_tests recordscope recordscope-worker)

@@ -1,7 +1,7 @@
 // Our verdicts beside those of TensorFlow's own parse ops, on random records that are often slightly wrong.
 #include <absl/strings/escaping.h>
 
-#include "core/model/worker.h"
+#include "core/predict/worker.h"
 #include "core/spec/judge.h"
 #include "core/spec/spec_reader.h"
 #include "tests/media/samples.h"

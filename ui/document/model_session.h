@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/model/predictor.h"
+#include "core/predict/predictor.h"
 #include "ui/document/cell.h"
 #include "ui/document/document.h"
 

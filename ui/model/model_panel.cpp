@@ -65,9 +65,7 @@ void ModelPanel::addOutputs(const Signature& signature) {
     if (count > kListedValues)
       new QTreeWidgetItem(item, {"…", "", qt("and " + counted(count - kListedValues, "more value"))});
   }
-  if (const Status runnable = signature.takesRecords(); !runnable) {
-    verdict_->setText(sentence(runnable.error().message));
-  } else if (prediction == nullptr) {
+  if (prediction == nullptr) {
     verdict_->setText("Select records and press Run (Ctrl+R). A model is code: run only those that you trust.");
   } else {
     const QString name = qt("record " + grouped(prediction->record));

@@ -1,0 +1,1 @@
+folder_library(core_evaluate PUBLIC core_predict)

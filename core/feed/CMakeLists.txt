@@ -1,0 +1,1 @@
+folder_library(core_feed PUBLIC core_model PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,20 @@
+// A copy of a record with other values in one feature, to try on a model. Stateless.
+#pragma once
+
+#include "core/base/result.h"
+#include "core/example/example.h"
+
+namespace rs {
+
+/// The values as text to edit: "1, 2.5", one string as it is, or several as a JSON list. Fails for bytes that are no
+/// text.
+Result<std::string> editableText(const Feature& feature);
+
+/// `payload` with the feature's values read from such text. It keeps its type; an absent one takes `type`.
+Result<std::string> withTypedValues(Bytes payload, std::string_view key, std::string_view typed,
+                                    FeatureType type = FeatureType::None);
+
+/// The same for values that are int64, float32 or strings. Every other feature stays byte for byte.
+std::string withValues(Bytes payload, std::string_view key, const Array& values);
+
+}  // namespace rs

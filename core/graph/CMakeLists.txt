@@ -1,0 +1,1 @@
+folder_library(core_graph PUBLIC core_spec PRIVATE core_proto)

@@ -1,0 +1,39 @@
+// A TF1 checkpoint's graph, made ready to run or to serve. These read files; usable on any thread.
+#pragma once
+
+#include "core/model/model.h"
+
+namespace rs {
+
+namespace tf {
+class MetaGraph;
+}
+
+Result<tf::MetaGraph> readMetaGraph(const Path& file);
+
+/// How a session is brought to the checkpoint's state.
+struct Restoration {
+  /// A GraphDef that is pinned to no device.
+  std::string graph;
+  /// Feed the prefix to the one and run the other; both are empty if the graph has no variables.
+  std::string prefixTensor;
+  std::string restoreOp;
+};
+
+Result<Restoration> restorationOf(const Model& checkpoint);
+
+/// How lookup tables are filled where loading does not do it: in a checkpoint, or a SavedModel with no op to start it.
+struct TableSetup {
+  std::vector<std::string> initializers;
+  /// By tensor, the file to feed it.
+  std::map<std::string, Path> assets;
+};
+
+TableSetup tableSetupOf(const Model& model);
+
+/// Writes a SavedModel whose `serving_default` is `signature`, with the inputs in `constants` fixed at those values.
+/// The folder must be new or empty. After a failure nothing is left behind.
+Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
+                        const std::map<std::string, Array>& constants, const Path& folder);
+
+}  // namespace rs

@@ -1,0 +1,122 @@
+#include "core/predict/batch_runner.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace rs {
+namespace {
+
+/// A batch of N may give N rows by chance; this many records in a row, each alone, do not give one row by chance.
+constexpr std::size_t kTrialRecords = 16;
+constexpr std::size_t kMaxRejectionBytes = 1000;
+
+bool hasRowCount(const Array& array, std::size_t rows) {
+  return !array.shape.empty() && std::cmp_equal(array.shape.front(), rows);
+}
+
+Array rowOf(const Array& array, std::size_t row) {
+  Array part{.dtype = array.dtype, .shape = Shape(array.shape.begin() + 1, array.shape.end())};
+  const auto rows = static_cast<std::size_t>(array.shape.front());
+  const std::size_t bytes = array.data.size() / rows;
+  part.data = array.data.substr(row * bytes, bytes);
+  const auto strings =
+      std::span(array.strings).subspan(row * (array.strings.size() / rows), array.strings.size() / rows);
+  part.strings.assign(strings.begin(), strings.end());
+  return part;
+}
+
+/// TensorFlow's message without its trace of nodes, the link that marks a protobuf dump, or a whole quoted record.
+std::string rejectionText(const std::string& message) {
+  std::string text = message.substr(0, std::min(message.find("\n\t [["), message.find(": goo.gle/debug")));
+  constexpr std::string_view kFunction = "{{function_node ";
+  while (text.starts_with(kFunction) && text.find("}} ") != std::string::npos) text.erase(0, text.find("}} ") + 3);
+  return text.size() > kMaxRejectionBytes ? text.substr(0, kMaxRejectionBytes) + "…" : text;
+}
+
+}  // namespace
+
+BatchRunner::BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop)
+    : worker_(worker), plan_(std::move(plan)), stop_(std::move(stop)) {}
+
+Status BatchRunner::run(Batch& batch) {
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < batch.predictions.size(); ++i) {
+    if (!batch.predictions[i].error) positions.push_back(i);
+  }
+  return runSome(batch, positions);
+}
+
+Status BatchRunner::runSome(Batch& batch, std::span<const std::size_t> positions) {
+  for (; !positions.empty(); positions = positions.subspan(1)) {
+    const bool trusted = successes_ >= kTrialRecords && plan_.forms.front().batches && oneRowEach_;
+    if (trusted && positions.size() > 1) return runTogether(batch, positions);
+    if (Status ran = runAlone(batch, positions.front()); !ran) return ran;
+  }
+  return {};
+}
+
+Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
+  Prediction& prediction = batch.predictions[position];
+  std::optional<std::string> rejection;
+  for (const CallPlan::Form& form : plan_.forms) {
+    auto reply = call(form, batch, {&position, 1});
+    if (!reply) return fail(reply);
+    if (reply->code != protocol::kOk) {
+      // A complaint about the form says nothing of the record, so the other form's is the one to keep.
+      const bool aboutForm = reply->message.find("Expected serialized to be a") != std::string::npos;
+      if (!rejection || !aboutForm) rejection = rejectionText(reply->message);
+      continue;
+    }
+    for (std::size_t i = 0; i < reply->values.size(); ++i) {
+      Array& value = reply->values[i];
+      if (form.hasRows && hasRowCount(value, 1)) {
+        value.shape.erase(value.shape.begin());
+      } else if (form.copies > 1 && hasRowCount(value, form.copies)) {
+        value = rowOf(value, 0);
+      } else {
+        oneRowEach_ = false;
+      }
+      prediction.outputs.push_back({plan_.outputs[i].name, std::move(value)});
+    }
+    if (successes_++ == 0) plan_.forms = {CallPlan::Form(form)};
+    return {};
+  }
+  prediction.error = std::move(rejection);
+  return {};
+}
+
+Status BatchRunner::runTogether(Batch& batch, std::span<const std::size_t> positions) {
+  const auto reply = call(plan_.forms.front(), batch, positions);
+  if (!reply) return fail(reply);
+  if (reply->code != protocol::kOk) {
+    const std::size_t half = positions.size() / 2;
+    return runSome(batch, positions.first(half)).and_then([&] { return runSome(batch, positions.subspan(half)); });
+  }
+  if (!std::ranges::all_of(reply->values, [&](const Array& value) { return hasRowCount(value, positions.size()); })) {
+    oneRowEach_ = false;
+    return runSome(batch, positions);
+  }
+  for (std::size_t row = 0; row < positions.size(); ++row) {
+    for (std::size_t i = 0; i < reply->values.size(); ++i) {
+      batch.predictions[positions[row]].outputs.push_back({plan_.outputs[i].name, rowOf(reply->values[i], row)});
+    }
+  }
+  return {};
+}
+
+Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batch& batch,
+                                          std::span<const std::size_t> positions) {
+  auto feeds = form.feeds(batch, positions);
+  if (!feeds) return protocol::Reply{.code = protocol::kInvalidArgument};
+  protocol::Run request{.feeds = std::move(*feeds)};
+  for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
+  auto reply = worker_.run(request, stop_);
+  if (!reply) return reply;
+  // A model without its variables loads, and then fails in this way on every record.
+  if (reply->code == protocol::kBadRequest || (reply->code == protocol::kFailedPrecondition && successes_ == 0)) {
+    return fail("the model cannot run: {}", rejectionText(reply->message));
+  }
+  return reply;
+}
+
+}  // namespace rs

@@ -1,0 +1,160 @@
+#include "core/predict/predictor.h"
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+#include "core/dataset/record_reader.h"
+#include "core/media/sampling.h"
+#include "core/predict/call_plan.h"
+
+namespace rs {
+namespace {
+
+/// Batches start small, so that the first results come soon. Their sizes never depend on timing, because the last
+/// digits of a float may depend on the size of its batch.
+constexpr std::size_t kFirstBatchRecords = 16;
+constexpr std::size_t kMaxBatchRecords = 1024;
+constexpr std::size_t kMaxBatchBytes = 1 << 20;
+
+/// Adds records to batches, with their features turned into the plan's tensors.
+class BatchFiller {
+ public:
+  BatchFiller(const RunPlan& plan, std::optional<std::string> label)
+      : plan_(plan),
+        label_(std::move(label)),
+        takesRecords_(has(Binding::Source::Record)),
+        takesFeatures_(has(Binding::Source::Feature)) {}
+
+  /// Gives the bytes that the batch grew by.
+  std::size_t add(Batch& batch, const Record& record) {
+    Prediction& prediction = batch.predictions.emplace_back(Prediction{.record = record.number});
+    std::vector<Array>& values = batch.values.emplace_back();
+    std::string& payload = batch.payloads.emplace_back();
+    if (record.damage != nullptr) {
+      prediction.error = "the record " + damageText(*record.damage);
+      return 0;
+    }
+    if (takesRecords_) payload = record.payload;
+    if (takesFeatures_ || label_) example_.parse(record.payload);
+    if (const Feature* label = label_ ? example_.find(*label_) : nullptr) prediction.label = label->toArray();
+    if (auto made = featureValues(plan_, example_)) {
+      values = std::move(*made);
+    } else {
+      prediction.error = made.error().message;
+    }
+    std::size_t bytes = record.payload.size();
+    for (const Array& value : values) bytes += value.data.size();
+    return bytes;
+  }
+
+ private:
+  [[nodiscard]] bool has(Binding::Source source) const {
+    return std::ranges::count(plan_.bindings, source, &Binding::source) > 0;
+  }
+
+  const RunPlan& plan_;
+  std::optional<std::string> label_;
+  bool takesRecords_;
+  bool takesFeatures_;
+  Example example_;
+};
+
+/// While its caller reads one batch, the model runs the one before, and the sink takes the one before that.
+class PredictionPipeline {
+ public:
+  PredictionPipeline(BatchFiller filler, BatchRunner runner, const PredictionSink& sink)
+      : filler_(std::move(filler)), runner_(std::move(runner)), sink_(sink) {}
+
+  /// False once the run has failed.
+  bool add(const Record& record) {
+    bytes_ += filler_.add(filling_, record);
+    if (filling_.payloads.size() >= recordLimit_ || bytes_ >= kMaxBatchBytes) submit();
+    return status_.has_value();
+  }
+
+  Status finish() {
+    submit();
+    awaitRun();
+    if (delivering_.valid()) delivering_.get();
+    return status_;
+  }
+
+ private:
+  void awaitRun() {
+    if (running_.valid()) status_ = running_.get();
+  }
+
+  void submit() {
+    awaitRun();
+    if (!status_ || filling_.payloads.empty()) return;
+    running_ = std::async(std::launch::async, &PredictionPipeline::runAndDeliver, this, std::exchange(filling_, {}));
+    recordLimit_ = std::min(2 * recordLimit_, kMaxBatchRecords);
+    bytes_ = 0;
+  }
+
+  Status runAndDeliver(Batch batch) {
+    Status ran = runner_.run(batch);
+    std::vector<Prediction>& done = batch.predictions;
+    const auto unfinished = [](const Prediction& each) { return !each.error && each.outputs.empty(); };
+    done.erase(std::ranges::find_if(done, unfinished), done.end());
+    if (delivering_.valid()) delivering_.get();
+    if (!done.empty()) delivering_ = std::async(std::launch::async, std::cref(sink_), std::move(done));
+    return ran;
+  }
+
+  BatchFiller filler_;
+  BatchRunner runner_;
+  const PredictionSink& sink_;
+  Batch filling_;
+  std::size_t bytes_ = 0;
+  std::size_t recordLimit_ = kFirstBatchRecords;
+  Status status_;
+  // Last, and in this order: destroying each waits for a thread that uses the members above it.
+  std::future<void> delivering_;
+  std::future<Status> running_;
+};
+
+}  // namespace
+
+Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
+                      const std::stop_token& stop) {
+  auto plan = request.plan ? *request.plan
+                           : planRun(request.model, {request.signature}, dataset, inferReadings(dataset, {}, stop));
+  if (!plan) return fail(plan);
+  if (Status ready = plan->ready(); !ready) return ready;
+  const std::scoped_lock turn(turn_);
+  if (Status loaded = worker_.load(request.model, stop); !loaded) return loaded;
+
+  PredictionPipeline pipeline(BatchFiller(*plan, request.label), BatchRunner(worker_, planCalls(*plan), stop), sink);
+  const Status read = RecordReader(dataset, stop)
+                          .forEach(request.records.within({0, dataset.recordCount()}), [&](const Record& record) {
+                            return !stop.stop_requested() && pipeline.add(record);
+                          });
+  const Status ran = pipeline.finish();
+  if (stop.stop_requested()) return fail("cancelled");
+  return ran ? read : ran;
+}
+
+Result<Prediction> Predictor::runOne(const Model& model, const RunPlan& plan, Bytes payload,
+                                     const std::stop_token& stop) {
+  if (const Status ready = plan.ready(); !ready) return fail(ready);
+  Batch batch;
+  BatchFiller(plan, {}).add(batch, {.payload = payload});
+  const std::scoped_lock turn(turn_);
+  return worker_.load(model, stop)
+      .and_then([&] { return BatchRunner(worker_, planCalls(plan), stop).run(batch); })
+      .map([&] { return std::move(batch.predictions.front()); });
+}
+
+Status Predictor::load(const Model& model, const std::stop_token& stop) {
+  const std::scoped_lock turn(turn_);
+  return worker_.load(model, stop);
+}
+
+std::optional<int> Predictor::workerProcessId() {
+  const std::scoped_lock turn(turn_);
+  return worker_.processId();
+}
+
+}  // namespace rs

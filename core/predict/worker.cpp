@@ -1,0 +1,116 @@
+#include "core/predict/worker.h"
+
+#include "core/model/checkpoint.h"
+#include "core/predict/library.h"
+#include "core/predict/worker_process.h"
+
+namespace rs {
+namespace {
+
+/// Whether an array from the worker can be indexed safely.
+bool isWhole(const Array& array) {
+  const auto count = elementCount(array.shape);
+  if (!count || !dtypeNumbered(static_cast<std::int64_t>(array.dtype))) return false;
+  if (array.dtype == DType::String) return array.strings.size() == *count;
+  return array.data.size() / dtypeSize(array.dtype) == *count;
+}
+
+/// TensorFlow follows an unregistered op's name with this host's name and advice for Python.
+std::string loadFailureText(const std::string& message) {
+  constexpr std::string_view kUnregistered = "Op type not registered '";
+  const std::size_t found = message.find(kUnregistered);
+  if (found == std::string::npos) return message;
+  const std::size_t name = found + kUnregistered.size();
+  return fmt::format("it uses the op {}, which this TensorFlow does not have. Add the op library (.so) that defines it",
+                     message.substr(name, message.find('\'', name) - name));
+}
+
+}  // namespace
+
+Worker::Worker() = default;
+Worker::~Worker() = default;
+
+Status Worker::load(const Model& model, const std::stop_token& stop) {
+  const auto identity = [](const Model& each) { return std::tie(each.file, each.modified, each.opLibraries); };
+  if (loaded_ && identity(*loaded_) == identity(model) && processId()) return {};
+  loaded_.reset();
+  process_.reset();
+  Status ready = start(model, stop).and_then([&] {
+    if (model.kind == Model::Kind::Checkpoint) return restore(model, stop);
+    return demand(protocol::encode(protocol::Kind::Load, protocol::Load{model.folder, model.tags}), model.folder, stop);
+  });
+  if (ready) ready = fillTables(model, stop);
+  if (ready) {
+    loaded_ = model;
+  } else {
+    process_.reset();
+  }
+  return ready;
+}
+
+Status Worker::start(const Model& model, const std::stop_token& stop) {
+  const Result<Path> library = findTensorFlow();
+  if (!library) return fail(library);
+  auto started = WorkerProcess::start();
+  if (!started) return fail(started);
+  process_ = std::move(*started);
+  Status ready = demand(protocol::encode(protocol::Kind::Start, protocol::Start{.library = *library}), *library, stop);
+  for (const Path& ops : model.opLibraries) {
+    // A bare name would be looked for among the system's libraries.
+    if (ready) ready = demand(protocol::encode(protocol::Kind::AddOps, (Path(".") / ops).string()), ops, stop);
+  }
+  return ready;
+}
+
+Status Worker::restore(const Model& checkpoint, const std::stop_token& stop) {
+  const auto steps = restorationOf(checkpoint);
+  if (!steps) return fail(steps);
+  const Path prefix = checkpoint.path();
+  Status ready = demand(protocol::encode(protocol::Kind::Import, steps->graph), prefix, stop);
+  if (ready && !steps->restoreOp.empty()) {
+    const protocol::Run call{.feeds = {{steps->prefixTensor, {.dtype = DType::String, .strings = {prefix}}}},
+                             .targets = {steps->restoreOp}};
+    ready = demand(protocol::encode(protocol::Kind::Run, call), prefix, stop);
+  }
+  return ready;
+}
+
+Status Worker::fillTables(const Model& model, const std::stop_token& stop) {
+  const TableSetup setup = tableSetupOf(model);
+  if (setup.initializers.empty()) return {};
+  protocol::Run call{.targets = setup.initializers};
+  for (const auto& [tensor, file] : setup.assets)
+    call.feeds.push_back({tensor, {.dtype = DType::String, .strings = {file}}});
+  return demand(protocol::encode(protocol::Kind::Run, call), model.path(), stop);
+}
+
+Status Worker::demand(Bytes request, const Path& subject, const std::stop_token& stop) {
+  const auto reply = ask(request, stop);
+  if (reply && reply->code == protocol::kOk) return {};
+  if (!reply && stop.stop_requested()) return fail(reply);
+  return fail("cannot load {}: {}", subject.string(), reply ? loadFailureText(reply->message) : reply.error().message);
+}
+
+Result<protocol::Reply> Worker::run(const protocol::Run& call, const std::stop_token& stop) {
+  auto reply = ask(protocol::encode(protocol::Kind::Run, call), stop);
+  if (!reply || reply->code != protocol::kOk) return reply;
+  if (reply->values.size() == call.fetches.size() && std::ranges::all_of(reply->values, isWhole)) return reply;
+  return protocol::Reply{.code = protocol::kBadRequest, .message = "an output is of a type that cannot be shown"};
+}
+
+std::optional<int> Worker::processId() const {
+  if (!process_ || !process_->alive()) return std::nullopt;
+  return process_->id();
+}
+
+Result<protocol::Reply> Worker::ask(Bytes request, const std::stop_token& stop) {
+  if (!process_) return fail("no model is loaded");
+  if (stop.stop_requested()) return fail("cancelled");
+  const Result<std::string> answer = process_->exchange(request, stop);
+  protocol::Reply reply;
+  if (Bytes rest = answer ? Bytes(*answer) : Bytes(); protocol::take(rest, reply)) return reply;
+  process_.reset();
+  return answer ? fail("the TensorFlow worker's answer is malformed") : fail(answer);
+}
+
+}  // namespace rs

@@ -1,0 +1,46 @@
+// A TensorFlow session in a process of its own. One thread at a time; any thread may request the stop.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/model/model.h"
+#include "core/predict/protocol.h"
+
+namespace rs {
+
+class WorkerProcess;
+
+/// A stop kills the process. After that, or a crash, the next `load` starts another.
+class Worker {
+ public:
+  Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  /// Does nothing if a live process already holds this model.
+  Status load(const Model& model, const std::stop_token& stop);
+  /// An error means that the process is gone. When TensorFlow refuses the call, the reply says so and the session
+  /// lives.
+  Result<protocol::Reply> run(const protocol::Run& call, const std::stop_token& stop);
+
+  /// Of the live process, if there is one.
+  [[nodiscard]] std::optional<int> processId() const;
+
+ private:
+  Status start(const Model& model, const std::stop_token& stop);
+  Status restore(const Model& checkpoint, const std::stop_token& stop);
+  Status fillTables(const Model& model, const std::stop_token& stop);
+  /// Asks for a step of loading `subject`.
+  Status demand(Bytes request, const Path& subject, const std::stop_token& stop);
+  Result<protocol::Reply> ask(Bytes request, const std::stop_token& stop);
+
+  std::unique_ptr<WorkerProcess> process_;
+  std::optional<Model> loaded_;
+};
+
+}  // namespace rs

@@ -1,0 +1,1 @@
+folder_library(core_preflight PUBLIC core_feed core_diagnose)

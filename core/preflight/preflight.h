@@ -1,0 +1,17 @@
+// What a model would make of each record, told with no TensorFlow. Blocks its caller; usable on any thread.
+#pragma once
+
+#include "core/diagnose/dry_run.h"
+#include "core/feed/run_plan.h"
+
+namespace rs {
+
+/// A dry run of what the model parses, with a row more for each tensor input. Its findings also tell of records that
+/// are silently misread, and of a signature that takes no batch.
+Result<DryRun> preflight(const Dataset& dataset, const RecordSet& records, const RunPlan& plan,
+                         const ScanOptions& options = {});
+
+/// `unbatchable-model`, with a corrected serving function, if the signature parses one record a call.
+std::optional<Finding> unbatchableFinding(const Signature& signature);
+
+}  // namespace rs
