@@ -84,7 +84,7 @@ void markComputedInputs(const Graph& graph, std::vector<Port>& inputs) {
   for (Port& input : inputs) {
     const NodeId node = graph.tensorNamed(input.tensor).node;
     input.hasDefault =
-        graph[node].op == "PlaceholderWithDefault" || (computed[node] && graph[node].op != "Placeholder");
+        graph[node].is({"PlaceholderWithDefault", "Const"}) || (computed[node] && graph[node].op != "Placeholder");
   }
 }
 

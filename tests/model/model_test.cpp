@@ -164,6 +164,23 @@ TEST(Model, EndsOnCyclesAndFunctionsThatCallThemselves) {
   EXPECT_THAT(model.signature()->parsing.spec.features, testing::IsEmpty());
 }
 
+TEST(Model, AnInputThatTheGraphComputesNeedNotBeFed) {
+  const Scratch scratch;
+  const Model model = Model::open(scratch.write("saved_model.pbtxt", R"(meta_graphs {
+    graph_def {
+      node { name: "x" op: "Placeholder" }
+      node { name: "y" op: "Neg" input: "x" }
+      node { name: "z" op: "Const" }
+    }
+    signature_def { key: "s" value {
+      inputs { key: "x" value { name: "x:0" } }
+      inputs { key: "y" value { name: "y:0" } }
+      inputs { key: "z" value { name: "z:0" } } } } })"))
+                          .value();
+  EXPECT_THAT(model.signature()->inputs, ElementsAre(Field(&Port::hasDefault, false), Field(&Port::hasDefault, true),
+                                                     Field(&Port::hasDefault, true)));
+}
+
 TEST(Model, ACheckpointHasLikelyOutputsThatNeedNoLabel) {
   const Path folder = fixture("models/text_checkpoint");
   for (const char* name :
