@@ -13,7 +13,9 @@ install_groups() {
     [[ " $* " != *" $group "* ]] || read -ra packages <<<"${packages[*]} $names"
   done <"$root/packaging/packages.txt"
   # Without apt there is only advice, and that once.
-  ! command -v apt-get >/dev/null && [[ -e $build/CMakeCache.txt ]] || install_packages "${packages[@]}"
+  if command -v apt-get >/dev/null || [[ ! -e $build/CMakeCache.txt ]]; then
+    install_packages "${packages[@]}"
+  fi
 }
 
 # The system's tools come first: an active conda environment has a protoc and a Qt that do not match Debian's headers.

@@ -15,7 +15,7 @@ Status checkLimits(Kind kind, DType dtype, std::span<const std::int64_t> shape, 
     if (pixels > kMaxPixels) return fail("{} is past the limit of {} pixels", title(), grouped(kMaxPixels));
     // Only WebP packs more pixels than this in a byte. Small pictures are still tried, for the part that decodes.
     constexpr double kMostPixelsInByte = 10'000;
-    if (kind != Kind::WebP && pixels > kMaxPixels / 8 && pixels > kMostPixelsInByte * static_cast<double>(storedSize)) {
+    if (kind != Kind::WebP && pixels * 8 > kMaxPixels && pixels > kMostPixelsInByte * static_cast<double>(storedSize)) {
       return fail("{} cannot fit in {}", title(), counted(storedSize, "byte"));
     }
   } else if (elements > kMaxElements || !elementCount({shape.begin(), shape.end()})) {

@@ -19,7 +19,8 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
   }
   target = &found->second;
   std::filesystem::create_directories(folder);
-  for (std::size_t number = 0; const std::string& seed : target->seeds) std::ignore = rs::writeFile(folder / fmt::format("seed-{}", number++), seed);
+  for (std::size_t number = 0; const std::string& seed : target->seeds)
+    std::ignore = rs::writeFile(folder / fmt::format("seed-{}", number++), seed);
   return 0;
 }
 
