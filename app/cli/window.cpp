@@ -14,6 +14,7 @@ struct WindowOptions {
   std::optional<std::string> where;
   std::optional<std::string> model;
   std::optional<std::string> labels;
+  std::optional<std::string> spec;
   std::optional<std::string> view;
   std::optional<std::string> screenshot;
   bool sample = false;
@@ -38,6 +39,7 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
   if (options.where) words.push_back("--where=" + *options.where);
   if (options.model) words.push_back("--model=" + *options.model);
   if (options.labels) words.push_back("--labels=" + *options.labels);
+  if (options.spec) words.push_back("--spec=" + *options.spec);
   if (options.view) words.push_back("--view=" + *options.view);
   if (options.screenshot) words.push_back("--screenshot=" + *options.screenshot);
   if (options.sample) words.emplace_back("--sample");
@@ -58,6 +60,7 @@ void addWindow(Command& program) {
   program.option("--where", "EXPR", options->where, "Start with this filter, such as 'label == 7'");
   program.option("--model", "PATH", options->model, "Choose a model; with --record, run it on that record");
   program.option("--labels", "FILE", options->labels, "Name and check classes by this label map");
+  program.option("--spec", "FILE", options->spec, "Try this parse spec on the records");
   program.option("--view", "NAME", options->view, "Start in this tab");
   program.option("--screenshot", "FILE.png", options->screenshot,
                  "Save the window once its work has settled, and exit");

@@ -93,6 +93,7 @@ int runWindow(const Launch& launch) {
   if (!launch.paths.empty()) workspace.document.open(launch.paths);
   if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
   if (const std::string* labels = launch.option("--labels")) workspace.survey.labels.open(*labels);
+  if (const std::string* spec = launch.option("--spec")) window.trySpec(*spec);
   if (const std::string* view = launch.option("--view")) {
     if (const Status found = window.showView(qt(*view)); !found) return reportFailure(found.error().message);
   }

@@ -262,6 +262,8 @@ Overlay numberOverlay(const ValueSummary& first, const ValueSummary& second) {
     overlay.bars.push_back({"≤ " + roughNumber(bound), {upTo[0] - below[0], upTo[1] - below[1]}});
     below = upTo;
   }
+  for (int edge = 0; edge <= kBars && low < high; ++edge)
+    overlay.edges.push_back(std::lerp(low, high, static_cast<double>(edge) / kBars));
   return overlay;
 }
 

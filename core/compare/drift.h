@@ -24,6 +24,8 @@ struct Overlay {
   /// That the shares are rounded or leave something out; may be empty.
   std::string caveat;
   std::vector<Bar> bars;
+  /// If the bars are stretches of a scale: one more ascending edge than there are bars.
+  std::vector<double> edges;
 };
 
 Overlay overlayOf(const FeatureProfile& first, const FeatureProfile& second);

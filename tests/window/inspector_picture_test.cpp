@@ -81,7 +81,7 @@ TEST_F(PictureInWindow, CopiesAndSavesButNeverOverTheDataset) {
   perform("savePicture");
   find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
   answerFileDialog(path);
-  EXPECT_THAT(find<QMessageBox>().text().toStdString(), HasSubstr("not written over"));
+  EXPECT_THAT(find<QMessageBox>().text().toStdString(), HasSubstr("never written over"));
   EXPECT_EQ(readFile(path, 1 << 20).value(), before);
 }
 

@@ -7,6 +7,7 @@
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
 #include "core/media/sampling.h"
+#include "ui/document/strings.h"
 
 namespace rs {
 namespace {
@@ -152,6 +153,11 @@ void Document::follow() {
       }
     });
   });
+}
+
+QString datasetTitle(const DatasetNames& names) {
+  const QString first = shown(Path(names.front()).filename().string(), 80);
+  return names.size() == 1 ? first : first + qt(fmt::format(" and {} more", grouped(names.size() - 1)));
 }
 
 }  // namespace rs

@@ -92,4 +92,7 @@ class Document : public QObject {
   Job sampling_;
 };
 
+/// "train.tfrecord", or "train-0 and 3 more".
+QString datasetTitle(const DatasetNames& names);
+
 }  // namespace rs

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -109,19 +110,7 @@ void FindingBoard::showRecords(const FindingPtr& finding) {
   const auto owner = std::ranges::find_if(
       sets_, [&](const auto& named) { return std::ranges::count(named.second.findings, finding) > 0; });
   if (owner == sets_.end() || !namesRecords(*finding)) return;
-  const FindingSet& set = owner->second;
-  const std::uint64_t count = finding->count.value_or(finding->records.size());
-  const bool hasAll = set.complete && !finding->records.empty() && finding->records.size() >= count;
-  if (!hasAll && !finding->filter.empty())
-    return browsing_.filterBy(finding->filter, carriedOver(set.among, set.dataset, document_.dataset()));
-
-  std::string title = finding->rule + (finding->feature ? " in " + ticked(*finding->feature) : "");
-  if (!set.complete) {
-    title += " (partial: those found so far)";
-  } else if (!hasAll) {
-    title += fmt::format(" (partial: there are {}, too many to keep)", grouped(count));
-  }
-  browsing_.narrowTo(carriedOver({qt(title), {}, {finding, &finding->records}}, set.dataset, document_.dataset()));
+  listRecordsOf(finding, owner->second, document_, browsing_);
 }
 
 void FindingBoard::goToMarked(Direction direction) {

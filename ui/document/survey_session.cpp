@@ -1,6 +1,7 @@
 #include "ui/document/survey_session.h"
 
 #include "core/diagnose/container_rules.h"
+#include "core/diagnose/dry_run.h"
 #include "core/diagnose/survey.h"
 #include "ui/document/strings.h"
 
@@ -15,6 +16,21 @@ RecordSet commonRecords(const RecordSet& many, const RecordSet& few) {
     for (const RecordSet part = many.within(bounds); const Range& range : part.ranges()) common.add(range);
   }
   return common;
+}
+
+FindingList deferred(FindingList findings, const ParseSpec& spec) {
+  // A finding's records may be many, so only those that change are copied whole.
+  Findings heads;
+  for (const FindingPtr& each : findings)
+    heads.push_back({.rule = each->rule, .severity = each->severity, .feature = each->feature});
+  deferToSpec(heads, spec);
+  for (std::size_t place = 0; place < findings.size(); ++place) {
+    if (heads[place].severity == findings[place]->severity) continue;
+    auto milder = std::make_shared<Finding>(*findings[place]);
+    milder->severity = heads[place].severity;
+    findings[place] = std::move(milder);
+  }
+  return findings;
 }
 
 }  // namespace
@@ -32,6 +48,8 @@ SurveySession::SurveySession(Document& document, Browsing& browsing)
     catchingUp_.stop();
     whole_.reset();
     outcome_ = {};
+    spec_.reset();
+    posted_.clear();
     state_ = State::Waiting;
     emit changed();
   });
@@ -147,8 +165,17 @@ void SurveySession::finish(const Result<Outcome>& outcome) {
 void SurveySession::show(Outcome outcome, State state) {
   outcome_ = std::move(outcome);
   state_ = state;
-  findings.post(kSurveySet, outcome_.found);
+  FindingSet found = outcome_.found;
+  if (spec_) found.findings = deferred(std::move(found.findings), *spec_);
+  posted_ = found.findings;
+  findings.post(kSurveySet, std::move(found));
   emit changed();
+}
+
+void SurveySession::deferTo(std::shared_ptr<const ParseSpec> spec) {
+  if (spec == spec_) return;
+  spec_ = std::move(spec);
+  if (outcome_.found.dataset) show(outcome_, state_);
 }
 
 void SurveySession::showMatches(const std::string& filter, Scope within) {

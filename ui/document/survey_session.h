@@ -13,6 +13,7 @@
 
 namespace rs {
 
+struct ParseSpec;
 struct Profile;
 
 class SurveySession : public QObject {
@@ -52,6 +53,12 @@ class SurveySession : public QObject {
   /// Lists those of the surveyed records that match `filter` and, if it has records, lie in `within`.
   void showMatches(const std::string& filter, Scope within = {});
 
+  /// While there is a spec, it is the standard for its features, and the findings on the board defer to it.
+  void deferTo(std::shared_ptr<const ParseSpec> spec);
+  [[nodiscard]] const std::shared_ptr<const ParseSpec>& spec() const { return spec_; }
+  /// The outcome's findings as the board has them.
+  [[nodiscard]] const FindingList& posted() const { return posted_; }
+
   /// Has the survey's findings, and takes other sets of them.
   FindingBoard findings;
   Labelling labels;
@@ -75,6 +82,8 @@ class SurveySession : public QObject {
   QString problem_;
   double progress_ = 0;
   Outcome outcome_;
+  std::shared_ptr<const ParseSpec> spec_;
+  FindingList posted_;
   /// Kept while a part is shown.
   std::optional<Outcome> whole_;
   QElapsedTimer scanTime_;

@@ -8,10 +8,12 @@
 #include <QStyledItemDelegate>
 
 #include "ui/document/strings.h"
+#include "ui/inspector/file_naming.h"
 #include "ui/inspector/inspection.h"
-#include "ui/inspector/saver.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/filter_menu.h"
+#include "ui/widgets/record_copier.h"
+#include "ui/widgets/saver.h"
 
 namespace rs {
 namespace {
@@ -238,6 +240,7 @@ void FeatureTree::fillMenu(QMenu& menu, const Line& line) {
                               [this, key = *target.key] { workspace_.columns.bringToFront({key}); }));
   }
   menu.addAction(decodeAs_);
+  RecordCopier::offerIn(menu, *this);
 }
 
 void FeatureTree::copyValue() {

@@ -7,10 +7,10 @@
 #include "ui/inspector/decode_dialog.h"
 #include "ui/inspector/feature_tree.h"
 #include "ui/inspector/reading_line.h"
-#include "ui/inspector/saver.h"
 #include "ui/inspector/value_tabs.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/saver.h"
 #include "ui/widgets/stepper.h"
 #include "ui/widgets/theme.h"
 

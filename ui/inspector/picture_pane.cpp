@@ -7,9 +7,10 @@
 #include <QToolButton>
 
 #include "ui/document/strings.h"
-#include "ui/inspector/saver.h"
+#include "ui/inspector/file_naming.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/saver.h"
 
 namespace rs {
 namespace {

@@ -7,6 +7,7 @@
 #include "ui/records/column_chooser.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/filter_menu.h"
+#include "ui/widgets/record_copier.h"
 
 namespace rs {
 
@@ -126,6 +127,7 @@ void TableMenus::showCellMenu() {
     menu.addSeparator();
     addSortChoices(*menu.addMenu("&Sort"), *column);
   }
+  RecordCopier::offerIn(menu, table_);
   addColumnChoices(menu, request.column);
   menu.popup(request.place);
 }

@@ -19,7 +19,9 @@ Banner::Banner(const char* name) : text_(plainLabel()) {
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(36, 4, 4, 4);
   layout->addWidget(text_, 1);
+  layout->setSpacing(6);
   layout->addWidget(offer_);
+  layout->addWidget(other_);
   layout->addWidget(close);
   connect(offer_, &QPushButton::clicked, this, [this] {
     // A copy, since what it does may give the banner another message.
@@ -36,9 +38,18 @@ void Banner::say(Severity severity, const QString& text, const QString& offer, s
   setAccessibleName(text_->text());
   offer_->setText(offer);
   offer_->setVisible(!offer.isEmpty());
+  other_->hide();
   accept_ = std::move(accept);
   show();
   update();
+}
+
+void Banner::alsoOffer(QAction* action) {
+  other_->setObjectName(action->objectName());
+  other_->setText(action->text().remove('&'));
+  other_->disconnect(SIGNAL(clicked(bool)));
+  connect(other_, &QPushButton::clicked, action, &QAction::trigger);
+  other_->show();
 }
 
 void Banner::paintEvent(QPaintEvent* /*event*/) {

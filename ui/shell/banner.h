@@ -18,6 +18,8 @@ class Banner : public QFrame {
 
   /// With `offer`, a button of that name calls `accept`.
   void say(Severity severity, const QString& text, const QString& offer = {}, std::function<void()> accept = {});
+  /// Adds a button for `action` to what was just said.
+  void alsoOffer(QAction* action);
   [[nodiscard]] QString text() const { return isHidden() ? QString() : text_->text(); }
 
  protected:
@@ -27,6 +29,7 @@ class Banner : public QFrame {
   Severity severity_ = Severity::Note;
   QLabel* text_;
   QPushButton* offer_ = new QPushButton;
+  QPushButton* other_ = new QPushButton;
   std::function<void()> accept_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "core/diagnose/container_rules.h"
 #include "ui/document/strings.h"
+#include "ui/export/exporting.h"
 #include "ui/files/files_panel.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/filter/filter_help.h"
@@ -19,21 +20,25 @@
 #include "ui/records/record_table.h"
 #include "ui/shell/scope_bar.h"
 #include "ui/shell/status_line.h"
+#include "ui/shell/tools_panel.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/record_copier.h"
 
 namespace rs {
 
 MainWindow::MainWindow()
     : opening_(new Opening(workspace_, this)),
       modelControls_(new ModelControls(workspace_, this)),
-      surveyActions_(new SurveyActions(workspace_, this)) {
+      surveyActions_(new SurveyActions(workspace_, this)),
+      exporting_(new Exporting(workspace_, this)) {
+  new RecordCopier(workspace_, this);
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   buildPages();
   buildMenus();
   buildToolBar();
-  setStatusBar(new StatusLine(workspace_));
+  setStatusBar(new StatusLine(workspace_, findChildren<Errand*>()));
 
   const Settings settings;
   resize(1280, 720);
@@ -58,6 +63,9 @@ MainWindow::MainWindow()
   connect(&workspace_.model, &ModelSession::runChanged, this, [this] {
     if (workspace_.model.running() && workspace_.model.answered() == 0) failureBanner_->hide();
   });
+  connect(exporting_, &Exporting::told, this,
+          [this](Severity severity, const QString& text) { outputBanner_->say(severity, text); });
+  connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);
   followSurvey();
   Job::setFailureHandler([this](const QString& cause) { fail("Some work could not be finished: " + cause); });
   showDocument();
@@ -72,22 +80,27 @@ MainWindow::~MainWindow() {
   delete filterBar_;
   delete modelControls_;
   delete surveyActions_;
+  delete exporting_;
 }
 
 void MainWindow::buildPages() {
   tabs_->setDocumentMode(true);
   addView("records", "Records", "table", makeRecordsPanel(workspace_));
   addView("gallery", "Gallery", "grid", new GalleryPanel(workspace_));
-  auto* profile = new ProfilePanel(workspace_);
-  addView("profile", "Profile", "chart", profile);
+  addView("profile", "Profile", "chart", new ProfilePanel(workspace_));
   addView("findings", "Findings", "search", new FindingsPanel(workspace_));
   addView("model", "Model", "model", new ModelPanel(workspace_));
   addView("files", "Files", "folder", new FilesPanel(workspace_));
+  tools_ = new ToolsPanel(workspace_, *specBanner_, *outputBanner_);
+  addView("tools", "Tools", "code", tools_);
+  connect(tools_, &ToolsPanel::called, this, [this] {
+    std::ignore = showView("tools");
+    showOrHideInspector();
+  });
   listing_ = tabs_->widget(0);
-  connect(tabs_, &QTabWidget::currentChanged, this, [this, profile](int tab) {
+  connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
     if (tab < 2) listing_ = tabs_->widget(tab);
-    // The profile is of no one record, and has details of its own for that room.
-    inspector_->setVisible(tabs_->widget(tab) != profile);
+    showOrHideInspector();
   });
   splitter_->addWidget(tabs_);
   inspector_ = new Inspector(workspace_);
@@ -106,6 +119,8 @@ void MainWindow::buildPages() {
   layout->addWidget(datasetBanner_);
   layout->addWidget(failureBanner_);
   layout->addWidget(labelsBanner_);
+  layout->addWidget(specBanner_);
+  layout->addWidget(outputBanner_);
   layout->addWidget(new ScopeBar(workspace_));
   layout->addWidget(pages_, 1);
   setCentralWidget(centre);
@@ -116,6 +131,16 @@ void MainWindow::addView(const char* name, const QString& title, std::string_vie
   const int tab = tabs_->addTab(panel, icon(iconName), title);
   connect(panel, &QWidget::windowTitleChanged, this, [this, tab](const QString& now) { tabs_->setTabText(tab, now); });
   connect(panel, &QWidget::windowIconChanged, this, [this, tab](const QIcon& now) { tabs_->setTabIcon(tab, now); });
+}
+
+/// A profile and a comparison are of no one record, and have details of their own for that room.
+void MainWindow::showOrHideInspector() {
+  const QWidget* front = tabs_->currentWidget();
+  inspector_->setVisible(front == tools_ ? !tools_->isWide() : front->property("view") != "profile");
+}
+
+void MainWindow::trySpec(const Path& path) {
+  tools_->trySpec(path);
 }
 
 Status MainWindow::showView(const QString& name) {
@@ -199,6 +224,7 @@ void MainWindow::showDocument() {
   if (state == Document::State::Empty) {
     datasetBanner_->hide();
     failureBanner_->hide();
+    outputBanner_->hide();
     damageTold_.clear();
   } else if (state == Document::State::Failed) {
     fail(sentence(document.problem()));
@@ -230,6 +256,7 @@ void MainWindow::showDamage() {
   if (faultyFiles > 1)
     text += qt(fmt::format(" {} faults too.", counted(faultyFiles - 1, "other file has", "other files have")));
   datasetBanner_->say(findings[0].severity, text, "Details", [this] { std::ignore = showView("files"); });
+  if (findings[0].offset && dataset.recordCount() > 0) datasetBanner_->alsoOffer(exporting_->salvage);
 }
 
 void MainWindow::fail(const QString& why) {
@@ -251,7 +278,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
   for (const QUrl& url : event->mimeData()->urls()) {
     if (url.isLocalFile()) paths << url.toLocalFile();
   }
-  opening_->openPaths(paths);
+  if (!workspace_.document.dataset() || !tools_->takeDrop(paths)) opening_->openPaths(paths);
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {

@@ -13,9 +13,11 @@
 
 namespace rs {
 
+class Exporting;
 class FilterBar;
 class ModelControls;
 class SurveyActions;
+class ToolsPanel;
 
 class MainWindow : public QMainWindow {
   Q_OBJECT
@@ -28,6 +30,8 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] Opening& opening() { return *opening_; }
   /// Brings a tab forward by its name on the command line. Fails, listing the names, if there is none such.
   Status showView(const QString& name);
+  /// Opens a parse spec in its tool, and tries it once the dataset is indexed.
+  void trySpec(const Path& path);
 
  signals:
   /// Something that the user asked for could not be done. The window has told them.
@@ -41,6 +45,7 @@ class MainWindow : public QMainWindow {
  private:
   void buildPages();
   void addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel);
+  void showOrHideInspector();
   void buildMenus();
   void buildViewMenu(QMenu& menu);
   void buildToolBar();
@@ -58,11 +63,16 @@ class MainWindow : public QMainWindow {
   Opening* opening_;
   ModelControls* modelControls_;
   SurveyActions* surveyActions_;
+  Exporting* exporting_;
+  ToolsPanel* tools_ = nullptr;
   /// About the dataset as a whole, and about the last thing asked for.
   Banner* datasetBanner_ = new Banner("datasetBanner");
   Banner* failureBanner_ = new Banner("failureBanner");
   Banner* filterBanner_ = new Banner("filterBanner");
   Banner* labelsBanner_ = new Banner("labelsBanner");
+  Banner* specBanner_ = new Banner("specBanner");
+  /// What was last exported or copied. It stays while the user browses.
+  Banner* outputBanner_ = new Banner("outputBanner");
   QString damageTold_;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* splitter_ = new QSplitter;

@@ -5,11 +5,14 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "ui/export/exporting.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/findings/survey_actions.h"
 #include "ui/model/model_controls.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/tools_panel.h"
 #include "ui/widgets/actions.h"
+#include "ui/widgets/record_copier.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -43,6 +46,8 @@ void MainWindow::buildMenus() {
   file->addActions(
       {opening_->files, opening_->folder, opening_->pattern, opening_->recent->menuAction(), opening_->sample});
   file->addSeparator();
+  file->addActions({exporting_->records, exporting_->salvage, exporting_->report});
+  file->addSeparator();
   surveyActions_->addToFileMenu(*file);
   needDataset_ << add(file, "reload", "Re&load", "reload", Qt::Key_F5, [this] { workspace_.document.reload(); });
   needDataset_ << add(file, "close", "&Close", "", QKeySequence("Ctrl+W"), [this] { workspace_.document.close(); });
@@ -66,6 +71,10 @@ void MainWindow::buildMenus() {
   surveyActions_->addToGoMenu(*go);
 
   buildViewMenu(*menuBar()->addMenu("&View"));
+  QMenu* tools = menuBar()->addMenu("&Tools");
+  tools->addActions(tools_->menuActions());
+  needDataset_ << tools_->menuActions();
+  RecordCopier::offerIn(*tools, *this);
   modelControls_->addTo(*menuBar()->addMenu("&Model"));
   add(menuBar()->addMenu("&Help"), "about", "&About", "", {}, [this] {
     QMessageBox::about(
@@ -113,6 +122,8 @@ void MainWindow::buildToolBar() {
   goTo_->setFixedWidth(fontMetrics().horizontalAdvance("0,000,000,000"));
   connect(goTo_, &QLineEdit::returnPressed, this, &MainWindow::goToTyped);
   bar->addWidget(goTo_);
+  bar->addSeparator();
+  bar->addActions({tools_->copyCode(), exporting_->records});
   bar->addSeparator();
   modelControls_->addTo(*bar);
 }

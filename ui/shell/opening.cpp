@@ -82,11 +82,6 @@ void Opening::listRecent() {
   recent->addAction("Clear this list", this, [] { Settings().clearRecentDatasets(); });
 }
 
-QString datasetTitle(const DatasetNames& names) {
-  const QString first = shown(Path(names.front()).filename().string(), 80);
-  return names.size() == 1 ? first : first + qt(fmt::format(" and {} more", grouped(names.size() - 1)));
-}
-
 QString datasetPlace(const DatasetNames& names) {
   QString place = shown(Path(names.front()).parent_path().string());
   return (place + '/').startsWith(QDir::homePath() + '/') ? place.replace(0, QDir::homePath().size(), "~") : place;

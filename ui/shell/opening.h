@@ -35,8 +35,6 @@ class Opening : public QObject {
   QWidget* window_;
 };
 
-/// "train.tfrecord", or "train-0 and 3 more".
-QString datasetTitle(const DatasetNames& names);
 /// The folder that the first of them is in, with the home folder as a tilde.
 QString datasetPlace(const DatasetNames& names);
 

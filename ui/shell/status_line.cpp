@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "ui/document/errand.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -21,7 +22,8 @@ QString listedText(const Browsing& browsing) {
 
 }  // namespace
 
-StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
+StatusLine::StatusLine(Workspace& workspace, QList<Errand*> errands)
+    : workspace_(workspace), errands_(std::move(errands)) {
   summary_->setContentsMargins(6, 0, 6, 0);
   summary_->setMinimumHeight(cancel_->sizeHint().height());
   progress_->setFixedSize(140, 12);
@@ -43,6 +45,7 @@ StatusLine::StatusLine(Workspace& workspace) : workspace_(workspace) {
   connect(&workspace.survey, &SurveySession::changed, this, &StatusLine::refresh);
   connect(&workspace.survey, &SurveySession::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
+  for (const Errand* errand : errands_) connect(errand, &Errand::changed, this, &StatusLine::refresh);
   refresh();
 }
 
@@ -75,6 +78,9 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
   if (document.state() == Document::State::Indexing) {
     return Work{"Indexing", document.dataset() ? std::optional(document.dataset()->progress()) : std::nullopt,
                 [&document] { document.stopIndexing(); }};
+  }
+  for (Errand* errand : errands_) {
+    if (errand->busy()) return Work{errand->title(), errand->progress(), [errand] { errand->cancel(); }};
   }
   Filtering& filtering = workspace_.filtering;
   if (workspace_.browsing.search() == Browsing::Search::Running)

@@ -12,11 +12,13 @@
 
 namespace rs {
 
+class Errand;
+
 class StatusLine : public QStatusBar {
   Q_OBJECT
 
  public:
-  explicit StatusLine(Workspace& workspace);
+  StatusLine(Workspace& workspace, QList<Errand*> errands);
 
   [[nodiscard]] QString summary() const { return summary_->text(); }
 
@@ -34,6 +36,7 @@ class StatusLine : public QStatusBar {
   [[nodiscard]] std::optional<Work> currentWork() const;
 
   Workspace& workspace_;
+  QList<Errand*> errands_;
   QString files_;
   ElidedLabel* summary_ = new ElidedLabel;
   QLabel* work_ = new QLabel;

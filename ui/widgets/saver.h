@@ -6,7 +6,6 @@
 #include <string>
 
 #include "ui/document/document.h"
-#include "ui/inspector/outline.h"
 
 namespace rs {
 
@@ -20,8 +19,13 @@ class Saver : public QObject {
   Saver(const Document& document, QWidget* parent);
 
   void ask(const QString& name, const QString& filter, const Content& content);
+  /// For a caller that writes by itself.
+  void askForPath(const QString& title, const QString& name, const QString& filter,
+                  const std::function<void(const Path&)>& use);
 
  private:
+  /// Never that of the data, unless the user has saved there from this dataset.
+  [[nodiscard]] QString startingFolder() const;
   void write(const Path& path, const Content& content);
   void complain(const std::string& message);
 
@@ -29,8 +33,5 @@ class Saver : public QObject {
   QWidget* window_;
   Job writing_;
 };
-
-/// "record-7-image_encoded.png".
-QString suggestedName(const LoadedRecord& record, const Target& target, const QString& suffix);
 
 }  // namespace rs

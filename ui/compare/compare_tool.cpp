@@ -1,0 +1,234 @@
+#include "ui/compare/compare_tool.h"
+
+#include <QFileDialog>
+
+#include "core/profile/describe.h"
+#include "ui/compare/drift_view.h"
+#include "ui/compare/pair_grid.h"
+#include "ui/document/finding_records.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/findings_view.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/remark.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+namespace {
+
+constexpr int kLeaksTab = 2;
+
+}  // namespace
+
+CompareTool::CompareTool(Workspace& workspace)
+    : workspace_(workspace),
+      errand_(workspace, this),
+      verdict_(new Remark("compareVerdict", errand_)),
+      drift_(new DriftView),
+      findings_(new FindingsView),
+      pairs_(new PairGrid),
+      pairsNote_(plainLabel()),
+      listLeaked_(makeButton("listLeaked", "List this dataset's records", "filter",
+                             [this] { listPairs({0, compared_->comparison.pairs.size()}); })) {
+  findings_->setObjectName("compareFindings");
+  results_->setObjectName("compareResults");
+  results_->setDocumentMode(true);
+  results_->addTab(drift_, "Features");
+  results_->addTab(findings_, "");
+  results_->addTab(buildLeaksPage(), "");
+  pages_->addWidget(
+      placeholderLabel("Choose another dataset, or two splits of this one, to see the features that were lost, gained, "
+                       "retyped or shifted, and the records that are in both."));
+  pages_->addWidget(results_);
+  stackIn(this, {buildChooser(), toolRow({verdict_}, verdict_), pages_}, pages_);
+  setFocusProxy(choosers_[1]);
+
+  connect(findings_, &FindingsView::recordsAsked, this, &CompareTool::listFinding);
+  for (const auto signal : {&PairGrid::clicked, &PairGrid::activated}) {
+    connect(pairs_, signal, this, [this](const QModelIndex& index) {
+      const auto row = static_cast<std::uint64_t>(index.row());
+      listPairs({row, row + 1});
+    });
+  }
+  connect(&errand_, &Errand::outdated, this, &CompareTool::forget);
+  connect(&workspace.document, &Document::stateChanged, this, &CompareTool::lookForSplits);
+  lookForSplits();
+}
+
+QWidget* CompareTool::buildChooser() {
+  for (QComboBox* chooser : choosers_) {
+    chooser->setObjectName(chooser == choosers_[0] ? "firstSide" : "secondSide");
+    chooser->setAccessibleName(chooser == choosers_[0] ? "First side" : "Second side");
+    chooser->setPlaceholderText("Not chosen");
+    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    chooser->setMinimumContentsLength(16);
+    connect(chooser, &QComboBox::activated, this, &CompareTool::compare);
+  }
+  auto* gap = new QWidget;
+  return toolRow(
+      {mutedLabel("First"), choosers_[0], makeButton("swapSides", "Swap", "swap", [this] { swapSides(); }),
+       mutedLabel("Second"), choosers_[1], makeButton("runCompare", "Compare", "play", [this] { compare(); }), gap,
+       makeButton("compareFiles", "Other files…", "file", [this] { askForPaths(false); }),
+       makeButton("compareFolder", "Other folder…", "folder", [this] { askForPaths(true); })},
+      gap);
+}
+
+QWidget* CompareTool::buildLeaksPage() {
+  auto* page = stackIn(new QWidget, {pairs_, toolRow({pairsNote_, listLeaked_}, pairsNote_)}, pairs_);
+  page->setFocusProxy(pairs_);
+  return page;
+}
+
+void CompareTool::lookForSplits() {
+  const Document& document = workspace_.document;
+  if (document.state() == Document::State::Empty) {
+    looking_.cancel();
+    choices_.clear();
+    for (QComboBox* chooser : choosers_) chooser->clear();
+    offer({"This dataset"});
+    choosers_[0]->setCurrentIndex(0);
+  }
+  if (document.state() != Document::State::Open) return;
+  looking_.start([this, dataset = document.dataset()](const Job::Context& job) {
+    job.post([this, splits = splitsOf(*dataset)] {
+      for (const std::string& split : splits) offer({"Split " + shown(split), {}, split});
+      if (splits.empty() || choosers_[1]->currentIndex() >= 0) return;
+      for (const int side : {0, 1}) choosers_[side]->setCurrentIndex(1 + side);
+    });
+  });
+}
+
+void CompareTool::offer(const SideChoice& choice) {
+  choices_.push_back(choice);
+  for (QComboBox* chooser : choosers_) {
+    chooser->addItem(choice.title);
+    if (!choice.isOpen()) chooser->setItemData(chooser->count() - 1, tooltip(shown(choice.names[0])), Qt::ToolTipRole);
+  }
+}
+
+void CompareTool::begin() {
+  if (compared_ || errand_.busy()) return;
+  choosers_[1]->currentIndex() < 0 ? askForPaths(false) : compare();
+}
+
+void CompareTool::askForPaths(bool folder) {
+  const Path place = Path(workspace_.document.names().front()).parent_path();
+  auto* dialog = new QFileDialog(this, folder ? "Compare with a folder of shards" : "Compare with files of records",
+                                 QFile::decodeName(place.c_str()));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
+  connect(dialog, &QFileDialog::filesSelected, this, &CompareTool::compareWith);
+  dialog->open();
+}
+
+void CompareTool::compareWith(const QStringList& paths) {
+  if (paths.empty()) return;
+  SideChoice other;
+  for (const QString& path : paths) other.names.push_back(localPath(path));
+  other.title = datasetTitle(other.names);
+  const auto known = static_cast<int>(std::ranges::find(choices_, other) - choices_.begin());
+  if (known == std::ssize(choices_)) offer(other);
+  const int first = choosers_[0]->currentIndex();
+  const int side = first >= 0 && choices_[first].isOpen() ? 1 : 0;
+  choosers_[side]->setCurrentIndex(known);
+  if (choosers_[1 - side]->currentIndex() < 0) choosers_[1 - side]->setCurrentIndex(0);
+  compare();
+}
+
+void CompareTool::swapSides() {
+  const int first = choosers_[0]->currentIndex();
+  choosers_[0]->setCurrentIndex(choosers_[1]->currentIndex());
+  choosers_[1]->setCurrentIndex(first);
+  compare();
+}
+
+void CompareTool::forget() {
+  errand_.drop();
+  compared_.reset();
+  pages_->setCurrentIndex(0);
+  drift_->setCompared(nullptr);
+  pairs_->setCompared(nullptr);
+  findings_->setFindings({}, {});
+  verdict_->say({});
+}
+
+void CompareTool::compare() {
+  forget();
+  if (choosers_[0]->currentIndex() < 0 || choosers_[1]->currentIndex() < 0)
+    return verdict_->say("Choose other files, or another folder, to compare with.");
+  const std::array chosen{choices_[choosers_[0]->currentIndex()], choices_[choosers_[1]->currentIndex()]};
+  if (chosen[0].names == chosen[1].names &&
+      (chosen[0] == chosen[1] || chosen[0].split.empty() || chosen[1].split.empty()))
+    return verdict_->say("One side holds all of the other, so every record would seem to leak. Choose another.",
+                         severityIcon(Severity::Note));
+  errand_.start("Comparing", Errand::Needs::Index, [this, chosen](const Material& material) {
+    return compareSides(chosen, material).map([this](const ComparedPtr& compared) -> Delivery {
+      return [this, compared] { showCompared(compared); };
+    });
+  });
+}
+
+void CompareTool::showCompared(const ComparedPtr& compared) {
+  compared_ = compared;
+  const std::size_t pairs = compared->comparison.pairs.size();
+  const bool cut = pairs >= Comparison::kMostPairs;
+  const bool listable = compared->sides[0].choice.isOpen() || compared->sides[1].choice.isOpen();
+  drift_->setCompared(compared);
+  pairs_->setCompared(compared);
+  findings_->setFindings(compared->findings, "No leak, and no difference beyond chance.");
+  pairsNote_->setText(QString(cut ? "These are only the first pairs. " : "") + "Each pair matches byte for byte." +
+                      (listable ? " A click lists its records." : ""));
+  listLeaked_->setVisible(listable);
+  results_->setTabText(1, qt("Findings (" + grouped(compared->findings.size()) + ")"));
+  results_->setTabText(kLeaksTab, qt("Leaked pairs (" + std::string(cut ? "first " : "") + grouped(pairs) + ")"));
+  results_->setTabEnabled(kLeaksTab, pairs > 0);
+  results_->setCurrentIndex(compared->changes.empty() && pairs > 0 ? kLeaksTab : 0);
+  pages_->setCurrentWidget(results_);
+  showVerdict();
+}
+
+void CompareTool::showVerdict() {
+  const Comparison& comparison = compared_->comparison;
+  std::vector<std::string> parts = compared_->changes;
+  if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
+    parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") + counted(pairs, "pair") +
+                    " found on both sides");
+  const FindingList& findings = compared_->findings;
+  if (parts.empty())
+    parts.emplace_back(findings.empty() ? "no leak, and no difference beyond chance" : "see the findings");
+  const std::uint64_t damaged = comparison.first->damaged + comparison.second->damaged;
+  verdict_->say(qt(fmt::format("{} against {}: {}.{}", counted(comparison.first->records, "record"),
+                               grouped(comparison.second->records), listText(parts),
+                               damaged > 0 ? " Left out " + counted(damaged, "damaged record") + "." : "")),
+                findings.empty() ? icon("tick") : severityIcon(findings.front()->severity));
+}
+
+/// A finding's records are the second side's. Those of another dataset can be seen only in their pairs.
+void CompareTool::listFinding(const FindingPtr& finding) {
+  const Side& second = compared_->sides[1];
+  if (!namesRecords(*finding)) return;
+  if (!second.choice.isOpen()) return results_->setCurrentIndex(kLeaksTab);
+  if (finding->feature) workspace_.current.setKey(finding->feature);
+  listRecordsOf(finding, {.dataset = second.dataset}, workspace_.document, workspace_.browsing);
+}
+
+void CompareTool::listPairs(Range rows) {
+  const auto& [first, second] = compared_->sides;
+  const std::vector<LeakedPair>& pairs = compared_->comparison.pairs;
+  std::vector<std::uint64_t> numbers;
+  for (const LeakedPair& pair : std::span(pairs).subspan(rows.begin, rows.size())) {
+    if (first.choice.isOpen()) numbers.push_back(pair.first);
+    if (second.choice.isOpen()) numbers.push_back(pair.second);
+  }
+  // A click may both click and activate; by the second, the list has taken this tool's place.
+  if (numbers.empty() || !isVisible()) return;
+  std::ranges::sort(numbers);
+  const auto records = std::make_shared<RecordSet>();
+  for (const std::uint64_t number : numbers) records->add(number);
+  if (pairs[rows.begin].key) workspace_.current.setKey(pairs[rows.begin].key);
+  const QString what = rows.size() == 1 ? "a leaked pair" : qt(counted(rows.size(), "leaked pair"));
+  workspace_.browsing.narrowTo(
+      {"in " + what + " of “" + first.choice.title + "” and “" + second.choice.title + "”", {}, records});
+}
+
+}  // namespace rs

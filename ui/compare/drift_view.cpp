@@ -1,0 +1,83 @@
+#include "ui/compare/drift_view.h"
+
+#include <QVBoxLayout>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
+
+namespace rs {
+
+DriftView::DriftView()
+    : table_(new FactTable({{"Feature", 24}, {"Change", 10}, {"First", 33}, {"Second", 33}})),
+      sentence_(plainLabel()),
+      caveat_(mutedLabel()),
+      noChart_(placeholderLabel()) {
+  table_->setObjectName("comparedFeatures");
+  table_->setAccessibleName("Features of both sides");
+  sentence_->setObjectName("driftSentence");
+  caveat_->setWordWrap(true);
+  chart_->setObjectName("overlay");
+  chart_->setAccessibleName("Values of both sides");
+  pages_->addWidget(noChart_);
+  pages_->addWidget(chart_);
+  auto* details = new QWidget;
+  auto* layout = new QVBoxLayout(details);
+  layout->setContentsMargins(10, 8, 10, 6);
+  layout->setSpacing(6);
+  layout->addWidget(sentence_);
+  layout->addWidget(pages_, 1);
+  layout->addWidget(caveat_);
+  addWidget(table_);
+  addWidget(details);
+  setChildrenCollapsible(false);
+  setSizes({7900, 4900});
+  setFocusProxy(table_);
+  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &DriftView::showFeature);
+}
+
+void DriftView::setCompared(ComparedPtr compared) {
+  table_->setRows(compared ? compared->rows : std::vector<FactRow>());
+  compared_ = std::move(compared);
+  sentence_->clear();
+  caveat_->clear();
+  noChart_->setText("Neither side has any feature.");
+  pages_->setCurrentWidget(noChart_);
+  table_->setCurrentIndex(table_->model()->index(0, 0));
+}
+
+void DriftView::showFeature() {
+  if (!table_->currentIndex().isValid()) return;
+  const FeaturePair& pair = compared_->features[table_->currentIndex().row()];
+  const auto [first, second] = pair.profiles;
+  const bool inBoth = first != nullptr && second != nullptr;
+  const std::string key = ticked((first != nullptr ? first : second)->key);
+  const std::string unremarkable =
+      key + (inBoth ? " shows no clear difference." : " is on one side only, which chance could explain.");
+  sentence_->setText(shownLines(pair.finding ? pair.finding->message + "\n\n" + pair.finding->fix : unremarkable));
+  const Overlay overlay = inBoth ? overlayOf(*first, *second) : Overlay();
+  noChart_->setText(inBoth ? "There are no values to draw." : "Only one side has it, so there is nothing to overlay.");
+  caveat_->setText(qt(overlay.caveat));
+  pages_->setCurrentIndex(overlay.bars.empty() ? 0 : 1);
+  if (!overlay.bars.empty()) showOverlay(overlay);
+}
+
+void DriftView::showOverlay(const Overlay& overlay) {
+  Bars bars{.ordered = overlay.ordered};
+  for (const Side& side : compared_->sides) bars.series.push_back({side.choice.title});
+  for (const Overlay::Bar& bar : overlay.bars) {
+    bars.categories << qt(bar.label);
+    for (const std::size_t side : {0, 1}) bars.series[side].y.push_back(bar.shares[side] * 100);
+  }
+  chart_->setDescriber([bars](int /*series*/, int index) {
+    QString text = bars.categories[index];
+    for (const Series& side : bars.series)
+      text += '\n' + side.name + ": " + QString::number(side.y[index], 'g', 3) + '%';
+    return text;
+  });
+  bars.edges = overlay.edges;
+  if (!bars.edges.empty()) bars.categories.clear();
+  chart_->showBars(std::move(bars));
+  chart_->setAxisTitles(qt(overlay.title), "Share of each side, %");
+}
+
+}  // namespace rs

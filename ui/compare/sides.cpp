@@ -1,0 +1,113 @@
+#include "ui/compare/sides.h"
+
+#include <map>
+#include <set>
+
+#include "core/compare/drift.h"
+#include "core/dataset/open.h"
+#include "core/media/sampling.h"
+#include "core/profile/describe.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+enum class Change : std::uint8_t { Lost, Gained, Retyped, Shifted, OneSided, None };
+constexpr std::array kChangeNames{"lost", "gained", "retyped", "shifted", "one side", ""};
+
+Result<Side> openSide(const SideChoice& choice, const Material& material) {
+  if (choice.isOpen()) return Side{choice, material.dataset, material.readings};
+  const auto onProgress = [&](const DatasetPtr& partial) { material.scan.onProgress(partial->progress()); };
+  const auto dataset = openDataset(choice.names, {material.scan.stop, onProgress});
+  if (!dataset) return fail(dataset);
+  if (!(*dataset)->complete()) return fail("stopped before every record was found");
+  if (const Status usable = requireRecordFiles(**dataset); !usable) return fail(usable);
+  Readings readings = inferReadings(**dataset, {}, material.scan.stop);
+  // The same bytes must be read alike on both sides, or a choice of the user's would look like a change.
+  for (const auto& [key, view] : material.readings.views()) readings = readings.with(key, view);
+  return Side{choice, *dataset, readings};
+}
+
+ComparedSide recordsOfSide(const Side& side) {
+  const Dataset& dataset = *side.dataset;
+  RecordSet records;
+  for (std::size_t shard = 0; shard < dataset.shards().size(); ++shard) {
+    if (side.choice.split.empty() || splitOf(dataset.shard(shard).file.path) == side.choice.split)
+      records.add(dataset.recordsOf(shard));
+  }
+  return {dataset, records, side.readings};
+}
+
+Change changeOf(const FeaturePair& pair) {
+  const auto [first, second] = pair.profiles;
+  if (!pair.finding) return first != nullptr && second != nullptr ? Change::None : Change::OneSided;
+  if (first == nullptr || second == nullptr) return first == nullptr ? Change::Gained : Change::Lost;
+  return pair.finding->rule == "schema-drift" ? Change::Retyped : Change::Shifted;
+}
+
+QString gistOf(const FeatureProfile* feature) {
+  if (feature == nullptr) return "absent";
+  const std::string content = contentText(*feature);
+  return qt(typeText(*feature) + (content.empty() ? "" : " · " + content));
+}
+
+void pairFeatures(Compared& compared) {
+  std::map<std::string_view, FindingPtr> drifts;
+  for (const FindingPtr& finding : compared.findings) {
+    if (finding->feature && finding->rule != "leak") drifts.emplace(*finding->feature, finding);
+  }
+  const auto add = [&](const std::string& key, const FeatureProfile* first, const FeatureProfile* second) {
+    const auto drift = drifts.find(key);
+    compared.features.push_back({{first, second}, drift == drifts.end() ? nullptr : drift->second});
+  };
+  const Profile& first = *compared.comparison.first;
+  const Profile& second = *compared.comparison.second;
+  for (const FeatureProfile& each : first.features) add(each.key, &each, counterpartIn(second, each));
+  for (const FeatureProfile& each : second.features) {
+    if (counterpartIn(first, each) == nullptr) add(each.key, nullptr, &each);
+  }
+  std::ranges::stable_sort(compared.features, {}, changeOf);
+
+  std::map<Change, std::uint64_t> counts;
+  for (const FeaturePair& pair : compared.features) {
+    const auto [before, after] = pair.profiles;
+    if (pair.finding) ++counts[changeOf(pair)];
+    compared.rows.push_back({{shown((before != nullptr ? before : after)->key, 200),
+                              kChangeNames.at(static_cast<std::size_t>(changeOf(pair))), gistOf(before), gistOf(after)},
+                             pair.finding ? std::optional(pair.finding->severity) : std::nullopt});
+  }
+  for (const auto& [change, count] : counts)
+    compared.changes.push_back(counted(count, "feature") + " " + kChangeNames.at(static_cast<std::size_t>(change)));
+}
+
+}  // namespace
+
+Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const Material& material) {
+  const auto compared = std::make_shared<Compared>();
+  for (const std::size_t place : {0, 1}) {
+    auto side = openSide(choices[place], material);
+    if (!side) return fail(side);
+    compared->sides[place] = std::move(*side);
+  }
+  auto comparison =
+      compareDatasets(recordsOfSide(compared->sides[0]), recordsOfSide(compared->sides[1]), material.scan);
+  if (!comparison) return fail(comparison);
+  compared->findings = shareFindings(std::exchange(comparison->findings, {}));
+  compared->comparison = std::move(*comparison);
+  pairFeatures(*compared);
+  return compared;
+}
+
+std::vector<std::string> splitsOf(const Dataset& dataset) {
+  std::set<std::string> named;
+  for (const auto& shard : dataset.shards()) {
+    if (shard->holdsRecords()) named.insert(splitOf(shard->file.path));
+  }
+  named.erase("");
+  if (named.size() < 2) return {};
+  std::vector<std::string> splits(named.begin(), named.end());
+  std::ranges::stable_partition(splits, [](const std::string& split) { return split == "train"; });
+  return splits;
+}
+
+}  // namespace rs

@@ -1,0 +1,22 @@
+#include "ui/document/finding_records.h"
+
+#include "ui/document/strings.h"
+
+namespace rs {
+
+void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing) {
+  const std::uint64_t count = finding->count.value_or(finding->records.size());
+  const bool hasAll = set.complete && !finding->records.empty() && finding->records.size() >= count;
+  if (!hasAll && !finding->filter.empty())
+    return browsing.filterBy(finding->filter, carriedOver(set.among, set.dataset, document.dataset()));
+
+  std::string title = finding->rule + (finding->feature ? " in " + ticked(*finding->feature) : "");
+  if (!set.complete) {
+    title += " (partial: those found so far)";
+  } else if (!hasAll) {
+    title += fmt::format(" (partial: there are {}, too many to keep)", grouped(count));
+  }
+  browsing.narrowTo(carriedOver({qt(title), {}, {finding, &finding->records}}, set.dataset, document.dataset()));
+}
+
+}  // namespace rs

@@ -1,0 +1,11 @@
+// From a finding to its records, whether or not it is on the board. UI thread only.
+#pragma once
+
+#include "ui/document/finding_board.h"
+
+namespace rs {
+
+/// Lists all the records of a finding that was made as `set` says. Back undoes it.
+void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing);
+
+}  // namespace rs

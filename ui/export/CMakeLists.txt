@@ -1,0 +1,1 @@
+folder_library(ui_export PUBLIC ui_widgets core_export)

@@ -1,0 +1,111 @@
+#include "ui/export/export_dialog.h"
+
+#include <QDialogButtonBox>
+#include <QGridLayout>
+#include <QPushButton>
+#include <QRadioButton>
+
+#include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+namespace {
+
+enum RecordChoice : std::uint8_t { Selected, Listed, Everything, Clean };
+
+struct FormatChoice {
+  const char* name;
+  const char* title;
+  const char* note;
+  const char* ending;
+  std::optional<ExportFormat> format;
+};
+
+constexpr std::array<FormatChoice, 5> kFormatChoices{{
+    {"asTfRecord", "&TFRecord", "The records, byte for byte", ".tfrecord", ExportFormat::TfRecord},
+    {"asGzip", "TFRecord with &gzip", "The same, compressed", ".tfrecord.gz", ExportFormat::GzipTfRecord},
+    {"asJsonLines", "&JSON Lines", "A line for each record, with exact values", ".jsonl", ExportFormat::JsonLines},
+    {"asCsv", "&CSV", "A column for each key", ".csv", ExportFormat::Csv},
+    {"asPictures", "&Pictures", "A file for each, in a new folder", "-pictures", std::nullopt},
+}};
+
+}  // namespace
+
+ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(parent), workspace_(workspace) {
+  setWindowTitle("Export records");
+  setAttribute(Qt::WA_DeleteOnClose);
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins(16, 14, 16, 12);
+  grid->setHorizontalSpacing(18);
+  grid->setVerticalSpacing(6);
+  grid->setSizeConstraint(QLayout::SetFixedSize);
+  const auto addHeading = [grid](const char* text) {
+    auto* heading = new QLabel(text);
+    heading->setFont(boldFont());
+    grid->addWidget(heading, grid->rowCount(), 0, 1, 2);
+  };
+  const auto addChoice = [grid](QButtonGroup* group, const char* name, const char* text, int span) {
+    auto* button = new QRadioButton(text);
+    button->setObjectName(name);
+    group->addButton(button, static_cast<int>(group->buttons().size()));
+    grid->addWidget(button, grid->rowCount(), 0, 1, span);
+  };
+  const auto addGap = [grid] { grid->setRowMinimumHeight(grid->rowCount(), 6); };
+  addHeading("Which records");
+  for (const char* name : {"ofSelection", "ofList", "ofAll", "ofClean"}) addChoice(records_, name, "", 2);
+  addGap();
+  addHeading("As");
+  for (const FormatChoice& choice : kFormatChoices) {
+    addChoice(formats_, choice.name, choice.title, 1);
+    grid->addWidget(mutedLabel(choice.note), grid->rowCount() - 1, 1);
+  }
+  addGap();
+  grid->addWidget(mutedLabel("Records keep their stored order. Damaged ones are left out."), grid->rowCount(), 0, 1, 2);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  buttons->addButton("Export…", QDialogButtonBox::AcceptRole)->setDefault(true);
+  grid->addWidget(buttons, grid->rowCount(), 0, 1, 2);
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+  const Browsing& browsing = workspace.browsing;
+  formats_->button(0)->setChecked(true);
+  formats_->buttons().back()->setEnabled(!workspace.document.pictureKeys().empty());
+  const RecordChoice wider = browsing.isNarrowed() ? Listed : Everything;
+  records_->button(browsing.selectedCount() > 1 ? Selected : wider)->setChecked(true);
+  describeChoices();
+  connect(&browsing, &Browsing::rowsChanged, this, &ExportDialog::describeChoices);
+  connect(&workspace.document, &Document::reset, this, &QDialog::reject);
+}
+
+void ExportDialog::describeChoices() {
+  const Browsing& browsing = workspace_.browsing;
+  const DatasetPtr& dataset = workspace_.document.dataset();
+  if (!dataset) return;
+  const auto describe = [this](RecordChoice choice, const std::string& text, bool possible) {
+    records_->button(choice)->setText(qt(text));
+    records_->button(choice)->setEnabled(possible);
+  };
+  const std::uint64_t listed = browsing.unsortedRows()->records().size();
+  const bool settled = browsing.search() == Browsing::Search::Done && dataset->complete();
+  const std::string list = browsing.filter().empty() ? "Those &listed" : "The fi&lter's matches";
+  describe(Selected, "The &selection (" + grouped(browsing.selectedCount()) + ")", browsing.selectedCount() > 0);
+  describe(Listed,
+           browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), settled ? "" : " so far") : list,
+           browsing.isNarrowed());
+  describe(Everything, dataset->complete() ? "&All (" + grouped(dataset->recordCount()) + ")" : "&All", true);
+  describe(Clean, "All &but those with a warning or an error", true);
+}
+
+ExportOrder ExportDialog::order() const {
+  const Browsing& browsing = workspace_.browsing;
+  const FormatChoice& format = kFormatChoices.at(formats_->checkedId());
+  const int which = records_->checkedId();
+  constexpr std::array kParts{"-selected", "-listed", "-all", "-clean"};
+  ExportOrder order{nullptr, which == Clean, format.format, QString(kParts.at(which)) + format.ending};
+  if (which == Selected) order.records = std::make_shared<const RecordSet>(browsing.selection());
+  if (which == Listed) order.records = {browsing.unsortedRows(), &browsing.unsortedRows()->records()};
+  return order;
+}
+
+}  // namespace rs

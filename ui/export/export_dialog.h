@@ -1,0 +1,39 @@
+// Asks which records to export, and as what. UI thread only.
+#pragma once
+
+#include <QButtonGroup>
+#include <QDialog>
+#include <optional>
+
+#include "core/export/export.h"
+#include "ui/document/workspace.h"
+
+namespace rs {
+
+struct ExportOrder {
+  /// Null for all of the dataset.
+  std::shared_ptr<const RecordSet> records;
+  bool withoutFindings = false;
+  /// Nothing for pictures.
+  std::optional<ExportFormat> format;
+  /// The file's or the folder's name to suggest, after the dataset's own: "-selected.csv".
+  QString ending;
+};
+
+class ExportDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  ExportDialog(Workspace& workspace, QWidget* parent);
+
+  [[nodiscard]] ExportOrder order() const;
+
+ private:
+  void describeChoices();
+
+  Workspace& workspace_;
+  QButtonGroup* records_ = new QButtonGroup(this);
+  QButtonGroup* formats_ = new QButtonGroup(this);
+};
+
+}  // namespace rs

@@ -1,0 +1,134 @@
+#include "ui/export/exporting.h"
+
+#include <QRegularExpression>
+
+#include "core/diagnose/dry_run.h"
+#include "core/export/report.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/actions.h"
+
+namespace rs {
+namespace {
+
+struct HeededSurvey {
+  Survey survey;
+  std::size_t silenced = 0;
+};
+
+/// With the findings that the Findings tab would have.
+Result<HeededSurvey> heededSurvey(const Material& material) {
+  return material.survey().map([&](Survey survey) {
+    const std::size_t silenced =
+        std::erase_if(survey.findings, [&](const Finding& each) { return isSilenced(each, material.silences); });
+    if (material.spec) deferToSpec(survey.findings, *material.spec);
+    for (const FindingPtr& finding : material.otherFindings) survey.findings.push_back(*finding);
+    sortBySeverity(survey.findings);
+    return HeededSurvey{std::move(survey), silenced};
+  });
+}
+
+Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const Material& material) {
+  const Dataset& dataset = *material.dataset;
+  Result<RecordSet> records = order.records ? *order.records : dataset.allRecords();
+  const std::uint64_t asked = records->size();
+  if (order.withoutFindings) {
+    records = heededSurvey(material).and_then([&](const HeededSurvey& heeded) {
+      return withoutFindings(dataset, *records, heeded.survey.findings, material.readings, material.scan);
+    });
+  }
+  if (!records) return fail(records);
+  const auto done = order.format ? exportRecords(dataset, *records, path, *order.format, material.scan)
+                                 : exportPictures(dataset, *records, path, material.readings, {}, material.scan);
+  if (!done) return fail(done);
+  std::string text = fmt::format("Wrote {} to {}.",
+                                 order.format ? counted(done->records, "record") : counted(done->pictures, "picture"),
+                                 printable(path.string()));
+  if (order.withoutFindings) text += fmt::format(" Left out {} with findings.", grouped(asked - records->size()));
+  if (done->skipped > 0)
+    text += fmt::format(" Left out {} damaged{}.", counted(done->skipped, "that is", "that are"),
+                        order.format == ExportFormat::Csv ? " or no Example" : "");
+  return text;
+}
+
+Result<std::string> writeReport(const Path& path, const Material& material) {
+  const Dataset& dataset = *material.dataset;
+  const auto heeded = refuseInput(dataset, path).and_then([&] { return heededSurvey(material); });
+  if (!heeded) return fail(heeded);
+  const std::string page =
+      reportPage(dataset, dataset.allRecords(), heeded->survey, material.readings, heeded->silenced);
+  if (material.scan.stop.stop_requested()) return fail("stopped");
+  return writeFile(path, page).map([&] { return "Wrote the report to " + printable(path.string()) + "."; });
+}
+
+}  // namespace
+
+Exporting::Exporting(Workspace& workspace, QWidget* window)
+    : QObject(window),
+      records(makeAction(this, "export", "&Export records…", "export", QKeySequence("Ctrl+E"), [this] { askWhat(); })),
+      salvage(makeAction(this, "salvage", "Sal&vage the sound records…", "", {},
+                         [this] { askWhere({.format = ExportFormat::TfRecord, .ending = "-salvaged.tfrecord"}); })),
+      report(makeAction(this, "saveReport", "Save an &HTML report…", "", {}, [this] { askForReport(); })),
+      workspace_(workspace),
+      window_(window),
+      saver_(new Saver(workspace.document, window)),
+      errand_(workspace, this) {
+  records->setIconText("Export");
+  connect(&errand_, &Errand::failed, this,
+          [this](const QString& why) { emit told(Severity::Error, "Nothing was written. " + why); });
+  connect(&errand_, &Errand::cancelled, this,
+          [this] { emit told(Severity::Note, "The export was cancelled, and nothing was written."); });
+  connect(&errand_, &Errand::changed, this, &Exporting::refresh);
+  connect(&workspace.document, &Document::datasetChanged, this, &Exporting::refresh);
+  connect(&workspace.document, &Document::stateChanged, this, &Exporting::refresh);
+  refresh();
+}
+
+void Exporting::refresh() {
+  const DatasetPtr& dataset = workspace_.document.dataset();
+  for (QAction* action : {records, salvage, report}) action->setEnabled(dataset && !errand_.busy());
+}
+
+QString Exporting::datasetStem() const {
+  const QString stem =
+      QFile::decodeName(Path(workspace_.document.names().front()).filename().c_str()).section('.', 0, 0);
+  const QString plain = QString(stem).remove(QRegularExpression(R"([-_]*[*?\[@].*|-\d+-of-\d+$)"));
+  return plain.isEmpty() ? "records" : plain;
+}
+
+void Exporting::askWhat() {
+  auto* dialog = new ExportDialog(workspace_, window_);
+  connect(dialog, &QDialog::accepted, this, [this, dialog] { askWhere(dialog->order()); });
+  dialog->open();
+}
+
+void Exporting::askWhere(const ExportOrder& order) {
+  const auto write = [this, order, chosenIn = workspace_.document.dataset()](const Path& path) {
+    ExportOrder now = order;
+    now.records = carriedOver({.records = order.records}, chosenIn, workspace_.document.dataset()).records;
+    // A name that says what it is must not hold anything else.
+    if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
+    const Errand::Needs ofAll = order.withoutFindings ? Errand::Needs::Survey : Errand::Needs::Index;
+    run("Exporting", order.records ? Errand::Needs::Nothing : ofAll,
+        [now, path](const Material& material) { return writeOrder(now, path, material); });
+  };
+  saver_->askForPath(order.format ? "Export to" : "Name a new folder for the pictures", datasetStem() + order.ending,
+                     {}, write);
+}
+
+void Exporting::askForReport() {
+  saver_->askForPath("Save the report as", datasetStem() + "-report.html", "Web pages (*.html)",
+                     [this](const Path& path) {
+                       run("Writing the report", Errand::Needs::Survey,
+                           [path](const Material& material) { return writeReport(path, material); });
+                     });
+}
+
+void Exporting::run(const QString& title, Errand::Needs needs,
+                    const std::function<Result<std::string>(const Material&)>& write) {
+  errand_.start(title, needs, [this, write](const Material& material) {
+    return write(material).map(
+        [this](const std::string& text) -> Delivery { return [this, text] { emit told(Severity::Note, qt(text)); }; });
+  });
+}
+
+}  // namespace rs

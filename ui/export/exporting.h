@@ -1,0 +1,42 @@
+// The actions that write records, pictures or a report to a file of the user's choice. UI thread only.
+#pragma once
+
+#include <QAction>
+
+#include "ui/document/errand.h"
+#include "ui/export/export_dialog.h"
+#include "ui/widgets/saver.h"
+
+namespace rs {
+
+/// One export runs at a time. It goes on if its dataset is closed.
+class Exporting : public QObject {
+  Q_OBJECT
+
+ public:
+  Exporting(Workspace& workspace, QWidget* window);
+
+  QAction* const records;
+  QAction* const salvage;
+  QAction* const report;
+
+ signals:
+  /// How an export ended.
+  void told(rs::Severity severity, const QString& text);
+
+ private:
+  void askWhat();
+  void askWhere(const ExportOrder& order);
+  void askForReport();
+  /// `write` returns the sentence that tells of its success.
+  void run(const QString& title, Errand::Needs needs, const std::function<Result<std::string>(const Material&)>& write);
+  void refresh();
+  [[nodiscard]] QString datasetStem() const;
+
+  Workspace& workspace_;
+  QWidget* window_;
+  Saver* saver_;
+  Errand errand_;
+};
+
+}  // namespace rs

@@ -1,0 +1,1 @@
+folder_library(ui_parsing PUBLIC ui_widgets PRIVATE core_explain)

@@ -1,0 +1,114 @@
+#include "ui/parsing/code_tool.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include "core/spec/python_writer.h"
+#include "core/spec/spec_reader.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/saver.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+
+CodeTool::CodeTool(Workspace& workspace)
+    : errand_(workspace, this),
+      text_(new CodeBox("parsingCode", "Parsing code", "The code that reads this dataset will be shown here.")),
+      remark_(new Remark("codeRemark", errand_)) {
+  text_->setReadOnly(true);
+  text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+  text_->colourAsPython();
+  form_->setObjectName("codeForm");
+  form_->setAccessibleName("Form of the code");
+  form_->addItems({"Python", "schema.pbtxt"});
+  auto* saver = new Saver(workspace.document, this);
+  QPushButton* save = makeButton("saveCode", "Save…", "save", [this, saver] {
+    const bool python = form_->currentIndex() == 0;
+    saver->ask(python ? "read_records.py" : "schema.pbtxt", python ? "Python (*.py)" : "Schemas (*.pbtxt)",
+               [text = text_->content()] { return text.toStdString(); });
+  });
+  QPushButton* copy = makeButton("copyShownCode", "Copy", "copy", [this] {
+    QGuiApplication::clipboard()->setText(text_->content());
+    remark_->say("Copied.", icon("tick"));
+  });
+  needCode_ = {save, copy};
+  stackIn(this, {text_, toolRow({remark_, form_, save, copy}, remark_)}, text_);
+  setFocusProxy(text_);
+
+  connect(form_, &QComboBox::currentIndexChanged, this, &CodeTool::showWritten);
+  connect(&errand_, &Errand::failed, this, [this](const QString& why) {
+    if (std::exchange(copyAsked_, false)) emit told(Severity::Error, "No code was copied. " + why);
+  });
+  connect(&errand_, &Errand::cancelled, this, [this] { copyAsked_ = false; });
+  const Document& document = workspace.document;
+  connect(&document, &Document::reset, this, [this] {
+    copyAsked_ = false;
+    errand_.drop();
+    written_.reset();
+    showWritten();
+  });
+  // Queued, so that the survey has started again and can be waited for.
+  connect(&document, &Document::readingsChanged, this, &CodeTool::invalidate, Qt::QueuedConnection);
+  connect(&workspace.survey, &SurveySession::changed, this, [this, &workspace] {
+    if (written_ && workspace.survey.state() == SurveySession::State::Running && workspace.survey.part().isWhole())
+      invalidate();
+  });
+  showWritten();
+}
+
+void CodeTool::showEvent(QShowEvent* /*event*/) {
+  if (!written_ && !errand_.busy()) write();
+}
+
+void CodeTool::invalidate() {
+  written_.reset();
+  showWritten();
+  isVisible() || copyAsked_ ? write() : errand_.drop();
+}
+
+void CodeTool::copyPython() {
+  copyAsked_ = true;
+  written_ ? deliverCopy() : write();
+}
+
+void CodeTool::deliverCopy() {
+  if (!std::exchange(copyAsked_, false)) return;
+  QGuiApplication::clipboard()->setText(written_->texts[0]);
+  emit told(Severity::Note, "The Python that reads this dataset is on the clipboard. " + written_->remark);
+}
+
+Result<CodeTool::Written> CodeTool::writeFor(const Material& material) {
+  const auto survey = material.survey();
+  if (!survey) return fail(survey);
+  const Profile& profile = *survey->profile;
+  if (profile.features.empty()) return fail("these records have no features: they are empty, or are not Examples");
+  const InferredSpec inferred = inferSpec(*material.dataset, profile, survey->findings, material.readings);
+  std::string remark = profile.featuresLeftOut
+                           ? fmt::format("It has only the first {} keys.", grouped(Profile::kMostFeatures))
+                           : fmt::format("It has {}, and follows your “Decode as” choices.",
+                                         counted(inferred.spec.features.size(), "feature"));
+  if (inferred.losesRecords) remark += " Some records differ from the rest; see its comments.";
+  return Written{{qt(parserModule(*material.dataset, inferred)), qt(schemaOf(inferred.spec))}, qt(remark)};
+}
+
+void CodeTool::write() {
+  errand_.start("Writing the parser", Errand::Needs::Survey, [this](const Material& material) {
+    return writeFor(material).map([this](const Written& written) -> Delivery {
+      return [this, written] {
+        written_ = written;
+        showWritten();
+        deliverCopy();
+      };
+    });
+  });
+}
+
+void CodeTool::showWritten() {
+  const bool python = form_->currentIndex() == 0;
+  text_->setContent(written_ ? written_->texts[python ? 0 : 1] : QString());
+  for (QWidget* button : needCode_) button->setEnabled(written_.has_value());
+  if (written_) remark_->say(python ? written_->remark : "A schema holds no defaults and no decoding.");
+}
+
+}  // namespace rs

@@ -1,0 +1,50 @@
+// The Python module, or the schema, that reads the dataset as the user has it decoded. UI thread only.
+#pragma once
+
+#include <QComboBox>
+#include <array>
+
+#include "ui/parsing/code_box.h"
+#include "ui/widgets/remark.h"
+
+namespace rs {
+
+class CodeTool : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit CodeTool(Workspace& workspace);
+
+  /// Puts the Python on the clipboard, once it is written.
+  void copyPython();
+
+ signals:
+  /// What came of `copyPython`.
+  void told(rs::Severity severity, const QString& text);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  struct Written {
+    /// The module, then the schema.
+    std::array<QString, 2> texts;
+    QString remark;
+  };
+
+  static Result<Written> writeFor(const Material& material);
+  void write();
+  void invalidate();
+  void showWritten();
+  void deliverCopy();
+
+  Errand errand_;
+  QComboBox* form_ = new QComboBox;
+  CodeBox* text_;
+  Remark* remark_;
+  QList<QWidget*> needCode_;
+  std::optional<Written> written_;
+  bool copyAsked_ = false;
+};
+
+}  // namespace rs

@@ -1,0 +1,96 @@
+#include "ui/parsing/explain_tool.h"
+
+#include "core/explain/explain.h"
+#include "ui/document/finding_records.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+namespace {
+
+/// All that an explanation may draw on, besides the dataset.
+ExplainOptions explainOptionsOf(const Material& material) {
+  ExplainOptions options{.scan = material.scan, .readings = material.readings};
+  if (material.surveyed) options.survey = *material.survey();
+  return options;
+}
+
+}  // namespace
+
+ExplainTool::ExplainTool(Workspace& workspace)
+    : workspace_(workspace),
+      errand_(workspace, this),
+      text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")),
+      verdict_(new Remark("errorVerdict", errand_)) {
+  text_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+  view_->setObjectName("causes");
+  QPushButton* run = makeButton("runExplain", "Explain", "search", [this] { explain(); });
+  run->setToolTip("Look for the cause in the data (Ctrl+Enter)");
+  QPushButton* clear = makeButton("clearError", "Clear", "", [this] {
+    text_->setContent({});
+    text_->setFocus();
+    forget();
+  });
+  auto* splitter = new QSplitter(Qt::Vertical);
+  splitter->addWidget(stackIn(new QWidget, {text_, toolRow({verdict_, clear, run}, verdict_)}, text_));
+  splitter->addWidget(view_);
+  splitter->setChildrenCollapsible(false);
+  splitter->setSizes({1000, 2800});
+  stackIn(this, {splitter}, splitter);
+  setFocusProxy(text_);
+
+  connect(text_, &CodeBox::submitted, this, &ExplainTool::explain);
+  connect(text_, &CodeBox::fileDropped, this, &ExplainTool::explainFile);
+  connect(&errand_, &Errand::outdated, this, &ExplainTool::forget);
+  connect(view_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
+    if (finding->feature) workspace_.current.setKey(finding->feature);
+    if (namesRecords(*finding)) listRecordsOf(finding, causes_, workspace_.document, workspace_.browsing);
+  });
+  forget();
+}
+
+void ExplainTool::forget() {
+  errand_.drop();
+  causes_ = {};
+  verdict_->say({});
+  view_->setFindings({}, {},
+                     "The error is checked against the data. Its cause, the records behind it and the corrected code "
+                     "will be shown here.");
+}
+
+void ExplainTool::explainFile(const QString& path) {
+  forget();
+  reading_.start([this, file = localPath(path)](const Job::Context& job) {
+    job.post([this, text = readTextFile(file, kLongestError).map(qt)] {
+      if (!text) return verdict_->say(sentence(text.error().message), severityIcon(Severity::Error));
+      text_->setContent(*text);
+      explain();
+    });
+  });
+}
+
+void ExplainTool::explain() {
+  forget();
+  if (text_->content().isEmpty()) return verdict_->say("Paste an error first.");
+  errand_.start("Looking for the cause", Errand::Needs::Survey,
+                [this, text = text_->content()](const Material& material) -> Result<Delivery> {
+                  auto explanation = explainError(*material.dataset, text.toStdString(), explainOptionsOf(material));
+                  if (!explanation) return fail(explanation);
+                  if (material.scan.stop.stop_requested()) return fail("stopped");
+                  return [this, causes = FindingSet{material.dataset, shareFindings(std::move(explanation->findings))},
+                          conclusion = shownLines(explanation->conclusion)] { showCauses(causes, conclusion); };
+                });
+}
+
+void ExplainTool::showCauses(FindingSet causes, const QString& conclusion) {
+  causes_ = std::move(causes);
+  const std::size_t count = causes_.findings.size();
+  view_->setFindings(causes_.findings, conclusion);
+  if (count == 0) return verdict_->say({});
+  verdict_->say(
+      count == 1 ? "Found the cause." : qt(fmt::format("Found {} causes, the likeliest first.", grouped(count))),
+      icon("tick"));
+}
+
+}  // namespace rs

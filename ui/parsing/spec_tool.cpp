@@ -1,0 +1,171 @@
+#include "ui/parsing/spec_tool.h"
+
+#include <QFileDialog>
+#include <QRegularExpression>
+
+#include "core/spec/spec_reader.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+namespace {
+
+constexpr const char* kSpecSet = "spec";
+
+std::string verdictOf(const DryRun& run) {
+  const std::string tried = counted(run.records, "sound record");
+  const std::string partial = run.complete ? "" : " Partial: the rest were not tried.";
+  if (run.records == 0) return "There is no sound record to try it on." + partial;
+  if (run.rejected > 0)
+    return fmt::format("TensorFlow would reject {} of {}.{}", grouped(run.rejected), tried, partial);
+  const std::uint64_t bare = run.defaulted.tally.count;
+  return fmt::format("TensorFlow would parse {}{}{}.{}", run.records == 1 ? "the " : "all ", tried,
+                     bare > 0 ? ", but " + counted(bare, "has", "have") + " none of these keys" : "", partial);
+}
+
+}  // namespace
+
+SpecTool::SpecTool(Workspace& workspace)
+    : workspace_(workspace),
+      errand_(workspace, this),
+      text_(
+          new CodeBox("specText", "Parse spec", "Paste the Python that holds your feature dict, or drop a file here.")),
+      verdict_(new Remark("specVerdict", errand_)),
+      table_(new SpecTable(workspace)),
+      useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })),
+      clear_(makeButton("clearSpec", "Clear", "", [this] {
+        text_->setContent({});
+        forget();
+      })) {
+  text_->colourAsPython();
+  table_->setObjectName("specTable");
+  useBeside_->setToolTip("It lies beside the data");
+  useBeside_->hide();
+  clear_->setToolTip("Forget this spec and its findings");
+  results_->setDocumentMode(true);
+  results_->addTab(table_, "Wanted and found");
+  results_->addTab(findingsView_, "");
+  pages_->addWidget(
+      placeholderLabel("A Python feature dict, a schema.pbtxt or a features.json is tried on every record, and "
+                       "those that TensorFlow would reject are listed. Nothing that you paste is executed."));
+  pages_->addWidget(results_);
+  QPushButton* run = makeButton("runSpec", "Try it", "play", [this] { tryContent(); });
+  run->setToolTip("Try the spec on every record (Ctrl+Enter)");
+  QWidget* row = toolRow(
+      {verdict_, useBeside_, makeButton("openSpec", "Open…", "file", [this] { askForFile(); }), clear_, run}, verdict_);
+  auto* splitter = new QSplitter(Qt::Vertical);
+  splitter->addWidget(stackIn(new QWidget, {text_, row}, text_));
+  splitter->addWidget(pages_);
+  splitter->setChildrenCollapsible(false);
+  splitter->setSizes({1000, 1700});
+  stackIn(this, {splitter}, splitter);
+  setFocusProxy(text_);
+
+  connect(text_, &CodeBox::submitted, this, &SpecTool::tryContent);
+  connect(text_, &CodeBox::fileDropped, this, [this](const QString& path) { open(localPath(path)); });
+  connect(findingsView_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
+    if (finding->feature) workspace_.current.setKey(finding->feature);
+    workspace_.survey.findings.showRecords(finding);
+  });
+  connect(&errand_, &Errand::failed, this, &SpecTool::showFailure);
+  connect(&errand_, &Errand::outdated, this, &SpecTool::forget);
+  connect(&workspace.document, &Document::stateChanged, this, &SpecTool::lookBeside);
+}
+
+void SpecTool::lookBeside() {
+  looking_.cancel();
+  useBeside_->hide();
+  if (workspace_.document.state() != Document::State::Open) return;
+  looking_.start([this, dataset = workspace_.document.dataset()](const Job::Context& job) {
+    const std::vector<Path> found = specsBeside(*dataset);
+    if (found.empty()) return;
+    job.post([this, path = found.front()] {
+      beside_ = path;
+      useBeside_->setText("Use " + menuText(shown(path.filename().string(), 40)));
+      useBeside_->show();
+      if (text_->content().isEmpty() && !reading_.busy()) emit foundBeside(path);
+    });
+  });
+}
+
+void SpecTool::askForFile() {
+  auto* dialog = new QFileDialog(this, "Open a spec: Python, a schema.pbtxt or a features.json",
+                                 Settings().value("folders/specs").toString());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    Settings().setValue("folders/specs", QFileInfo(path).path());
+    open(localPath(path));
+  });
+  dialog->open();
+}
+
+void SpecTool::open(const Path& path) {
+  forget();
+  reading_.start([this, path](const Job::Context& job) {
+    job.post([this, text = readTextFile(path, kLargestSpec).map(qt)] {
+      if (text) {
+        text_->setContent(*text);
+        tryContent();
+        fromFile_ = true;
+      } else {
+        verdict_->say(sentence(text.error().message), severityIcon(Severity::Error));
+        emit refused(sentence(text.error().message));
+      }
+    });
+  });
+}
+
+void SpecTool::forget() {
+  errand_.drop();
+  fromFile_ = false;
+  workspace_.survey.findings.withdraw(kSpecSet);
+  workspace_.survey.deferTo(nullptr);
+  pages_->setCurrentIndex(0);
+  table_->setContent({});
+  findingsView_->setFindings({}, {});
+  verdict_->say({});
+}
+
+void SpecTool::tryContent() {
+  forget();
+  if (text_->content().isEmpty()) return verdict_->say("Paste a spec, or open one.");
+  errand_.start(
+      "Trying the spec", Errand::Needs::Index,
+      [this, text = text_->content()](const Material& material) -> Result<Delivery> {
+        const auto spec = parseSpec(text.toStdString());
+        if (!spec) return fail("the spec cannot be read: {}", spec.error().message);
+        auto run = dryRun(*material.dataset, material.dataset->allRecords(), *spec, {material.scan});
+        if (!run) return fail(run);
+        sortBySeverity(run->findings);
+        const FindingList findings = shareFindings(run->findings);
+        return [this, findings,
+                content = SpecTable::contentOf(material.dataset, std::make_shared<const DryRun>(std::move(*run)))] {
+          showRun(content, findings);
+        };
+      });
+}
+
+void SpecTool::showRun(const SpecTable::Content& content, const FindingList& findings) {
+  const DryRun& run = *content.run;
+  workspace_.survey.findings.post(kSpecSet,
+                                  {.dataset = content.dataset, .findings = findings, .complete = run.complete});
+  workspace_.survey.deferTo({content.run, &run.spec});
+  const bool clean = run.complete && run.records > 0 && run.defaulted.tally.count == 0;
+  verdict_->say(qt(verdictOf(run)),
+                !findings.empty() ? severityIcon(findings.front()->severity) : icon(clean ? "tick" : "note"));
+  table_->setContent(content);
+  findingsView_->setFindings(findings, run.complete ? "Nothing in the spec needs mending." : "Nothing found so far.");
+  results_->setTabText(1, qt("Causes and fixes (" + grouped(findings.size()) + ")"));
+  pages_->setCurrentWidget(results_);
+}
+
+void SpecTool::showFailure(const QString& why) {
+  static const QRegularExpression kLine(R"(\blines? (\d+))");
+  if (const QRegularExpressionMatch line = kLine.match(why); line.hasMatch()) text_->markLine(line.captured(1).toInt());
+  if (fromFile_) emit refused(why);
+}
+
+}  // namespace rs

@@ -1,0 +1,53 @@
+// Tries a pasted or opened parse spec on every record, and puts its findings on the board. UI thread only.
+#pragma once
+
+#include <QPushButton>
+#include <QTabWidget>
+
+#include "ui/parsing/code_box.h"
+#include "ui/widgets/findings_view.h"
+#include "ui/widgets/remark.h"
+#include "ui/widgets/spec_table.h"
+
+namespace rs {
+
+class SpecTool : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit SpecTool(Workspace& workspace);
+
+  /// Shows the file's text, and tries it.
+  void open(const Path& path);
+
+ signals:
+  /// A spec lies beside the dataset that was just opened.
+  void foundBeside(const rs::Path& path);
+  /// The file that `open` named is no spec. The tool has told the user.
+  void refused(const QString& why);
+
+ private:
+  void askForFile();
+  void lookBeside();
+  void tryContent();
+  void showRun(const SpecTable::Content& content, const FindingList& findings);
+  void showFailure(const QString& why);
+  void forget();
+
+  Workspace& workspace_;
+  Errand errand_;
+  CodeBox* text_;
+  Remark* verdict_;
+  SpecTable* table_;
+  FindingsView* findingsView_ = new FindingsView;
+  QTabWidget* results_ = new QTabWidget;
+  QStackedWidget* pages_ = new QStackedWidget;
+  QPushButton* useBeside_;
+  QPushButton* clear_;
+  Path beside_;
+  bool fromFile_ = false;
+  Job looking_;
+  Job reading_;
+};
+
+}  // namespace rs

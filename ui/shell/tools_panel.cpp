@@ -1,0 +1,113 @@
+#include "ui/shell/tools_panel.h"
+
+#include <QFileInfo>
+#include <QToolButton>
+
+#include "ui/compare/compare_tool.h"
+#include "ui/document/strings.h"
+#include "ui/parsing/code_tool.h"
+#include "ui/parsing/explain_tool.h"
+#include "ui/parsing/spec_tool.h"
+#include "ui/shell/banner.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+
+ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
+    : buttonRow_(new QHBoxLayout), spec_(new SpecTool(workspace)), compare_(new CompareTool(workspace)) {
+  auto* code = new CodeTool(workspace);
+  auto* explain = new ExplainTool(workspace);
+  addTool("specTool", "Try a spec", "tick", spec_);
+  addTool("codeTool", "Parsing code", "code", code);
+  addTool("explainTool", "Explain an error", "help", explain);
+  addTool("compareTool", "Compare", "layers", compare_);
+  buttons_->button(0)->setChecked(true);
+  setFocusProxy(spec_);
+  auto* row = new QWidget;
+  row->setLayout(buttonRow_);
+  buttonRow_->setContentsMargins(6, 4, 6, 4);
+  buttonRow_->setSpacing(4);
+  buttonRow_->setAlignment(Qt::AlignLeft);
+  stackIn(this, {row, tools_}, tools_);
+
+  copyCode_ = makeAction(this, "copyParsingCode", "Copy parsing &code", "code", QKeySequence("Ctrl+Shift+P"),
+                         [code] { code->copyPython(); });
+  actions_ = {
+      makeAction(this, "trySpec", "Try a parse &spec…", "tick", QKeySequence("Ctrl+T"), [this] { call(spec_); }),
+      makeAction(this, "explainError", "&Explain an error…", "help", QKeySequence("Ctrl+Shift+E"),
+                 [this, explain] { call(explain); }),
+      makeAction(this, "compareWith", "Compare &with…", "layers", QKeySequence("Ctrl+Shift+D"),
+                 [this] {
+                   call(compare_);
+                   compare_->begin();
+                 }),
+      copyCode_, makeAction(this, "showParsingCode", "Show &parsing code", "", {}, [this, code] { call(code); })};
+
+  connect(code, &CodeTool::told, this, [this, code, &news](Severity severity, const QString& text) {
+    news.say(severity, text, severity == Severity::Note ? "Show it" : "", [this, code, &news] {
+      news.hide();
+      call(code);
+    });
+  });
+  connect(spec_, &SpecTool::refused, this, &ToolsPanel::failed);
+  // Once for each dataset; after that the tool has the offer.
+  connect(spec_, &SpecTool::foundBeside, this, [this, &workspace, &offers](const Path& path) {
+    Settings settings(workspace.document.names());
+    if (settings.contains("specOffered")) return;
+    settings.setValue("specOffered", true);
+    offers.say(Severity::Note, shown(path.filename().string()) + " lies beside the data, and may say how it is parsed.",
+               "Try it", [this, path, &offers] {
+                 offers.hide();
+                 trySpec(path);
+               });
+  });
+  connect(&workspace.document, &Document::reset, &offers, &QWidget::hide);
+}
+
+void ToolsPanel::addTool(const char* name, const QString& title, std::string_view iconName, QWidget* tool) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setText(title);
+  button->setIcon(icon(iconName));
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setCheckable(true);
+  button->setAutoRaise(true);
+  // The widest tool must not keep the tabs wide while it is out of sight.
+  tool->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  buttons_->addButton(button, tools_->addWidget(tool));
+  buttonRow_->addWidget(button);
+  connect(button, &QToolButton::clicked, this, [this, tool] { call(tool); });
+}
+
+void ToolsPanel::call(QWidget* tool) {
+  tools_->setCurrentWidget(tool);
+  buttons_->button(tools_->currentIndex())->setChecked(true);
+  setFocusProxy(tool);
+  emit called();
+}
+
+bool ToolsPanel::isWide() const {
+  return tools_->currentWidget() == compare_;
+}
+
+void ToolsPanel::trySpec(const Path& path) {
+  call(spec_);
+  spec_->open(path);
+}
+
+bool ToolsPanel::takeDrop(const QStringList& paths) {
+  if (compare_->isVisible()) {
+    compare_->compareWith(paths);
+    return true;
+  }
+  if (paths.size() != 1) return false;
+  const QString name = QFileInfo(paths[0]).fileName().toLower();
+  const bool isSpec =
+      name.endsWith(".py") || name == "features.json" || (name.contains("schema") && name.endsWith(".pbtxt"));
+  if (isSpec) trySpec(localPath(paths[0]));
+  return isSpec;
+}
+
+}  // namespace rs

@@ -1,0 +1,50 @@
+// One tab for the tools that work on the dataset as a whole, and the actions that lead to them. UI thread only.
+#pragma once
+
+#include <QButtonGroup>
+#include <QMenu>
+#include <QStackedWidget>
+
+#include "ui/document/workspace.h"
+
+namespace rs {
+
+class Banner;
+class CompareTool;
+class SpecTool;
+
+class ToolsPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// `offers` and `news` are the window's, for a spec beside the data and for what was copied.
+  ToolsPanel(Workspace& workspace, Banner& offers, Banner& news);
+
+  [[nodiscard]] const QList<QAction*>& menuActions() const { return actions_; }
+  [[nodiscard]] QAction* copyCode() const { return copyCode_; }
+  /// Whether the tool in front needs the inspector's room.
+  [[nodiscard]] bool isWide() const;
+
+  void trySpec(const Path& path);
+  /// Takes dropped files that are a spec by their name, or any that the tool in sight asks for.
+  bool takeDrop(const QStringList& paths);
+
+ signals:
+  /// The panel should come to the front, or has another tool in front.
+  void called();
+  void failed(const QString& why);
+
+ private:
+  void addTool(const char* name, const QString& title, std::string_view iconName, QWidget* tool);
+  void call(QWidget* tool);
+
+  QButtonGroup* buttons_ = new QButtonGroup(this);
+  QLayout* buttonRow_;
+  QStackedWidget* tools_ = new QStackedWidget;
+  SpecTool* spec_;
+  CompareTool* compare_;
+  QAction* copyCode_;
+  QList<QAction*> actions_;
+};
+
+}  // namespace rs

@@ -1,0 +1,28 @@
+// A sentence with a mark, on how some work stands or what came of it. UI thread only.
+#pragma once
+
+#include <QLabel>
+
+#include "ui/document/errand.h"
+
+namespace rs {
+
+class Remark : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// Tells by itself when `errand` starts, fails or is cancelled. `name` is that of its label.
+  Remark(const char* name, const Errand& errand);
+
+  /// An empty icon leaves the text unmarked.
+  void say(const QString& text, const QIcon& mark = {});
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  QLabel* text_;
+  QIcon mark_;
+};
+
+}  // namespace rs
