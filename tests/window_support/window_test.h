@@ -32,10 +32,16 @@ class WindowTest : public testing::Test {
   /// Runs the event loop until `condition` holds; false if it never does.
   static bool eventually(const std::function<bool()>& condition);
 
-  /// A widget or action by its object name.
+  /// A widget or action by its object name. Of several such widgets, one that is in sight.
   template <class T>
   T& find(const char* name = nullptr) {
     auto* found = window->findChild<T*>(name);
+    if constexpr (std::is_base_of_v<QWidget, T>) {
+      if (found != nullptr && !found->isVisible()) {
+        const QList<T*> all = window->findChildren<T*>(name);
+        if (const auto seen = std::ranges::find_if(all, &QWidget::isVisible); seen != all.end()) found = *seen;
+      }
+    }
     if (found == nullptr)
       throw std::runtime_error(std::string("the window has no ") + (name != nullptr ? name : "such part"));
     return *found;
