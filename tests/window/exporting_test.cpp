@@ -31,7 +31,7 @@ TEST_F(Exports, WritesEachChoiceOfRecords) {
   EXPECT_THAT(banner("outputBanner"), HasSubstr("Wrote 2 records"));
   workspace().filtering.apply("id == 9");
   settle();
-  EXPECT_THAT(exported("ofList", "asCsv", "nine.csv"), testing::MatchesRegex("record,[^\n]*\n9,n9,[^\n]*\n"));
+  EXPECT_THAT(exported("ofList", "asCsv", "nine.csv"), testing::EndsWith("\"id\"\n9,\"n9\",29.0,9\n"));
   EXPECT_EQ(std::ranges::count(exported("ofAll", "asJsonLines", "all.jsonl"), '\n'), 200);
   EXPECT_TRUE(exported("ofAll", "asGzip", "all.tfrecord.gz").starts_with("\x1f\x8b"));
   all.erase(all.begin() + 150);

@@ -63,8 +63,8 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   addGap();
   grid->addWidget(mutedLabel("Records keep their stored order. Damaged ones are left out."), grid->rowCount(), 0, 1, 2);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  buttons->addButton("Export…", QDialogButtonBox::AcceptRole)->setDefault(true);
   grid->addWidget(buttons, grid->rowCount(), 0, 1, 2);
+  buttons->addButton("Export…", QDialogButtonBox::AcceptRole)->setDefault(true);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
