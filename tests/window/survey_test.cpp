@@ -39,6 +39,7 @@ class Surveying : public WindowTest {
   FindingBoard& board() { return workspace().survey.findings; }
 
   void pick(const char* button, int entry) {
+    view("findings");
     QMenu& menu = *find<QPushButton>(button).menu();
     emit menu.aboutToShow();
     menu.actions().at(entry)->trigger();
@@ -92,6 +93,7 @@ TEST_F(Surveying, SilencesAreRememberedAndCanBeUndone) {
   EXPECT_FALSE(board().marks().ofRecord(7));
   restart();
   open(path);
+  view("findings");
   EXPECT_THAT(label("noFindings"), HasSubstr("1 finding that is silenced"));
   pick("silenced", 0);
   EXPECT_TRUE(board().marks().ofRecord(7));
