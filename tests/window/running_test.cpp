@@ -63,6 +63,7 @@ TEST_F(RunningInWindow, CancelsAHungWorkerAndRunsAgain) {
 TEST_F(RunningInWindow, TellsOfAWorkerThatDiesInARun) {
   const int worker = runSampleOnce();
   kill(worker, SIGSTOP);
+  clickLine(1);
   trigger("run");
   QTest::qWait(200);
   kill(worker, SIGKILL);

@@ -78,7 +78,9 @@ Material Errand::gather() const {
                     .labels = survey.labels.map(),
                     .otherFindings = survey.findings.all(),
                     .silences = survey.findings.silences(),
-                    .spec = survey.spec()};
+                    .spec = survey.spec(),
+                    .model = workspace_.model.model()};
+  if (!workspace_.model.planning() && workspace_.model.planProblem().isEmpty()) material.plan = workspace_.model.plan();
   if (survey.state() == SurveySession::State::Done && found.among.isWhole() && found.dataset == material.dataset)
     material.surveyed = survey.outcome();
   const absl::flat_hash_set<FindingPtr> own(survey.posted().begin(), survey.posted().end());

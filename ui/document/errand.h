@@ -22,6 +22,9 @@ struct Material {
   std::vector<Silence> silences;
   /// The one that was tried, if any.
   std::shared_ptr<const ParseSpec> spec;
+  /// The chosen model, if any, and its plan if that follows the user's choices.
+  std::optional<Model> model;
+  std::shared_ptr<const RunPlan> plan;
   ScanOptions scan;
 
   /// Of all records; scans them unless `surveyed` is set. Fails after a stop.

@@ -1,54 +1,116 @@
 #include "ui/document/model_session.h"
 
 #include <algorithm>
+#include <chrono>
+
+#include <absl/strings/ascii.h>
 
 #include "core/dataset/rows.h"
+#include "core/media/sampling.h"
+#include "core/predict/library.h"
 #include "ui/document/strings.h"
 
 namespace rs {
 namespace {
 
-std::size_t bytesOf(const Prediction& prediction) {
-  std::size_t bytes = sizeof prediction + 64 + prediction.error.value_or("").size();
-  for (const NamedArray& output : prediction.outputs) {
-    bytes += sizeof output + 64 + output.value.data.size();
-    for (const std::string& text : output.value.strings) bytes += sizeof(std::string) + text.size();
+std::optional<std::string> likelyLabel(const std::vector<std::string>& keys) {
+  for (const std::string word : {"label", "labels", "target", "class", "class_id", "y"}) {
+    for (const std::string& key : keys) {
+      const std::string name = absl::AsciiStrToLower(key);
+      const bool endsSo = name.ends_with("/" + word) || (word.size() > 1 && name.ends_with("_" + word));
+      if (name == word || (endsSo && name.find("object/") == std::string::npos)) return key;
+    }
   }
-  return bytes;
+  return std::nullopt;
 }
 
-std::string outputText(const Array& values) {
-  if (values.size() == 1) return values.text(0);
-  const bool isList = std::ranges::count(values.shape, 1) + 1 >= std::ssize(values.shape);
-  if (!isList || values.size() == 0) return fmt::format("{} {}", dtypeName(values.dtype), shapeText(values.shape));
-  if (isFloating(values.dtype)) {
-    std::size_t top = 0;
-    for (std::size_t i = 1; i < values.size(); ++i) top = values.number(i) > values.number(top) ? i : top;
-    return fmt::format("top [{}] {}", top, values.text(top));
+std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& dataset) {
+  std::vector<std::string> steps;
+  for (const std::string& payload : dataset ? firstPayloads(*dataset, 1) : std::vector<std::string>()) {
+    const Example example(payload);
+    for (const Binding& binding : plan.bindings) {
+      if (binding.source != Binding::Source::Feature) continue;
+      steps.push_back(binding.from);
+      std::ranges::copy(feedOf(binding, example, plan.readings).value_or(Fed()).steps, std::back_inserter(steps));
+    }
   }
-  constexpr std::size_t kListed = 8;
-  std::string text = fmt::format("[{}] ", grouped(values.size()));
-  for (std::size_t i = 0; i < std::min(values.size(), kListed); ++i) text += (i > 0 ? ", " : "") + values.text(i);
-  return values.size() > kListed ? text + ", …" : text;
+  return steps;
 }
 
 }  // namespace
 
-ModelSession::ModelSession(Document& document) : document_(document) {
-  connect(&running_, &Job::busyChanged, this, &ModelSession::runChanged);
-  connect(&document, &Document::reset, this, &ModelSession::forgetPredictions);
+ModelFailure ModelFailure::ofRun(const Error& error) {
+  if (error.message.ends_with("that defines it")) return {sentence(error.message), Remedy::LoadOps};
+  // A library that the user named is used whatever else is installed.
+  if (qEnvironmentVariableIsEmpty("RECORDSCOPE_LIBTENSORFLOW") && !findTensorFlow()) {
+    return {
+        "Running a model needs TensorFlow's C library, and none was found. Installing downloads it into your data "
+        "folder.",
+        Remedy::InstallTensorFlow};
+  }
+  return {sentence(error.message)};
+}
+
+struct ModelSession::Progress {
+  ModelResultsPtr results;
+  std::uint64_t answered = 0;
+  std::uint64_t rejected = 0;
+};
+
+/// Gathers a run's results off the UI thread, and sends a snapshot now and then.
+class ModelSession::Collector {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  Collector(ModelResults earlier, const RecordSet& asked, std::function<void(Progress)> send)
+      : results_(std::move(earlier)), send_(std::move(send)) {
+    for (const Range range : asked.ranges()) {
+      answered_ += results_.records().within(range).size();
+      rejected_ += results_.rejected().within(range).size();
+    }
+  }
+
+  void add(std::vector<Prediction> batch) {
+    answered_ += batch.size();
+    rejected_ += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
+    results_.add(std::move(batch));
+    if (Clock::now() >= due_) flush();
+  }
+
+  void flush() {
+    const Clock::time_point start = Clock::now();
+    send_({std::make_shared<const ModelResults>(results_), answered_, rejected_});
+    due_ = Clock::now() + std::chrono::milliseconds(200) + 10 * (Clock::now() - start);
+  }
+
+ private:
+  ModelResults results_;
+  std::function<void(Progress)> send_;
+  std::uint64_t answered_ = 0;
+  std::uint64_t rejected_ = 0;
+  Clock::time_point due_;
+};
+
+ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document_(document), columns_(columns) {
+  connect(&running_, &Job::busyChanged, this, [this] {
+    if (!running()) provideColumns();
+    emit runChanged();
+  });
+  connect(&document, &Document::reset, this, [this] {
+    judging_.reset();
+    forgetResults();
+    replan();
+  });
+  connect(&document, &Document::readingsChanged, this, &ModelSession::replan);
   connect(&document, &Document::datasetChanged, this, [this](const DatasetPtr& before) {
-    if (before && numbersMoved(*before, *document_.dataset())) forgetPredictions();
+    if (before && numbersMoved(*before, *document_.dataset())) forgetResults();
   });
 }
 
 void ModelSession::choose(const Path& path) {
   reading_.start([this, path](const Job::Context& job) {
     job.post([this, model = Model::open(path)] {
-      if (!model) {
-        emit failed(sentence(model.error().message));
-        return;
-      }
+      if (!model) return report({sentence(model.error().message)});
       model_ = *model;
       chooseSignature({});
     });
@@ -64,70 +126,122 @@ void ModelSession::chooseSignature(const std::string& name) {
   } else if (!model_->signatures.empty()) {
     signature_ = model_->signatures.front();
   }
-  forgetPredictions();
+  plan_.reset();
+  judging_.reset();
+  setChoices({signature_ ? signature_->name : ""});
   emit modelChanged();
 }
 
-void ModelSession::forgetPredictions() {
+void ModelSession::addOpLibrary(const Path& library) {
+  if (model_ && std::ranges::count(model_->opLibraries, library) == 0) model_->opLibraries.push_back(library);
+  emit planChanged();
+}
+
+void ModelSession::setChoices(RunChoices choices) {
+  if (judging_ && choices.fetches != choices_.fetches) judging_ = Judging{judging_->label};
+  choices_ = std::move(choices);
+  planSteps_.clear();
+  forgetResults();
+  replan();
+}
+
+void ModelSession::replan() {
+  if (!model_) return;
+  planProblem_.clear();
+  const DatasetPtr dataset = document_.sampled() ? document_.dataset() : nullptr;
+  planning_.start(
+      [this, model = *model_, choices = choices_, dataset, readings = document_.readings()](const Job::Context& job) {
+        auto plan = dataset ? planRun(model, choices, *dataset, readings)
+                            : planRun(model, choices, std::span<const std::string>(), readings);
+        const QString problem = plan ? QString() : sentence(plan.error().message);
+        const std::vector<std::string> steps = plan ? firstSteps(*plan, dataset) : std::vector<std::string>();
+        job.post([this, problem, steps, made = plan ? std::make_shared<const RunPlan>(std::move(*plan)) : nullptr] {
+          if (made) plan_ = made;
+          planProblem_ = problem;
+          const std::vector<std::string> before = std::exchange(planSteps_, steps);
+          if (!before.empty() && before != steps && hasResults()) forgetResults();
+          planning_.cancel();
+          emit planChanged();
+        });
+      });
+  emit planChanged();
+}
+
+Judging ModelSession::judging() const {
+  if (judging_) return *judging_;
+  return hasResults() ? results_->judging() : Judging{likelyLabel(document_.keys())};
+}
+
+void ModelSession::setJudging(Judging judging) {
+  if (judging == this->judging()) return;
+  judging_ = std::move(judging);
+  const RecordSet records = results_->records();
+  forgetResults();
+  if (!records.empty()) run(records);
+}
+
+void ModelSession::forgetResults() {
+  ModelResultsPtr former = std::exchange(results_, std::make_shared<ModelResults>());
   running_.cancel();
-  predictions_.clear();
-  outputBytes_ = 0;
   asked_ = answered_ = rejected_ = 0;
-  emit predictionsChanged();
+  provideColumns();
+  emit resultsChanged();
   emit runChanged();
+  if (!former->records().empty()) freeing_.start([former = std::move(former)](const Job::Context&) {});
 }
 
 void ModelSession::run(const RecordSet& records) {
   if (!model_ || !document_.dataset()) return;
-  if (outputBytes_ > kMostOutputBytes) forgetPredictions();
   asked_ = records.size();
   answered_ = rejected_ = 0;
-  const PredictionRequest request{*model_, signature_ ? signature_->name : "", records};
-  running_.start([this, request, dataset = document_.dataset()](const Job::Context& job) {
-    const auto sink = [&](std::vector<Prediction> batch) {
-      job.post([this, made = std::make_shared<std::vector<Prediction>>(std::move(batch))] { take(std::move(*made)); });
-    };
-    if (const Status ran = predictor_.run(*dataset, request, sink, job.stop); !ran) {
-      job.post([this, ran] { emit failed(sentence(ran.error().message)); });
-    }
-  });
+  const bool planned = document_.sampled() && !planning() && planProblem_.isEmpty();
+  running_.start(
+      [this, records, model = *model_, choices = choices_, known = planned ? plan_ : nullptr,
+       dataset = document_.dataset(),
+       readings = document_.sampled() ? std::optional(document_.readings()) : std::nullopt,
+       earlier = hasResults() ? results_ : std::make_shared<ModelResults>(judging())](const Job::Context& job) {
+        const auto giveUp = [&](const ModelFailure& failure) { job.post([this, failure] { report(failure); }); };
+        const Result<RunPlan> plan =
+            known ? *known
+                  : planRun(model, choices, *dataset, readings ? *readings : inferReadings(*dataset, {}, job.stop));
+        if (!plan) return giveUp({sentence(plan.error().message)});
+        if (const Status ready = plan->ready(); !ready)
+          return giveUp({sentence(ready.error().message) + " Choose its value in the Model tab, under Inputs."});
+
+        const RecordSet wanted = earlier->yetToRun(records);
+        PredictionRequest request{.model = model, .plan = *plan, .label = earlier->judging().label};
+        const std::uint64_t room = ModelResults::kMostRecords - earlier->records().size();
+        for (const Range range : wanted.ranges()) {
+          const std::uint64_t taken = std::min(range.size(), room - request.records.size());
+          if (taken > 0) request.records.add({range.begin, range.begin + taken});
+        }
+        Collector collector(*earlier, records,
+                            [&](const Progress& progress) { job.post([this, progress] { take(progress); }); });
+        const auto sink = [&](std::vector<Prediction> batch) { collector.add(std::move(batch)); };
+        const Status ran = request.records.empty() ? Status() : predictor_.run(*dataset, request, sink, job.stop);
+        if (job.stop.stop_requested()) return;
+        collector.flush();
+        if (!ran) return giveUp(ModelFailure::ofRun(ran.error()));
+        if (wanted.size() > room) {
+          giveUp({qt(fmt::format("The window keeps the results of {}. Model > Run into a file has no such limit.",
+                                 counted(ModelResults::kMostRecords, "record")))});
+        }
+      });
   emit runChanged();
 }
 
-void ModelSession::take(std::vector<Prediction> batch) {
-  for (Prediction& prediction : batch) {
-    ++answered_;
-    rejected_ += prediction.error ? 1 : 0;
-    const auto [kept, isNew] = predictions_.try_emplace(prediction.record);
-    outputBytes_ += bytesOf(prediction) - (isNew ? 0 : bytesOf(kept->second));
-    kept->second = std::move(prediction);
-  }
-  if (outputBytes_ > kMostOutputBytes && answered_ < asked_) {
-    cancel();
-    emit failed(qt(fmt::format(
-        "The run stopped after {}: the window keeps {} of outputs. `recordscope predict` has no such limit.",
-        counted(answered_, "record"), roughSize(kMostOutputBytes))));
-  }
-  emit predictionsChanged();
+void ModelSession::take(const Progress& progress) {
+  results_ = progress.results;
+  answered_ = progress.answered;
+  rejected_ = progress.rejected;
+  if (!provided_) provideColumns();
+  emit resultsChanged();
   emit runChanged();
 }
 
-const Prediction* ModelSession::predictionOf(std::uint64_t record) const {
-  const auto found = predictions_.find(record);
-  return found == predictions_.end() ? nullptr : &found->second;
-}
-
-Cell outputCell(const Prediction& prediction, std::string_view output) {
-  Cell cell{.emptiness = Emptiness::NotEmpty};
-  const auto found = std::ranges::find(prediction.outputs, output, &NamedArray::name);
-  if (prediction.error) {
-    cell.text = "rejected";
-    cell.problem = shown(*prediction.error, 600);
-  } else if (found != prediction.outputs.end()) {
-    cell.text = shown(outputText(found->value), 200);
-    cell.number = found->value.size() == 1 && found->value.dtype != DType::String;
-  }
-  return cell;
+void ModelSession::provideColumns() {
+  const ModelResultsPtr wanted = results_->evaluator() != nullptr ? results_ : nullptr;
+  if (std::exchange(provided_, wanted) != wanted) columns_.provide(columnsOf(results_));
 }
 
 }  // namespace rs

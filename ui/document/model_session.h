@@ -1,71 +1,112 @@
-// The chosen model, its run, and what it made of the records. Nothing runs until `run` is called. UI thread only.
+// The chosen model, how it is fed, its run, and what it made of the records. Nothing runs until `run` is called.
+// UI thread only.
 #pragma once
 
 #include <QObject>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
 #include "core/predict/predictor.h"
-#include "ui/document/cell.h"
-#include "ui/document/document.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/model_results.h"
 
 namespace rs {
+
+/// Why a model could not be read or run, and what the window can do about it.
+struct ModelFailure {
+  enum class Remedy : std::uint8_t { None, InstallTensorFlow, LoadOps };
+
+  QString why;
+  Remedy remedy = Remedy::None;
+
+  /// Looks for TensorFlow, so not for the UI thread.
+  static ModelFailure ofRun(const Error& error);
+};
 
 class ModelSession : public QObject {
   Q_OBJECT
 
  public:
-  /// A run stops, and says so, once the outputs kept take this much.
-  static constexpr std::size_t kMostOutputBytes = 256 << 20;
-
-  explicit ModelSession(Document& document);
+  ModelSession(Document& document, ColumnLayout& columns);
 
   /// Reads the model's description. If that fails, the former model stays.
   void choose(const Path& path);
   [[nodiscard]] const std::optional<Model>& model() const { return model_; }
+  /// The whole of the chosen one. The plan's has only the chosen outputs.
   [[nodiscard]] const std::optional<Signature>& signature() const { return signature_; }
   void chooseSignature(const std::string& name);
+  /// It is loaded with the model, at the next run.
+  void addOpLibrary(const Path& library);
 
+  [[nodiscard]] const RunChoices& choices() const { return choices_; }
+  /// Forgets the results, and plans again.
+  void setChoices(RunChoices choices);
+  /// The latest that could be made. It does not follow the choices while `planning`, or if there is a `planProblem`.
+  [[nodiscard]] const std::shared_ptr<const RunPlan>& plan() const { return plan_; }
+  [[nodiscard]] bool planning() const { return planning_.busy(); }
+  [[nodiscard]] const QString& planProblem() const { return planProblem_; }
+
+  /// Until the user sets it, the label is the key whose name is likeliest.
+  [[nodiscard]] Judging judging() const;
+  /// Runs the records that have results again.
+  void setJudging(Judging judging);
+
+  /// Adds to the results. Records that have one already are not run again.
   void run(const RecordSet& records);
   void cancel() { running_.cancel(); }
+  void forgetResults();
   [[nodiscard]] bool running() const { return running_.busy(); }
   /// Of the latest run.
   [[nodiscard]] std::uint64_t asked() const { return asked_; }
   [[nodiscard]] std::uint64_t answered() const { return answered_; }
   [[nodiscard]] std::uint64_t rejected() const { return rejected_; }
 
-  [[nodiscard]] bool hasPredictions() const { return !predictions_.empty(); }
-  /// Null if the record has not been run.
-  [[nodiscard]] const Prediction* predictionOf(std::uint64_t record) const;
+  /// Never null. Filters and sorting get them when a run starts to answer, and when it ends.
+  [[nodiscard]] const ModelResultsPtr& results() const { return results_; }
+  [[nodiscard]] bool hasResults() const { return !results_->records().empty(); }
 
+  /// For other work that runs the model, which tells of its failures with `report`.
   [[nodiscard]] Predictor& predictor() { return predictor_; }
+  void report(const ModelFailure& failure) { emit failed(failure.why, failure.remedy); }
 
  signals:
+  /// Also when another signature is chosen.
   void modelChanged();
+  void planChanged();
   void runChanged();
-  void predictionsChanged();
-  void failed(const QString& why);
+  void resultsChanged();
+  void failed(const QString& why, rs::ModelFailure::Remedy remedy);
 
  private:
-  void forgetPredictions();
-  void take(std::vector<Prediction> batch);
+  struct Progress;
+  class Collector;
+
+  void replan();
+  void take(const Progress& progress);
+  void provideColumns();
 
   Document& document_;
+  ColumnLayout& columns_;
   std::optional<Model> model_;
   std::optional<Signature> signature_;
-  std::map<std::uint64_t, Prediction> predictions_;
-  std::size_t outputBytes_ = 0;
+  RunChoices choices_;
+  std::shared_ptr<const RunPlan> plan_;
+  /// How the plan feeds the first record, by which to tell that another reading matters to it.
+  std::vector<std::string> planSteps_;
+  QString planProblem_;
+  std::optional<Judging> judging_;
+  ModelResultsPtr results_ = std::make_shared<ModelResults>();
+  /// Null while no columns are provided.
+  ModelResultsPtr provided_;
   std::uint64_t asked_ = 0;
   std::uint64_t answered_ = 0;
   std::uint64_t rejected_ = 0;
   Predictor predictor_;
   Job reading_;
+  Job planning_;
   Job running_;
+  Job freeing_{Job::Priority::Background};
 };
-
-/// One output in a few words: its value, or where a list of scores is highest.
-Cell outputCell(const Prediction& prediction, std::string_view output);
 
 }  // namespace rs

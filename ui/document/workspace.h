@@ -18,7 +18,7 @@ struct Workspace {
   Filtering filtering{document, browsing, columns};
   Sorting sorting{document, browsing, columns};
   CurrentRecord current{document, browsing};
-  ModelSession model{document};
+  ModelSession model{document, columns};
   SurveySession survey{document, browsing};
 };
 

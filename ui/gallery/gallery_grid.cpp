@@ -4,6 +4,7 @@
 #include <QHelpEvent>
 #include <QToolTip>
 
+#include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/row_input.h"
@@ -42,6 +43,7 @@ GalleryGrid::GalleryGrid(Workspace& workspace)
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &GalleryGrid::arrange);
   connect(&workspace.browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
+  connect(&workspace.model, &ModelSession::resultsChanged, this, &GalleryGrid::arrange);
   connect(&workspace.survey.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -66,8 +68,19 @@ bool GalleryGrid::filled() const {
                              [this](std::uint64_t record) { return thumbnails_.find(record) != nullptr; });
 }
 
+Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
+  const ModelResults& results = *workspace_.model.results();
+  const RecordResult* result = results.find(record);
+  Cell cell = result != nullptr ? predictedCell(results, *result, workspace_.survey.labels.naming()) : Cell();
+  if (cell.text.isEmpty() || result->rejected) return cell;
+  cell.text.prepend(result->correct == false ? "✗ " : "→ ");
+  if (result->confidence) cell.text += qt(fmt::format("  {:.2f}", *result->confidence));
+  return cell;
+}
+
 QSize GalleryGrid::tileSize() const {
-  return {side_ + 2 * kTileMargin, side_ + 2 * kTileMargin + fontMetrics().height() + 2};
+  const int captions = workspace_.model.hasResults() ? 2 : 1;
+  return {side_ + 2 * kTileMargin, side_ + 2 * kTileMargin + captions * fontMetrics().height() + 2};
 }
 
 int GalleryGrid::across() const {
@@ -146,6 +159,12 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
 
   const QColor selectedInk = palette().color(QPalette::HighlightedText);
   QRect caption(area.left(), area.bottom() + 3, side_, fontMetrics().height());
+  if (const Cell predicted = predictionCaption(content.record); !predicted.text.isEmpty()) {
+    const QRect line = caption.translated(0, caption.height());
+    if (!predicted.problem.isEmpty()) painter.fillRect(line, tinted(cellColour(predicted)));
+    painter.setPen(selected && predicted.problem.isEmpty() ? selectedInk : cellColour(predicted));
+    painter.drawText(line, Qt::AlignCenter, fontMetrics().elidedText(predicted.text, Qt::ElideMiddle, side_));
+  }
   const QString number = qt("#" + grouped(content.record));
   const bool hasCaption = thumbnail != nullptr && !thumbnail->caption.text.isEmpty();
   // Where there is room for only one of them, the caption says more.
@@ -199,6 +218,8 @@ bool GalleryGrid::event(QEvent* event) {
     if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
       lines << (thumbnail->image.isNull() ? thumbnail->instead.text : "") << thumbnail->caption.text
             << thumbnail->problem;
+    const Cell predicted = predictionCaption(content.record);
+    lines << predicted.text << predicted.problem;
     lines << workspace_.survey.findings.marks().ofRecord(content.record).text();
   }
   lines.removeAll(QString());

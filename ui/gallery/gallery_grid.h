@@ -44,6 +44,8 @@ class GalleryGrid : public QWidget {
   void revealCurrent();
   void paintTile(QPainter& painter, std::uint64_t row) const;
   void paintPicture(QPainter& painter, const QRect& area, const Thumbnail& thumbnail) const;
+  /// Empty if the model has not answered for it.
+  [[nodiscard]] Cell predictionCaption(std::uint64_t record) const;
   [[nodiscard]] QSize tileSize() const;
   [[nodiscard]] int across() const;
   [[nodiscard]] int wholeLines() const;

@@ -1,12 +1,14 @@
-// Choosing a model and a signature, and running it: the actions for the menu and the tool bar. UI thread only.
+// Choosing a model and a signature, and running it: the actions for the menu, the tool bar and the Model tab.
+// UI thread only.
 #pragma once
 
 #include <QAction>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QMenu>
 #include <QToolBar>
 
-#include "ui/document/workspace.h"
+#include "ui/model/prediction_export.h"
 
 namespace rs {
 
@@ -19,17 +21,38 @@ class ModelControls : public QObject {
 
   void addTo(QMenu& menu);
   void addTo(QToolBar& bar);
+  /// Null if there is none.
+  [[nodiscard]] QAction* actionFor(ModelFailure::Remedy remedy) const;
+
+  QAction* const choose;
+  QAction* const runListed;
+  QAction* const saveResults;
+
+ signals:
+  /// The user has named a model in a dialog.
+  void chosen();
+  void installed();
+  void told(rs::Severity severity, const QString& text);
 
  private:
-  void askForModel();
+  void askForPath(const QString& title, QFileDialog::FileMode mode, const std::function<void(const Path&)>& use);
+  void askForModel(const QString& title, QFileDialog::FileMode mode);
+  void askForOps();
+  void install();
   void showModel();
   void enableActions();
 
   Workspace& workspace_;
   QWidget* window_;
-  QAction* choose_;
+  std::unique_ptr<PredictionExport> export_;
+  QAction* chooseFile_;
   QAction* run_;
+  QAction* runAll_;
+  QAction* runIntoFile_;
   QAction* cancel_;
+  QAction* forget_;
+  QAction* loadOps_;
+  QAction* install_;
   QComboBox* signature_ = new QComboBox;
   QAction* signatureSlot_ = nullptr;
 };

@@ -1,77 +1,157 @@
 #include "ui/model/model_panel.h"
 
-#include <QBoxLayout>
-#include <QHeaderView>
+#include <QToolButton>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
 #include "ui/document/strings.h"
+#include "ui/model/inputs_page.h"
+#include "ui/model/outputs_page.h"
+#include "ui/model/results_page.h"
+#include "ui/model/signature_page.h"
+#include "ui/model/try_page.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/tool_row.h"
 
 namespace rs {
+namespace {
 
-ModelPanel::ModelPanel(Workspace& workspace) : workspace_(workspace), heading_(plainLabel()), verdict_(plainLabel()) {
-  ports_->setAccessibleName("Inputs and outputs");
-  ports_->setHeaderLabels({"Name", "Type and shape", "Value"});
-  ports_->setUniformRowHeights(true);
-  ports_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-  auto* page = new QWidget;
-  auto* layout = new QVBoxLayout(page);
-  layout->addWidget(heading_);
-  layout->addWidget(ports_, 1);
-  layout->addWidget(verdict_);
-  addWidget(
-      placeholderLabel("Choose a SavedModel (Ctrl+M), or drop its folder here, to see its signatures.\nNothing runs "
-                       "until you press Run."));
-  addWidget(page);
-  connect(&workspace.model, &ModelSession::modelChanged, this, &ModelPanel::refresh);
-  connect(&workspace.model, &ModelSession::predictionsChanged, this, &ModelPanel::refresh);
-  connect(&workspace.browsing, &Browsing::currentChanged, this, &ModelPanel::refresh);
+QToolButton* buttonFor(QAction* action) {
+  auto* button = new QToolButton;
+  button->setDefaultAction(action);
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  QObject::connect(action, &QAction::changed, button, [button, action] { button->setVisible(action->isVisible()); });
+  return button;
 }
 
-void ModelPanel::showEvent(QShowEvent* /*event*/) {
-  refresh();
+/// What turns off a setting that is only for training, going by its name.
+std::optional<std::string> usualConstant(const Port& input) {
+  const std::string name = absl::AsciiStrToLower(input.name);
+  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+  if (!input.dtype || !input.shape.value_or(Shape()).empty()) return std::nullopt;
+  if (input.dtype == DType::Bool && (has("train") || has("phase"))) return "false";
+  if (isFloating(*input.dtype) && has("keep")) return "1.0";
+  return std::nullopt;
 }
 
-void ModelPanel::refresh() {
-  if (!isVisible()) return;
+std::string checkText(const DryRun& run) {
+  const std::string tried = counted(run.records, "sound record");
+  const char* partial = run.complete ? "" : " Partial: the rest were not checked.";
+  if (run.records == 0) return fmt::format("There is no sound record to check.{}", partial);
+  if (run.rejected > 0) return fmt::format("The model would reject {} of {}.{}", grouped(run.rejected), tried, partial);
+  const bool misreads = std::ranges::any_of(run.findings, [](const Finding& finding) {
+    return finding.rule == "spec-mismatch" && finding.severity != Severity::Note;
+  });
+  return fmt::format("The model would accept {} {}{}.{}", run.records == 1 ? "the" : "all", tried,
+                     misreads ? ", but misread some" : "", partial);
+}
+
+}  // namespace
+
+ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
+    : workspace_(workspace),
+      check_(new ModelCheck(workspace, this)),
+      heading_(new ElidedLabel(Qt::ElideMiddle)),
+      caution_(mutedLabel("A model is code, and runs with your permissions: run only those that you trust.")),
+      verdict_(new Remark("modelVerdict", check_->errand())),
+      suggest_(makeButton("suggestConstants", "", "", [this] { workspace_.model.setChoices(suggested_); })) {
+  heading_->setObjectName("modelHeading");
+  caution_->setObjectName("modelCaution");
+  caution_->setContentsMargins(10, 0, 8, 0);
+  problems_->setObjectName("modelProblems");
+  suggest_->setToolTip("A guess from the name: the usual value for running a trained model");
+  pages_->setObjectName("modelPages");
+  pages_->setDocumentMode(true);
+  pages_->addTab(new SignaturePage(workspace, *check_), "Signature");
+  pages_->addTab(problems_, "Problems");
+  pages_->addTab(new InputsPage(workspace), "Inputs");
+  pages_->addTab(new OutputsPage(workspace), "Outputs");
+  pages_->addTab(new ResultsPage(workspace), "Results");
+  pages_->addTab(new TryPage(workspace), "Try");
+  addWidget(placeholderLabel(
+      "Choose a SavedModel or a TF1 checkpoint (Ctrl+M), or drop its folder here, to see what it takes "
+      "and whether the data suits it.\nNothing runs until you press Run."));
+  addWidget(stackIn(new QWidget,
+                    {toolRow({heading_, buttonFor(controls.saveResults), buttonFor(controls.runListed)}, heading_),
+                     caution_, toolRow({verdict_, suggest_}, verdict_), pages_},
+                    pages_));
+
+  connect(&workspace.model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
+  connect(&workspace.model, &ModelSession::planChanged, this, &ModelPanel::showModel);
+  connect(check_, &ModelCheck::changed, this, &ModelPanel::showCheck);
+  connect(&workspace.model, &ModelSession::modelChanged, this, [this] { pages_->setCurrentIndex(kSignature); });
+  connect(&workspace.model, &ModelSession::runChanged, this, [this] {
+    if (!workspace_.model.running() || workspace_.model.answered() > 0) return;
+    caution_->hide();
+    const auto& plan = workspace_.model.plan();
+    pages_->setCurrentIndex(plan && !plan->ready() ? kInputs : kResults);
+  });
+  connect(pages_, &QTabWidget::tabBarClicked, this, [this](int page) {
+    if (page == kTry)
+      QMetaObject::invokeMethod(this, [this] { pages_->widget(kTry)->setFocus(); }, Qt::QueuedConnection);
+  });
+  connect(problems_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
+    if (finding->feature) workspace_.current.setKey(finding->feature);
+    workspace_.survey.findings.showRecords(finding);
+  });
+}
+
+void ModelPanel::showModel() {
   const auto& model = workspace_.model.model();
-  setCurrentIndex(model ? 1 : 0);
   if (!model) return;
-  heading_->setText(shown(model->folder.string()) + "\nTags: " + shown(absl::StrJoin(model->tags, ", ")));
-  ports_->clear();
-  const auto& signature = workspace_.model.signature();
-  if (!signature) return verdict_->setText("This model has no signature to run.");
-  auto* inputs = new QTreeWidgetItem(ports_, {"Inputs"});
-  for (const Port& port : signature->inputs) new QTreeWidgetItem(inputs, {shown(port.name), qt(portTypeText(port))});
-  addOutputs(*signature);
-  ports_->expandAll();
+  setCurrentIndex(1);
+  QString text = model->kind == Model::Kind::Checkpoint
+                     ? "TF1 checkpoint " + shown(model->path().string())
+                     : "SavedModel " + shown(model->path().string()) +
+                           "  ·  tags: " + shown(absl::StrJoin(model->tags, ", "), 200);
+  for (const Path& library : model->opLibraries) text += "  ·  ops from " + shown(library.filename().string());
+  heading_->setText(text);
 }
 
-void ModelPanel::addOutputs(const Signature& signature) {
-  constexpr std::size_t kListedValues = 1000;
-  const auto record = workspace_.browsing.currentRecord();
-  const Prediction* prediction = record ? workspace_.model.predictionOf(*record) : nullptr;
-  auto* outputs = new QTreeWidgetItem(ports_, {"Outputs"});
-  for (const Port& port : signature.outputs) {
-    auto* item = new QTreeWidgetItem(outputs, {shown(port.name), qt(portTypeText(port))});
-    if (prediction == nullptr) continue;
-    item->setText(2, outputCell(*prediction, port.name).text);
-    const auto output = std::ranges::find(prediction->outputs, port.name, &NamedArray::name);
-    const std::size_t count = output == prediction->outputs.end() ? 0 : output->value.size();
-    for (std::size_t i = 0; count > 1 && i < std::min(count, kListedValues); ++i) {
-      new QTreeWidgetItem(item, {QString("[%1]").arg(i), "", shown(output->value.text(i), 200)});
-    }
-    if (count > kListedValues)
-      new QTreeWidgetItem(item, {"…", "", qt("and " + counted(count - kListedValues, "more value"))});
+void ModelPanel::showCheck() {
+  const ModelCheck::Outcome& outcome = check_->outcome();
+  const FindingList& findings = outcome.findings;
+  const auto& run = outcome.table.run;
+  problems_->setFindings(findings, run && run->complete ? "The data suits this model." : "Nothing found so far.",
+                         "Every record is checked against the model's graph, which runs none of its code.");
+  pages_->setTabText(kProblems, findings.empty() ? "Problems" : qt("Problems (" + grouped(findings.size()) + ")"));
+  pages_->setTabIcon(kProblems, findings.empty() ? QIcon() : severityIcon(findings.front()->severity));
+  offerConstants();
+  showVerdict();
+}
+
+void ModelPanel::showVerdict() {
+  const ModelSession& session = workspace_.model;
+  const ModelCheck::Outcome& outcome = check_->outcome();
+  const auto& plan = session.plan();
+  if (!session.planProblem().isEmpty()) return verdict_->say(session.planProblem(), severityIcon(Severity::Error));
+  if (session.planning() || !plan) return verdict_->say("Reading the model…");
+  QString text = "Open records to check them against this model, or type a text under Try.";
+  if (workspace_.document.dataset()) {
+    if (const Status ready = plan->ready(); !ready)
+      return verdict_->say(sentence(ready.error().message) + " See Inputs.", severityIcon(Severity::Warning));
+    text = outcome.table.run ? qt(checkText(*outcome.table.run)) : "No record has been checked yet.";
   }
-  if (prediction == nullptr) {
-    verdict_->setText("Select records and press Run (Ctrl+R). A model is code: run only those that you trust.");
-  } else {
-    const QString name = qt("record " + grouped(prediction->record));
-    verdict_->setText(prediction->error ? "The model rejected " + name + ": " + shown(*prediction->error, 2000)
-                                        : "The values are for " + name + ".");
+  if (plan->signature.recordInput() != nullptr && !plan->signature.batches())
+    text += " It takes one record a call, so batch prediction fails: Problems has the fix.";
+  const bool clean = outcome.table.run && outcome.table.run->complete && outcome.table.run->records > 0;
+  verdict_->say(text, outcome.findings.empty() ? icon(clean ? "tick" : "note")
+                                               : severityIcon(outcome.findings.front()->severity));
+}
+
+void ModelPanel::offerConstants() {
+  const ModelSession& session = workspace_.model;
+  suggested_ = session.choices();
+  QStringList settings;
+  for (const Binding& binding : session.plan() ? std::span(session.plan()->bindings) : std::span<const Binding>()) {
+    const auto value = binding.source == Binding::Source::Unbound ? usualConstant(binding.input) : std::nullopt;
+    if (value && suggested_.constants.emplace(binding.input.name, *value).second)
+      settings << shown(binding.input.name, 24) + " = " + qt(*value);
   }
+  suggest_->setText(menuText("Feed " + (settings.size() > 2 ? "the usual values" : settings.join(", "))));
+  suggest_->setVisible(!settings.empty());
 }
 
 }  // namespace rs

@@ -1,11 +1,15 @@
-// The Model tab: what the signature takes and gives, and its outputs for the current record. UI thread only.
+// The Model tab: what the model is, whether the data suits it, how it is fed, and how well it does. UI thread only.
 #pragma once
 
 #include <QLabel>
+#include <QPushButton>
 #include <QStackedWidget>
-#include <QTreeWidget>
+#include <QTabWidget>
 
-#include "ui/document/workspace.h"
+#include "ui/model/model_check.h"
+#include "ui/model/model_controls.h"
+#include "ui/widgets/findings_view.h"
+#include "ui/widgets/remark.h"
 
 namespace rs {
 
@@ -13,19 +17,26 @@ class ModelPanel : public QStackedWidget {
   Q_OBJECT
 
  public:
-  explicit ModelPanel(Workspace& workspace);
-
- protected:
-  void showEvent(QShowEvent* event) override;
+  ModelPanel(Workspace& workspace, const ModelControls& controls);
 
  private:
-  void refresh();
-  void addOutputs(const Signature& signature);
+  enum Page : std::uint8_t { kSignature, kProblems, kInputs, kOutputs, kResults, kTry };
+
+  void showModel();
+  void showCheck();
+  void showVerdict();
+  void offerConstants();
 
   Workspace& workspace_;
+  ModelCheck* check_;
   QLabel* heading_;
-  QLabel* verdict_;
-  QTreeWidget* ports_ = new QTreeWidget;
+  QLabel* caution_;
+  Remark* verdict_;
+  /// The user's choices, with the usual values for the settings that have none.
+  RunChoices suggested_;
+  QPushButton* suggest_;
+  QTabWidget* pages_ = new QTabWidget;
+  FindingsView* problems_ = new FindingsView;
 };
 
 }  // namespace rs

@@ -11,7 +11,8 @@ namespace {
 
 /// All that an explanation may draw on, besides the dataset.
 ExplainOptions explainOptionsOf(const Material& material) {
-  ExplainOptions options{.scan = material.scan, .readings = material.readings};
+  ExplainOptions options{.scan = material.scan, .readings = material.readings, .model = material.model};
+  if (material.plan) options.plan = *material.plan;
   if (material.surveyed) options.survey = *material.survey();
   return options;
 }

@@ -1,6 +1,7 @@
 #include "ui/records/table_model.h"
 
 #include "core/media/field_tree.h"
+#include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
@@ -83,7 +84,8 @@ TableModel::TableModel(Workspace& workspace)
   }
   connect(&workspace.columns, &ColumnLayout::changed, this, &TableModel::arrangeColumns);
   connect(&workspace.sorting, &Sorting::keyChanged, this, &TableModel::refresh);
-  connect(&workspace.model, &ModelSession::predictionsChanged, this, &TableModel::arrangeColumns);
+  connect(&workspace.model, &ModelSession::resultsChanged, this, &TableModel::arrangeColumns);
+  connect(&workspace.model, &ModelSession::planChanged, this, &TableModel::arrangeColumns);
   connect(&workspace.survey.findings, &FindingBoard::changed, this, &TableModel::refresh);
 }
 
@@ -91,13 +93,19 @@ void TableModel::arrangeColumns() {
   const Document& document = workspace_.document;
   std::vector<TableColumn> columns;
   if (!document.pictureKeys().empty()) columns.push_back({TableColumn::Kind::Thumbnail});
-  if (const auto& signature = workspace_.model.signature(); signature && workspace_.model.hasPredictions()) {
-    for (const Port& output : signature->outputs) columns.push_back({TableColumn::Kind::Output, output.name});
-  }
+  const std::size_t front = columns.size();
   for (ColumnName& column : workspace_.columns.all()) {
     if (workspace_.columns.isShown(column))
       columns.push_back(
           {column.computed ? TableColumn::Kind::Computed : TableColumn::Kind::Feature, std::move(column.name)});
+  }
+  if (const ModelSession& model = workspace_.model; model.plan() && model.hasResults()) {
+    std::vector<TableColumn> outputs;
+    for (const Port& output : model.plan()->signature.outputs)
+      outputs.push_back({TableColumn::Kind::Output, output.name});
+    // Where `@predicted` sums them up, they give way to the features.
+    const std::size_t place = model.results()->evaluator() != nullptr ? columns.size() : front;
+    columns.insert(columns.begin() + static_cast<std::ptrdiff_t>(place), outputs.begin(), outputs.end());
   }
   columns.push_back({document.keys().empty() ? TableColumn::Kind::Content : TableColumn::Kind::Filler});
   if (columns != columns_) {
@@ -192,10 +200,12 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
   if (!row || !index.isValid()) return std::nullopt;
   if (Cell banner = bannerAt(index.row()); !banner.text.isEmpty()) return banner;
   const TableColumn& column = columns_[index.column()];
-  if (column.kind == TableColumn::Kind::Output) {
-    const Prediction* prediction = workspace_.model.predictionOf(row->record);
-    return prediction != nullptr ? std::optional(outputCell(*prediction, column.name)) : std::nullopt;
-  }
+  const ModelResults& results = *workspace_.model.results();
+  const RecordResult* result = results.find(row->record);
+  if (column.kind == TableColumn::Kind::Output)
+    return result != nullptr ? std::optional(outputCell(*result, column.name)) : std::nullopt;
+  if (result != nullptr && column.columnName() == ColumnName{ModelResults::kPredicted, true})
+    return predictedCell(results, *result, workspace_.survey.labels.naming());
   if (column.kind == TableColumn::Kind::Computed) return computedCell(computedValue(column.name, row->record));
   const RowCells* cells = rows_.find(row->record);
   if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
@@ -204,9 +214,11 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
 }
 
 ColumnValue TableModel::computedValue(std::string_view column, std::uint64_t record) const {
-  const ComputedColumn* computed = findColumn(workspace_.columns.computed(), column);
+  const ComputedColumn* computed = findColumn(recordColumns(), column);
+  // During a run these are ahead of the columns that filters have.
+  if (computed == nullptr) return workspace_.model.results()->valueOf(column, record);
   const RowCells* cells = rows_.find(record);
-  if (computed == nullptr || cells == nullptr || !cells->facts) return {};
+  if (cells == nullptr || !cells->facts) return {};
   return computed->valueOf(*workspace_.document.dataset(), *cells->facts);
 }
 

@@ -16,6 +16,7 @@
 #include "ui/inspector/inspector.h"
 #include "ui/model/model_controls.h"
 #include "ui/model/model_panel.h"
+#include "ui/model/prediction_strip.h"
 #include "ui/profile/profile_panel.h"
 #include "ui/records/record_table.h"
 #include "ui/shell/scope_bar.h"
@@ -58,14 +59,10 @@ MainWindow::MainWindow()
   connect(&workspace_.filtering, &Filtering::textChanged, this, &MainWindow::showFilterError);
   connect(&workspace_.sorting, &Sorting::failed, this, &MainWindow::fail);
   connect(&workspace_.columns, &ColumnLayout::broughtToFront, this, [this] { tabs_->setCurrentIndex(0); });
-  connect(&workspace_.model, &ModelSession::failed, this, &MainWindow::fail);
-  connect(&workspace_.model, &ModelSession::modelChanged, failureBanner_, &QWidget::hide);
-  connect(&workspace_.model, &ModelSession::runChanged, this, [this] {
-    if (workspace_.model.running() && workspace_.model.answered() == 0) failureBanner_->hide();
-  });
   connect(exporting_, &Exporting::told, this,
           [this](Severity severity, const QString& text) { outputBanner_->say(severity, text); });
   connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);
+  followModel();
   followSurvey();
   Job::setFailureHandler([this](const QString& cause) { fail("Some work could not be finished: " + cause); });
   showDocument();
@@ -73,12 +70,14 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow() {
   Job::setFailureHandler({});
+  // A panel may be waiting for its turn to run the model.
+  workspace_.model.cancel();
+  delete modelControls_;
   // The panels use the workspace, which as a member would go before them.
   workspace_.document.disconnect(this);
   delete takeCentralWidget();
   delete statusBar();
   delete filterBar_;
-  delete modelControls_;
   delete surveyActions_;
   delete exporting_;
 }
@@ -89,20 +88,27 @@ void MainWindow::buildPages() {
   addView("gallery", "Gallery", "grid", new GalleryPanel(workspace_));
   addView("profile", "Profile", "chart", new ProfilePanel(workspace_));
   addView("findings", "Findings", "search", new FindingsPanel(workspace_));
-  addView("model", "Model", "model", new ModelPanel(workspace_));
+  addView("model", "Model", "model", new ModelPanel(workspace_, *modelControls_));
   addView("files", "Files", "folder", new FilesPanel(workspace_));
   tools_ = new ToolsPanel(workspace_, *specBanner_, *outputBanner_);
   addView("tools", "Tools", "code", tools_);
   connect(tools_, &ToolsPanel::called, this, [this] {
     std::ignore = showView("tools");
-    showOrHideInspector();
+    arrangePanes();
   });
   listing_ = tabs_->widget(0);
   connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
     if (tab < 2) listing_ = tabs_->widget(tab);
-    showOrHideInspector();
+    arrangePanes();
   });
-  splitter_->addWidget(tabs_);
+  predictionStrip_ = new PredictionStrip(workspace_);
+  predictionStrip_->hide();
+  auto* left = new QSplitter(Qt::Vertical);
+  left->addWidget(tabs_);
+  left->addWidget(predictionStrip_);
+  left->setStretchFactor(0, 1);
+  left->setCollapsible(0, false);
+  splitter_->addWidget(left);
   inspector_ = new Inspector(workspace_);
   splitter_->addWidget(inspector_);
   splitter_->setChildrenCollapsible(false);
@@ -134,9 +140,11 @@ void MainWindow::addView(const char* name, const QString& title, std::string_vie
 }
 
 /// A profile and a comparison are of no one record, and have details of their own for that room.
-void MainWindow::showOrHideInspector() {
+void MainWindow::arrangePanes() {
   const QWidget* front = tabs_->currentWidget();
-  inspector_->setVisible(front == tools_ ? !tools_->isWide() : front->property("view") != "profile");
+  const bool isWide = front == tools_ ? tools_->isWide() : front->property("view") == "profile";
+  inspector_->setVisible(!isWide && workspace_.document.state() != Document::State::Empty);
+  predictionStrip_->setVisible(front == listing_ && workspace_.model.hasResults());
 }
 
 void MainWindow::trySpec(const Path& path) {
@@ -164,6 +172,29 @@ void MainWindow::goBack() {
   QWidget* const from = narrowedFrom_;
   workspace_.browsing.back();
   if (from != nullptr) tabs_->setCurrentWidget(from);
+}
+
+void MainWindow::followModel() {
+  ModelSession& model = workspace_.model;
+  connect(&model, &ModelSession::failed, this, [this](const QString& why, ModelFailure::Remedy remedy) {
+    fail(why);
+    if (QAction* action = modelControls_->actionFor(remedy)) failureBanner_->alsoOffer(action);
+  });
+  connect(&model, &ModelSession::modelChanged, this, [this] {
+    failureBanner_->hide();
+    // A model can be read, tried on text and exported with no data.
+    if (pages_->currentWidget() == splitter_) return;
+    pages_->setCurrentWidget(splitter_);
+    std::ignore = showView("model");
+  });
+  connect(&model, &ModelSession::runChanged, this, [this, &model] {
+    if (model.running() && model.answered() == 0) failureBanner_->hide();
+  });
+  connect(&model, &ModelSession::resultsChanged, this, &MainWindow::arrangePanes);
+  connect(modelControls_, &ModelControls::chosen, this, [this] { std::ignore = showView("model"); });
+  connect(modelControls_, &ModelControls::installed, failureBanner_, &QWidget::hide);
+  connect(modelControls_, &ModelControls::told, this,
+          [this](Severity severity, const QString& text) { outputBanner_->say(severity, text); });
 }
 
 void MainWindow::followSurvey() {
@@ -220,6 +251,7 @@ void MainWindow::showDocument() {
     pages_->setCurrentIndex(page);
     (hasDataset ? tabs_->currentWidget() : pages_->currentWidget())->setFocus();
   }
+  arrangePanes();
   const auto reload = [&document] { document.reload(); };
   if (state == Document::State::Empty) {
     datasetBanner_->hide();

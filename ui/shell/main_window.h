@@ -45,7 +45,7 @@ class MainWindow : public QMainWindow {
  private:
   void buildPages();
   void addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel);
-  void showOrHideInspector();
+  void arrangePanes();
   void buildMenus();
   void buildViewMenu(QMenu& menu);
   void buildToolBar();
@@ -54,6 +54,7 @@ class MainWindow : public QMainWindow {
   void showDamage();
   void showListing();
   void goBack();
+  void followModel();
   void followSurvey();
   void offerLabels();
   void showFilterError();
@@ -82,6 +83,7 @@ class MainWindow : public QMainWindow {
   /// The other tab from which the list was last narrowed, if any; Back returns to it.
   QWidget* narrowedFrom_ = nullptr;
   QWidget* inspector_ = nullptr;
+  QWidget* predictionStrip_ = nullptr;
   FilterBar* filterBar_ = nullptr;
   QLineEdit* goTo_ = new QLineEdit;
   QAction* back_ = nullptr;

@@ -8,6 +8,24 @@
 #include "ui/widgets/icons.h"
 
 namespace rs {
+namespace {
+
+/// A quick look, unlike `locateModel`, which would also find a model that merely lies below a folder of data.
+bool meansModel(const Path& path) {
+  const auto isThere = [](const Path& file) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(file, ignored);
+  };
+  for (const std::string_view name : {kSavedModelFile, kSavedModelTextFile, std::string_view("checkpoint")}) {
+    if (isThere(path.filename() == name && isThere(path) ? path : path / name)) return true;
+  }
+  const std::string ending = path.extension();
+  if (ending == ".h5" || ending == ".keras" || ending == ".tflite" || ending.starts_with(".data-")) return true;
+  return (ending == ".meta" || ending == ".index") && isThere(Path(path).replace_extension(".meta")) &&
+         isThere(Path(path).replace_extension(".index"));
+}
+
+}  // namespace
 
 Opening::Opening(Workspace& workspace, QWidget* window)
     : QObject(window),
@@ -35,8 +53,7 @@ void Opening::openPaths(const QStringList& paths) {
   DatasetNames names;
   for (const QString& name : paths) {
     const Path path = localPath(name);
-    std::error_code ignored;
-    if (path.filename() == kSavedModelFile || std::filesystem::exists(path / kSavedModelFile, ignored)) {
+    if (meansModel(path)) {
       workspace_.model.choose(path);
     } else {
       names.push_back(path);

@@ -1,0 +1,131 @@
+#include "ui/model/answer_view.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+
+#include "ui/document/prediction_text.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+QList<QStandardItem*> lineOf(const QStringList& cells) {
+  QList<QStandardItem*> items;
+  for (const QString& text : cells) {
+    items << new QStandardItem(text);
+    items.back()->setToolTip(tooltip(text));
+  }
+  return items;
+}
+
+const Array* outputOf(const Answer& answer, const std::string& name) {
+  const auto found = std::ranges::find(answer.prediction->outputs, name, &NamedArray::name);
+  return found == answer.prediction->outputs.end() ? nullptr : &found->value;
+}
+
+/// A line for the output, which opens into one for each of its first values.
+QList<QStandardItem*> outputLine(const std::vector<Answer>& answers, const NamedArray& output, std::size_t listed) {
+  const auto cellsOf = [&](const QString& name, const auto& textOf) {
+    QStringList cells{name};
+    for (const Answer& answer : answers) {
+      const Array* values = outputOf(answer, output.name);
+      cells << (values != nullptr ? textOf(*values) : QString());
+    }
+    return lineOf(cells);
+  };
+  const auto line = cellsOf(shown(output.name, 200), [](const Array& values) { return valuesText(values, 10); });
+  const std::size_t count = output.value.size();
+  for (std::size_t i = 0; count > 1 && i < std::min(count, listed); ++i) {
+    line.front()->appendRow(cellsOf(QString("[%1]").arg(i), [i](const Array& values) {
+      return i < values.size() ? shown(values.text(i), 200) : QString();
+    }));
+  }
+  if (count > std::max<std::size_t>(listed, 1))
+    line.front()->appendRow(lineOf({"…", qt(counted(count - listed, "more value"))}));
+  return line;
+}
+
+}  // namespace
+
+AnswerView::AnswerView(const Workspace& workspace, const char* name, Qt::Orientation orientation)
+    : workspace_(workspace) {
+  chart_->setObjectName("topClasses");
+  chart_->setAccessibleName("Top classes");
+  chart_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  table_->setObjectName(name);
+  table_->setAccessibleName("Outputs");
+  table_->setModel(values_);
+  table_->setFrameShape(QFrame::NoFrame);
+  table_->setUniformRowHeights(true);
+  table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+  table_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  table_->header()->setSectionResizeMode(QHeaderView::Stretch);
+  auto* layout =
+      new QBoxLayout(orientation == Qt::Horizontal ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, this);
+  layout->setContentsMargins({});
+  layout->setSpacing(1);
+  layout->addWidget(chart_, 1);
+  layout->addWidget(table_, 1);
+}
+
+void AnswerView::present(const std::vector<Answer>& answers) {
+  showClasses(answers);
+  showValues(answers);
+}
+
+void AnswerView::showClasses(const std::vector<Answer>& answers) {
+  constexpr std::size_t kTopClasses = 5;
+  const ModelSession& session = workspace_.model;
+  const Judging judging = session.judging();
+  const Evaluator* evaluator = session.results()->evaluator();
+  const Result<Scoring> scoring =
+      evaluator != nullptr ? evaluator->scoring()
+                           : Scoring::choose({answers.back().prediction.get(), 1}, judging.output, judging.task);
+  Bars bars;
+  std::vector<std::size_t> classes;
+  for (std::size_t i = 0; scoring && i < answers.size(); ++i) {
+    for (const ClassScore& top : scoring->topClasses(*answers[i].prediction, kTopClasses)) {
+      if (std::ranges::count(classes, top.number) > 0) continue;
+      classes.push_back(top.number);
+      bars.categories << classText(top.number, top.name, judging, workspace_.survey.labels.naming());
+    }
+  }
+  chart_->setVisible(!classes.empty());
+  if (classes.empty()) return;
+  for (const Answer& answer : answers) {
+    if (answer.prediction->error) continue;
+    const Array* values = outputOf(answer, scoring->output);
+    Series& series = bars.series.emplace_back(Series{answer.title});
+    for (const std::size_t number : classes) {
+      const bool binary = scoring->form == Scoring::Form::Probability;
+      const std::size_t place = binary ? 0 : number;
+      const double score = values != nullptr && place < values->size() ? values->number(place) : 0;
+      series.y.push_back(binary && number == 0 ? 1 - score : score);
+    }
+  }
+  chart_->setDescriber([bars](int series, int index) {
+    return "Class " + bars.categories[index] + ": " + qt(shortest(static_cast<float>(bars.series[series].y[index])));
+  });
+  chart_->showBars(std::move(bars));
+}
+
+void AnswerView::showValues(const std::vector<Answer>& answers) {
+  constexpr std::size_t kListedValues = 1000;
+  QStringList titles{"Output"};
+  QStringList errors{"rejected"};
+  const Prediction* accepted = nullptr;
+  for (const Answer& answer : answers) {
+    titles << answer.title;
+    errors << shown(answer.prediction->error.value_or(""), 2000);
+    if (!answer.prediction->error) accepted = answer.prediction.get();
+  }
+  values_->clear();
+  values_->setHorizontalHeaderLabels(titles);
+  if (errors.count(QString()) < std::ssize(answers)) values_->appendRow(lineOf(errors));
+  if (accepted == nullptr) return;
+  for (const NamedArray& output : accepted->outputs)
+    values_->appendRow(outputLine(answers, output, kListedValues / accepted->outputs.size()));
+  if (answers.size() > 1) table_->expandAll();
+}
+
+}  // namespace rs

@@ -1,0 +1,36 @@
+// One record's outputs, or two side by side: a bar chart of the top classes, and the values. UI thread only.
+#pragma once
+
+#include <QStandardItemModel>
+#include <QTreeView>
+
+#include "ui/document/workspace.h"
+#include "ui/widgets/chart.h"
+
+namespace rs {
+
+struct Answer {
+  QString title;
+  std::shared_ptr<const Prediction> prediction;
+};
+
+class AnswerView : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// `name` is that of the table of values.
+  AnswerView(const Workspace& workspace, const char* name, Qt::Orientation orientation);
+
+  void present(const std::vector<Answer>& answers);
+
+ private:
+  void showClasses(const std::vector<Answer>& answers);
+  void showValues(const std::vector<Answer>& answers);
+
+  const Workspace& workspace_;
+  Chart* chart_ = new Chart;
+  QTreeView* table_ = new QTreeView;
+  QStandardItemModel* values_ = new QStandardItemModel(this);
+};
+
+}  // namespace rs

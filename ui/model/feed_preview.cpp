@@ -1,0 +1,87 @@
+#include "ui/model/feed_preview.h"
+
+#include <QBoxLayout>
+#include <cmath>
+
+#include <absl/strings/str_join.h>
+
+#include "ui/document/prediction_text.h"
+#include "ui/document/strings.h"
+#include "ui/document/thumbnail.h"
+#include "ui/widgets/labels.h"
+
+namespace rs {
+namespace {
+
+constexpr int kPreviewSide = 140;
+
+QString rangeText(const Array& values) {
+  if (values.dtype == DType::String || values.size() < 2) return {};
+  std::size_t low = 0;
+  std::size_t high = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values.number(i) < values.number(low) || std::isnan(values.number(low))) low = i;
+    if (values.number(i) > values.number(high) || std::isnan(values.number(high))) high = i;
+  }
+  return qt(fmt::format(", from {} to {}", values.text(low), values.text(high)));
+}
+
+QImage pictureOf(Array values) {
+  while (values.shape.size() > 2 && values.shape.front() == 1) values.shape.erase(values.shape.begin());
+  const auto bitmap = render({std::move(values)});
+  if (!bitmap) return {};
+  const bool shrinks = std::max(bitmap->width, bitmap->height) > kPreviewSide;
+  return imageOf(*bitmap).scaled(kPreviewSide, kPreviewSide, Qt::KeepAspectRatio,
+                                 shrinks ? Qt::SmoothTransformation : Qt::FastTransformation);
+}
+
+}  // namespace
+
+FedView FedView::of(const Binding& binding, const Example* example, const Readings& readings) {
+  using enum Binding::Source;
+  if (binding.source == Unbound) return {.steps = qt(binding.reason), .failed = true};
+  if (binding.source == Record) return {.steps = "as it is stored"};
+  if (binding.source == Default || (binding.source == Feature && example == nullptr)) return {};
+  const Example none;
+  const auto fed = feedOf(binding, example != nullptr ? *example : none, readings);
+  if (!fed) return {.steps = shown(fed.error().message, 600), .failed = true};
+  const Array& values = fed->value;
+  FedView view{.steps = fed->steps.empty() ? "as it is" : qt(absl::StrJoin(fed->steps, " → ")),
+               .values = qt(fmt::format("{} {}", dtypeName(values.dtype), shapeText(values.shape))) +
+                         rangeText(values) + "\n" + valuesText(values, 16)};
+  if (fed->picture) view.picture = pictureOf(values);
+  if (view.picture.isNull() && values.dtype != DType::String && values.size() > 8)
+    view.curve = std::make_shared<const Trace>(shown(binding.input.name, 60), std::make_shared<const Array>(values));
+  return view;
+}
+
+FeedPreview::FeedPreview() : text_(plainLabel()) {
+  text_->setObjectName("fedValue");
+  text_->setAlignment(Qt::AlignTop);
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  picture_->setObjectName("fedPicture");
+  picture_->setAlignment(Qt::AlignTop);
+  picture_->setAccessibleName("The picture that is fed");
+  curve_->setAccessibleName("The values that are fed");
+  curve_->setFixedWidth(2 * kPreviewSide);
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 4, 8, 4);
+  layout->setSpacing(10);
+  layout->addWidget(picture_);
+  layout->addWidget(curve_);
+  layout->addWidget(text_, 1);
+  setFixedHeight(kPreviewSide + 8);
+  present({}, {});
+}
+
+void FeedPreview::present(const QString& heading, const FedView& view) {
+  picture_->setPixmap(QPixmap::fromImage(view.picture));
+  picture_->setVisible(!view.picture.isNull());
+  if (view.curve) curve_->showCurves({view.curve});
+  curve_->setVisible(view.curve != nullptr);
+  QStringList lines{heading, view.steps, view.values};
+  lines.removeAll(QString());
+  text_->setText(lines.join('\n'));
+}
+
+}  // namespace rs

@@ -1,0 +1,39 @@
+// What one input is fed for a record: the picture, the curve or the values. UI thread only, but for `FedView`.
+#pragma once
+
+#include <QImage>
+#include <QLabel>
+
+#include "core/feed/binding.h"
+#include "ui/widgets/chart.h"
+
+namespace rs {
+
+/// Made on any thread.
+struct FedView {
+  /// Its steps, or why there is no value.
+  QString steps;
+  bool failed = false;
+  QString values;
+  QImage picture;
+  std::shared_ptr<const Trace> curve;
+
+  /// `example` is null while there is no current record.
+  static FedView of(const Binding& binding, const Example* example, const Readings& readings);
+};
+
+class FeedPreview : public QWidget {
+  Q_OBJECT
+
+ public:
+  FeedPreview();
+
+  void present(const QString& heading, const FedView& view);
+
+ private:
+  QLabel* picture_ = new QLabel;
+  Chart* curve_ = new Chart;
+  QLabel* text_;
+};
+
+}  // namespace rs

@@ -1,0 +1,47 @@
+// Where each input gets its value, to be edited, with the steps and the value for the current record. UI thread only.
+#pragma once
+
+#include <QComboBox>
+#include <QLineEdit>
+
+#include "ui/document/workspace.h"
+#include "ui/model/feed_preview.h"
+#include "ui/widgets/fact_table.h"
+
+namespace rs {
+
+class InputsPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit InputsPage(Workspace& workspace);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void refresh();
+  void showRows();
+  void showEditor();
+  void showPreview();
+  /// Null if the signature has no inputs.
+  [[nodiscard]] const Binding* chosen() const;
+  void chooseSource();
+  void choosePixelRange();
+
+  Workspace& workspace_;
+  /// The plan that is shown, and for each of its bindings, what it is fed for `record_`.
+  std::shared_ptr<const RunPlan> plan_;
+  std::vector<FedView> views_;
+  std::optional<std::uint64_t> record_;
+  std::string chosenName_;
+  FactTable* table_;
+  QWidget* editor_ = nullptr;
+  QComboBox* source_ = new QComboBox;
+  QLineEdit* constant_ = new QLineEdit;
+  QComboBox* range_ = new QComboBox;
+  FeedPreview* preview_ = new FeedPreview;
+  Job feeding_;
+};
+
+}  // namespace rs

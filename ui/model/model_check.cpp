@@ -1,0 +1,48 @@
+#include "ui/model/model_check.h"
+
+#include "core/preflight/preflight.h"
+
+namespace rs {
+
+ModelCheck::ModelCheck(Workspace& workspace, QObject* owner)
+    : QObject(owner), workspace_(workspace), errand_(workspace, this) {
+  connect(&workspace.model, &ModelSession::planChanged, this, &ModelCheck::follow);
+  connect(&errand_, &Errand::outdated, this, [this] {
+    checked_.reset();
+    follow();
+  });
+}
+
+void ModelCheck::follow() {
+  const ModelSession& session = workspace_.model;
+  const auto plan = session.planning() || !session.planProblem().isEmpty() ? nullptr : session.plan();
+  if (std::exchange(checked_, plan) == plan && plan) return;
+  errand_.drop();
+  // This one needs no data, so it need not wait for any.
+  const auto unbatchable = plan ? unbatchableFinding(plan->signature) : std::nullopt;
+  show({.findings = unbatchable ? shareFindings({*unbatchable}) : FindingList()});
+  if (!plan || !workspace_.document.sampled()) return;
+  errand_.start(
+      "Checking the model's inputs", Errand::Needs::Index, [this, plan](const Material& material) -> Result<Delivery> {
+        auto run = preflight(*material.dataset, material.dataset->allRecords(), *plan, material.scan);
+        if (!run) return fail(run);
+        sortBySeverity(run->findings);
+        Outcome outcome{.findings = shareFindings(run->findings)};
+        outcome.table = SpecTable::contentOf(material.dataset, std::make_shared<const DryRun>(std::move(*run)));
+        return [this, outcome] { show(outcome); };
+      });
+}
+
+void ModelCheck::show(Outcome outcome) {
+  FindingBoard& board = workspace_.survey.findings;
+  const bool wasPosted = outcome_.table.run != nullptr;
+  outcome_ = std::move(outcome);
+  if (const auto& run = outcome_.table.run) {
+    board.post("model", {.dataset = outcome_.table.dataset, .findings = outcome_.findings, .complete = run->complete});
+  } else if (wasPosted) {
+    board.withdraw("model");
+  }
+  emit changed();
+}
+
+}  // namespace rs

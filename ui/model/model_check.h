@@ -1,0 +1,39 @@
+// Tries the model's inputs on every record whenever the model, its plan or the data changes. Nothing is executed.
+// UI thread only.
+#pragma once
+
+#include "ui/document/errand.h"
+#include "ui/widgets/spec_table.h"
+
+namespace rs {
+
+class ModelCheck : public QObject {
+  Q_OBJECT
+
+ public:
+  struct Outcome {
+    /// Its `run` is null while there is no data, or the check has not ended.
+    SpecTable::Content table;
+    /// The worst first. They are on the board too.
+    FindingList findings;
+  };
+
+  ModelCheck(Workspace& workspace, QObject* owner);
+
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] const Errand& errand() const { return errand_; }
+
+ signals:
+  void changed();
+
+ private:
+  void follow();
+  void show(Outcome outcome);
+
+  Workspace& workspace_;
+  std::shared_ptr<const RunPlan> checked_;
+  Outcome outcome_;
+  Errand errand_;
+};
+
+}  // namespace rs

@@ -1,0 +1,130 @@
+#include "ui/model/outputs_page.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+#include "core/model/description.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+
+OutputsPage::OutputsPage(Workspace& workspace)
+    : workspace_(workspace),
+      errand_(workspace, this),
+      remark_(new Remark("outputsRemark", errand_)),
+      export_(makeButton("exportModel", "Export as a SavedModel…", "export",
+                         [this] {
+                           saver_->askForPath("Name a new folder for the SavedModel", "saved_model", "",
+                                              [this](const Path& folder) { exportTo(folder); });
+                         })),
+      saver_(new Saver(workspace.document, this)) {
+  list_->setObjectName("outputs");
+  list_->setAccessibleName("Outputs to fetch");
+  list_->setFrameShape(QFrame::NoFrame);
+  list_->setUniformItemSizes(true);
+  typed_->setObjectName("fetchTensor");
+  typed_->setAccessibleName("Another tensor");
+  typed_->setPlaceholderText("The name of any other tensor in the graph, such as dense/BiasAdd:0");
+  code_->setObjectName("sessionRunCode");
+  code_->setAccessibleName("The same in Python");
+  code_->setReadOnly(true);
+  code_->setFont(fixedFont());
+  code_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  export_->setToolTip("With the ticked outputs, and with the constants under Inputs built in");
+  QPushButton* add = makeButton("addFetch", "Fetch it too", "", [this] { addTyped(); });
+  QPushButton* copy = makeButton("copySessionRun", "Copy the code", "copy",
+                                 [this] { QGuiApplication::clipboard()->setText(code_->toPlainText()); });
+  stackIn(this, {list_, toolRow({typed_, add}, typed_), code_, toolRow({remark_, copy, export_}, remark_)}, code_);
+  list_->setMaximumHeight(130);
+  setFocusProxy(list_);
+  connect(&workspace.model, &ModelSession::planChanged, this, &OutputsPage::showPlan);
+  connect(list_, &QListWidget::itemChanged, this, &OutputsPage::toggle);
+  connect(typed_, &QLineEdit::returnPressed, this, &OutputsPage::addTyped);
+}
+
+void OutputsPage::showPlan() {
+  const ModelSession& session = workspace_.model;
+  if (session.planning()) return;
+  const QSignalBlocker blocker(list_);
+  const int current = list_->currentRow();
+  const auto& plan = session.plan();
+  list_->clear();
+  code_->setPlainText(plan ? qt(sessionRunCode(*session.model(), plan->signature)) : "");
+  export_->setVisible(plan && session.model()->kind == Model::Kind::Checkpoint);
+  if (!errand_.busy()) remark_->say("This Python fetches the ticked outputs.");
+  if (!plan) return;
+  std::vector<Port> ports = session.signature()->outputs;
+  const auto has = [](const std::vector<Port>& some, const Port& port) {
+    return std::ranges::count(some, port.name, &Port::name) > 0;
+  };
+  for (const Port& port : plan->signature.outputs) {
+    if (!has(ports, port)) ports.push_back(port);
+  }
+  for (const Port& port : ports) {
+    auto* item = new QListWidgetItem(shown(port.name, 200) + "   ·   " + qt(portTypeText(port)), list_);
+    item->setData(Qt::UserRole, QByteArray::fromStdString(port.name));
+    item->setCheckState(has(plan->signature.outputs, port) ? Qt::Checked : Qt::Unchecked);
+  }
+  list_->setCurrentRow(current);
+}
+
+std::vector<std::string> OutputsPage::ticks() const {
+  std::vector<std::string> names;
+  for (int row = 0; row < list_->count(); ++row) {
+    if (list_->item(row)->checkState() == Qt::Checked)
+      names.push_back(list_->item(row)->data(Qt::UserRole).toByteArray().toStdString());
+  }
+  return names;
+}
+
+void OutputsPage::toggle(const QListWidgetItem* item) {
+  if (!ticks().empty()) return fetch(ticks());
+  const QSignalBlocker blocker(list_);
+  list_->item(list_->row(item))->setCheckState(Qt::Checked);
+  remark_->say("At least one output must be fetched.");
+}
+
+void OutputsPage::addTyped() {
+  const std::string name = typed_->text().trimmed().toStdString();
+  if (name.empty()) return typed_->setFocus();
+  std::vector<std::string> fetches = ticks();
+  fetches.push_back(name);
+  fetch(std::move(fetches));
+}
+
+/// A checkpoint's inputs follow from its outputs, so what was chosen for an input that is needed no more is dropped.
+void OutputsPage::fetch(std::vector<std::string> fetches) {
+  RunChoices choices = workspace_.model.choices();
+  choices.fetches = std::move(fetches);
+  errand_.start("Following the graph", Errand::Needs::Nothing,
+                [this, choices](const Material& material) mutable -> Result<Delivery> {
+                  const auto signature = material.model->narrowed(choices.signature, choices.fetches);
+                  if (!signature) return fail(signature);
+                  for (auto* chosen : {&choices.features, &choices.constants}) {
+                    std::erase_if(*chosen, [&](const auto& input) {
+                      return std::ranges::count(signature->inputs, input.first, &Port::name) == 0;
+                    });
+                  }
+                  return [this, choices] {
+                    typed_->clear();
+                    remark_->say({});
+                    workspace_.model.setChoices(choices);
+                  };
+                });
+}
+
+void OutputsPage::exportTo(const Path& folder) {
+  errand_.start("Exporting the model", Errand::Needs::Nothing,
+                [this, folder, choices = workspace_.model.choices()](const Material& material) {
+                  return exportChosen(*material.model, choices, folder).map([&](const Signature& signature) {
+                    const QString told =
+                        "Wrote " + shown(folder.string()) + qt(", which takes " + portNames(signature.inputs) + ".");
+                    return Delivery([this, told] { remark_->say(told, icon("tick")); });
+                  });
+                });
+}
+
+}  // namespace rs

@@ -1,0 +1,74 @@
+#include "ui/model/prediction_strip.h"
+
+#include "ui/document/prediction_text.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+namespace {
+
+QString answerHeading(const ModelResults& results, const RecordResult& result, const ClassNaming& naming) {
+  QString text = predictedCell(results, result, naming).text;
+  if (result.rejected || text.isEmpty()) return {};
+  text.prepend(": predicted ");
+  if (result.confidence) text += qt(fmt::format(", with a score of {:.3g}", *result.confidence));
+  if (result.error) text += qt(fmt::format(", which is off by {:.4g}", *result.error));
+  if (result.correct) text += *result.correct ? ", which is right" : ", which is wrong";
+  if (result.correct == false && result.prediction && result.prediction->label)
+    text += "; its label is " + valuesText(*result.prediction->label, 10);
+  return text;
+}
+
+}  // namespace
+
+PredictionStrip::PredictionStrip(Workspace& workspace)
+    : workspace_(workspace),
+      heading_(new ElidedLabel),
+      view_(new AnswerView(workspace, "recordOutputs", Qt::Horizontal)),
+      instead_(placeholderLabel()) {
+  heading_->setObjectName("answerHeading");
+  instead_->setObjectName("answerProblem");
+  instead_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  pages_->addWidget(view_);
+  pages_->addWidget(instead_);
+  stackIn(this, {toolRow({heading_}, heading_), pages_}, pages_);
+  setMinimumHeight(130);
+  connect(&workspace.model, &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
+  connect(&workspace.browsing, &Browsing::currentChanged, this, &PredictionStrip::refresh);
+  connect(&workspace.survey.labels, &Labelling::changed, this, [this] {
+    drawn_.reset();
+    refresh();
+  });
+}
+
+void PredictionStrip::showEvent(QShowEvent* /*event*/) {
+  refresh();
+}
+
+void PredictionStrip::refresh() {
+  if (!isVisible()) return;
+  const ModelResults& results = *workspace_.model.results();
+  const auto record = workspace_.browsing.currentRecord();
+  const RecordResult* result = record ? results.find(*record) : nullptr;
+  heading_->setText((record ? qt("Record " + grouped(*record)) : "No record is chosen") +
+                    (result != nullptr ? answerHeading(results, *result, workspace_.survey.labels.naming()) : ""));
+  const auto prediction = result != nullptr ? result->prediction : nullptr;
+  if (prediction && !prediction->error) {
+    if (std::exchange(drawn_, prediction) != prediction) view_->present({{"Value", prediction}});
+    return pages_->setCurrentWidget(view_);
+  }
+  if (prediction) {
+    instead_->setText("Rejected: " + shown(*prediction->error, 600));
+  } else if (result != nullptr) {
+    instead_->setText(
+        qt(fmt::format("The window keeps {} of outputs, and has no room for this record's. See them under "
+                       "Model > Try.",
+                       roughSize(ModelResults::kMostOutputBytes))));
+  } else {
+    instead_->setText("Press Run (Ctrl+R) to see its outputs.");
+  }
+  pages_->setCurrentWidget(instead_);
+}
+
+}  // namespace rs

@@ -1,0 +1,47 @@
+// How well the model did: accuracy and a confusion matrix, or errors and a scatter plot. UI thread only.
+#pragma once
+
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QStackedWidget>
+
+#include "ui/model/confusion_view.h"
+#include "ui/widgets/chart.h"
+
+namespace rs {
+
+class ResultsPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ResultsPage(Workspace& workspace);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void offerJudging();
+  void chooseJudging();
+  void refresh();
+  void showScatter(const Evaluator& evaluator);
+  void list(const QString& title, RecordSet records);
+  void listWorst();
+
+  Workspace& workspace_;
+  QComboBox* label_ = new QComboBox;
+  QComboBox* output_ = new QComboBox;
+  QComboBox* task_ = new QComboBox;
+  QLabel* summary_;
+  QPushButton* wrong_;
+  QPushButton* rejected_;
+  QPushButton* worst_;
+  QStackedWidget* pages_ = new QStackedWidget;
+  QLabel* instead_;
+  ConfusionView* confusion_;
+  Chart* scatter_ = new Chart;
+  std::vector<ScatterPoint> points_;
+  QWidget* strip_;
+};
+
+}  // namespace rs

@@ -1,0 +1,61 @@
+#include "ui/model/signature_page.h"
+
+#include "core/model/description.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+
+SignaturePage::SignaturePage(Workspace& workspace, const ModelCheck& check)
+    : QSplitter(Qt::Vertical),
+      workspace_(workspace),
+      ports_(new FactTable({{"The model", 22}, {"Name", 26}, {"Type and shape", 52}})) {
+  ports_->setObjectName("ports");
+  ports_->setAccessibleName("Inputs, parsed features and outputs");
+  auto* wanted = new SpecTable(workspace);
+  wanted->setObjectName("modelWants");
+  addWidget(ports_);
+  addWidget(wanted);
+  wanted->hide();
+  setChildrenCollapsible(false);
+  setSizes({1000, 1000});
+  connect(&workspace.model, &ModelSession::modelChanged, this, &SignaturePage::showModel);
+  connect(&check, &ModelCheck::changed, this, [wanted, &check] {
+    wanted->setContent(check.outcome().table);
+    wanted->setVisible(!check.outcome().table.rows.empty());
+  });
+  for (const auto signal : {&QTreeView::clicked, &QTreeView::activated}) {
+    connect(ports_, signal, this, [this](const QModelIndex& index) {
+      const auto place = index.row() - (ports_->model()->rowCount() - std::ssize(others_));
+      if (index.isValid() && place >= 0) workspace_.model.chooseSignature(std::string(others_[place]));
+    });
+  }
+}
+
+void SignaturePage::showModel() {
+  const auto& model = workspace_.model.model();
+  const auto& signature = workspace_.model.signature();
+  std::vector<FactRow> rows;
+  others_.clear();
+  if (!model || !signature) return ports_->setRows({});
+  const auto addPorts = [&](const QString& role, std::span<const Port> ports) {
+    for (const Port& port : wholePorts(ports))
+      rows.push_back({{role, shown(port.name, 200), qt(portTypeText(port)) + (port.hasDefault ? ", optional" : "")}});
+  };
+  addPorts("takes", signature->inputs);
+  for (const FeatureSpec& feature : signature->parsing.spec.features) {
+    rows.push_back({{signature->batches() ? "parses" : "parses, one a call", shown(feature.key, 200),
+                     qt(parsedFeatureText(signature->parsing, feature))}});
+  }
+  addPorts(model->kind == Model::Kind::Checkpoint ? "likely gives" : "gives", signature->outputs);
+  for (const Signature& other : model->signatures) {
+    if (other.name == signature->name) continue;
+    others_.push_back(other.name);
+    rows.push_back({.cells = {"has also", shown(other.name, 200),
+                              qt("a signature from " + portNames(other.inputs) + " to " + portNames(other.outputs))},
+                    .muted = true,
+                    .linked = true});
+  }
+  ports_->setRows(std::move(rows));
+}
+
+}  // namespace rs

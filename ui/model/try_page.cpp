@@ -1,0 +1,208 @@
+#include "ui/model/try_page.h"
+
+#include <QShortcut>
+
+#include "core/feed/edited_record.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/tool_row.h"
+
+namespace rs {
+namespace {
+
+constexpr std::size_t kLargestEdited = 32 << 10;
+
+std::set<std::string> keysFedBy(const RunPlan& plan) {
+  std::set<std::string> keys;
+  for (const FeatureSpec& feature : plan.signature.parsing.spec.features) keys.insert(feature.key);
+  for (const Binding& binding : plan.bindings) {
+    if (binding.source == Binding::Source::Feature) keys.insert(binding.from);
+  }
+  return keys;
+}
+
+/// The type for a feature that the record lacks.
+FeatureType parsedType(const RunPlan& plan, const std::string& key) {
+  const auto& features = plan.signature.parsing.spec.features;
+  const auto found = std::ranges::find(features, key, &FeatureSpec::key);
+  return found == features.end() ? FeatureType::None : found->type;
+}
+
+Result<std::string> textToEdit(const LoadedRecord& record, const std::string& key) {
+  const Feature* feature = record.example.find(key);
+  if (feature == nullptr) return std::string();
+  if (feature->span.size() > kLargestEdited)
+    return fail("a feature of more than {} cannot be edited here", roughSize(kLargestEdited));
+  return editableText(*feature);
+}
+
+}  // namespace
+
+TryPage::TryPage(Workspace& workspace)
+    : workspace_(workspace),
+      undo_(makeButton("undoEdits", "Undo the edits", "",
+                       [this] {
+                         edits_.clear();
+                         showSubject();
+                       })),
+      run_(makeButton("runTry", "Try it", "play", [this] { run(); })),
+      view_(new AnswerView(workspace, "triedOutputs", Qt::Horizontal)),
+      errand_(workspace, this),
+      remark_(new Remark("tryRemark", errand_)) {
+  subject_->setObjectName("trySubject");
+  subject_->setAccessibleName("What to try");
+  subject_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  text_->setObjectName("tryText");
+  text_->setAccessibleName("The text or values to try");
+  text_->setTabChangesFocus(true);
+  text_->setMaximumHeight(100);
+  run_->setToolTip("Run the model on this (Ctrl+Enter)");
+  pages_->addWidget(
+      placeholderLabel("Type a text, or change a value in a copy of the current record, and see what the "
+                       "model makes of it. Your files never change."));
+  pages_->addWidget(view_);
+  stackIn(this, {toolRow({subject_, undo_, run_}, subject_), text_, toolRow({remark_}, remark_), pages_}, pages_);
+  setFocusProxy(text_);
+
+  auto* shortcut = new QShortcut(this);
+  shortcut->setKeys({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
+  shortcut->setContext(Qt::WidgetWithChildrenShortcut);
+  connect(shortcut, &QShortcut::activated, run_, &QPushButton::click);
+  connect(subject_, &QComboBox::activated, this, &TryPage::showSubject);
+  connect(text_, &QPlainTextEdit::textChanged, this, [this] {
+    if (const auto edited = key()) {
+      edits_[*edited] = text_->toPlainText().toStdString();
+    } else {
+      typed_ = text_->toPlainText();
+    }
+    undo_->setEnabled(!edits_.empty());
+  });
+  connect(&workspace.current, &CurrentRecord::changed, this, &TryPage::followRecord);
+  connect(&workspace.model, &ModelSession::modelChanged, subject_, &QComboBox::clear);
+  connect(&workspace.model, &ModelSession::planChanged, this, [this] {
+    forgetAnswers();
+    offerSubjects();
+  });
+  // Runs take turns, and this one would wait for a long one to end.
+  connect(&workspace.model, &ModelSession::runChanged, this, [this] { run_->setEnabled(!workspace_.model.running()); });
+}
+
+void TryPage::showEvent(QShowEvent* /*event*/) {
+  followRecord();
+  offerSubjects();
+}
+
+void TryPage::followRecord() {
+  if (!isVisible() || record_ == workspace_.current.record()) return;
+  record_ = workspace_.current.record();
+  edits_.clear();
+  if (key()) forgetAnswers();
+  offerSubjects();
+}
+
+void TryPage::forgetAnswers() {
+  errand_.drop();
+  remark_->say({});
+  pages_->setCurrentIndex(0);
+}
+
+void TryPage::offerSubjects() {
+  const auto& plan = workspace_.model.plan();
+  if (!isVisible() || !plan) return;
+  const bool isFirst = subject_->count() == 0;
+  const std::optional<std::string> before = key();
+  subject_->clear();
+  subject_->addItem("Typed text");
+  for (const std::string& fed : record_ ? keysFedBy(*plan) : std::set<std::string>()) {
+    subject_->addItem(qt("Record " + grouped(record_->number) + " with another ") + shown(fed, 80),
+                      QByteArray::fromStdString(fed));
+    const bool suits =
+        isFirst && subject_->currentIndex() == 0 && workspace_.model.model()->kind == Model::Kind::SavedModel;
+    if (suits || fed == before) subject_->setCurrentIndex(subject_->count() - 1);
+  }
+  showSubject();
+}
+
+std::optional<std::string> TryPage::key() const {
+  if (subject_->currentIndex() <= 0) return std::nullopt;
+  return subject_->currentData().toByteArray().toStdString();
+}
+
+void TryPage::showSubject() {
+  const QSignalBlocker blocker(text_);
+  const auto edited = key();
+  Result<std::string> text = typed_.toStdString();
+  if (edited) text = edits_.contains(*edited) ? edits_[*edited] : textToEdit(*record_, *edited);
+  text_->setPlainText(qt(text.value_or("")));
+  text_->setReadOnly(!text);
+  const QString hint = edited ? "Type its values, with commas between numbers." : "Type the text to run the model on.";
+  text_->setPlaceholderText(text ? hint : sentence(text.error().message));
+  undo_->setVisible(edited.has_value());
+  undo_->setEnabled(!edits_.empty());
+}
+
+void TryPage::run() {
+  forgetAnswers();
+  errand_.start("Running the model", Errand::Needs::Nothing,
+                [this, record = key() ? record_ : nullptr, edits = edits_, text = typed_.toStdString(),
+                 choices = workspace_.model.choices()](const Material& material) {
+                  return record ? runEdited(material, *record, edits) : runText(material, choices, text);
+                });
+}
+
+Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title) {
+  if (const Status ready = plan.ready(); !ready)
+    return fail("{}. Choose its value under Inputs", ready.error().message);
+  auto prediction = workspace_.model.predictor().runOne(*material.model, plan, payload, material.scan.stop);
+  if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
+  const ModelFailure failure = ModelFailure::ofRun(prediction.error());
+  if (failure.remedy == ModelFailure::Remedy::None) return fail(prediction);
+  QMetaObject::invokeMethod(this, [this, failure] { workspace_.model.report(failure); }, Qt::QueuedConnection);
+  return fail("the model could not be run");
+}
+
+Result<Delivery> TryPage::runText(const Material& material, const RunChoices& choices, const std::string& text) {
+  const auto planned = planTextRun(*material.model, choices, text);
+  if (!planned) return fail(planned);
+  const Example example(planned->payload);
+  const bool cut = std::ranges::any_of(planned->plan.bindings, [&](const Binding& binding) {
+    return binding.source == Binding::Source::Feature &&
+           feedOf(binding, example, planned->plan.readings).value_or(Fed()).cut;
+  });
+  return answerTo(material, planned->plan, planned->payload, "Typed text").map([&](const Answer& answer) {
+    return showing({answer}, cut ? "The text is longer than the input, so its end was left out." : "");
+  });
+}
+
+Result<Delivery> TryPage::runEdited(const Material& material, const LoadedRecord& record, const Edits& edits) {
+  if (!material.plan) return fail("the choices under Inputs must be mended first");
+  std::string copy(record.payload);
+  std::vector<Port> changed;
+  for (const auto& [key, typed] : edits) {
+    auto next = withTypedValues(copy, key, typed, parsedType(*material.plan, key));
+    if (!next) return fail(next);
+    copy = std::move(*next);
+    changed.push_back({key});
+  }
+  const auto stored = answerTo(material, *material.plan, record.payload, "As stored");
+  if (!stored) return fail(stored);
+  if (edits.empty()) return showing({*stored}, "Nothing is edited yet.");
+  return answerTo(material, *material.plan, copy, "Edited").map([&](const Answer& answer) {
+    return showing({*stored, answer}, qt("The copy has your " + portNames(changed) + "."));
+  });
+}
+
+Delivery TryPage::showing(std::vector<Answer> answers, const QString& remark) {
+  return [this, answers = std::move(answers), remark] {
+    if (const auto& error = answers.back().prediction->error) {
+      remark_->say("Rejected: " + shown(*error), severityIcon(Severity::Error));
+    } else {
+      remark_->say(remark);
+    }
+    view_->present(answers);
+    pages_->setCurrentWidget(view_);
+  };
+}
+
+}  // namespace rs

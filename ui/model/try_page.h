@@ -1,0 +1,54 @@
+// Runs the model on typed text, or on a copy of the current record with other values beside the record as it is.
+// The dataset never changes. UI thread only.
+#pragma once
+
+#include <QComboBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QStackedWidget>
+
+#include "ui/model/answer_view.h"
+#include "ui/widgets/remark.h"
+
+namespace rs {
+
+class TryPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit TryPage(Workspace& workspace);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  /// What is typed, by key.
+  using Edits = std::map<std::string, std::string>;
+
+  void followRecord();
+  void offerSubjects();
+  void showSubject();
+  void forgetAnswers();
+  /// Nothing for typed text.
+  [[nodiscard]] std::optional<std::string> key() const;
+  void run();
+  Result<Delivery> runText(const Material& material, const RunChoices& choices, const std::string& text);
+  Result<Delivery> runEdited(const Material& material, const LoadedRecord& record, const Edits& edits);
+  Result<Answer> answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title);
+  Delivery showing(std::vector<Answer> answers, const QString& remark);
+
+  Workspace& workspace_;
+  LoadedRecordPtr record_;
+  Edits edits_;
+  QString typed_;
+  QComboBox* subject_ = new QComboBox;
+  QPlainTextEdit* text_ = new QPlainTextEdit;
+  QPushButton* undo_;
+  QPushButton* run_;
+  QStackedWidget* pages_ = new QStackedWidget;
+  AnswerView* view_;
+  Errand errand_;
+  Remark* remark_;
+};
+
+}  // namespace rs
