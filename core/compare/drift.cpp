@@ -43,8 +43,14 @@ auto sharesOf(const Census<Class>& first, const Census<Class>& second, Name name
 }
 
 Shares<std::string> formShares(const FeatureProfile& first, const FeatureProfile& second) {
-  return sharesOf(first.forms, second.forms, [](ValueForm form) {
+  // Photos of any size share hardly a shape, so those would differ by chance alone.
+  constexpr std::size_t kMostShapes = 8;
+  const bool varied = std::max(first.forms.classes.size(), second.forms.classes.size()) > kMostShapes;
+  return sharesOf(first.forms, second.forms, [varied](ValueForm form) {
     form.guessed = false;
+    for (std::size_t axis = 0; varied && axis < form.shape.size(); ++axis) {
+      if (!isEncodedPicture(form.encoding.kind) || axis + 1 < form.shape.size()) form.shape[axis] = kUnknownSize;
+    }
     return form.phrase();
   });
 }

@@ -4,12 +4,11 @@
 #include <QTemporaryDir>
 #include <QTimer>
 #include <QWindow>
-#include <chrono>
-#include <fstream>
 #include <random>
 
 #include <unistd.h>
 
+#include "tests/benchmarks/gauges.h"
 #include "ui/gallery/gallery_grid.h"
 #include "ui/records/record_table.h"
 #include "ui/shell/main_window.h"
@@ -17,19 +16,6 @@
 
 namespace rs {
 namespace {
-
-double nowMs() {
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-double heapMb() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "RssAnon:";) {
-  }
-  double kilobytes = 0;
-  status >> kilobytes;
-  return kilobytes / 1000;
-}
 
 class Benchmark {
  public:

@@ -71,6 +71,15 @@ TEST_F(Comparing, LostGainedAndRetypedFeaturesAreNamed) {
                                                                      "schema-drift:new", "schema-drift:wide"));
 }
 
+TEST_F(Comparing, ShapesThatVaryFreelyAreOneBar) {
+  const Maker make = [this](int) {
+    const int length = 1 + static_cast<int>(random() % 90);
+    return Features{{"x", strings({tensorOf(DType::UInt8, {length}, std::string(length, 'a'))})}};
+  };
+  const Comparison made = compare(40, make, 40, make);
+  EXPECT_EQ(overlayOf(made.first->features.at(0), made.second->features.at(0)).bars.size(), 1);
+}
+
 TEST_F(Comparing, AChangeOfUnitsIsDrift) {
   const Comparison made = compare(200, [this](int) { return person(); }, 200, [this](int) { return person(12); });
   ASSERT_EQ(made.findings.size(), 1);

@@ -77,6 +77,7 @@ MainWindow::~MainWindow() {
   workspace_.document.disconnect(this);
   delete takeCentralWidget();
   delete statusBar();
+  delete presentation_;
   delete filterBar_;
   delete surveyActions_;
   delete exporting_;

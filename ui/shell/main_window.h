@@ -84,6 +84,7 @@ class MainWindow : public QMainWindow {
   QWidget* narrowedFrom_ = nullptr;
   QWidget* inspector_ = nullptr;
   QWidget* predictionStrip_ = nullptr;
+  QWidget* presentation_ = nullptr;
   FilterBar* filterBar_ = nullptr;
   QLineEdit* goTo_ = new QLineEdit;
   QAction* back_ = nullptr;

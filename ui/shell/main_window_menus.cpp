@@ -9,7 +9,9 @@
 #include "ui/filter/filter_bar.h"
 #include "ui/findings/survey_actions.h"
 #include "ui/model/model_controls.h"
+#include "ui/presentation/presentation.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/shortcut_list.h"
 #include "ui/shell/tools_panel.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/record_copier.h"
@@ -76,7 +78,9 @@ void MainWindow::buildMenus() {
   needDataset_ << tools_->menuActions();
   RecordCopier::offerIn(*tools, *this);
   modelControls_->addTo(*menuBar()->addMenu("&Model"));
-  add(menuBar()->addMenu("&Help"), "about", "&About", "", {}, [this] {
+  QMenu* help = menuBar()->addMenu("&Help");
+  add(help, "shortcuts", "&Keyboard shortcuts", "help", QKeySequence("Ctrl+/"), [this] { showShortcuts(*this); });
+  add(help, "about", "&About", "", {}, [this] {
     QMessageBox::about(
         this, "About recordscope",
         "recordscope " + QApplication::applicationVersion() +
@@ -98,6 +102,10 @@ void MainWindow::buildViewMenu(QMenu& menu) {
   menu.addSeparator();
   menu.addActions(inspector_->actions());
   menu.addSeparator();
+  presentation_ = new Presentation(workspace_, this);
+  needDataset_ << makeAction(this, "present", "Present on the &whole screen", "fit", Qt::Key_F11,
+                             [this] { presentation_->showFullScreen(); });
+  menu.addAction(needDataset_.back());
   addThemeChoices(*menu.addMenu("&Theme"));
 }
 

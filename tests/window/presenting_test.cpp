@@ -1,0 +1,34 @@
+#include <QTreeWidget>
+
+#include "tests/window_support/window_test.h"
+#include "ui/presentation/presentation.h"
+
+namespace rs::test {
+namespace {
+
+using Presenting = WindowTest;
+
+TEST_F(Presenting, ArrowsBrowseAndTheModelRunsOnlyWhenAsked) {
+  window->opening().openSample();
+  settle();
+  trigger("present");
+  auto& stage = static_cast<Presentation&>(find<QWidget>("presentation"));
+  QTest::keyClick(&stage, Qt::Key_Right);
+  settle();
+  EXPECT_EQ(stage.lines().join('|').toStdString(), "|Record 1  ·  label 7");
+  QTest::keyClick(&stage, Qt::Key_Return);
+  settle();
+  EXPECT_THAT(stage.lines()[0].toStdString(), testing::StartsWith("✓ 7"));
+  QTest::keyClick(&stage, Qt::Key_Escape);
+  EXPECT_FALSE(stage.isVisible());
+}
+
+TEST_F(Presenting, TheShortcutListComesFromTheMenus) {
+  trigger("shortcuts");
+  const auto rows = find<QTreeWidget>("shortcutList").findItems("Go to record", Qt::MatchRecursive);
+  ASSERT_EQ(rows.size(), 1);
+  EXPECT_EQ(rows[0]->text(1).toStdString(), "Ctrl+G");
+}
+
+}  // namespace
+}  // namespace rs::test

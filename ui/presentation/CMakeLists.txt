@@ -1,0 +1,1 @@
+folder_library(ui_presentation PUBLIC ui_widgets)
