@@ -120,7 +120,7 @@ class LeakFinder final : public PieceWatcher {
   }
 
   void raise(std::string_view fault, Bytes key, std::uint64_t record, std::uint64_t twin) {
-    own_.flags.raise(fault, key, record, [twin] { return fmt::format("it matches record {} of the first", twin); });
+    own_.flags.raise(fault, key, record, [twin] { return fmt::format("record {} of the first", twin); });
   }
 
   const Prints& prints_;
@@ -156,18 +156,19 @@ double naturalRepeats(const Prints& prints, const Profile& first, const Profile&
 
 void addLeakFindings(const Prints& prints, const Leaks& leaks, Comparison& comparison) {
   const auto add = [&](const Offenders& odd, const std::string& what) -> Finding& {
-    return comparison.findings.emplace_back(
-        Finding{.rule = "leak",
-                .severity = Severity::Warning,
-                .message = fmt::format("{} of the second dataset's {} {} the first. {}", grouped(odd.tally.count),
-                                       counted(comparison.second->records, "record"), what, firstOffence(odd)),
-                .effect = "A model that learns from one is tested on what it has seen, and scores too well.",
-                .fix = "Remove repeats before splitting, and split by source, not by record.",
-                .count = odd.tally.count,
-                .records = odd.records});
+    return comparison.findings.emplace_back(Finding{
+        .rule = "leak",
+        .severity = Severity::Warning,
+        .message = fmt::format("{} of the second dataset's {} {} the first. Record {} of the second matches {}.",
+                               grouped(odd.tally.count), counted(comparison.second->records, "record"), what,
+                               odd.records.ranges().front().begin, odd.detail),
+        .effect = "A model that learns from one is tested on what it has seen, and scores too well.",
+        .fix = "Remove repeats before splitting, and split by source, not by record.",
+        .count = odd.tally.count,
+        .records = odd.records});
   };
   for (const auto& [key, odd] : leaks.flags.of(kSamePicture))
-    add(odd, fmt::format("{} the very {} of a record of", odd.tally.count == 1 ? "has" : "have", ticked(key))).feature =
+    add(odd, fmt::format("{} the same {} as a record of", odd.tally.count == 1 ? "has" : "have", ticked(key))).feature =
         key;
   comparison.pairs = leaks.pairs;
   if (leaks.flags.of(kOnlySameRecord, "").tally.count > 0) {

@@ -192,7 +192,9 @@ void deferToSpec(Findings& findings, const ParseSpec& spec) {
   const std::set<std::string_view> keys = keysOfSpec(spec);
   for (Finding& finding : findings) {
     const bool covered = finding.rule == "missing-feature" || finding.rule == "odd-length";
-    if (covered && keys.contains(finding.feature.value_or(""))) finding.severity = Severity::Note;
+    if (!covered || finding.severity == Severity::Note || !keys.contains(finding.feature.value_or(""))) continue;
+    finding.severity = Severity::Note;
+    finding.message += " This is only a note, since the spec decides whether that is a fault.";
   }
 }
 

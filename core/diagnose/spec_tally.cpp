@@ -37,6 +37,11 @@ MismatchWords absenceWords(const SpecMismatch& mismatch, const SpecTally::Offenc
     words.fix = wanted.isList ? "Allow it to be missing, or write it in every record."
                               : "Give it a default, or write it in every record.";
     mended.required = false;
+    if (mismatch.tally.least != mismatch.tally.most && wanted.form == FeatureSpec::Form::Fixed) {
+      words.fix =
+          "Write it in every record, or parse a list of any length: a default would not do, as its length varies too.";
+      mended.form = FeatureSpec::Form::Ragged;
+    }
   }
   return words;
 }
@@ -136,7 +141,7 @@ Finding SpecMismatch::finding() const {
                                     ? "all " + counted(records, "record")
                                     : fmt::format("{} of {}", grouped(first.count), counted(records, "record"))));
     if (!words.error.empty()) errors.push_back('"' + words.error + '"');
-    fixes.push_back(words.fix);
+    if (fault != Fault::Absent || !tally.offences.contains(Fault::WrongCount)) fixes.push_back(words.fix);
     if (!first.cause.empty()) details += fmt::format(" Record {}: {}.", first.record, first.cause);
     if (fault != Fault::Spilled) finding.severity = Severity::Error;
   }

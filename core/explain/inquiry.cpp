@@ -115,7 +115,11 @@ bool Inquiry::blameSurveyed(std::string_view rule, const FeatureProfile* feature
 }
 
 void Inquiry::blameReader(const FeatureProfile& feature, const std::string& mistake, bool inBatches) {
-  const FeatureSpec spec = specOf(feature);
+  blameReader(feature, specOf(feature), mistake, inBatches);
+}
+
+void Inquiry::blameReader(const FeatureProfile& feature, const FeatureSpec& spec, const std::string& mistake,
+                          bool inBatches) {
   Finding finding{.rule = "wrong-reader",
                   .severity = Severity::Error,
                   .message = featureSentence(profile(), feature) + " " + mistake,
@@ -137,9 +141,10 @@ Result<Explanation> Inquiry::conclude() && {
   if (options_.scan.stop.stop_requested()) return fail("stopped before every record was checked");
   if (!findings_.empty()) return Explanation{std::move(findings_)};
   if (subject_.empty()) {
-    return Explanation{.conclusion =
-                           "This is none of the errors that come from reading, parsing or decoding records, so nothing "
-                           "in it points at the data. If only a part was pasted, paste the line that names the error."};
+    return Explanation{
+        .conclusion =
+            "This is none of the errors that recordscope knows from reading, parsing or decoding records, so the data "
+            "was not checked against it. Paste the error as TensorFlow printed it, with the line that names it."};
   }
   return Explanation{.conclusion = fmt::format(
                          "This error is about {}, but nothing in these {} would cause it. Check that the code reads "

@@ -37,6 +37,9 @@ class Inquiry {
   bool blameSurveyed(std::string_view rule, const FeatureProfile* feature = nullptr);
   /// The data is sound, and the code should read the feature as it says.
   void blameReader(const FeatureProfile& feature, const std::string& mistake, bool inBatches = false);
+  /// The same, as `spec` says.
+  void blameReader(const FeatureProfile& feature, const FeatureSpec& spec, const std::string& mistake,
+                   bool inBatches = false);
   [[nodiscard]] bool hasFindings() const { return !findings_.empty(); }
 
   Result<Explanation> conclude() &&;

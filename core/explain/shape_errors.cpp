@@ -157,8 +157,17 @@ void explainUndecoded(Inquiry& inquiry) {
     if (holdsBinaryForms(feature) && inquiry.specOf(feature).decoding) features.push_back(&feature);
   }
   std::ranges::stable_sort(features, std::greater(), [](const FeatureProfile* each) { return each->sizes.sum; });
+  // Picture ops and convolutions want an axis for the channels, even if there is one.
+  const bool wantsChannels =
+      inquiry.peek("must be (?:at least )?rank [34]|ndim=4,|either 3 or 4 dimensions").has_value();
   for (const FeatureProfile* feature : features) {
-    inquiry.blameReader(*feature,
+    FeatureSpec spec = inquiry.specOf(*feature);
+    if (auto& decoding = spec.decoding;
+        wantsChannels && decoding->shape && decoding->shape->size() == 2 && decoding->shapeKey.empty()) {
+      decoding->shape->push_back(1);
+      decoding->reason += decoding->reason.empty() ? "with an axis for one channel" : "; with an axis for one channel";
+    }
+    inquiry.blameReader(*feature, spec,
                         feature->commonestType() == FeatureType::Binary
                             ? "Parsing gives it as one string, which has no shape until it is decoded and reshaped."
                             : "Parsing gives it as a flat list.");

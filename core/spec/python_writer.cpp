@@ -101,6 +101,8 @@ std::vector<std::string> decodingLines(const Decoding& decoding, std::string_vie
   const auto add = [&](std::string_view function, const std::string& more, std::string_view after = {}) {
     lines.push_back(fmt::format("{0} = tf.{1}({0}{2}{3}){4}", value, function, more.empty() ? "" : ", ", more, after));
   };
+  if (decoding.step == Raw && decoding.headerSize == 0)
+    lines.emplace_back("# Raw bytes store no dtype or shape: decode_raw gives a flat vector.");
   if (!decoding.reason.empty()) lines.push_back("# " + printable(decoding.reason));
   if (decoding.wrapping == Wrapping::Base64) {
     add("strings.regex_replace", R"(r"^data:[^,]*,|\s", "")");

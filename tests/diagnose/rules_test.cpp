@@ -49,7 +49,7 @@ std::vector<Twin> twins() {
        [](int, bool bad) { return with("x", bad ? ints({1}) : floats({1})); },
        "is int64 in 2 of 200 records, and float in 198"},
       {"OtherLength", "odd-length:x", kWarning,
-       [](int, bool bad) { return with("x", floats(std::vector<float>(bad ? 4 : 5, 1))); }, "has 5 values, but 4"},
+       [](int, bool bad) { return with("x", floats(std::vector<float>(bad ? 4 : 5, 1))); }, "has 5 values, but has 4"},
       {"NaN", "not-finite:x", kWarning, [](int, bool bad) { return with("x", floats({1, bad ? NAN : 2})); }, "2 NaNs"},
       {"InfinityInTensor", "not-finite:x", kWarning,
        [](int, bool bad) {
@@ -89,9 +89,9 @@ std::vector<Twin> twins() {
          return with("image", strings({bad ? std::string(784, '\0') : greyPixels(28, 28, record)}));
        },
        "one flat colour"},
-      {"BoxInPixels", "bad-box:image/object/bbox/xmin", kWarning,
-       [](int, bool bad) { return boxes(1, bad ? 320 : 0.5, 1); }, "look like pixels"},
-      {"BoxInsideOut", "bad-box:image/object/bbox/xmin", kWarning,
+      {"BoxInPixels", "bad-box:image/object/bbox/xmax", kWarning,
+       [](int, bool bad) { return boxes(1, bad ? 320 : 0.5, 1); }, "only xmax is outside"},
+      {"BoxInsideOut", "bad-box:image/object/bbox/xmax", kWarning,
        [](int, bool bad) { return boxes(1, bad ? 0.1 : 0.5, 1); }, "inside out"},
       {"ClassZero", "unknown-label:image/object/class/label", kWarning,
        [](int, bool bad) { return with("image/object/class/label", ints({bad ? 0 : 1})); }, "background"},

@@ -143,6 +143,11 @@ TEST_F(Explaining, AnErrorLeadsToItsRecordsOnlyWhereTheyAre) {
             (Numbers{7, 50}));
 }
 
+TEST_F(Explaining, TheCorrectedCodeMeetsNoSecondFault) {
+  const Path path = writePayloads({example({{"x", number(0)}}), example({}), example({{"x", floats({1, 2})}})});
+  EXPECT_EQ(tryOut(path, cause(path, "Feature: x is required but could not be found").code).rejected, 0);
+}
+
 TEST_F(Explaining, SoundDataPutsTheBlameOnTheReader) {
   const std::vector<std::tuple<std::string (*)(int), std::string, std::string>> cases{
       {tensor, "Input to DecodeRaw has length 799 that is not a multiple of 8, the size of int64", "parse_tensor"},
@@ -153,6 +158,7 @@ TEST_F(Explaining, SoundDataPutsTheBlameOnTheReader) {
       {raw, "Input to reshape is a tensor with 6272 values, but the requested shape has 25088",
        "decode_raw(value, tf.uint8)"},
       {raw, "ValueError: rank of shape must be at least 2 not: 1", "[28, 28]"},
+      {raw, "Shape must be rank 3 but is rank 1", "reshape(value, [28, 28, 1])"},
       {raw, "Unknown image file format. One of JPEG, PNG, GIF, BMP required.", "decode_raw"},
       {raw, "Key: x.  Can't parse serialized Example.", "FixedLenFeature([], tf.string)"},
       {number, "inflate() failed with error -3: incorrect header check", "TFRecordDataset(paths)"},

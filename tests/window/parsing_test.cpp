@@ -20,7 +20,7 @@ TEST_F(Parsing, APastedSpecLeadsToTheRejectedRecordsAndBack) {
   openRecords(people());
   trigger("trySpec");
   paste("specText", kPeopleSpec);
-  EXPECT_EQ(textOf("specVerdict"), "TensorFlow would reject 2 of 200 sound records.");
+  EXPECT_EQ(textOf("specVerdict"), "TensorFlow would reject 2 of 200 undamaged records.");
   EXPECT_THAT(column("specTable", 0), ElementsAre("age", "id", "<b>name"));
   EXPECT_THAT(column("specTable", 3), ElementsAre("2 records", "none", ""));
   clickItem("specTable", 0);

@@ -176,7 +176,8 @@ void CompareTool::showCompared(const ComparedPtr& compared) {
   drift_->setCompared(compared);
   pairs_->setCompared(compared);
   findings_->setFindings(compared->findings, "No leak, and no difference beyond chance.");
-  pairsNote_->setText(QString(cut ? "These are only the first pairs. " : "") + "Each pair matches byte for byte." +
+  pairsNote_->setText(QString(cut ? "These are only the first pairs. " : "") +
+                      "In each pair, the picture or the whole record is the same, byte for byte." +
                       (listable ? " A click lists its records." : ""));
   listLeaked_->setVisible(listable);
   results_->setTabText(1, qt("Findings (" + grouped(compared->findings.size()) + ")"));

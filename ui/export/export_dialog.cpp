@@ -69,7 +69,9 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
   const Browsing& browsing = workspace.browsing;
-  formats_->button(0)->setChecked(true);
+  const DatasetPtr& dataset = workspace.document.dataset();
+  const bool packed = dataset && !dataset->shards().empty() && dataset->shard(0).index.compression == Compression::Gzip;
+  formats_->button(packed ? 1 : 0)->setChecked(true);
   formats_->buttons().back()->setEnabled(!workspace.document.pictureKeys().empty());
   const RecordChoice wider = browsing.isNarrowed() ? Listed : Everything;
   records_->button(browsing.selectedCount() > 1 ? Selected : wider)->setChecked(true);
@@ -94,7 +96,7 @@ void ExportDialog::describeChoices() {
            browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), settled ? "" : " so far") : list,
            browsing.isNarrowed());
   describe(Everything, dataset->complete() ? "&All (" + grouped(dataset->recordCount()) + ")" : "&All", true);
-  describe(Clean, "All &but those with a warning or an error", true);
+  describe(Clean, "All &but those with a warning or an error in the Findings tab", true);
 }
 
 ExportOrder ExportDialog::order() const {

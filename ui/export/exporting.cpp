@@ -64,8 +64,9 @@ Result<std::string> writeReport(const Path& path, const Material& material) {
 
 Exporting::Exporting(Workspace& workspace, QWidget* window)
     : QObject(window),
-      records(makeAction(this, "export", "&Export records…", "export", QKeySequence("Ctrl+E"), [this] { askWhat(); })),
-      salvage(makeAction(this, "salvage", "Sal&vage the sound records…", "", {},
+      records(makeAction(this, "export", "&Export records…", "export", QKeySequence("Ctrl+Shift+S"),
+                         [this] { askWhat(); })),
+      salvage(makeAction(this, "salvage", "Sal&vage the undamaged records…", "", {},
                          [this] { askWhere({.format = ExportFormat::TfRecord, .ending = "-salvaged.tfrecord"}); })),
       report(makeAction(this, "saveReport", "Save an &HTML report…", "", {}, [this] { askForReport(); })),
       workspace_(workspace),

@@ -14,7 +14,7 @@ namespace rs {
 namespace {
 
 enum FileColumn : std::uint8_t { kFileName, kFileRecords, kFileSize, kFileCompression, kFileHealth };
-constexpr std::array kFileHeaders{"File", "Records", "Size", "Compression", "Health"};
+constexpr std::array kFileHeaders{"File", "Records", "Size", "Compression", "Checksums"};
 
 }  // namespace
 

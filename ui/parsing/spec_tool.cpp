@@ -15,9 +15,9 @@ namespace {
 constexpr const char* kSpecSet = "spec";
 
 std::string verdictOf(const DryRun& run) {
-  const std::string tried = counted(run.records, "sound record");
+  const std::string tried = counted(run.records, "undamaged record");
   const std::string partial = run.complete ? "" : " Partial: the rest were not tried.";
-  if (run.records == 0) return "There is no sound record to try it on." + partial;
+  if (run.records == 0) return "There is no undamaged record to try it on." + partial;
   if (run.rejected > 0)
     return fmt::format("TensorFlow would reject {} of {}.{}", grouped(run.rejected), tried, partial);
   const std::uint64_t bare = run.defaulted.tally.count;

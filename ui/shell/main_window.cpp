@@ -127,9 +127,10 @@ void MainWindow::buildPages() {
   layout->addWidget(failureBanner_);
   layout->addWidget(labelsBanner_);
   layout->addWidget(specBanner_);
-  layout->addWidget(outputBanner_);
   layout->addWidget(new ScopeBar(workspace_));
   layout->addWidget(pages_, 1);
+  // Below, so that news of a copy or an export does not move the tabs from under the pointer.
+  layout->addWidget(outputBanner_);
   setCentralWidget(centre);
 }
 
@@ -288,7 +289,10 @@ void MainWindow::showDamage() {
       shown(findings[0].message).remove(shown(Path(findings[0].file.value_or("")).remove_filename().string()));
   if (faultyFiles > 1)
     text += qt(fmt::format(" {} faults too.", counted(faultyFiles - 1, "other file has", "other files have")));
-  datasetBanner_->say(findings[0].severity, text, "Details", [this] { std::ignore = showView("files"); });
+  datasetBanner_->say(findings[0].severity, text, "Details", [this, records = findings[0].records.first(1)] {
+    if (!records.empty()) workspace_.browsing.goToRecord(records[0]);
+    std::ignore = showView("files");
+  });
   if (findings[0].offset && dataset.recordCount() > 0) datasetBanner_->alsoOffer(exporting_->salvage);
 }
 

@@ -35,7 +35,8 @@ SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, std::shared_ptr<cons
 }
 
 SpecTable::SpecTable(Workspace& workspace)
-    : FactTable({{"Feature", 22}, {"Wanted", 26}, {"Found", 38}, {"Fails on", 14}}), workspace_(workspace) {
+    : FactTable({{"Feature", 32}, {"Wanted", 26}, {"Found", 30}, {"Fails on", 12}}), workspace_(workspace) {
+  setTextElideMode(Qt::ElideMiddle);
   setAccessibleName("Wanted beside found");
   connect(this, &QTreeView::clicked, this, &SpecTable::listRecords);
   connect(this, &QTreeView::activated, this, &SpecTable::listRecords);

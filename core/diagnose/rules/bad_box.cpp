@@ -6,6 +6,7 @@ namespace {
 
 /// Top, left, bottom, right.
 using BoxEdges = std::array<float, 4>;
+constexpr std::array<std::string_view, 4> kEdges{"ymin", "xmin", "ymax", "xmax"};
 
 bool isBoxKey(Bytes key, std::string_view name) {
   return key.ends_with(name) && (key.size() == name.size() || key[key.size() - name.size() - 1] == '/');
@@ -28,7 +29,6 @@ void readBoxes(const Example& example, const Feature& first, std::vector<BoxEdge
   };
   if (oneList) return fill(first, 0);
 
-  constexpr std::array<std::string_view, 4> kEdges{"ymin", "xmin", "ymax", "xmax"};
   const Bytes prefix = first.key.substr(0, first.key.size() - 4);
   for (std::size_t edge = 0; edge < 4; ++edge) {
     const auto list = std::ranges::find_if(example.features(), [&](const Feature& each) {
@@ -38,7 +38,30 @@ void readBoxes(const Example& example, const Feature& first, std::vector<BoxEdge
   }
 }
 
+bool isFraction(float edge) {
+  return edge >= 0 && edge <= 1;
+}
+
+/// The first that is out of range, or else the maximum that is not above its minimum.
+std::size_t edgeAtFault(const BoxEdges& box) {
+  const auto* outside = std::ranges::find_if_not(box, isFraction);
+  if (outside != box.end()) return outside - box.begin();
+  return box[1] < box[3] ? 2 : 3;
+}
+
+std::string boxFaultText(const BoxEdges& box) {
+  const std::string runs = fmt::format("x runs from {} to {} and y from {} to {}", shortest(box[1]), shortest(box[3]),
+                                       shortest(box[0]), shortest(box[2]));
+  const auto outside = std::ranges::count_if(box, std::not_fn(isFraction));
+  if (outside == 0)
+    return runs + (box[0] > box[2] || box[1] > box[3] ? ", which is inside out" : ", which has no area");
+  if (outside == 1) return fmt::format("{}; only {} is outside 0…1", runs, kEdges[edgeAtFault(box)]);
+  return runs + (std::ranges::max(box) > 2 ? ", which look like pixels" : ", which is outside 0…1");
+}
+
 class BadBox final : public Rule {
+  /// Under the key of the `xmin` list, by which edge is at fault.
+  static constexpr auto& kEdgeFaults = kEdges;
   static constexpr std::string_view kBadBox = "bad box";
   static constexpr std::string_view kFairBox = "box in fractions";
 
@@ -50,17 +73,12 @@ class BadBox final : public Rule {
       if (!watches(feature.key)) continue;
       readBoxes(scanned.example, feature, boxes);
       for (const BoxEdges& box : boxes) {
-        const bool inside = std::ranges::all_of(box, [](float edge) { return edge >= 0 && edge <= 1; });
-        if (inside && box[0] < box[2] && box[1] < box[3]) {
+        if (std::ranges::all_of(box, isFraction) && box[0] < box[2] && box[1] < box[3]) {
           if (!isConventional(feature.key)) flags.raise(kFairBox, feature.key, scanned.record.number);
           continue;
         }
-        flags.raise(kBadBox, feature.key, scanned.record.number, [&] {
-          const char* fault = std::ranges::max(box) > 2 ? "which look like pixels" : "which is outside 0…1";
-          if (inside) fault = box[0] > box[2] || box[1] > box[3] ? "which is inside out" : "which has no area";
-          return fmt::format("x runs from {} to {} and y from {} to {}, {}", shortest(box[1]), shortest(box[3]),
-                             shortest(box[0]), shortest(box[2]), fault);
-        });
+        flags.raise(kBadBox, feature.key, scanned.record.number, [&] { return boxFaultText(box); });
+        flags.raise(kEdgeFaults[edgeAtFault(box)], feature.key, scanned.record.number);
       }
     }
   }
@@ -72,16 +90,21 @@ class BadBox final : public Rule {
     for (const auto& [key, bad] : evidence.flags.of(kBadBox)) {
       // Under keys of their own, people may well mean pixels, or a corner and a size.
       const bool fractions = isConventional(key) || evidence.flags.of(kFairBox, key).tally.count > 4 * bad.tally.count;
+      const auto timesAtFault = [&, &first = key](std::string_view edge) {
+        return evidence.flags.of(edge, first).tally.count;
+      };
+      std::string blamed = key.substr(0, key.size() - 4) += std::ranges::max(kEdgeFaults, {}, timesAtFault);
+      if (!isBoxKey(key, "xmin") || evidence.profile.find(blamed) == nullptr) blamed = key;
       findings.push_back(about(
-          key, bad,
+          blamed, bad,
           {.rule = "bad-box",
            .severity = fractions ? Severity::Warning : Severity::Note,
-           .message = fmt::format("A box of {} is not a proper part of the picture in {}. {}", ticked(key),
+           .message = fmt::format("{} makes a box that is no proper part of the picture in {}. {}", ticked(blamed),
                                   evidence.share(bad.tally), firstOffence(bad)),
            .effect =
                "They parse. Code that expects fractions then fails an assertion, drops the box, or gets a NaN loss.",
-           .fix = "Divide x by the width and y by the height, put each minimum below its maximum, and drop boxes with "
-                  "no area."}));
+           .fix = "Store every edge as a fraction: divide those that are in pixels by the width or the height. Put "
+                  "each minimum below its maximum, and drop boxes with no area."}));
     }
   }
 };

@@ -22,9 +22,10 @@ class MixedType final : public FeatureRule {
     return Finding{
         .rule = "mixed-type",
         .severity = Severity::Error,
-        .message = fmt::format("{} is {} in {}, and {} in {}.", ticked(feature.key), fmt::join(names, " or "),
-                               evidence.share(odd, feature.fillings.total(), feature.isList ? "step" : "record"),
-                               typeName(usual), grouped(feature.ofType(usual).count)),
+        .message = fmt::format(
+            "{} is {} in {}, and {} in {}.", ticked(feature.key), fmt::join(names, " or "),
+            evidence.share(odd, odd.count + feature.ofType(usual).count, feature.isList ? "step" : "record"),
+            typeName(usual), grouped(feature.ofType(usual).count)),
         .effect = "No parse spec reads both: parsing fails with \"Data types don't match\".",
         .fix = fmt::format("Always write it as {}. Choosing the list by each value's Python type is the usual cause.",
                            typeName(usual)),

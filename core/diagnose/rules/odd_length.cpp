@@ -43,7 +43,7 @@ class OddLength final : public FeatureRule {
         .rule = "odd-length",
         .severity = Severity::Warning,
         .message = fmt::format(
-            "{} has {}, but {} in {}.", ticked(feature.key),
+            "{} mostly has {}, but has {} in {}.", ticked(feature.key),
             counted(departure->usual, ofSteps ? "step" : "value") + (inSteps ? " a step" : ""), departure->oddText,
             inSteps ? evidence.share(departure->odd, feature.steps.sum, "step") : evidence.share(departure->odd)),
         .effect =

@@ -153,13 +153,14 @@ class OddShape final : public FeatureRule {
     const auto departure = raw ? rawDeparture(evidence, feature) : statedDeparture(evidence, feature, kind);
     if (!departure) return std::nullopt;
 
-    Finding finding{.rule = "odd-shape",
-                    .severity = departure->severity,
-                    .message = departure->message,
-                    .effect = "Decoding them as the others fails, or else reshaping or batching them does.",
-                    .fix = "Convert every value to one dtype and shape before it is serialized.",
-                    .count = unitOf(feature) == "record" ? departure->count : std::nullopt,
-                    .filter = fmt::format("{}", fmt::join(departure->filters, " or "))};
+    Finding finding{
+        .rule = "odd-shape",
+        .severity = departure->severity,
+        .message = departure->message,
+        .effect = "Code that fits the other records fails on these, when it decodes, reshapes or batches them.",
+        .fix = "Convert every value to one dtype and shape before it is serialized.",
+        .count = unitOf(feature) == "record" ? departure->count : std::nullopt,
+        .filter = fmt::format("{}", fmt::join(departure->filters, " or "))};
     if (raw) {
       finding.effect =
           "After decode_raw, a reshape fails on them or, with -1 in its shape, silently makes another number of rows.";
