@@ -22,6 +22,7 @@ struct ExportOptions {
 
 Result<RecordSet> recordsToExport(ExportOptions& options, const Chosen& chosen) {
   if (!options.clean) return chosen.records;
+  options.surveying.listAllRecords();
   return options.surveying.run(*chosen.dataset, chosen.records).and_then([&](Survey survey) {
     options.surveying.verdict.dropSilenced(survey.findings);
     return withoutFindings(*chosen.dataset, chosen.records, survey.findings, options.surveying.readings());

@@ -1,5 +1,7 @@
 #include "core/export/report.h"
 
+#include <absl/strings/match.h>
+
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/surveying.h"
@@ -17,6 +19,9 @@ struct ReportOptions {
 };
 
 Result<Exit> runReport(ReportOptions& options) {
+  // With a slip such as `-o train-*`, the name is that of a shard.
+  if (!absl::EndsWithIgnoreCase(options.output, ".html") && !absl::EndsWithIgnoreCase(options.output, ".htm"))
+    return fail("{} must end in .html", options.output);
   const auto dataset = options.surveying.readOptions().and_then([&] { return options.inputs.openToCheck(); });
   if (!dataset) return fail(dataset);
   const auto records =

@@ -12,6 +12,8 @@ class Surveying {
   void addTo(Command& command);
   /// Call it before any long work.
   Status readOptions();
+  /// Findings then list as many of their records as memory allows.
+  void listAllRecords() { options_.listed = UINT64_MAX; }
   Result<Survey> run(const Dataset& dataset, const RecordSet& records);
 
   /// Those that `run` inferred.

@@ -90,6 +90,9 @@ Result<std::unique_ptr<OutputFile>> OutputFile::create(const Path& path) {
   Path temporary = path.parent_path() / fmt::format(".recordscope-{}-{}.partial", getpid(), serial++);
   std::FILE* file = std::fopen(temporary.c_str(), "wbxe");
   if (file == nullptr) return writeFailure(path);
+  // What was private stays so.
+  if (const auto before = std::filesystem::status(path, ignored); exists(before))
+    permissions(temporary, before.permissions(), ignored);
   return std::make_unique<OutputFile>(path, std::move(temporary), file);
 }
 

@@ -197,6 +197,8 @@ Result<ProfilePtr> profileOfSide(const ComparedSide& side, const ScanOptions& op
   auto profile = profileRecords(side.dataset, side.records, {scanning, side.readings, std::move(watch)});
   if (!profile) return fail(profile);
   if (options.stop.stop_requested()) return fail("stopped before every record was compared");
+  if (profile->records == profile->damaged)
+    return fail("{} has no undamaged record to compare", fmt::join(side.dataset.fileList().names, ", "));
   return std::make_shared<const Profile>(std::move(*profile));
 }
 

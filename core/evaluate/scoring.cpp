@@ -112,6 +112,12 @@ Result<Scoring> Scoring::choose(std::span<const Prediction> first, const std::st
   if (!isFloating(values.dtype)) {
     scoring.form = task == Task::Regression ? Form::Value : Form::Class;
   } else if (task ? task == Task::Classes : looksBinary(first, chosen->name)) {
+    const auto isNoProbability = [&](const Prediction& each) {
+      const Array* value = outputNamed(each, chosen->name);
+      return value != nullptr && value->size() == 1 && (value->number(0) < 0 || value->number(0) > 1);
+    };
+    if (std::ranges::any_of(first, isNoProbability))
+      return fail("output {} is outside 0…1, so it is no probability of a class", ticked(chosen->name));
     scoring.form = Form::Probability;
     scoring.classCount = 2;
   } else {
@@ -148,6 +154,8 @@ Score Scoring::score(const Prediction& prediction) const {
     }
     return result;
   }
+  // A logit is no probability, and gets no score.
+  if (form == Form::Probability && (values->number(0) < 0 || values->number(0) > 1)) return result;
   const auto scoreOf = [&](std::size_t number) {
     if (form == Form::Scores) return values->number(number);
     return number == 1 ? values->number(0) : 1 - values->number(0);

@@ -101,7 +101,7 @@ Result<FeatureHints> parseFeatureHints(Bytes json) {
     root = Json::parse(json, watchDepth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();
-    return fail("it is not valid JSON: {}", cause.substr(cause.find("] ") + 2));
+    if (!tooDeep) return fail("it is not valid JSON: {}", cause.substr(cause.find("] ") + 2));
   }
   if (tooDeep) return fail("features.json is nested more than {} deep", kMaxNesting);
 

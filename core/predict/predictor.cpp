@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 #include <utility>
 
 #include "core/dataset/record_reader.h"
@@ -115,6 +116,13 @@ class PredictionPipeline {
   std::future<Status> running_;
 };
 
+/// Holds nothing after a stop.
+std::unique_lock<std::mutex> waitForTurn(std::mutex& turn, const std::stop_token& stop) {
+  std::unique_lock lock(turn, std::defer_lock);
+  while (!stop.stop_requested() && !lock.try_lock()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  return lock;
+}
+
 }  // namespace
 
 Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
@@ -123,7 +131,8 @@ Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, 
                            : planRun(request.model, {request.signature}, dataset, inferReadings(dataset, {}, stop));
   if (!plan) return fail(plan);
   if (Status ready = plan->ready(); !ready) return ready;
-  const std::scoped_lock turn(turn_);
+  const auto turn = waitForTurn(turn_, stop);
+  if (!turn) return fail("cancelled");
   if (Status loaded = worker_.load(request.model, stop); !loaded) return loaded;
 
   PredictionPipeline pipeline(BatchFiller(*plan, request.label), BatchRunner(worker_, planCalls(*plan), stop), sink);
@@ -141,14 +150,16 @@ Result<Prediction> Predictor::runOne(const Model& model, const RunPlan& plan, By
   if (const Status ready = plan.ready(); !ready) return fail(ready);
   Batch batch;
   BatchFiller(plan, {}).add(batch, {.payload = payload});
-  const std::scoped_lock turn(turn_);
+  const auto turn = waitForTurn(turn_, stop);
+  if (!turn) return fail("cancelled");
   return worker_.load(model, stop)
       .and_then([&] { return BatchRunner(worker_, planCalls(plan), stop).run(batch); })
       .map([&] { return std::move(batch.predictions.front()); });
 }
 
 Status Predictor::load(const Model& model, const std::stop_token& stop) {
-  const std::scoped_lock turn(turn_);
+  const auto turn = waitForTurn(turn_, stop);
+  if (!turn) return fail("cancelled");
   return worker_.load(model, stop);
 }
 

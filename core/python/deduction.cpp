@@ -1,12 +1,20 @@
 // The statements.
 #include "core/python/deduction.h"
 
+#include <utility>
+
 #include <absl/cleanup/cleanup.h>
 
 namespace rs::python {
 namespace {
 
 constexpr std::int64_t kTrue = 1;
+
+/// "break", "continue", or nothing for what a function returns.
+std::string_view loopJumpIn(const Value& result) {
+  const auto* word = std::get_if<Unknown>(&result);
+  return word != nullptr && (word->name == "break" || word->name == "continue") ? std::string_view(word->name) : "";
+}
 
 }  // namespace
 
@@ -82,6 +90,7 @@ std::optional<Value> Deduction::followBranch(const Statement& branch, Scope& sco
 }
 
 std::optional<Value> Deduction::followLoop(const Statement& loop, Scope& scope) {
+  const auto settle = absl::MakeCleanup([this, before = doubts_.size()] { doubts_.resize(before); });
   const Value range = valueOf(loop.parts[1], scope);
   const auto items = itemsOf(range);
   // Loops over epochs and steps are long, and build no spec.
@@ -96,18 +105,20 @@ std::optional<Value> Deduction::followLoop(const Statement& loop, Scope& scope) 
   for (const Value& item : *items) {
     assign(loop.parts[0], item, scope);
     if (auto result = follow(loop.body, scope)) {
-      const auto* jump = std::get_if<Unknown>(&*result);
-      if (jump == nullptr || (jump->name != "continue" && jump->name != "break")) return result;
-      if (jump->name == "break") break;
+      if (loopJumpIn(*result).empty()) return result;
+      if (loopJumpIn(*result) == "break") break;
     }
   }
   return std::nullopt;
 }
 
 void Deduction::followInDoubt(std::span<const Statement> block, Scope& scope, const Unknown& cause) {
+  const std::size_t before = doubts_.size();
   doubts_.push_back(cause);
-  follow(block, scope);
-  doubts_.pop_back();
+  const auto jump = follow(block, scope);
+  // After a jump that may be taken, the rest of the loop or the function is in the same doubt.
+  if (!jump && doubts_.size() == before + 1) doubts_.pop_back();
+  if (jump && loopJumpIn(*jump).empty()) mayHaveReturned_ = cause;
 }
 
 void Deduction::bind(const std::string& name, const Value& value, Scope& scope) {
@@ -144,7 +155,12 @@ Value Deduction::apply(Function& function, const Call& call) {
     if (given != nullptr && parameter.kind != Expression::Kind::Spread) value = *given;
     scope.names[parameter.text] = std::move(value);
   }
-  return function.result != nullptr ? valueOf(*function.result, scope) : follow(function.body, scope).value_or(None());
+  if (function.result != nullptr) return valueOf(*function.result, scope);
+  std::optional<Unknown> outer = std::exchange(mayHaveReturned_, std::nullopt);
+  const Value result = follow(function.body, scope).value_or(None());
+  doubts_.resize(scope.doubts);
+  const std::optional<Unknown> doubt = std::exchange(mayHaveReturned_, std::move(outer));
+  return doubt ? *doubt : result;
 }
 
 }  // namespace rs::python

@@ -58,6 +58,8 @@ class Deduction {
 
   std::optional<Value> builtIn(const Call& call);
   std::optional<Value> methodOf(const Value& owner, std::string_view name, const Call& call);
+  std::optional<Value> listMethod(List& list, std::string_view name, const Value& first);
+  std::optional<Value> dictMethod(Dict& dict, std::string_view name, const Call& call);
   std::optional<Value> combined(std::string_view operation, const Value& left, const Value& right);
   /// Nothing if they are not all known.
   std::optional<std::vector<Value>> itemsOf(const Value& value);
@@ -67,6 +69,8 @@ class Deduction {
   void merge(Dict& dict, const Value& more);
   void extend(List& list, const Value& more);
   bool spend(std::size_t steps);
+  /// For a copy of these.
+  bool spendOn(std::span<const Value> values);
   /// The unknown that keeps us from knowing something of `value`.
   [[nodiscard]] Unknown causeIn(const Value& value) const;
 
@@ -77,6 +81,8 @@ class Deduction {
   std::deque<Function> functions_;
   /// What each open branch or loop of unknown course depends on.
   std::vector<Unknown> doubts_;
+  /// What decides whether the present function has returned already.
+  std::optional<Unknown> mayHaveReturned_;
   /// Attributes that were assigned to, such as `self.size`, whichever function did that.
   Scope attributes_;
   std::size_t steps_ = 0;

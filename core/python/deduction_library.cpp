@@ -38,10 +38,35 @@ std::optional<Value> folded(std::string_view operation, const std::vector<Value>
   return result;
 }
 
+template <class Item>
+std::optional<std::vector<Value>> inOrderAs(const std::vector<Value>& items, bool once) {
+  std::vector<Item> plain;
+  for (const Value& item : items) {
+    if (!std::holds_alternative<Item>(item)) return std::nullopt;
+    plain.push_back(std::get<Item>(item));
+  }
+  std::ranges::sort(plain);
+  return std::vector<Value>(plain.begin(), once ? std::unique(plain.begin(), plain.end()) : plain.end());
+}
+
+/// Of strings, or of whole numbers.
+std::optional<std::vector<Value>> inOrder(const std::vector<Value>& items, bool once) {
+  auto ordered = inOrderAs<std::string>(items, once);
+  return ordered ? ordered : inOrderAs<std::int64_t>(items, once);
+}
+
 }  // namespace
 
+bool Deduction::spendOn(std::span<const Value> values) {
+  for (const Value& value : ranOutOfSteps() ? values.first(0) : values) {
+    const auto* text = std::get_if<std::string>(&value);
+    spend(1 + (text != nullptr ? text->size() / 64 : 0));
+  }
+  return !ranOutOfSteps();
+}
+
 List* Deduction::newList(std::vector<Value> items) {
-  if (!spend(items.size())) items.clear();
+  if (!spendOn(items)) items.clear();
   return &lists_.emplace_back(List{std::move(items), doubts_.size()});
 }
 
@@ -52,8 +77,7 @@ Dict* Deduction::newDict(int line) {
 
 std::optional<std::vector<Value>> Deduction::itemsOf(const Value& value) {
   std::vector<Value> items;
-  if (const auto* list = std::get_if<List*>(&value); list != nullptr && spend((*list)->items.size()))
-    return (*list)->items;
+  if (const auto* list = std::get_if<List*>(&value); list != nullptr && spendOn((*list)->items)) return (*list)->items;
   if (const auto* dict = std::get_if<Dict*>(&value); dict != nullptr && !(*dict)->unsure) {
     for (const auto& [key, each] : (*dict)->entries) items.emplace_back(key);
   } else if (const auto* text = std::get_if<std::string>(&value)) {
@@ -61,14 +85,14 @@ std::optional<std::vector<Value>> Deduction::itemsOf(const Value& value) {
   } else {
     return std::nullopt;
   }
-  return spend(items.size()) ? std::optional(std::move(items)) : std::nullopt;
+  return spendOn(items) ? std::optional(std::move(items)) : std::nullopt;
 }
 
 void Deduction::put(Dict& dict, const Value& key, const Value& value) {
   const auto text = formatted(key, "");
   if (!dict.unsure && !text) dict.unsure = causeIn(key);
   if (!dict.unsure && doubts_.size() > dict.doubts) dict.unsure = doubts_.back();
-  if (spend(2)) dict.set(text.value_or(""), value);
+  if (spendOn({&key, 1}) && spendOn({&value, 1})) dict.set(text.value_or(""), value);
 }
 
 void Deduction::merge(Dict& dict, const Value& more) {
@@ -151,7 +175,11 @@ std::optional<Value> Deduction::builtIn(const Call& call) {
   const bool sure = items && causeIn(given[0]).name.empty();
   if (name == "len" && sure) return std::ssize(*items);
   if (name == "sum" && sure) return folded("+", *items);
-  if (items && (name == "list" || name == "tuple" || name == "set" || name == "sorted")) return newList(*items);
+  if (items && (name == "list" || name == "tuple")) return newList(*items);
+  if (auto ordered = items && call.keywords.empty() && (name == "set" || name == "sorted")
+                         ? inOrder(*items, name == "set")
+                         : std::nullopt)
+    return newList(std::move(*ordered));
   if (name == "enumerate" && items) {
     const Value* from = call.argument(1, "start");
     List* pairs = newList();
@@ -182,11 +210,7 @@ std::optional<Value> Deduction::builtIn(const Call& call) {
 std::optional<Value> Deduction::methodOf(const Value& owner, std::string_view name, const Call& call) {
   const Value first = call.positional.empty() ? None() : call.positional[0];
   const auto* word = std::get_if<std::string>(&first);
-  if (const auto* list = std::get_if<List*>(&owner)) {
-    if (name != "append" && name != "extend") return std::nullopt;
-    extend(**list, name == "append" ? newList({first}) : first);
-    return None();
-  }
+  if (const auto* list = std::get_if<List*>(&owner)) return listMethod(**list, name, first);
   if (const auto* text = std::get_if<std::string>(&owner)) {
     if (name == "format") {
       if (auto filled = braceFormatted(*text, call)) return *filled;
@@ -201,25 +225,55 @@ std::optional<Value> Deduction::methodOf(const Value& owner, std::string_view na
     if (word != nullptr) pieces = absl::StrSplit(*text, *word);
     return newList({pieces.begin(), pieces.end()});
   }
-  if (!std::holds_alternative<Dict*>(owner)) return std::nullopt;
-  Dict& dict = *std::get<Dict*>(owner);
-  if (name == "copy") return combined("|", owner, newList());
+  const auto* dict = std::get_if<Dict*>(&owner);
+  return dict != nullptr ? dictMethod(**dict, name, call) : std::nullopt;
+}
+
+std::optional<Value> Deduction::listMethod(List& list, std::string_view name, const Value& first) {
+  if (name == "copy") return newList(list.items);
+  if (name == "index" || name == "count") return std::nullopt;
+  if (name == "append" || name == "extend") {
+    extend(list, name == "append" ? newList({first}) : first);
+    return None();
+  }
+  const auto equal =
+      std::ranges::find_if(list.items, [&](const Value& item) { return comparison("==", item, first) != false; });
+  spend(list.items.size());
+  if (name == "remove" && equal != list.items.end() && comparison("==", *equal, first) == true &&
+      doubts_.size() <= list.doubts) {
+    list.items.erase(equal);
+  } else {
+    // A change that we cannot follow leaves the list unknown.
+    list.items = {Unknown{"", line_}};
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> Deduction::dictMethod(Dict& dict, std::string_view name, const Call& call) {
+  const Value first = call.positional.empty() ? None() : call.positional[0];
+  const Value second = call.positional.size() < 2 ? None() : call.positional[1];
+  if (name == "copy") return combined("|", &dict, newList());
   if (name == "update") {
     if (!call.positional.empty()) merge(dict, first);
     for (const auto& [key, value] : call.keywords) put(dict, key, value);
     return None();
   }
-  if (name == "pop" && word != nullptr && dict.find(*word) != nullptr) {
-    const Value value = *dict.find(*word);
-    put(dict, first, None());
-    return value;
+  if (const auto* key = std::get_if<std::string>(&first);
+      key != nullptr && (name == "get" || name == "pop" || name == "setdefault")) {
+    const Value value = dict.find(*key) != nullptr ? *dict.find(*key) : second;
+    if (name != "get") put(dict, first, value);
+    if (name == "pop" && spend(dict.entries.size())) dict.erase(*key);
+    return dict.unsure ? *dict.unsure : value;
   }
-  if (name != "items" && name != "keys" && name != "values") return std::nullopt;
+  if (name != "items" && name != "keys" && name != "values") {
+    if (name != "get" && !dict.unsure) dict.unsure = causeIn(first);
+    return std::nullopt;
+  }
   if (dict.unsure) return *dict.unsure;
   List* view = newList();
   for (const auto& [key, value] : dict.entries)
     view->items.push_back(name == "items" ? newList({key, value}) : (name == "keys" ? Value(key) : value));
-  spend(view->items.size());
+  spendOn(view->items);
   return view;
 }
 

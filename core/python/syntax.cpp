@@ -21,6 +21,13 @@ Statement importOf(ExpressionReader& reader) {
 
 Statement simpleStatement(ExpressionReader& reader) {
   if (reader.accept("import") || reader.accept("from")) return importOf(reader);
+  if (reader.accept("del")) {
+    Expression place = reader.one();
+    if (place.kind != Expression::Kind::Index || !reader.atEnd()) return {Statement::Kind::Assignment, {Expression()}};
+    place.parts[0] = {Expression::Kind::Attribute, "pop", place.line, {place.parts[0]}};
+    place.kind = Expression::Kind::Call;
+    return {Statement::Kind::Assignment, {place}};
+  }
   const bool leaves = reader.accept("return") || reader.peek().is("break") || reader.peek().is("continue");
   Statement statement{leaves ? Statement::Kind::Return : Statement::Kind::Assignment};
   statement.parts.push_back(reader.atEnd() ? Expression{Expression::Kind::Name, "None"} : reader.several());

@@ -58,6 +58,12 @@ void Dict::set(const std::string& key, Value value) {
   (isNew ? entries.emplace_back(key, None()) : entries[place->second]).second = std::move(value);
 }
 
+void Dict::erase(const std::string& key) {
+  std::erase_if(entries, [&](const auto& entry) { return entry.first == key; });
+  places.clear();
+  for (const auto& [kept, value] : entries) places.emplace(kept, places.size());
+}
+
 const Value* Dict::find(std::string_view key) const {
   const auto place = places.find(key);
   return place == places.end() ? nullptr : &entries[place->second].second;

@@ -45,6 +45,7 @@ struct Dict {
   std::string name;
 
   void set(const std::string& key, Value value);
+  void erase(const std::string& key);
   [[nodiscard]] const Value* find(std::string_view key) const;
 };
 

@@ -186,8 +186,7 @@ bool isFeatureCall(const Value& value) {
 Result<std::vector<FeatureSpec>> featuresOfCall(const std::string& key, const Value& value) {
   if (isFeatureCall(value)) return FeatureCall(key, *std::get<const python::Call*>(value)).entries();
   if (const auto unknown = python::unknownIn(value)) return cannotKnow("the entry " + ticked(key), *unknown);
-  // What `pop` took out.
-  if (!isGiven(&value)) return {};
+
   return fail("the entry {} is no FixedLenFeature, VarLenFeature or the like", ticked(key));
 }
 

@@ -98,7 +98,8 @@ Result<ParseSpec> specOfPython(std::string_view source) {
                 grouped(python::Deduction::kMostSteps));
   std::optional<python::Unknown> doubt;
   std::vector<SpecUse> uses = parsingCalls(deduction, doubt);
-  if (uses.empty()) uses = bareDicts(deduction);
+  // A bare name is most often a parameter that gets the one dict there is; the result of a call is something else.
+  if (uses.empty() && !(doubt && doubt->name.ends_with(")"))) uses = bareDicts(deduction);
   if (uses.empty() && doubt) return cannotKnow("the spec", *doubt);
   if (uses.empty())
     return fail(

@@ -80,6 +80,12 @@ TEST_F(Comparing, ShapesThatVaryFreelyAreOneBar) {
   EXPECT_EQ(overlayOf(made.first->features.at(0), made.second->features.at(0)).bars.size(), 1);
 }
 
+TEST_F(Comparing, NothingIsNoMatchForAnything) {
+  const DatasetPtr dataset = open({write(3, [this](int) { return person(); })});
+  EXPECT_THAT(compareDatasets({*dataset, dataset->allRecords()}, {*dataset}).error().message,
+              HasSubstr("no undamaged record"));
+}
+
 TEST_F(Comparing, AChangeOfUnitsIsDrift) {
   const Comparison made = compare(200, [this](int) { return person(); }, 200, [this](int) { return person(12); });
   ASSERT_EQ(made.findings.size(), 1);

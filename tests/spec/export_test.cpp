@@ -83,6 +83,16 @@ TEST_F(Exporting, NothingIsLeftAfterARefusalAStopOrAFullDisk) {
   EXPECT_TRUE(std::filesystem::is_empty(out.path()));
 }
 
+TEST_F(Exporting, AnOutputKeepsItsModeAndAReportItsEnding) {
+  const Path path = writePayloads({example(odd)});
+  const Path before = out.write("a.tfrecord", "old");
+  std::filesystem::permissions(before, std::filesystem::perms::owner_all);
+  EXPECT_EQ(runProgram({"report", path, "-o", before}).status, 2);
+  EXPECT_EQ(readFile(before, 9).value(), "old");
+  exported({path}, "a.tfrecord");
+  EXPECT_EQ(std::filesystem::status(before).permissions(), std::filesystem::perms::owner_all);
+}
+
 TEST_F(Exporting, PicturesGetSafeNames) {
   const std::string jpeg = pictureFile("turned.jpg");
   const DatasetPtr dataset = open({write(2, [&](int record) {

@@ -75,7 +75,24 @@ TEST(PythonSpec, WhatCannotBeKnownIsNamedAndNeverGuessed) {
   EXPECT_THAT(read("hello"), HasSubstr("no dict of features"));
 }
 
+TEST(PythonSpec, ChangesAreFollowedOrElseNotGuessedAt) {
+  const auto after = [](const std::string& code) {
+    return read("F = tf.io.VarLenFeature(tf.int64)\nk = ['b', 'a']\n" + code);
+  };
+  const std::string onlyA = "a: int64, any length";
+  EXPECT_EQ(after("k.remove('b')\n{n: F for n in k}"), onlyA);
+  EXPECT_EQ(after("d = {'b': F}\nd.setdefault('a', F)\ndel d['b']"), onlyA);
+  EXPECT_EQ(after("{sorted(k)[0]: F}"), onlyA);
+  EXPECT_EQ(after("def f(x):\n  if x is None:\n    return\n  return tf.io.parse_example(x, {'a': F})"), onlyA);
+  EXPECT_THAT(after("k.insert(0, 'c')\n{n: F for n in k}"),
+              HasSubstr("line 3: which features the spec has cannot be worked out"));
+  EXPECT_THAT(after("d = {}\nfor n in k:\n  if n in SKIP:\n    continue\n  d[n] = F"), HasSubstr("`SKIP`"));
+  EXPECT_THAT(after("def key():\n  if OLD:\n    return 'b'\n  return 'a'\n{key(): F}"), HasSubstr("`OLD`"));
+  EXPECT_THAT(after("other = {'a': F}\ntf.io.parse_example(x, load())"), HasSubstr("`load(…)`"));
+}
+
 TEST(PythonSpec, RunawaysAreRefused) {
+  EXPECT_THAT(read("a = '" + std::string(60'000, 'a') + "'\nx = [a] * 100000"), HasSubstr("steps to work out"));
   EXPECT_THAT(read(std::string(5000, '[') + "tf.io.VarLenFeature" + std::string(5000, ']')),
               HasSubstr("nested more than"));
   EXPECT_THAT(read("def f():\n  return f() + f()\nf()"), HasSubstr("steps to work out"));
