@@ -77,12 +77,10 @@ TEST_F(ModelTab, SaysWhyABatchIsRefusedAndPredictsAnyway) {
   const FindingList& board = workspace().survey.findings.all();
   EXPECT_EQ(std::ranges::count(board, "unbatchable-model", [](const FindingPtr& each) { return each->rule; }), 1);
   EXPECT_FALSE(hasRun());
-  EXPECT_TRUE(find<QLabel>("modelCaution").isVisible());
 
   runListed();
   EXPECT_EQ(results().records().size(), 40);
   EXPECT_TRUE(results().rejected().empty());
-  EXPECT_FALSE(find<QLabel>("modelCaution").isVisible());
 }
 
 TEST_F(ModelTab, GivesTheModelToTheExplanationOfAnError) {
@@ -200,7 +198,7 @@ TEST_F(ModelTab, ScoresARegressionAgainstTheChosenLabel) {
   pick("judgingLabel", "age");
   EXPECT_NEAR(results().evaluator()->errors().mean, before + 39.0 / 8 - 39.5, 1e-4);
   pick("judgingLabel", "none");
-  EXPECT_THAT(textOf("whyNoScores"), HasSubstr("choose the label"));
+  EXPECT_THAT(textOf("scores"), HasSubstr("choose the label"));
 }
 
 TEST_F(ModelTab, RunsAnEditedCopyBesideTheRecord) {
@@ -225,7 +223,7 @@ TEST_F(ModelTab, WritesPredictionsWithOrWithoutKeepingThem) {
   filter("n > 4");
   trigger("runIntoFile");
   answerFileDialog(scratch / "streamed.csv");
-  EXPECT_EQ(readFile(scratch / "streamed.csv", 1000).value(), "record,twice,error\n1,10,\n2,12,\n");
+  EXPECT_EQ(readFile(scratch / "streamed.csv", 1000).value(), "record,\"twice\",error\n1,10,\n2,12,\n");
   EXPECT_FALSE(workspace().model.hasResults());
 
   trigger("run");

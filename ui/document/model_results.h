@@ -37,8 +37,8 @@ struct RecordResult {
 class ModelResults {
  public:
   /// Beyond this, a record's scores are kept, but not its outputs.
-  static constexpr std::size_t kMostOutputBytes = 256 << 20;
-  static constexpr std::uint64_t kMostRecords = 3'000'000;
+  static constexpr std::size_t kMostOutputBytes = 128 << 20;
+  static constexpr std::uint64_t kMostRecords = 2'000'000;
 
   static constexpr const char* kPredicted = "predicted";
   static constexpr const char* kConfidence = "confidence";

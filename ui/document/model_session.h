@@ -62,9 +62,13 @@ class ModelSession : public QObject {
   [[nodiscard]] std::uint64_t answered() const { return answered_; }
   [[nodiscard]] std::uint64_t rejected() const { return rejected_; }
 
-  /// Never null. Filters and sorting get them when a run starts to answer, and when it ends.
+  /// Never null.
   [[nodiscard]] const ModelResultsPtr& results() const { return results_; }
   [[nodiscard]] bool hasResults() const { return !results_->records().empty(); }
+
+  /// Hands the latest results to filters and sorting, which start over. That happens by itself when a run starts to
+  /// answer, and when it ends.
+  void provideColumns();
 
   /// For other work that runs the model, which tells of its failures with `report`.
   [[nodiscard]] Predictor& predictor() { return predictor_; }
@@ -84,7 +88,6 @@ class ModelSession : public QObject {
 
   void replan();
   void take(const Progress& progress);
-  void provideColumns();
 
   Document& document_;
   ColumnLayout& columns_;

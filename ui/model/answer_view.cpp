@@ -47,8 +47,8 @@ QList<QStandardItem*> outputLine(const std::vector<Answer>& answers, const Named
 
 }  // namespace
 
-AnswerView::AnswerView(const Workspace& workspace, const char* name, Qt::Orientation orientation)
-    : workspace_(workspace) {
+AnswerView::AnswerView(const Workspace& workspace, const char* name, bool opensLists)
+    : workspace_(workspace), opensLists_(opensLists) {
   chart_->setObjectName("topClasses");
   chart_->setAccessibleName("Top classes");
   chart_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -60,8 +60,7 @@ AnswerView::AnswerView(const Workspace& workspace, const char* name, Qt::Orienta
   table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   table_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   table_->header()->setSectionResizeMode(QHeaderView::Stretch);
-  auto* layout =
-      new QBoxLayout(orientation == Qt::Horizontal ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, this);
+  auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(1);
   layout->addWidget(chart_, 1);
@@ -106,6 +105,8 @@ void AnswerView::showClasses(const std::vector<Answer>& answers) {
   chart_->setDescriber([bars](int series, int index) {
     return "Class " + bars.categories[index] + ": " + qt(shortest(static_cast<float>(bars.series[series].y[index])));
   });
+  for (int index = 0; bars.series.size() == 1 && index < bars.categories.size(); ++index)
+    bars.categories[index] += qt(fmt::format(": {:.2f}", bars.series.front().y[index]));
   chart_->showBars(std::move(bars));
 }
 
@@ -125,7 +126,7 @@ void AnswerView::showValues(const std::vector<Answer>& answers) {
   if (accepted == nullptr) return;
   for (const NamedArray& output : accepted->outputs)
     values_->appendRow(outputLine(answers, output, kListedValues / accepted->outputs.size()));
-  if (answers.size() > 1) table_->expandAll();
+  if (opensLists_) table_->expandAll();
 }
 
 }  // namespace rs

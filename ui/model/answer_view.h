@@ -18,8 +18,8 @@ class AnswerView : public QWidget {
   Q_OBJECT
 
  public:
-  /// `name` is that of the table of values.
-  AnswerView(const Workspace& workspace, const char* name, Qt::Orientation orientation);
+  /// `name` is that of the table of values. With `opensLists`, each value has its line from the start.
+  AnswerView(const Workspace& workspace, const char* name, bool opensLists);
 
   void present(const std::vector<Answer>& answers);
 
@@ -28,6 +28,7 @@ class AnswerView : public QWidget {
   void showValues(const std::vector<Answer>& answers);
 
   const Workspace& workspace_;
+  bool opensLists_;
   Chart* chart_ = new Chart;
   QTreeView* table_ = new QTreeView;
   QStandardItemModel* values_ = new QStandardItemModel(this);

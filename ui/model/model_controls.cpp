@@ -49,6 +49,11 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
   connect(&export_->errand(), &Errand::changed, this, &ModelControls::enableActions);
   connect(&workspace.model, &ModelSession::modelChanged, this, &ModelControls::showModel);
   connect(&workspace.model, &ModelSession::runChanged, this, &ModelControls::enableActions);
+  // A filter or an order that is chosen during a run is to see all the results so far.
+  connect(&workspace.browsing, &Browsing::scopeChanged, &workspace.model, &ModelSession::provideColumns,
+          Qt::QueuedConnection);
+  connect(&workspace.sorting, &Sorting::keyChanged, &workspace.model, &ModelSession::provideColumns,
+          Qt::QueuedConnection);
   connect(&workspace.document, &Document::stateChanged, this, &ModelControls::enableActions);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, &ModelControls::enableActions);
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &ModelControls::enableActions);

@@ -54,12 +54,11 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
     : workspace_(workspace),
       check_(new ModelCheck(workspace, this)),
       heading_(new ElidedLabel(Qt::ElideMiddle)),
-      caution_(mutedLabel("A model is code, and runs with your permissions: run only those that you trust.")),
       verdict_(new Remark("modelVerdict", check_->errand())),
       suggest_(makeButton("suggestConstants", "", "", [this] { workspace_.model.setChoices(suggested_); })) {
   heading_->setObjectName("modelHeading");
-  caution_->setObjectName("modelCaution");
-  caution_->setContentsMargins(10, 0, 8, 0);
+  QLabel* caution = mutedLabel("A model is code, and runs with your permissions: run only those that you trust.");
+  caution->setContentsMargins(10, 0, 8, 0);
   problems_->setObjectName("modelProblems");
   suggest_->setToolTip("A guess from the name: the usual value for running a trained model");
   pages_->setObjectName("modelPages");
@@ -75,7 +74,7 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
       "and whether the data suits it.\nNothing runs until you press Run."));
   addWidget(stackIn(new QWidget,
                     {toolRow({heading_, buttonFor(controls.saveResults), buttonFor(controls.runListed)}, heading_),
-                     caution_, toolRow({verdict_, suggest_}, verdict_), pages_},
+                     caution, toolRow({verdict_, suggest_}, verdict_), pages_},
                     pages_));
 
   connect(&workspace.model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
@@ -84,7 +83,6 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
   connect(&workspace.model, &ModelSession::modelChanged, this, [this] { pages_->setCurrentIndex(kSignature); });
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
     if (!workspace_.model.running() || workspace_.model.answered() > 0) return;
-    caution_->hide();
     const auto& plan = workspace_.model.plan();
     pages_->setCurrentIndex(plan && !plan->ready() ? kInputs : kResults);
   });

@@ -30,7 +30,6 @@ class ModelPanel : public QStackedWidget {
   Workspace& workspace_;
   ModelCheck* check_;
   QLabel* heading_;
-  QLabel* caution_;
   Remark* verdict_;
   /// The user's choices, with the usual values for the settings that have none.
   RunChoices suggested_;

@@ -12,7 +12,7 @@ QString answerHeading(const ModelResults& results, const RecordResult& result, c
   QString text = predictedCell(results, result, naming).text;
   if (result.rejected || text.isEmpty()) return {};
   text.prepend(": predicted ");
-  if (result.confidence) text += qt(fmt::format(", with a score of {:.3g}", *result.confidence));
+  if (result.confidence) text += qt(", with a score of " + shortest(*result.confidence));
   if (result.error) text += qt(fmt::format(", which is off by {:.4g}", *result.error));
   if (result.correct) text += *result.correct ? ", which is right" : ", which is wrong";
   if (result.correct == false && result.prediction && result.prediction->label)
@@ -25,7 +25,7 @@ QString answerHeading(const ModelResults& results, const RecordResult& result, c
 PredictionStrip::PredictionStrip(Workspace& workspace)
     : workspace_(workspace),
       heading_(new ElidedLabel),
-      view_(new AnswerView(workspace, "recordOutputs", Qt::Horizontal)),
+      view_(new AnswerView(workspace, "recordOutputs", false)),
       instead_(placeholderLabel()) {
   heading_->setObjectName("answerHeading");
   instead_->setObjectName("answerProblem");

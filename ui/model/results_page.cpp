@@ -49,8 +49,6 @@ std::string scoresText(const Evaluator& evaluator) {
 }
 
 QString whyNoScores(const ModelResults& results) {
-  if (results.records().empty())
-    return "Run the model to see its accuracy or its error. Its predictions also join the table and the gallery.";
   if (results.rejected().size() == results.records().size()) return "The model rejected every record.";
   if (results.evaluator() == nullptr) return sentence(results.whyUnscored()) + " Its outputs are in the table.";
   if (!results.judging().label)
@@ -73,7 +71,6 @@ ResultsPage::ResultsPage(Workspace& workspace)
       confusion_(new ConfusionView(workspace)),
       strip_(new PredictionStrip(workspace)) {
   summary_->setObjectName("scores");
-  instead_->setObjectName("whyNoScores");
   scatter_->setObjectName("scatter");
   scatter_->setAccessibleName("Predicted values against labels");
   scatter_->setDescriber([this](int /*series*/, int index) {
@@ -97,7 +94,9 @@ ResultsPage::ResultsPage(Workspace& workspace)
     connect(box, &QComboBox::activated, this, &ResultsPage::chooseJudging);
   }
   for (QWidget* page : std::initializer_list<QWidget*>{instead_, confusion_, scatter_}) pages_->addWidget(page);
-  stackIn(this, {choices, toolRow({summary_, wrong_, rejected_, worst_}, summary_), pages_, strip_}, pages_);
+  QWidget* figures = toolRow({summary_, wrong_, rejected_, worst_}, summary_);
+  strip_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
+  stackIn(this, {choices, figures, pages_, strip_}, pages_);
 
   connect(&workspace.model, &ModelSession::resultsChanged, this, &ResultsPage::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
@@ -149,10 +148,15 @@ void ResultsPage::refresh() {
   rejected_->setVisible(!results.rejected().empty());
   worst_->setVisible(scored && !evaluator->worst().empty());
   strip_->setVisible(session.hasResults());
-  const QString partial = session.running() ? "So far: " : "";
-  summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : "");
+  // With nothing to score, the current record's outputs take the room.
+  pages_->setVisible(scored || !session.hasResults());
+  const QString partial = session.running() ? "Partial. " : "";
+  summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : (session.hasResults() ? whyNoScores(results) : ""));
   if (!scored) {
-    instead_->setText(session.running() && !session.hasResults() ? "Starting the model…" : whyNoScores(results));
+    instead_->setText(
+        session.running()
+            ? "Starting the model…"
+            : "Run the model to see its accuracy or its error. Its predictions also join the table and the gallery.");
     pages_->setCurrentWidget(instead_);
   } else if (evaluator->scoring().task() == Task::Classes) {
     confusion_->setResults(session.results());

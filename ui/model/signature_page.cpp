@@ -1,5 +1,7 @@
 #include "ui/model/signature_page.h"
 
+#include <set>
+
 #include "core/model/description.h"
 #include "ui/document/strings.h"
 
@@ -18,7 +20,7 @@ SignaturePage::SignaturePage(Workspace& workspace, const ModelCheck& check)
   wanted->hide();
   setChildrenCollapsible(false);
   setSizes({1000, 1000});
-  connect(&workspace.model, &ModelSession::modelChanged, this, &SignaturePage::showModel);
+  connect(&workspace.model, &ModelSession::planChanged, this, &SignaturePage::showModel);
   connect(&check, &ModelCheck::changed, this, [wanted, &check] {
     wanted->setContent(check.outcome().table);
     wanted->setVisible(!check.outcome().table.rows.empty());
@@ -37,16 +39,22 @@ void SignaturePage::showModel() {
   std::vector<FactRow> rows;
   others_.clear();
   if (!model || !signature) return ports_->setRows({});
-  const auto addPorts = [&](const QString& role, std::span<const Port> ports) {
-    for (const Port& port : wholePorts(ports))
-      rows.push_back({{role, shown(port.name, 200), qt(portTypeText(port)) + (port.hasDefault ? ", optional" : "")}});
+  const Signature& used = workspace_.model.plan() ? workspace_.model.plan()->signature : *signature;
+  const auto addPorts = [&](const QString& role, std::vector<Port> Signature::* ports, const QString& ifUnused) {
+    std::set<std::string> usedNames;
+    for (const Port& port : wholePorts(used.*ports)) usedNames.insert(port.name);
+    for (const Port& port : wholePorts((*signature).*ports)) {
+      const bool unused = !usedNames.contains(port.name);
+      const QString type = qt(portTypeText(port)) + (port.hasDefault ? ", optional" : "") + (unused ? ifUnused : "");
+      rows.push_back({.cells = {role, shown(port.name, 200), type}, .muted = unused});
+    }
   };
-  addPorts("takes", signature->inputs);
+  addPorts("takes", &Signature::inputs, ", not needed for the chosen outputs");
   for (const FeatureSpec& feature : signature->parsing.spec.features) {
     rows.push_back({{signature->batches() ? "parses" : "parses, one a call", shown(feature.key, 200),
                      qt(parsedFeatureText(signature->parsing, feature))}});
   }
-  addPorts(model->kind == Model::Kind::Checkpoint ? "likely gives" : "gives", signature->outputs);
+  addPorts(model->kind == Model::Kind::Checkpoint ? "likely gives" : "gives", &Signature::outputs, ", not fetched");
   for (const Signature& other : model->signatures) {
     if (other.name == signature->name) continue;
     others_.push_back(other.name);

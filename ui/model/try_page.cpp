@@ -47,7 +47,7 @@ TryPage::TryPage(Workspace& workspace)
                          showSubject();
                        })),
       run_(makeButton("runTry", "Try it", "play", [this] { run(); })),
-      view_(new AnswerView(workspace, "triedOutputs", Qt::Horizontal)),
+      view_(new AnswerView(workspace, "triedOutputs", true)),
       errand_(workspace, this),
       remark_(new Remark("tryRemark", errand_)) {
   subject_->setObjectName("trySubject");
