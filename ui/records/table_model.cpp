@@ -214,11 +214,12 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
 }
 
 ColumnValue TableModel::computedValue(std::string_view column, std::uint64_t record) const {
-  const ComputedColumn* computed = findColumn(recordColumns(), column);
   // During a run these are ahead of the columns that filters have.
-  if (computed == nullptr) return workspace_.model.results()->valueOf(column, record);
+  if (workspace_.model.hasResults() && findColumn(recordColumns(), column) == nullptr)
+    return workspace_.model.results()->valueOf(column, record);
+  const ComputedColumn* computed = findColumn(workspace_.columns.computed(), column);
   const RowCells* cells = rows_.find(record);
-  if (cells == nullptr || !cells->facts) return {};
+  if (computed == nullptr || cells == nullptr || !cells->facts) return {};
   return computed->valueOf(*workspace_.document.dataset(), *cells->facts);
 }
 
