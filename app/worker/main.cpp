@@ -68,7 +68,7 @@ protocol::Reply answer(Bytes request, std::optional<Session>& session) {
   if (kind == protocol::Kind::AddOps) return session->addOps(takeNext<std::string>(request));
   if (kind == protocol::Kind::Import) return session->importGraph(takeNext<std::string>(request));
   if (kind == protocol::Kind::Load) return session->load(takeNext<protocol::Load>(request));
-  return session->run(takeNext<protocol::Run>(request));
+  return session->run(takeNext<std::vector<protocol::Run>>(request));
 }
 
 [[noreturn]] void serve() {

@@ -1,6 +1,7 @@
 #include "app/worker/session.h"
 
 #include <charconv>
+#include <future>
 #include <span>
 #include <vector>
 
@@ -52,8 +53,24 @@ protocol::Reply Session::load(const protocol::Load& request) {
   return statusReply();
 }
 
-protocol::Reply Session::run(const protocol::Run& request) {
+protocol::Reply Session::run(const std::vector<protocol::Run>& requests) const {
   if (session_ == nullptr) throw BadRequest("no model is loaded");
+  std::vector<std::future<protocol::Reply>> runs;
+  runs.reserve(requests.size());
+  for (const protocol::Run& request : requests)
+    runs.push_back(std::async(runs.empty() ? std::launch::deferred : std::launch::async,
+                              [this, &request] { return runOne(request); }));
+  protocol::Reply all;
+  for (auto& each : runs) {
+    protocol::Reply reply = each.get();
+    if (reply.code != protocol::kOk) return reply;
+    std::ranges::move(reply.values, std::back_inserter(all.values));
+  }
+  return all;
+}
+
+protocol::Reply Session::runOne(const protocol::Run& request) const {
+  const Owned<TfStatus> status(api_.newStatus(), api_.deleteStatus);
   std::vector<Owned<TfTensor>> owned;
   std::vector<TfOutput> feeds;
   std::vector<TfTensor*> fed;
@@ -68,10 +85,10 @@ protocol::Reply Session::run(const protocol::Run& request) {
 
   std::vector<TfTensor*> fetched(fetches.size());
   api_.run(session_, nullptr, feeds.data(), fed.data(), countOf(feeds), fetches.data(), fetched.data(),
-           countOf(fetches), targets.data(), countOf(targets), nullptr, status_.get());
+           countOf(fetches), targets.data(), countOf(targets), nullptr, status.get());
   for (TfTensor* tensor : fetched) owned.emplace_back(tensor, api_.deleteTensor);
 
-  protocol::Reply reply = statusReply();
+  protocol::Reply reply = replyOf(status.get());
   if (reply.code != protocol::kOk) return reply;
   for (std::size_t i = 0; i < fetched.size(); ++i) reply.values.push_back(toArray(fetched[i], request.fetches[i]));
   return reply;
@@ -139,8 +156,8 @@ Array Session::toArray(const TfTensor* tensor, const std::string& name) const {
   return array;
 }
 
-protocol::Reply Session::statusReply() const {
-  return {.code = api_.code(status_.get()), .message = api_.message(status_.get())};
+protocol::Reply Session::replyOf(const TfStatus* status) const {
+  return {.code = api_.code(status), .message = api_.message(status)};
 }
 
 }  // namespace rs::worker

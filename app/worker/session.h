@@ -17,7 +17,8 @@ class Session {
   protocol::Reply addOps(const std::string& library);
   protocol::Reply importGraph(const std::string& definition);
   protocol::Reply load(const protocol::Load& request);
-  protocol::Reply run(const protocol::Run& request);
+  /// Side by side. The reply is the first refusal, or else has the values of all.
+  protocol::Reply run(const std::vector<protocol::Run>& requests) const;
 
  private:
   template <class Handle>
@@ -27,7 +28,9 @@ class Session {
   [[nodiscard]] TfOutput tensorNamed(const std::string& name) const;
   [[nodiscard]] Owned<TfTensor> toTensor(const protocol::Feed& feed) const;
   [[nodiscard]] Array toArray(const TfTensor* tensor, const std::string& name) const;
-  [[nodiscard]] protocol::Reply statusReply() const;
+  [[nodiscard]] protocol::Reply runOne(const protocol::Run& request) const;
+  [[nodiscard]] protocol::Reply statusReply() const { return replyOf(status_.get()); }
+  [[nodiscard]] protocol::Reply replyOf(const TfStatus* status) const;
 
   Api api_;
   Owned<TfStatus> status_{api_.newStatus(), api_.deleteStatus};

@@ -1,6 +1,7 @@
 #include "core/predict/batch_runner.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace rs {
@@ -59,7 +60,7 @@ Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
   Prediction& prediction = batch.predictions[position];
   std::optional<std::string> rejection;
   for (const CallPlan::Form& form : plan_.forms) {
-    auto reply = call(form, batch, {&position, 1});
+    auto reply = call(form, batch, std::array{std::span<const std::size_t>(&position, 1)});
     if (!reply) return fail(reply);
     if (reply->code != protocol::kOk) {
       // A complaint about the form says nothing of the record, so the other form's is the one to keep.
@@ -86,31 +87,35 @@ Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
 }
 
 Status BatchRunner::runTogether(Batch& batch, std::span<const std::size_t> positions) {
-  const auto reply = call(plan_.forms.front(), batch, positions);
+  // A graph that loops over its records, as one that decodes them does, keeps only one core busy.
+  constexpr std::size_t kFewestHalved = 256;
+  const std::array halves{positions.first(positions.size() / 2), positions.subspan(positions.size() / 2)};
+  const Parts parts = positions.size() >= kFewestHalved ? Parts(halves) : Parts(&positions, 1);
+  const auto reply = call(plan_.forms.front(), batch, parts);
   if (!reply) return fail(reply);
-  if (reply->code != protocol::kOk) {
-    const std::size_t half = positions.size() / 2;
-    return runSome(batch, positions.first(half)).and_then([&] { return runSome(batch, positions.subspan(half)); });
-  }
-  if (!std::ranges::all_of(reply->values, [&](const Array& value) { return hasRowCount(value, positions.size()); })) {
-    oneRowEach_ = false;
-    return runSome(batch, positions);
-  }
-  for (std::size_t row = 0; row < positions.size(); ++row) {
-    for (std::size_t i = 0; i < reply->values.size(); ++i) {
-      batch.predictions[positions[row]].outputs.push_back({plan_.outputs[i].name, rowOf(reply->values[i], row)});
-    }
+  if (reply->code != protocol::kOk)
+    return runSome(batch, halves[0]).and_then([&] { return runSome(batch, halves[1]); });
+
+  const std::size_t outputs = plan_.outputs.size();
+  for (std::size_t i = 0; i < reply->values.size(); ++i)
+    oneRowEach_ &= hasRowCount(reply->values[i], parts[i / outputs].size());
+  if (!oneRowEach_) return runSome(batch, positions);
+  for (std::size_t i = 0; i < reply->values.size(); ++i) {
+    for (std::size_t row = 0; const std::size_t position : parts[i / outputs])
+      batch.predictions[position].outputs.push_back({plan_.outputs[i % outputs].name, rowOf(reply->values[i], row++)});
   }
   return {};
 }
 
-Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batch& batch,
-                                          std::span<const std::size_t> positions) {
-  auto feeds = form.feeds(batch, positions);
-  if (!feeds) return protocol::Reply{.code = protocol::kInvalidArgument};
-  protocol::Run request{.feeds = std::move(*feeds)};
-  for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
-  auto reply = worker_.run(request, stop_);
+Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batch& batch, Parts parts) {
+  std::vector<protocol::Run> requests;
+  for (const std::span<const std::size_t> positions : parts) {
+    auto feeds = form.feeds(batch, positions);
+    if (!feeds) return protocol::Reply{.code = protocol::kInvalidArgument};
+    protocol::Run& request = requests.emplace_back(protocol::Run{.feeds = std::move(*feeds)});
+    for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
+  }
+  auto reply = worker_.runSideBySide(requests, stop_);
   if (!reply) return reply;
   // A model without its variables loads, and then fails in this way on every record.
   if (reply->code == protocol::kBadRequest || (reply->code == protocol::kFailedPrecondition && successes_ == 0)) {

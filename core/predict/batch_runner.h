@@ -55,7 +55,9 @@ class BatchRunner {
   Status runSome(Batch& batch, std::span<const std::size_t> positions);
   Status runAlone(Batch& batch, std::size_t position);
   Status runTogether(Batch& batch, std::span<const std::size_t> positions);
-  Result<protocol::Reply> call(const CallPlan::Form& form, const Batch& batch, std::span<const std::size_t> positions);
+  /// Positions in a batch, for each of the calls that go side by side.
+  using Parts = std::span<const std::span<const std::size_t>>;
+  Result<protocol::Reply> call(const CallPlan::Form& form, const Batch& batch, Parts parts);
 
   Worker& worker_;
   CallPlan plan_;

@@ -16,10 +16,10 @@ namespace rs::protocol {
 
 /// Where the worker finds its socket. A message on it is a 64-bit size and that many bytes.
 inline constexpr int kSocket = 3;
-inline constexpr std::uint32_t kVersion = 2;
+inline constexpr std::uint32_t kVersion = 3;
 
 /// A request is its kind, then the struct of that name; or for `Import` a GraphDef, and for `AddOps` a library's path.
-/// Each gets one `Reply`.
+/// `Run` takes a list of runs, which go side by side. Each request gets one `Reply`.
 enum class Kind : std::uint8_t { Start, Load, Run, Import, AddOps };
 
 struct Start {
@@ -54,7 +54,7 @@ inline constexpr std::int32_t kBadRequest = -1;
 struct Reply {
   std::int32_t code = kOk;
   std::string message;
-  /// One for each fetch.
+  /// One for each fetch of each run.
   std::vector<Array> values;
 };
 

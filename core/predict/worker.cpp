@@ -70,7 +70,7 @@ Status Worker::restore(const Model& checkpoint, const std::stop_token& stop) {
   if (ready && !steps->restoreOp.empty()) {
     const protocol::Run call{.feeds = {{steps->prefixTensor, {.dtype = DType::String, .strings = {prefix}}}},
                              .targets = {steps->restoreOp}};
-    ready = demand(protocol::encode(protocol::Kind::Run, call), prefix, stop);
+    ready = demand(protocol::encode(protocol::Kind::Run, std::vector{call}), prefix, stop);
   }
   return ready;
 }
@@ -81,7 +81,7 @@ Status Worker::fillTables(const Model& model, const std::stop_token& stop) {
   protocol::Run call{.targets = setup.initializers};
   for (const auto& [tensor, file] : setup.assets)
     call.feeds.push_back({tensor, {.dtype = DType::String, .strings = {file}}});
-  return demand(protocol::encode(protocol::Kind::Run, call), model.path(), stop);
+  return demand(protocol::encode(protocol::Kind::Run, std::vector{call}), model.path(), stop);
 }
 
 Status Worker::demand(Bytes request, const Path& subject, const std::stop_token& stop) {
@@ -92,9 +92,14 @@ Status Worker::demand(Bytes request, const Path& subject, const std::stop_token&
 }
 
 Result<protocol::Reply> Worker::run(const protocol::Run& call, const std::stop_token& stop) {
-  auto reply = ask(protocol::encode(protocol::Kind::Run, call), stop);
+  return runSideBySide({&call, 1}, stop);
+}
+
+Result<protocol::Reply> Worker::runSideBySide(std::span<const protocol::Run> calls, const std::stop_token& stop) {
+  auto reply = ask(protocol::encode(protocol::Kind::Run, calls), stop);
   if (!reply || reply->code != protocol::kOk) return reply;
-  if (reply->values.size() == call.fetches.size() && std::ranges::all_of(reply->values, isWhole)) return reply;
+  if (reply->values.size() == calls.size() * calls[0].fetches.size() && std::ranges::all_of(reply->values, isWhole))
+    return reply;
   return protocol::Reply{.code = protocol::kBadRequest, .message = "an output is of a type that cannot be shown"};
 }
 

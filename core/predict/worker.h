@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -27,6 +28,8 @@ class Worker {
   /// An error means that the process is gone. When TensorFlow refuses the call, the reply says so and the session
   /// lives.
   Result<protocol::Reply> run(const protocol::Run& call, const std::stop_token& stop);
+  /// One or more calls with the same fetches. The reply has the values of each in turn.
+  Result<protocol::Reply> runSideBySide(std::span<const protocol::Run> calls, const std::stop_token& stop);
 
   /// Of the live process, if there is one.
   [[nodiscard]] std::optional<int> processId() const;

@@ -73,7 +73,7 @@ TEST_F(Predicting, BatchesAndKeepsRecordOrder) {
     ASSERT_EQ(outputOf(predictions[n], "twice"), std::to_string(2 * n));
     ASSERT_EQ(outputOf(predictions[n], "words"), fmt::format(R"(["{}","{}"])", n, -n));
   }
-  EXPECT_EQ(outputOf(predictions[1500], "batch"), "1024");
+  EXPECT_EQ(outputOf(predictions[1500], "batch"), "512");
 }
 
 TEST_F(Predicting, RunsOnlyTheChosenRecords) {
