@@ -85,7 +85,7 @@ MismatchWords wordsFor(const SpecMismatch& mismatch, Fault fault, const SpecTall
   mended.type = FeatureType::None;
   if (fault == Fault::Malformed)
     return {"its bytes are malformed", "Can't parse serialized Example", "Write the records with tf.train.Example."};
-  return {fault == Fault::Spilled ? "it makes another number of rows than one" : "it cannot be decoded so", "",
+  return {fault == Fault::Spilled ? "it makes another number of rows than one" : "decoding fails", "",
           "Write it with the dtype, size and encoding that are expected, or change the decoding."};
 }
 
@@ -155,8 +155,12 @@ Finding SpecMismatch::finding() const {
     if (unaskedKeys.size() > kNamed) named.push_back(grouped(unaskedKeys.size() - kNamed) + " more");
     details += fmt::format(" The first record has {}.", listText(named));
   }
-  finding.message =
-      fmt::format("{} wants {} as {}, but {}.{}", asker, ticked(wanted.key), wanted.text(), listText(found), details);
+  std::string asked = wanted.text();
+if (wanted.decoding && tally.offences.begin()->first >= Fault::Undecodable) {
+  const auto& shape = wanted.decoding->shape;
+  asked = fmt::format("bytes that decode to {}{}", dtypeName(wanted.decoding->dtype), shape ? " " + shapeText(*shape) : "");
+}
+finding.message = fmt::format("{} wants {} as {}, but {}.{}", asker, ticked(wanted.key), asked, listText(found), details);
   finding.effect = errors.empty() ? "They parse, and then decoding or reshaping fails."
                                   : fmt::format("Parsing fails on each: {}.", fmt::join(errors, " or "));
   if (finding.severity == Severity::Warning)
