@@ -18,7 +18,7 @@ TEST_F(Presenting, ArrowsBrowseAndTheModelRunsOnlyWhenAsked) {
   EXPECT_EQ(stage.lines().join('|').toStdString(), "|Record 1  ·  label 7");
   QTest::keyClick(&stage, Qt::Key_Return);
   settle();
-  EXPECT_THAT(stage.lines()[0].toStdString(), testing::StartsWith("✓ 7"));
+  EXPECT_THAT(stage.lines()[0].toStdString(), testing::StartsWith("✓ Predicted 7"));
   QTest::keyClick(&stage, Qt::Key_Escape);
   EXPECT_FALSE(stage.isVisible());
 }

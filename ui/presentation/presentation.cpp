@@ -58,7 +58,8 @@ QStringList Presentation::lines() const {
   QString prediction = failure_;
   if (const RecordResult* made = result()) {
     prediction = predictedCell(*workspace_.model.results(), *made, workspace_.survey.labels.naming()).text;
-    if (made->confidence) prediction += qt(fmt::format("  ·  {:.2f}", *made->confidence));
+    if (!made->rejected && !prediction.isEmpty()) prediction.prepend("Predicted ");
+    if (made->confidence) prediction += qt("  ·  score " + shortest(*made->confidence));
     if (made->correct) prediction.prepend(*made->correct ? "✓ " : "✗ ");
   } else if (workspace_.model.running()) {
     prediction = "Running…";
