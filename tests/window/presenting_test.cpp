@@ -23,6 +23,15 @@ TEST_F(Presenting, ArrowsBrowseAndTheModelRunsOnlyWhenAsked) {
   EXPECT_FALSE(stage.isVisible());
 }
 
+TEST_F(Presenting, AnotherDatasetOpensWhileTheSampleHasFindingsOfItsModel) {
+  window->opening().openSample();
+  settle();
+  trigger("present");
+  openRecords({example({{"n", ints({7})}})});
+  EXPECT_EQ(cell(0, "n"), "7");
+  EXPECT_FALSE(find<QWidget>("presentation").isVisible());
+}
+
 TEST_F(Presenting, TheShortcutListComesFromTheMenus) {
   trigger("shortcuts");
   const auto rows = find<QTreeWidget>("shortcutList").findItems("Go to record", Qt::MatchRecursive);

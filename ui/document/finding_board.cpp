@@ -27,7 +27,7 @@ QString silenceTitle(const Silence& silence) {
 }
 
 Scope carriedOver(Scope scope, const DatasetPtr& before, const DatasetPtr& after) {
-  if (scope.records && numbersMoved(*before, *after))
+  if (scope.records && before && after && numbersMoved(*before, *after))
     scope.records = std::make_shared<RecordSet>(renumbered(*before, *after, *scope.records));
   return scope;
 }
@@ -68,7 +68,8 @@ void FindingBoard::gather() {
   hidden_ = 0;
   FindingList marking;
   for (const auto& [name, set] : sets_) {
-    const bool marks = !numbersMoved(*set.dataset, *document_.dataset());
+    // Others may hear of a closed dataset, and withdraw their sets, before we do.
+    const bool marks = document_.dataset() && !numbersMoved(*set.dataset, *document_.dataset());
     for (const FindingPtr& finding : set.findings) {
       if (isSilenced(*finding, silences_)) {
         ++hidden_;

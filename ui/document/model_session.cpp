@@ -158,7 +158,7 @@ void ModelSession::replan() {
         job.post([this, problem, steps, made = plan ? std::make_shared<const RunPlan>(std::move(*plan)) : nullptr] {
           if (made) plan_ = made;
           planProblem_ = problem;
-          const std::vector<std::string> before = std::exchange(planSteps_, steps);
+          const std::vector<std::string> before = made ? std::exchange(planSteps_, steps) : steps;
           if (!before.empty() && before != steps && hasResults()) forgetResults();
           planning_.cancel();
           emit planChanged();

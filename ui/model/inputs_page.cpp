@@ -38,10 +38,10 @@ InputsPage::InputsPage(Workspace& workspace)
   constant_->setPlaceholderText("or a constant: 1.0, false, [1, 2]");
   range_->setObjectName("pixelRange");
   range_->setAccessibleName("Pixel range");
-  range_->setToolTip("What the pixel values 0 and 255 become in a float input. You may type LOW,HIGH");
+  range_->setToolTip("What the pixel values 0 and 255 become in a float input. You may type LOW to HIGH");
   range_->setEditable(true);
   range_->setInsertPolicy(QComboBox::NoInsert);
-  range_->addItems({"as stored", "0,1", "-1,1"});
+  range_->addItems({"as stored", "0 to 1", "-1 to 1"});
   editor_ = toolRow({new QLabel("Feed it"), source_, constant_, new QLabel("Pixel range"), range_}, constant_);
   stackIn(this, {table_, editor_, preview_}, table_);
   setFocusProxy(table_);
@@ -124,7 +124,7 @@ void InputsPage::showEditor() {
   if (constant != choices.constants.end()) source_->setCurrentIndex(kConstantSource);
   constant_->setText(constant != choices.constants.end() ? qt(constant->second) : "");
   const auto& range = choices.pixelRange;
-  range_->setEditText(range ? qt(fmt::format("{},{}", range->low, range->high)) : range_->itemText(0));
+  range_->setEditText(range ? qt(fmt::format("{} to {}", range->low, range->high)) : range_->itemText(0));
 }
 
 void InputsPage::showPreview() {
@@ -154,10 +154,10 @@ void InputsPage::chooseSource() {
 void InputsPage::choosePixelRange() {
   RunChoices choices = workspace_.model.choices();
   choices.pixelRange.reset();
-  if (const QString typed = range_->currentText().remove(' ');
+  if (const QString typed = range_->currentText().replace("to", ",").remove(' ');
       !typed.isEmpty() && range_->currentText() != range_->itemText(0)) {
     const auto range = PixelRange::parse(typed.toStdString());
-    if (!range) return workspace_.model.report({"A pixel range is two numbers, such as 0,1 or -1,1."});
+    if (!range) return workspace_.model.report({"A pixel range is two numbers, such as 0 to 1."});
     choices.pixelRange = *range;
   }
   if (choices != workspace_.model.choices()) workspace_.model.setChoices(std::move(choices));

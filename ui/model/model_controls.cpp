@@ -148,7 +148,7 @@ void ModelControls::enableActions() {
   const std::uint64_t selected = browsing.selectedCount();
   const std::uint64_t listed = browsing.rows().records().size();
   run_->setEnabled(idle && selected > 0);
-  run_->setIconText(selected > 1 ? qt("Run on " + grouped(selected)) : "Run");
+  run_->setIconText(selected > 0 ? qt("Run on " + grouped(selected)) : "Run");
   run_->setToolTip(session.model() ? "Run the model on the selected records (Ctrl+R)" : "Choose a model first");
   runListed->setEnabled(indexed && listed > 0 && browsing.search() != Browsing::Search::Running);
   runListed->setIconText(

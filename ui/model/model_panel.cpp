@@ -37,10 +37,15 @@ std::optional<std::string> usualConstant(const Port& input) {
 }
 
 std::string checkText(const DryRun& run) {
-  const std::string tried = counted(run.records, "sound record");
+  const std::string tried = counted(run.records, "undamaged record");
   const char* partial = run.complete ? "" : " Partial: the rest were not checked.";
-  if (run.records == 0) return fmt::format("There is no sound record to check.{}", partial);
-  if (run.rejected > 0) return fmt::format("The model would reject {} of {}.{}", grouped(run.rejected), tried, partial);
+  if (run.records == 0) return fmt::format("There is no undamaged record to check.{}", partial);
+  if (run.rejected > 0) {
+    const auto worst = std::ranges::max_element(run.rows, {}, &SpecRow::count);
+    const std::string cause =
+        worst != run.rows.end() && worst->count > 0 ? ", most of them over " + ticked(printable(worst->key, 60)) : "";
+    return fmt::format("The model would reject {} of {}{}.{}", grouped(run.rejected), tried, cause, partial);
+  }
   const bool misreads = std::ranges::any_of(run.findings, [](const Finding& finding) {
     return finding.rule == "spec-mismatch" && finding.severity != Severity::Note;
   });
@@ -133,7 +138,7 @@ void ModelPanel::showVerdict() {
     text = outcome.table.run ? qt(checkText(*outcome.table.run)) : "No record has been checked yet.";
   }
   if (plan->signature.recordInput() != nullptr && !plan->signature.batches())
-    text += " It takes one record a call, so batch prediction fails: Problems has the fix.";
+    text += " It also takes one record a call, so batch prediction fails: Problems has the fix.";
   const bool clean = outcome.table.run && outcome.table.run->complete && outcome.table.run->records > 0;
   verdict_->say(text, outcome.findings.empty() ? icon(clean ? "tick" : "note")
                                                : severityIcon(outcome.findings.front()->severity));

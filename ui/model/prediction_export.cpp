@@ -34,7 +34,10 @@ PredictionExport::PredictionExport(Workspace& workspace, QWidget* window)
 void PredictionExport::ask(RecordSet records) {
   const QString title = qt("Save the predictions for " + counted(records.size(), "record") + " as .jsonl or .csv");
   saver_.askForPath(title, "predictions.jsonl", "JSON Lines or CSV (*.jsonl *.csv)",
-                    [this, records = std::move(records)](const Path& path) { write(path, records); });
+                    [this, chosen = Scope{.records = std::make_shared<const RecordSet>(std::move(records))},
+                     chosenIn = workspace_.document.dataset()](const Path& path) {
+                      write(path, *carriedOver(chosen, chosenIn, workspace_.document.dataset()).records);
+                    });
 }
 
 void PredictionExport::write(const Path& path, const RecordSet& records) {

@@ -51,14 +51,14 @@ void SignaturePage::showModel() {
   };
   addPorts("takes", &Signature::inputs, ", not needed for the chosen outputs");
   for (const FeatureSpec& feature : signature->parsing.spec.features) {
-    rows.push_back({{signature->batches() ? "parses" : "parses, one a call", shown(feature.key, 200),
+    rows.push_back({{signature->batches() ? "parses" : "parses singly", shown(feature.key, 200),
                      qt(parsedFeatureText(signature->parsing, feature))}});
   }
   addPorts(model->kind == Model::Kind::Checkpoint ? "likely gives" : "gives", &Signature::outputs, ", not fetched");
   for (const Signature& other : model->signatures) {
     if (other.name == signature->name) continue;
     others_.push_back(other.name);
-    rows.push_back({.cells = {"has also", shown(other.name, 200),
+    rows.push_back({.cells = {"also offers", shown(other.name, 200),
                               qt("a signature from " + portNames(other.inputs) + " to " + portNames(other.outputs))},
                     .muted = true,
                     .linked = true});

@@ -34,7 +34,8 @@ Result<std::string> textToEdit(const LoadedRecord& record, const std::string& ke
   if (feature == nullptr) return std::string();
   if (feature->span.size() > kLargestEdited)
     return fail("a feature of more than {} cannot be edited here", roughSize(kLargestEdited));
-  return editableText(*feature);
+  return editableText(*feature).map_error(
+      [](const Error& error) { return Error{error.message + ", and only numbers and text can be edited"}; });
 }
 
 }  // namespace
@@ -153,7 +154,8 @@ void TryPage::run() {
 
 Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title) {
   if (const Status ready = plan.ready(); !ready)
-    return fail("{}. Choose its value under Inputs", ready.error().message);
+    return fail("{}. Choose its value under Inputs, or with the Feed button above if there is one",
+                ready.error().message);
   auto prediction = workspace_.model.predictor().runOne(*material.model, plan, payload, material.scan.stop);
   if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
   const ModelFailure failure = ModelFailure::ofRun(prediction.error());
