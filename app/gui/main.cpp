@@ -118,7 +118,7 @@ int main(int argc, char** argv) {
   std::setlocale(LC_NUMERIC, "C");
   QApplication::setApplicationName("recordscope");
   QApplication::setApplicationVersion(RECORDSCOPE_VERSION);
-QApplication::setDesktopFileName("org.recordscope.Recordscope");
-QApplication::setWindowIcon(QIcon(rs::qt(rs::bundledFile("desktop/recordscope.svg").string())));
+  QApplication::setDesktopFileName("org.recordscope.Recordscope");
+  QApplication::setWindowIcon(QIcon(rs::qt(rs::bundledFile("desktop/recordscope.svg").string())));
   return rs::runWindow(launch);
 }

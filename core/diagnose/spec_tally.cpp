@@ -156,11 +156,13 @@ Finding SpecMismatch::finding() const {
     details += fmt::format(" The first record has {}.", listText(named));
   }
   std::string asked = wanted.text();
-if (wanted.decoding && tally.offences.begin()->first >= Fault::Undecodable) {
-  const auto& shape = wanted.decoding->shape;
-  asked = fmt::format("bytes that decode to {}{}", dtypeName(wanted.decoding->dtype), shape ? " " + shapeText(*shape) : "");
-}
-finding.message = fmt::format("{} wants {} as {}, but {}.{}", asker, ticked(wanted.key), asked, listText(found), details);
+  if (wanted.decoding && tally.offences.begin()->first >= Fault::Undecodable) {
+    const auto& shape = wanted.decoding->shape;
+    asked = fmt::format("bytes that decode to {}{}", dtypeName(wanted.decoding->dtype),
+                        shape ? " " + shapeText(*shape) : "");
+  }
+  finding.message =
+      fmt::format("{} wants {} as {}, but {}.{}", asker, ticked(wanted.key), asked, listText(found), details);
   finding.effect = errors.empty() ? "They parse, and then decoding or reshaping fails."
                                   : fmt::format("Parsing fails on each: {}.", fmt::join(errors, " or "));
   if (finding.severity == Severity::Warning)
