@@ -21,7 +21,7 @@ Status readPairs(std::string_view form, std::span<const std::string> typed, std:
 }
 
 Error withOpAdvice(Error error) {
-  if (error.message.ends_with("that defines it")) error.message += ", with --op-library FILE";
+  if (lacksOp(error)) error.message += ", with --op-library FILE";
   return error;
 }
 

@@ -1,8 +1,21 @@
 #include "core/diagnose/repeat_finder.h"
 
+#include "core/base/hash.h"
+#include "core/dataset/record_reader.h"
 #include "core/diagnose/rules/rules.h"
 
 namespace rs {
+namespace {
+
+std::uint64_t storedHash(Bytes payload) {
+  const Example example(payload);
+  std::uint64_t hash = example.kind() == PayloadKind::Other ? hashOf(payload) : 0;
+  for (const Feature& feature : example.features()) hash += hashOf(feature.span);
+  for (const FeatureList& list : example.featureLists()) hash += hashOf(list.span);
+  return hash;
+}
+
+}  // namespace
 
 RepeatFinder::RepeatFinder(std::uint64_t records, std::size_t mostRemembered)
     : room_(std::min<std::uint64_t>(records, mostRemembered)) {
@@ -26,6 +39,22 @@ void RepeatFinder::add(std::span<const HashedRecord> records, Flags& flags) {
       flags.raise(kUnrememberedFlag, "", records[i].number);
     }
   }
+}
+
+std::optional<std::uint64_t> originalOf(const Dataset& dataset, const RecordSet& records, std::uint64_t repeat,
+                                        const std::stop_token& stop) {
+  RecordReader reader(dataset, stop);
+  const auto repeated = reader.read(repeat);
+  if (!repeated) return std::nullopt;
+  const std::size_t size = repeated->payload.size();
+  const std::uint64_t hash = storedHash(repeated->payload);
+  std::optional<std::uint64_t> original;
+  const Status read = reader.forEach(records.within({0, repeat}), [&](const Record& record) {
+    if (record.damage == nullptr && record.payload.size() == size && storedHash(record.payload) == hash)
+      original = record.number;
+    return !original && !stop.stop_requested();
+  });
+  return read ? original : std::nullopt;
 }
 
 }  // namespace rs

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/dataset/dataset.h"
 #include "core/diagnose/flags.h"
 
 namespace rs {
@@ -29,5 +30,9 @@ class RepeatFinder {
   std::size_t room_;
   bool full_ = false;
 };
+
+/// The first of `records` that has the stored keys and values of `repeat`, in any order. Reads all before it.
+std::optional<std::uint64_t> originalOf(const Dataset& dataset, const RecordSet& records, std::uint64_t repeat,
+                                        const std::stop_token& stop);
 
 }  // namespace rs

@@ -106,6 +106,14 @@ Status locateFindings(const Dataset& dataset, const RecordSet& records, const Su
   return read;
 }
 
+void nameOriginal(const Dataset& dataset, const RecordSet& records, const std::stop_token& stop, Findings& findings) {
+  const auto repeats = std::ranges::find(findings, "duplicate", &Finding::rule);
+  if (repeats == findings.end() || repeats->records.empty()) return;
+  const std::uint64_t first = repeats->records.ranges().front().begin;
+  if (const auto original = originalOf(dataset, records, first, stop))
+    repeats->message += fmt::format(" Record {} repeats record {}.", grouped(first), grouped(*original));
+}
+
 }  // namespace
 
 void sortBySeverity(Findings& findings) {
@@ -126,6 +134,7 @@ Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, c
   Survey survey = surveyOf(dataset, state, std::move(*profile));
   if (options.onPartial) options.onPartial(survey);
   if (const Status located = locateFindings(dataset, records, options, survey.findings); !located) return fail(located);
+  nameOriginal(dataset, records, options.scan.stop, survey.findings);
   survey.complete = !options.scan.stop.stop_requested();
   return survey;
 }

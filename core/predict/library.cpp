@@ -70,8 +70,8 @@ Result<Path> findTensorFlow() {
     if (const auto library = firstLibraryIn(folders())) return *library;
   }
   return fail(
-      "running a model needs TensorFlow's C library, and none was found; run packaging/install-tensorflow in "
-      "recordscope's source folder, or `pip install tensorflow-cpu`, or set {} to a libtensorflow.so",
+      "running a model needs TensorFlow's C library, and none was found; run `recordscope setup`, "
+      "or `pip install tensorflow-cpu`, or set {} to a libtensorflow.so",
       kLibraryVariable);
 }
 

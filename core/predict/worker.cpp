@@ -7,6 +7,8 @@
 namespace rs {
 namespace {
 
+constexpr std::string_view kOpAdvice = "Add the op library (.so) that defines it";
+
 /// Whether an array from the worker can be indexed safely.
 bool isWhole(const Array& array) {
   const auto count = elementCount(array.shape);
@@ -21,11 +23,15 @@ std::string loadFailureText(const std::string& message) {
   const std::size_t found = message.find(kUnregistered);
   if (found == std::string::npos) return message;
   const std::size_t name = found + kUnregistered.size();
-  return fmt::format("it uses the op {}, which this TensorFlow does not have. Add the op library (.so) that defines it",
-                     message.substr(name, message.find('\'', name) - name));
+  return fmt::format("it uses the op {}, which this TensorFlow does not have. {}",
+                     message.substr(name, message.find('\'', name) - name), kOpAdvice);
 }
 
 }  // namespace
+
+bool lacksOp(const Error& error) {
+  return error.message.ends_with(kOpAdvice);
+}
 
 Worker::Worker() = default;
 Worker::~Worker() = default;

@@ -36,6 +36,23 @@ class Benchmark {
     if (!workspace_.document.pictureKeys().empty()) measureGallery();
   }
 
+  void measureModel(const Path& path) {
+    ModelSession& model = workspace_.model;
+    std::ignore = window_.showView("records");
+    model.choose(path);
+    paintWhen([] { return !Job::anyBusy(); });
+    if (!model.model()) throw std::runtime_error("there is no model at " + path.string());
+    std::uint64_t record = 0;
+    const auto runNext = [&] {
+      workspace_.browsing.goToRecord(record++);
+      model.run(workspace_.browsing.selection());
+    };
+    const auto answered = [&] { return !model.running(); };
+    measure("load the model and run it", 1, runNext, answered);
+    measure("run one record", kRounds, runNext, answered);
+    if (model.results()->records().size() != record) throw std::runtime_error("the model did not run");
+  }
+
  private:
   static constexpr std::uint64_t kRounds = 40;
 
@@ -46,6 +63,12 @@ class Benchmark {
     measure(
         "scroll by a page", kRounds, [&] { table_.scrollBar()->triggerAction(QScrollBar::SliderPageStepAdd); }, filled);
     measure("select all", 1, [&] { workspace_.browsing.selectAll(); }, filled);
+    paintWhen([] { return !Job::anyBusy(); });
+    std::size_t round = 0;
+    const std::array views{"profile", "findings", "files", "records"};
+    measure(
+        "turn to another tab", kRounds, [&] { std::ignore = window_.showView(views[round++ % views.size()]); },
+        [] { return true; });
   }
 
   void measureGallery() {
@@ -110,11 +133,12 @@ class Benchmark {
 }  // namespace rs
 
 int main(int argc, char** argv) try {
-  if (argc < 2) throw std::runtime_error("usage: window_benchmark PATH");
-  if (argc == 2) {
+  if (argc < 2) throw std::runtime_error("usage: window_benchmark PATH [MODEL]");
+  constexpr const char* kLaunched = "RECORDSCOPE_BENCHMARK_LAUNCHED";
+  if (!qEnvironmentVariableIsSet(kLaunched)) {
     // Starting afresh puts the loading of libraries inside the measured time.
-    const std::string now = std::to_string(rs::nowMs());
-    execl("/proc/self/exe", argv[0], argv[1], now.c_str(), nullptr);
+    qputenv(kLaunched, std::to_string(rs::nowMs()).c_str());
+    execv("/proc/self/exe", argv);
     throw std::runtime_error(rs::lastSystemError());
   }
   // The user's own index cache and settings stay out of it; the system's font cache is still used.
@@ -124,7 +148,9 @@ int main(int argc, char** argv) try {
   int qtArguments = 1;
   const QApplication application(qtArguments, argv);
   rs::applyTheme(rs::Theme::Light);
-  rs::Benchmark(argv[1]).run(std::stod(argv[2]));
+  rs::Benchmark benchmark(argv[1]);
+  benchmark.run(qgetenv(kLaunched).toDouble());
+  if (argc > 2) benchmark.measureModel(argv[2]);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -167,6 +167,7 @@ TEST_F(Rules, ARepeatIsFoundWhateverTheOrderOfItsKeys) {
     return features;
   });
   EXPECT_EQ(recordsOf(findingOf(findings, "duplicate")), Numbers{8});
+  EXPECT_THAT(findingOf(findings, "duplicate").message, testing::EndsWith("Record 8 repeats record 3."));
 }
 
 TEST_F(Rules, SortedLabelsAreToldFromShuffledOnes) {

@@ -55,7 +55,7 @@ TEST_F(PredictCommand, SearchesOursThenTheSystemThenPython) {
   std::vector<std::string> environment = bare();
   const Outcome none = predict({"--records", "0"}, environment);
   if (none.status == 0) GTEST_SKIP() << "this system has a TensorFlow of its own";
-  EXPECT_THAT(none.err, HasSubstr("packaging/install-tensorflow"));
+  EXPECT_THAT(none.err, HasSubstr("recordscope setup"));
 
   create_symlink(findTensorFlow().value(), scratch / "site/tensorflow/libtensorflow_cc.so.2");
   EXPECT_EQ(predict({"--records", "0"}, environment).status, 0);

@@ -70,6 +70,16 @@ TEST_F(Exports, CancelLeavesNothing) {
   EXPECT_EQ(contentOf("clean.tfrecord"), "(no file)");
 }
 
+TEST_F(Exports, QuittingAsksWhileAFileIsBeingWritten) {
+  openRecords(people());
+  choose("ofClean", "asTfRecord");
+  workspace().survey.restart();
+  emit find<QFileDialog>().fileSelected((scratch / "clean.tfrecord").c_str());
+  EXPECT_FALSE(window->close());
+  find<QPushButton>("quitAnyway").click();
+  EXPECT_TRUE(eventually([this] { return !window->isVisible(); }));
+}
+
 TEST_F(Exports, TheDamageBannerOffersSalvage) {
   const std::vector<std::string> all = people();
   std::string damaged = framed({all[0], all[1], all[2]});

@@ -229,6 +229,7 @@ TEST_F(FilteringInWindow, RemembersColumnsPerDataset) {
   open(path);
   EXPECT_THAT(titles(), ElementsAre("@file", "tokens", "name"));
   EXPECT_EQ(cell(0, "@file"), "data.tfrecord");
+  EXPECT_THAT(status(), testing::EndsWith("1 column hidden"));
   auto& tree = find<QTreeView>("features");
   pick(tree.viewport(), tree.visualRect(tree.model()->index(0, 0)).center(), "Show as column");
   EXPECT_THAT(titles(), ElementsAre("label", "@file", "tokens", "name"));
@@ -250,6 +251,7 @@ TEST_F(FilteringInWindow, ChoosesAndCompletesAmongTenThousandKeys) {
   find<QLineEdit>("columnSearch").setText("9999");
   find<QPushButton>("showListed").click();
   EXPECT_THAT(titles(), ElementsAre("k9999"));
+  EXPECT_THAT(status(), testing::HasSubstr("9,999 columns hidden"));
 }
 
 }  // namespace

@@ -35,6 +35,21 @@ TEST_F(OpeningInWindow, OffersARecentFileAfterARestart) {
   EXPECT_EQ(cell(0, "n"), "5");
 }
 
+TEST_F(OpeningInWindow, KeepsItsSizeAndLayoutOverARestart) {
+  const Path path = openRecords({example({{"n", ints({5})}})});
+  window->resize(1400, 800);
+  settle();
+  find<QSplitter>("panes").setSizes({700, 700});
+  settle();
+  const int width = find<QWidget>("inspector").width();
+  // This tab hides the inspector.
+  trigger("profileView");
+  restart();
+  open(path);
+  EXPECT_EQ(window->size(), QSize(1400, 800));
+  EXPECT_NEAR(find<QWidget>("inspector").width(), width, 2);
+}
+
 TEST_F(OpeningInWindow, NamesTheFileAndTheCauseOfBadInput) {
   open(scratch / "absent.tfrecord");
   EXPECT_THAT(banner("failureBanner"), HasSubstr("absent.tfrecord: No such file"));

@@ -1,7 +1,5 @@
 #include "ui/compare/compare_tool.h"
 
-#include <QFileDialog>
-
 #include "core/profile/describe.h"
 #include "ui/compare/drift_view.h"
 #include "ui/compare/pair_grid.h"
@@ -10,6 +8,7 @@
 #include "ui/widgets/findings_view.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/path_dialog.h"
 #include "ui/widgets/remark.h"
 #include "ui/widgets/tool_row.h"
 
@@ -68,8 +67,8 @@ QWidget* CompareTool::buildChooser() {
   return toolRow(
       {mutedLabel("First"), choosers_[0], makeButton("swapSides", "Swap", "swap", [this] { swapSides(); }),
        mutedLabel("Second"), choosers_[1], makeButton("runCompare", "Compare", "play", [this] { compare(); }), gap,
-       makeButton("compareFiles", "Other files…", "file", [this] { askForPaths(false); }),
-       makeButton("compareFolder", "Other folder…", "folder", [this] { askForPaths(true); })},
+       makeButton("compareFiles", "Other files…", "file", [this] { askForOther(false); }),
+       makeButton("compareFolder", "Other folder…", "folder", [this] { askForOther(true); })},
       gap);
 }
 
@@ -108,17 +107,15 @@ void CompareTool::offer(const SideChoice& choice) {
 
 void CompareTool::begin() {
   if (compared_ || errand_.busy()) return;
-  choosers_[1]->currentIndex() < 0 ? askForPaths(false) : compare();
+  choosers_[1]->currentIndex() < 0 ? askForOther(false) : compare();
 }
 
-void CompareTool::askForPaths(bool folder) {
-  const Path place = Path(workspace_.document.names().front()).parent_path();
-  auto* dialog = new QFileDialog(this, folder ? "Compare with a folder of shards" : "Compare with files of records",
-                                 QFile::decodeName(place.c_str()));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
-  connect(dialog, &QFileDialog::filesSelected, this, &CompareTool::compareWith);
-  dialog->open();
+void CompareTool::askForOther(bool folder) {
+  askForPaths(this,
+              {.title = folder ? "Compare with a folder of shards" : "Compare with files of records",
+               .wanted = folder ? PathQuestion::Wanted::Folder : PathQuestion::Wanted::Files,
+               .folder = Path(workspace_.document.names().front()).parent_path()},
+              [this](const QStringList& paths) { compareWith(paths); });
 }
 
 void CompareTool::compareWith(const QStringList& paths) {

@@ -30,7 +30,7 @@ class CompareTool : public QWidget {
  private:
   QWidget* buildChooser();
   QWidget* buildLeaksPage();
-  void askForPaths(bool folder);
+  void askForOther(bool folder);
   void lookForSplits();
   void offer(const SideChoice& choice);
   void swapSides();

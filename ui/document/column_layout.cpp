@@ -58,6 +58,13 @@ bool ColumnLayout::isShown(const ColumnName& column) const {
   return choice != chosen_.end() ? choice->second : isShownByDefault(column);
 }
 
+std::size_t ColumnLayout::hiddenKeys() const {
+  const std::size_t departures = std::ranges::count_if(chosen_, [this](const auto& choice) {
+    return !choice.first.computed && choice.second == hidesKeys_ && document_.knowsKey(choice.first.name);
+  });
+  return hidesKeys_ ? document_.keys().size() - departures : departures;
+}
+
 void ColumnLayout::setShown(const std::vector<ColumnName>& columns, bool shown) {
   const auto keys = static_cast<std::size_t>(std::ranges::count(columns, false, &ColumnName::computed));
   if (keys > 1 && keys >= document_.keys().size()) {

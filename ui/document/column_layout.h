@@ -25,6 +25,8 @@ class ColumnLayout : public QObject {
   /// In the user's order, with the hidden ones.
   [[nodiscard]] std::vector<ColumnName> all() const;
   [[nodiscard]] bool isShown(const ColumnName& column) const;
+  /// How many of the document's keys the user has hidden.
+  [[nodiscard]] std::size_t hiddenKeys() const;
   void setShown(const std::vector<ColumnName>& columns, bool shown);
   /// Puts `column` in the place of `target`, which makes room.
   void move(const ColumnName& column, const ColumnName& target);

@@ -40,7 +40,7 @@ std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& datas
 }  // namespace
 
 ModelFailure ModelFailure::ofRun(const Error& error) {
-  if (error.message.ends_with("that defines it")) return {sentence(error.message), Remedy::LoadOps};
+  if (lacksOp(error)) return {sentence(error.message), Remedy::LoadOps};
   // A library that the user named is used whatever else is installed.
   if (qEnvironmentVariableIsEmpty("RECORDSCOPE_LIBTENSORFLOW") && !findTensorFlow()) {
     return {

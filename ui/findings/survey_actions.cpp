@@ -1,10 +1,9 @@
 #include "ui/findings/survey_actions.h"
 
-#include <QFileDialog>
-
 #include "core/diagnose/label_map.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
+#include "ui/widgets/path_dialog.h"
 
 namespace rs {
 
@@ -56,13 +55,8 @@ void SurveyActions::refresh() {
 
 void SurveyActions::askForLabels() {
   const Path folder = workspace_.document.dataset()->fileList().files.front().path.parent_path();
-  auto* dialog =
-      new QFileDialog(window_, "Open a label map: a pbtxt, or one name a line", QFile::decodeName(folder.c_str()));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [this](const QString& path) { workspace_.survey.labels.open(localPath(path)); });
-  dialog->open();
+  askForPaths(window_, {.title = "Open a label map: a pbtxt, or one name a line", .folder = folder},
+              [this](const QStringList& paths) { workspace_.survey.labels.open(localPath(paths[0])); });
 }
 
 }  // namespace rs

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
@@ -17,20 +18,6 @@ std::optional<std::string> likelyCaption(const std::vector<std::string>& keys) {
     if (key != keys.end()) return *key;
   }
   return std::nullopt;
-}
-
-void offer(QComboBox& box, const QString& none, const std::vector<std::string>& keys,
-           const std::optional<std::string>& chosen) {
-  box.clear();
-  box.addItem(none);
-  for (const std::string& key : keys) {
-    box.addItem(shown(key, 80), QByteArray::fromStdString(key));
-    if (key == chosen) box.setCurrentIndex(box.count() - 1);
-  }
-}
-
-std::optional<std::string> keyIn(const QComboBox& box) {
-  return box.currentIndex() > 0 ? std::optional(box.currentData().toByteArray().toStdString()) : std::nullopt;
 }
 
 }  // namespace
@@ -82,11 +69,11 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
     apply();
   });
   connect(picture_, &QComboBox::activated, this, [this] {
-    chosenPicture_ = keyIn(*picture_);
+    chosenPicture_ = keyChosenIn(*picture_);
     apply();
   });
   connect(caption_, &QComboBox::activated, this, [this] {
-    chosenCaption_ = keyIn(*caption_);
+    chosenCaption_ = keyChosenIn(*caption_);
     apply();
   });
   connect(&workspace.document, &Document::reset, this, [this] {
@@ -102,18 +89,18 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
 void GalleryPanel::offerKeys() {
   const Document& document = workspace_.document;
   const std::vector<std::string>& pictures = document.pictureKeys();
-  offer(*picture_, "automatic", pictures.empty() ? document.keys() : pictures, chosenPicture_);
+  offerKeysIn(*picture_, "automatic", pictures.empty() ? document.keys() : pictures, chosenPicture_);
   std::vector<std::string> captions = document.keys();
   std::erase_if(captions, [&](const std::string& key) { return std::ranges::binary_search(pictures, key); });
-  offer(*caption_, "none", captions, chosenCaption_.value_or(likelyCaption(captions)));
+  offerKeysIn(*caption_, "none", captions, chosenCaption_.value_or(likelyCaption(captions)));
   apply();
 }
 
 void GalleryPanel::apply() {
   const Document& document = workspace_.document;
   ThumbnailOptions options{.side = size_->value() * kSizeStep,
-                           .pictureKey = keyIn(*picture_),
-                           .captionKey = keyIn(*caption_),
+                           .pictureKey = keyChosenIn(*picture_),
+                           .captionKey = keyChosenIn(*caption_),
                            .naming = workspace_.survey.labels.naming()};
   if (!document.pictureKeys().empty()) options.usualKey = document.pictureKeys().front();
   grid_->setOptions(options);

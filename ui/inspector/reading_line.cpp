@@ -33,7 +33,9 @@ std::pair<std::string, std::string> wordsFor(const Inspection& found) {
   }
   std::string why(certaintyName(reading.certainty));
   why[0] = static_cast<char>(std::toupper(why[0]));
-  if (!reading.evidence.empty()) return {what, why + ": " + reading.evidence};
+  if (!reading.evidence.empty()) why += ": " + reading.evidence;
+  if (reading.kind == Kind::Tensor) return {what, why + ". Use parse_tensor, not decode_raw."};
+  if (!reading.evidence.empty()) return {what, why};
   return {what, reading.kind == Kind::Unknown ? "No format is recognised." : binary ? why : "As stored."};
 }
 

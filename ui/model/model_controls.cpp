@@ -7,12 +7,17 @@
 #include "ui/widgets/actions.h"
 
 namespace rs {
+namespace {
+
+constexpr const char* kModelFolder = "folders/model";
+
+}  // namespace
 
 ModelControls::ModelControls(Workspace& workspace, QWidget* window)
     : QObject(window),
       choose(makeAction(
           this, "chooseModel", "&Choose a model…", "model", QKeySequence("Ctrl+M"),
-          [this] { askForModel("Choose the folder of a SavedModel or a checkpoint", QFileDialog::Directory); })),
+          [this] { askForModel("Choose the folder of a SavedModel or a checkpoint", PathQuestion::Wanted::Folder); })),
       runListed(makeAction(this, "runListed", "Run on the &listed records", "play", QKeySequence("Ctrl+Shift+R"),
                            [this] { workspace_.model.run(workspace_.browsing.unsortedRows()->records()); })),
       saveResults(makeAction(this, "savePredictions", "&Save the predictions…", "export", {},
@@ -20,9 +25,11 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
       workspace_(workspace),
       window_(window),
       export_(std::make_unique<PredictionExport>(workspace, window)),
-      chooseFile_(makeAction(
-          this, "chooseModelFile", "Choose a model by its f&ile…", "", {},
-          [this] { askForModel("Choose a checkpoint's .meta file, or a saved_model.pb", QFileDialog::ExistingFile); })),
+      chooseFile_(makeAction(this, "chooseModelFile", "Choose a model by its f&ile…", "", {},
+                             [this] {
+                               askForModel("Choose a checkpoint's .meta file, or a saved_model.pb",
+                                           PathQuestion::Wanted::File);
+                             })),
       run_(makeAction(this, "run", "&Run on the selection", "play", QKeySequence("Ctrl+R"),
                       [this] { workspace_.model.run(workspace_.browsing.selection()); })),
       runAll_(makeAction(this, "runAll", "Run on &all records", "", {},
@@ -59,6 +66,10 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &ModelControls::enableActions);
 }
 
+bool ModelControls::isWriting() const {
+  return export_->errand().busy();
+}
+
 void ModelControls::addTo(QMenu& menu) {
   menu.addActions({choose, chooseFile_, loadOps_});
   menu.addSeparator();
@@ -84,30 +95,21 @@ QAction* ModelControls::actionFor(ModelFailure::Remedy remedy) const {
   return remedy == ModelFailure::Remedy::LoadOps ? loadOps_ : nullptr;
 }
 
-void ModelControls::askForPath(const QString& title, QFileDialog::FileMode mode,
-                               const std::function<void(const Path&)>& use) {
-  auto* dialog = new QFileDialog(window_, title, Settings().value("folders/model").toString());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(mode);
-  connect(dialog, &QFileDialog::fileSelected, this, [use](const QString& path) {
-    Settings().setValue("folders/model", QFileInfo(path).path());
-    use(localPath(path));
-  });
-  dialog->open();
-}
-
-void ModelControls::askForModel(const QString& title, QFileDialog::FileMode mode) {
-  askForPath(title, mode, [this](const Path& path) {
-    workspace_.model.choose(path);
+void ModelControls::askForModel(const QString& title, PathQuestion::Wanted wanted) {
+  askForPaths(window_, {title, wanted, kModelFolder}, [this](const QStringList& paths) {
+    workspace_.model.choose(localPath(paths[0]));
     emit chosen();
   });
 }
 
 void ModelControls::askForOps() {
-  askForPath("Choose a library of custom ops (.so)", QFileDialog::ExistingFile, [this](const Path& library) {
-    workspace_.model.addOpLibrary(library);
-    emit told(Severity::Note, shown(library.filename().string()) + " will be loaded when the model next runs.");
-  });
+  askForPaths(window_, {.title = "Choose a library of custom ops (.so)", .setting = kModelFolder},
+              [this](const QStringList& paths) {
+                const Path library = localPath(paths[0]);
+                workspace_.model.addOpLibrary(library);
+                emit told(Severity::Note,
+                          shown(library.filename().string()) + " will be loaded when the model next runs.");
+              });
 }
 
 void ModelControls::install() {
@@ -143,7 +145,7 @@ void ModelControls::enableActions() {
   const ModelSession& session = workspace_.model;
   const Browsing& browsing = workspace_.browsing;
   const DatasetPtr& dataset = workspace_.document.dataset();
-  const bool idle = session.model() && dataset && !session.running() && !export_->errand().busy();
+  const bool idle = session.model() && dataset && !session.running() && !isWriting();
   const bool indexed = idle && workspace_.document.state() != Document::State::Indexing;
   const std::uint64_t selected = browsing.selectedCount();
   const std::uint64_t listed = browsing.rows().records().size();

@@ -4,11 +4,11 @@
 
 #include <QAction>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QMenu>
 #include <QToolBar>
 
 #include "ui/model/prediction_export.h"
+#include "ui/widgets/path_dialog.h"
 
 namespace rs {
 
@@ -19,6 +19,8 @@ class ModelControls : public QObject {
   /// Dialogs open over `window`, which also owns this object.
   ModelControls(Workspace& workspace, QWidget* window);
 
+  /// Whether predictions are on their way to a file.
+  [[nodiscard]] bool isWriting() const;
   void addTo(QMenu& menu);
   void addTo(QToolBar& bar);
   /// Null if there is none.
@@ -35,8 +37,7 @@ class ModelControls : public QObject {
   void told(rs::Severity severity, const QString& text);
 
  private:
-  void askForPath(const QString& title, QFileDialog::FileMode mode, const std::function<void(const Path&)>& use);
-  void askForModel(const QString& title, QFileDialog::FileMode mode);
+  void askForModel(const QString& title, PathQuestion::Wanted wanted);
   void askForOps();
   void install();
   void showModel();

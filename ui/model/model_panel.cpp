@@ -68,6 +68,7 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
   suggest_->setToolTip("A guess from the name: the usual value for running a trained model");
   pages_->setObjectName("modelPages");
   pages_->setDocumentMode(true);
+  setFocusProxy(pages_);
   pages_->addTab(new SignaturePage(workspace, *check_), "Signature");
   pages_->addTab(problems_, "Problems");
   pages_->addTab(new InputsPage(workspace), "Inputs");

@@ -4,25 +4,12 @@
 
 #include "ui/document/strings.h"
 #include "ui/model/prediction_strip.h"
+#include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/tool_row.h"
 
 namespace rs {
 namespace {
-
-std::optional<std::string> nameIn(const QComboBox& box) {
-  return box.currentIndex() > 0 ? std::optional(box.currentData().toByteArray().toStdString()) : std::nullopt;
-}
-
-void offerNames(QComboBox& box, const QString& first, const std::vector<std::string>& names,
-                const std::optional<std::string>& chosen) {
-  box.clear();
-  box.addItem(first);
-  for (const std::string& name : names) {
-    box.addItem(shown(name, 80), QByteArray::fromStdString(name));
-    if (name == chosen) box.setCurrentIndex(box.count() - 1);
-  }
-}
 
 std::string scoresText(const Evaluator& evaluator) {
   const std::string scored = counted(evaluator.scored(), "record");
@@ -121,13 +108,13 @@ void ResultsPage::offerJudging() {
   if (const auto& plan = workspace_.model.plan()) {
     for (const Port& output : plan->signature.outputs) outputs.push_back(output.name);
   }
-  offerNames(*label_, "none", workspace_.document.keys(), judging.label);
-  offerNames(*output_, "automatic", outputs, judging.output);
+  offerKeysIn(*label_, "none", workspace_.document.keys(), judging.label);
+  offerKeysIn(*output_, "automatic", outputs, judging.output);
   task_->setCurrentIndex(judging.task ? 1 + static_cast<int>(*judging.task) : 0);
 }
 
 void ResultsPage::chooseJudging() {
-  Judging judging{nameIn(*label_), nameIn(*output_).value_or("")};
+  Judging judging{keyChosenIn(*label_), keyChosenIn(*output_).value_or("")};
   if (task_->currentIndex() > 0) judging.task = static_cast<Task>(task_->currentIndex() - 1);
   workspace_.model.setJudging(std::move(judging));
 }

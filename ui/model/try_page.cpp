@@ -5,6 +5,7 @@
 #include "core/feed/edited_record.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/tool_row.h"
 
@@ -126,8 +127,7 @@ void TryPage::offerSubjects() {
 }
 
 std::optional<std::string> TryPage::key() const {
-  if (subject_->currentIndex() <= 0) return std::nullopt;
-  return subject_->currentData().toByteArray().toStdString();
+  return keyChosenIn(*subject_);
 }
 
 void TryPage::showSubject() {

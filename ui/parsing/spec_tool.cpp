@@ -1,12 +1,12 @@
 #include "ui/parsing/spec_tool.h"
 
-#include <QFileDialog>
 #include <QRegularExpression>
 
 #include "core/spec/spec_reader.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/path_dialog.h"
 #include "ui/widgets/tool_row.h"
 
 namespace rs {
@@ -91,15 +91,8 @@ void SpecTool::lookBeside() {
 }
 
 void SpecTool::askForFile() {
-  auto* dialog = new QFileDialog(this, "Open a spec: Python, a schema.pbtxt or a features.json",
-                                 Settings().value("folders/specs").toString());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    Settings().setValue("folders/specs", QFileInfo(path).path());
-    open(localPath(path));
-  });
-  dialog->open();
+  askForPaths(this, {.title = "Open a spec: Python, a schema.pbtxt or a features.json", .setting = "folders/specs"},
+              [this](const QStringList& paths) { open(localPath(paths[0])); });
 }
 
 void SpecTool::open(const Path& path) {

@@ -1,6 +1,7 @@
 #include "ui/shell/main_window.h"
 
 #include <QDropEvent>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QVBoxLayout>
 
@@ -84,6 +85,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::buildPages() {
+  tabs_->setObjectName("views");
   tabs_->setDocumentMode(true);
   addView("records", "Records", "table", makeRecordsPanel(workspace_));
   addView("gallery", "Gallery", "grid", new GalleryPanel(workspace_));
@@ -112,6 +114,7 @@ void MainWindow::buildPages() {
   splitter_->addWidget(left);
   inspector_ = new Inspector(workspace_);
   splitter_->addWidget(inspector_);
+  splitter_->setObjectName("panes");
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
@@ -318,10 +321,29 @@ void MainWindow::dropEvent(QDropEvent* event) {
   if (!workspace_.document.dataset() || !tools_->takeDrop(paths)) opening_->openPaths(paths);
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+void MainWindow::askBeforeQuitting() {
+  auto* box =
+      new QMessageBox(QMessageBox::Warning, "Quit", "A file is still being written. If you quit, it is not kept.",
+                      QMessageBox::NoButton, this);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setDefaultButton(box->addButton("Keep writing", QMessageBox::RejectRole));
+  QPushButton* quit = box->addButton("Quit", QMessageBox::DestructiveRole);
+  quit->setObjectName("quitAnyway");
+  connect(quit, &QPushButton::clicked, this, [this] {
+    quitsAnyway_ = true;
+    QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+  });
+  box->open();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!quitsAnyway_ && (exporting_->busy() || modelControls_->isWriting())) {
+    event->ignore();
+    return askBeforeQuitting();
+  }
   Settings settings;
   settings.setValue("window/geometry", saveGeometry());
-  if (inspector_->isVisible()) settings.setValue("window/splitter", splitter_->saveState());
+  settings.setValue("window/splitter", splitter_->saveState());
 }
 
 }  // namespace rs

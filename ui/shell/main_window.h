@@ -59,6 +59,7 @@ class MainWindow : public QMainWindow {
   void offerLabels();
   void showFilterError();
   void fail(const QString& why);
+  void askBeforeQuitting();
 
   Workspace workspace_;
   Opening* opening_;
@@ -89,6 +90,7 @@ class MainWindow : public QMainWindow {
   QLineEdit* goTo_ = new QLineEdit;
   QAction* back_ = nullptr;
   QList<QAction*> needDataset_;
+  bool quitsAnyway_ = false;
 };
 
 }  // namespace rs

@@ -1,5 +1,6 @@
 #include "ui/shell/opening.h"
 
+#include <QDir>
 #include <QInputDialog>
 
 #include "core/model/model_folder.h"
@@ -30,9 +31,9 @@ bool meansModel(const Path& path) {
 Opening::Opening(Workspace& workspace, QWidget* window)
     : QObject(window),
       files(makeAction(this, "open", "&Open…", "file", QKeySequence::Open,
-                       [this] { askForPaths(QFileDialog::ExistingFiles, "Open files of records"); })),
+                       [this] { askForData(PathQuestion::Wanted::Files, "Open files of records"); })),
       folder(makeAction(this, "openFolder", "Open a &folder…", "folder", QKeySequence("Ctrl+Shift+O"),
-                        [this] { askForPaths(QFileDialog::Directory, "Open a folder of shards"); })),
+                        [this] { askForData(PathQuestion::Wanted::Folder, "Open a folder of shards"); })),
       pattern(makeAction(this, "openPattern", "Open a &pattern…", "", {}, [this] { askForPattern(); })),
       sample(makeAction(this, "openSample", "Open the &sample", "grid", {}, [this] { openSample(); })),
       recent(new QMenu("&Recent", window)),
@@ -62,16 +63,8 @@ void Opening::openPaths(const QStringList& paths) {
   if (!names.empty()) workspace_.document.open(std::move(names));
 }
 
-void Opening::askForPaths(QFileDialog::FileMode mode, const QString& title) {
-  // No name filter: content tells a file's format.
-  auto* dialog = new QFileDialog(window_, title, Settings().value("folders/data").toString());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(mode);
-  connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
-    if (!paths.empty()) Settings().setValue("folders/data", QFileInfo(paths[0]).path());
-    openPaths(paths);
-  });
-  dialog->open();
+void Opening::askForData(PathQuestion::Wanted wanted, const QString& title) {
+  askForPaths(window_, {title, wanted, "folders/data"}, [this](const QStringList& paths) { openPaths(paths); });
 }
 
 void Opening::askForPattern() {

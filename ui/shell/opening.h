@@ -2,10 +2,10 @@
 #pragma once
 
 #include <QAction>
-#include <QFileDialog>
 #include <QMenu>
 
 #include "ui/document/workspace.h"
+#include "ui/widgets/path_dialog.h"
 
 namespace rs {
 
@@ -27,7 +27,7 @@ class Opening : public QObject {
   QMenu* const recent;
 
  private:
-  void askForPaths(QFileDialog::FileMode mode, const QString& title);
+  void askForData(PathQuestion::Wanted wanted, const QString& title);
   void askForPattern();
   void listRecent();
 

@@ -40,6 +40,7 @@ StatusLine::StatusLine(Workspace& workspace, QList<Errand*> errands)
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &StatusLine::refresh);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, &StatusLine::refresh);
   connect(&workspace.filtering, &Filtering::progressChanged, this, &StatusLine::refresh);
+  connect(&workspace.columns, &ColumnLayout::changed, this, &StatusLine::refresh);
   connect(&workspace.sorting, &Sorting::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.sorting, &Sorting::keyChanged, this, &StatusLine::refresh);
   connect(&workspace.survey, &SurveySession::changed, this, &StatusLine::refresh);
@@ -104,6 +105,8 @@ void StatusLine::refresh() {
     if (browsing.isNarrowed()) parts << listedText(browsing);
     if (const auto& key = workspace_.sorting.key(); key && !workspace_.sorting.pending())
       parts << "sorted by " + shown(key->text(), 60) + (key->descending ? ", descending" : "");
+    if (const std::size_t hidden = workspace_.columns.hiddenKeys(); hidden > 0)
+      parts << qt(counted(hidden, "column") + " hidden");
     if (browsing.selectedCount() > 1) parts << qt(grouped(browsing.selectedCount()) + " selected");
     if (model.asked() > 0 && !model.running()) {
       const std::string share = model.answered() < model.asked() ? grouped(model.answered()) + " of " : "";

@@ -1,0 +1,15 @@
+// A combo box that offers keys, or other names that may be any bytes, after one entry for none. UI thread only.
+#pragma once
+
+#include <QComboBox>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rs {
+
+void offerKeysIn(QComboBox& box, const QString& none, const std::vector<std::string>& keys,
+                 const std::optional<std::string>& chosen);
+std::optional<std::string> keyChosenIn(const QComboBox& box);
+
+}  // namespace rs
