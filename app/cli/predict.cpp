@@ -21,7 +21,7 @@ struct PredictOptions {
 void printPrediction(const Prediction& prediction, bool asJson, bool typed = false) {
   JsonWriter json;
   if (asJson) {
-    writePrediction(json, prediction);
+    writePredictionMembers(json.beginObject(), prediction).endObject();
     printJson(json);
     return;
   }

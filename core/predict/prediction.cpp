@@ -2,8 +2,8 @@
 
 namespace rs {
 
-void writePrediction(JsonWriter& json, const Prediction& prediction) {
-  json.beginObject().field("record", prediction.record);
+JsonWriter& writePredictionMembers(JsonWriter& json, const Prediction& prediction) {
+  json.field("record", prediction.record);
   if (prediction.error) {
     json.field("error", *prediction.error);
   } else {
@@ -11,7 +11,7 @@ void writePrediction(JsonWriter& json, const Prediction& prediction) {
     for (const NamedArray& output : prediction.outputs) writeValues(json.key(output.name), output.value);
     json.endObject();
   }
-  json.endObject();
+  return json;
 }
 
 }  // namespace rs

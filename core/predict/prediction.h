@@ -25,7 +25,7 @@ struct Prediction {
   std::optional<Array> label;
 };
 
-/// {record, outputs: {NAME: values}} or {record, error}.
-void writePrediction(JsonWriter& json, const Prediction& prediction);
+/// `record`, and `outputs: {NAME: values}` or `error`, into an open object.
+JsonWriter& writePredictionMembers(JsonWriter& json, const Prediction& prediction);
 
 }  // namespace rs

@@ -8,6 +8,8 @@
 namespace rs {
 namespace {
 
+constexpr int kPredictionLinesVersion = 1;
+
 std::string csvCellOf(const Array& values) {
   if (values.size() == 1 && values.dtype != DType::String) return values.text(0);
   if (values.size() == 1 && isText(values.strings.front())) return csvText(values.strings.front());
@@ -39,7 +41,7 @@ Status PredictionFile::write(std::span<const Prediction> predictions) {
   for (const Prediction& prediction : predictions) {
     if (!csv_) {
       JsonWriter json;
-      writePrediction(json, prediction);
+      writePredictionMembers(json.beginObject().field("version", kPredictionLinesVersion), prediction).endObject();
       text += json.endLine().take();
       continue;
     }

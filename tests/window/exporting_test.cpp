@@ -39,6 +39,14 @@ TEST_F(Exports, WritesEachChoiceOfRecords) {
   EXPECT_EQ(exported("ofClean", "asTfRecord", "clean.tfrecord"), framed(all));
 }
 
+TEST_F(Exports, OffersToOpenTheRecordsThatItWrote) {
+  openRecords(people());
+  exported("ofClean", "asTfRecord", "clean.tfrecord");
+  find<QWidget>("outputBanner").findChild<QPushButton*>()->click();
+  settle();
+  EXPECT_EQ(workspace().document.dataset()->recordCount(), 198);
+}
+
 TEST_F(Exports, WritesPicturesToAFolder) {
   const std::string png = *readFile(fixture("media/rgb.png"), 1 << 20);
   openRecords({example({{"image", strings({png})}})});

@@ -231,7 +231,8 @@ TEST_F(ModelTab, WritesPredictionsWithOrWithoutKeepingThem) {
   QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
   trigger("savePredictions");
   answerFileDialog(scratch / "kept.jsonl");
-  EXPECT_EQ(readFile(scratch / "kept.jsonl", 1000).value(), "{\"record\":1,\"outputs\":{\"twice\":10}}\n");
+  EXPECT_EQ(readFile(scratch / "kept.jsonl", 1000).value(),
+            "{\"version\":1,\"record\":1,\"outputs\":{\"twice\":10}}\n");
 }
 
 TEST_F(ModelTab, OffersToLoadTheLibraryOfAnUnknownOp) {

@@ -109,8 +109,11 @@ void Exporting::askWhere(const ExportOrder& order) {
     // A name that says what it is must not hold anything else.
     if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
     const Errand::Needs ofAll = order.withoutFindings ? Errand::Needs::Survey : Errand::Needs::Index;
-    run("Exporting", order.records ? Errand::Needs::Nothing : ofAll,
-        [now, path](const Material& material) { return writeOrder(now, path, material); });
+    const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;
+    run(
+        "Exporting", order.records ? Errand::Needs::Nothing : ofAll,
+        [now, path](const Material& material) { return writeOrder(now, path, material); },
+        opensAgain ? std::optional(path) : std::nullopt);
   };
   saver_->askForPath(order.format ? "Export to" : "Name a new folder for the pictures", datasetStem() + order.ending,
                      {}, write);
@@ -125,10 +128,13 @@ void Exporting::askForReport() {
 }
 
 void Exporting::run(const QString& title, Errand::Needs needs,
-                    const std::function<Result<std::string>(const Material&)>& write) {
-  errand_.start(title, needs, [this, write](const Material& material) {
-    return write(material).map(
-        [this](const std::string& text) -> Delivery { return [this, text] { emit told(Severity::Note, qt(text)); }; });
+                    const std::function<Result<std::string>(const Material&)>& write,
+                    const std::optional<Path>& dataset) {
+  errand_.start(title, needs, [this, write, dataset](const Material& material) {
+    return write(material).map([&](const std::string& text) -> Delivery {
+      if (dataset) return [this, text, dataset] { emit wroteDataset(qt(text), QFile::decodeName(dataset->c_str())); };
+      return [this, text] { emit told(Severity::Note, qt(text)); };
+    });
   });
 }
 

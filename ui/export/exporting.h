@@ -25,13 +25,16 @@ class Exporting : public QObject {
  signals:
   /// How an export ended.
   void told(rs::Severity severity, const QString& text);
+  /// In place of `told`, for a file that the window can open.
+  void wroteDataset(const QString& text, const QString& path);
 
  private:
   void askWhat();
   void askWhere(const ExportOrder& order);
   void askForReport();
   /// `write` returns the sentence that tells of its success.
-  void run(const QString& title, Errand::Needs needs, const std::function<Result<std::string>(const Material&)>& write);
+  void run(const QString& title, Errand::Needs needs, const std::function<Result<std::string>(const Material&)>& write,
+           const std::optional<Path>& dataset = {});
   void refresh();
   [[nodiscard]] QString datasetStem() const;
 

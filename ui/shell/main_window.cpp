@@ -62,6 +62,9 @@ MainWindow::MainWindow()
   connect(&workspace_.columns, &ColumnLayout::broughtToFront, this, [this] { tabs_->setCurrentIndex(0); });
   connect(exporting_, &Exporting::told, this,
           [this](Severity severity, const QString& text) { outputBanner_->say(severity, text); });
+  connect(exporting_, &Exporting::wroteDataset, this, [this](const QString& text, const QString& path) {
+    outputBanner_->say(Severity::Note, text, "Open it", [this, path] { opening_->openPaths({path}); });
+  });
   connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);
   followModel();
   followSurvey();
