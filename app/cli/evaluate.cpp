@@ -85,8 +85,8 @@ void printEvaluation(const Evaluator& evaluator) {
   const std::string scored = counted(evaluator.scored(), "record");
   const std::string output = ticked(evaluator.scoring().output);
   if (evaluator.scoring().task() == Task::Classes) {
-    print(fmt::format("Accuracy of {}: {:.2f}%, {} of {}\n", output, 100 * evaluator.accuracy(),
-                      grouped(evaluator.correct()), scored));
+    print(fmt::format("Accuracy of {}: {}, {} of {}\n", output, evaluator.accuracyText(), grouped(evaluator.correct()),
+                      scored));
     printConfusion(evaluator);
   } else {
     const RegressionErrors errors = evaluator.errors();

@@ -51,6 +51,8 @@ Result<Exit> runExport(ExportOptions& options) {
   if (exported->skipped > 0)
     printWarning(fmt::format("left out {} damaged{}", counted(exported->skipped, "record that is", "records that are"),
                              format == ExportFormat::Csv ? " or no Example" : ""));
+  if (exported->undecodable > 0)
+    printWarning(fmt::format("left out {} that cannot be decoded", counted(exported->undecodable, "picture")));
   const std::uint64_t faulty = chosen->records.size() - records->size();
   if (options.inputs.json) {
     JsonWriter json;

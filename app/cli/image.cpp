@@ -5,6 +5,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
+#include "core/export/export.h"
 #include "core/media/render.h"
 #include "core/media/sampling.h"
 
@@ -147,12 +148,9 @@ Result<Exit> runImage(const ImageOptions& options) {
   }
   const auto dataset = options.inputs.open(options.record);
   if (!dataset) return fail(dataset);
-  for (const ListedFile& file : (*dataset)->fileList().files) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(file.path, options.output, absent)) {
-      return fail("{} is an input, so it is not written over", options.output);
-    }
-  }
+  const Status safe =
+      refuseInput(**dataset, options.output).and_then([&] { return refuseToReplaceWithPng(options.output); });
+  if (!safe) return fail(safe);
   RecordReader reader(**dataset);
   const auto record = reader.read(options.record);
   if (!record) return fail(record);

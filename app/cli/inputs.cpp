@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include <absl/strings/match.h>
+
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/dataset/open.h"
@@ -85,6 +87,12 @@ Result<Chosen> Inputs::openChosen() const {
   const auto dataset = open();
   if (!dataset) return fail(dataset);
   return chosenRecords(**dataset).map([&](RecordSet chosen) { return Chosen{*dataset, std::move(chosen)}; });
+}
+
+Status refuseToReplaceWithPng(const std::string& path) {
+  std::error_code ignored;
+  if (absl::EndsWithIgnoreCase(path, ".png") || !std::filesystem::exists(path, ignored)) return {};
+  return fail("{} exists and is not named .png, so it is not written over", path);
 }
 
 }  // namespace rs

@@ -39,4 +39,7 @@ struct Inputs {
   [[nodiscard]] Result<Chosen> openChosen() const;
 };
 
+/// With a slip such as `-o train-*`, the name is that of a shard.
+Status refuseToReplaceWithPng(const std::string& path);
+
 }  // namespace rs

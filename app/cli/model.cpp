@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/commands.h"
+#include "app/cli/interruption.h"
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
@@ -64,7 +65,8 @@ Result<Model> modelToDescribe(const ModelCommand& command) {
   if (!choices) return fail(choices);
   if (!model || (!command.exportTo && *choices == RunChoices())) return model;
   if (command.exportTo) {
-    return exportChosen(*model, *choices, *command.exportTo).and_then([&](const auto&) {
+    const Interruption interruption;
+    return exportChosen(*model, *choices, *command.exportTo, interruption.token()).and_then([&](const auto&) {
       return Model::open(*command.exportTo);
     });
   }

@@ -52,7 +52,7 @@ Result<Exit> predictText(const PredictOptions& options, const std::string& text)
 
 Result<std::uint64_t> writePredictions(const ModelRun& run, const Path& path) {
   const Interruption interruption;
-  const std::vector<Port> outputs = run.request.plan.value_or(RunPlan()).signature.outputs;
+  const std::vector<Port>& outputs = run.request.plan.signature.outputs;
   auto file = refuseInput(*run.dataset, path).and_then([&] { return PredictionFile::create(path, outputs); });
   if (!file) return fail(file);
   return run.run([&](const std::vector<Prediction>& batch) { return file->write(batch); }, true, interruption.token())

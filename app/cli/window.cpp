@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/inputs.h"
 #include "core/base/files.h"
 
 namespace rs {
@@ -30,6 +31,7 @@ bool hasDisplay() {
 
 /// The window is a program of its own, so that subcommands start without loading Qt.
 Result<Exit> becomeWindow(const WindowOptions& options) {
+  if (const Status safe = refuseToReplaceWithPng(options.screenshot.value_or("")); !safe) return fail(safe);
   if (!hasDisplay()) {
     if (!options.screenshot) return fail("there is no display for the window; see --help for the subcommands");
     setenv("QT_QPA_PLATFORM", "offscreen", 1);

@@ -1,5 +1,7 @@
 #include "core/base/csv.h"
 
+#include "core/base/text.h"
+
 namespace rs {
 
 std::string csvText(std::string_view text) {
@@ -10,6 +12,10 @@ std::string csvText(std::string_view text) {
   std::string cell = formula ? "\"'" : "\"";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return cell + '"';
+}
+
+bool isPlainText(std::string_view bytes) {
+  return isText(bytes) && bytes.find('\x1b') == std::string_view::npos;
 }
 
 }  // namespace rs

@@ -28,6 +28,11 @@ Path installPrefix() {
   return folder.filename() == "recordscope" ? folder.parent_path().parent_path() : folder.parent_path();
 }
 
+Path temporaryBeside(const Path& path) {
+  static std::atomic<unsigned> serial;
+  return path.parent_path() / fmt::format(".recordscope-{}-{}.partial", getpid(), serial++);
+}
+
 tl::unexpected<Error> writeFailure(const Path& path) {
   return fail("cannot write {}: {}", path.string(), lastSystemError());
 }
@@ -86,8 +91,7 @@ Result<std::unique_ptr<OutputFile>> OutputFile::create(const Path& path) {
   if (const auto status = std::filesystem::status(path, ignored); exists(status) && !is_regular_file(status)) {
     return fail("cannot write {}: it is not a regular file", path.string());
   }
-  static std::atomic<unsigned> serial;
-  Path temporary = path.parent_path() / fmt::format(".recordscope-{}-{}.partial", getpid(), serial++);
+  Path temporary = temporaryBeside(path);
   std::FILE* file = std::fopen(temporary.c_str(), "wbxe");
   if (file == nullptr) return writeFailure(path);
   // What was private stays so.
@@ -111,6 +115,27 @@ Status OutputFile::write(Bytes bytes) {
 
 Status OutputFile::commit() {
   if (std::fclose(std::exchange(file_, nullptr)) != 0) return writeFailure(path_);
+  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) return writeFailure(path_);
+  return {};
+}
+
+Result<std::unique_ptr<OutputFolder>> OutputFolder::create(const Path& path) {
+  std::error_code error;
+  const Path whole = weakly_canonical(absolute(path, error) / "", error).lexically_normal();
+  Path named = whole.has_filename() ? whole : whole.parent_path();
+  if (exists(named, error) && !(is_directory(named, error) && is_empty(named, error)))
+    return fail("{} exists and is not an empty folder; name a new one", path.string());
+  Path temporary = temporaryBeside(named);
+  if (!create_directory(temporary, error)) return fail("cannot write {}: {}", path.string(), error.message());
+  return std::make_unique<OutputFolder>(std::move(named), std::move(temporary));
+}
+
+OutputFolder::~OutputFolder() {
+  std::error_code ignored;
+  remove_all(temporary_, ignored);
+}
+
+Status OutputFolder::commit() {
   if (std::rename(temporary_.c_str(), path_.c_str()) != 0) return writeFailure(path_);
   return {};
 }

@@ -48,4 +48,23 @@ class OutputFile {
   std::FILE* file_;
 };
 
+/// The same for a folder, which must be new or empty.
+class OutputFolder {
+ public:
+  static Result<std::unique_ptr<OutputFolder>> create(const Path& path);
+
+  OutputFolder(Path path, Path temporary) : path_(std::move(path)), temporary_(std::move(temporary)) {}
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  /// Where to write until `commit`.
+  [[nodiscard]] const Path& temporary() const { return temporary_; }
+  Status commit();
+
+ private:
+  Path path_;
+  Path temporary_;
+};
+
 }  // namespace rs

@@ -47,9 +47,7 @@ void RecordSet::add(Range range) {
 }
 
 void RecordSet::remove(Range range) {
-  RecordSet kept = within({0, range.begin});
-  for (const RecordSet after = within({range.end, UINT64_MAX}); const Range& each : after.ranges_) kept.add(each);
-  *this = std::move(kept);
+  *this = without(RecordSet(range));
 }
 
 bool RecordSet::contains(std::uint64_t number) const {
@@ -64,6 +62,26 @@ RecordSet RecordSet::within(Range bounds) const {
     part.add({std::max(range->begin, bounds.begin), std::min(range->end, bounds.end)});
   }
   return part;
+}
+
+RecordSet RecordSet::among(const RecordSet& others) const {
+  RecordSet common;
+  for (const Range& bounds : others.ranges_) {
+    for (const RecordSet part = within(bounds); const Range& range : part.ranges_) common.add(range);
+  }
+  return common;
+}
+
+RecordSet RecordSet::without(const RecordSet& unwanted) const {
+  RecordSet rest;
+  for (Range range : ranges_) {
+    for (const RecordSet holes = unwanted.within(range); const Range& hole : holes.ranges_) {
+      rest.add({range.begin, hole.begin});
+      range.begin = hole.end;
+    }
+    rest.add(range);
+  }
+  return rest;
 }
 
 std::vector<std::uint64_t> RecordSet::first(std::size_t limit) const {

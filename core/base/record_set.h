@@ -38,6 +38,8 @@ class RecordSet {
   /// Ascending, neither overlapping nor touching.
   [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
   [[nodiscard]] RecordSet within(Range bounds) const;
+  [[nodiscard]] RecordSet among(const RecordSet& others) const;
+  [[nodiscard]] RecordSet without(const RecordSet& unwanted) const;
   /// The lowest members, at most `limit` of them.
   [[nodiscard]] std::vector<std::uint64_t> first(std::size_t limit) const;
 

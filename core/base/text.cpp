@@ -42,7 +42,6 @@ void appendAscii(std::string& out, char letter, LineBreaks breaks) {
   }
 }
 
-/// Swapping two neighbours is one edit.
 /// Swapping two neighbours, the commonest slip in typing, is one edit.
 std::size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);

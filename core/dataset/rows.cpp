@@ -79,10 +79,17 @@ RecordSet Rows::recordsIn(Range rows) const {
     if (places.size() == 0) return {};
     return records_.within({ascendingRecord(places.begin), ascendingRecord(places.end - 1) + 1});
   }
+  RecordSet records;
+  if (constexpr std::uint64_t kFew = 100'000; rows.size() <= kFew) {
+    const auto part = std::span(order_).subspan(rows.begin, rows.size());
+    std::vector<std::uint64_t> ascending(part.begin(), part.end());
+    std::ranges::sort(ascending);
+    for (const std::uint64_t record : ascending) records.add(record);
+    return records;
+  }
   // Marking is linear, where sorting millions of rows would hold up the window.
   std::vector<bool> chosen(records_.ranges().back().end);
   for (std::uint64_t row = rows.begin; row < rows.end; ++row) chosen[order_[row]] = true;
-  RecordSet records;
   for (std::uint64_t record = 0; record < chosen.size(); ++record) {
     if (chosen[record]) records.add(record);
   }

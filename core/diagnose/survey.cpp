@@ -123,7 +123,6 @@ void sortBySeverity(Findings& findings) {
 Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, const SurveyOptions& options) {
   SurveyState state{
       {unparsableRule(), duplicateRule()}, exampleRules(dataset, options), {}, RepeatFinder(records.size())};
-  state.general.insert(state.general.begin(), options.moreRules.begin(), options.moreRules.end());
   ProfileOptions profiling{options.scan, options.readings, [&] { return std::make_unique<RuleWatcher>(state); }};
   if (options.onPartial)
     profiling.onPartial = [&](Profile profile) { options.onPartial(surveyOf(dataset, state, std::move(profile))); };

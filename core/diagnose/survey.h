@@ -21,8 +21,6 @@ struct SurveyOptions {
   ScanOptions scan;
   Readings readings;
   std::optional<LabelMap> labels;
-  /// Run along with the usual ones.
-  std::vector<RulePtr> moreRules;
   /// Each finding lists at least this many of its records, if it has that many.
   std::uint64_t listed = 1000;
   /// Gets the survey so far, a few times a second at most. One call at a time, on any thread.

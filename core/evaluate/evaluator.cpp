@@ -83,6 +83,11 @@ std::vector<std::uint64_t> Evaluator::worst() const {
   return records;
 }
 
+std::string Evaluator::accuracyText() const {
+  const std::uint64_t hundredths = correct_ * 10'000 / scored_;
+  return fmt::format("{}.{:02}%", hundredths / 100, hundredths % 100);
+}
+
 std::string Evaluator::className(std::size_t number) const {
   const auto found = names_.find(number);
   return found == names_.end() ? std::to_string(number) : found->second;

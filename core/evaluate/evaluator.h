@@ -54,6 +54,8 @@ class Evaluator {
 
   [[nodiscard]] std::uint64_t correct() const { return correct_; }
   [[nodiscard]] double accuracy() const { return static_cast<double>(correct_) / static_cast<double>(scored_); }
+  /// "97.20%". Rounded down, so that only a flawless model has 100%.
+  [[nodiscard]] std::string accuracyText() const;
   /// Only cells that have records.
   [[nodiscard]] const Confusion& confusion() const { return confusion_; }
   [[nodiscard]] std::uint64_t outsideConfusion() const { return outside_; }

@@ -23,7 +23,7 @@ std::string csvCell(const Feature& feature) {
   feature.forEachInt([&](std::int64_t value, Bytes) { cell = std::to_string(value); });
   feature.forEachFloat([&](float value, Bytes) { cell = shortest(value); });
   feature.forEachString([&](Bytes value) {
-    const bool plain = isText(value) && !value.starts_with("base64:") && value.find('\x1b') == Bytes::npos;
+    const bool plain = isPlainText(value) && !value.starts_with("base64:");
     cell = plain ? csvText(value) : "base64:" + absl::Base64Escape({value.data(), value.size()});
   });
   return cell;

@@ -138,15 +138,7 @@ Result<RecordSet> withoutFindings(const Dataset& dataset, RecordSet records, std
       if (!all) return fail("{}", all.error().message);
       named = *all;
     }
-    RecordSet kept;
-    std::uint64_t from = 0;
-    named.add(dataset.recordCount());
-    for (const Range& range : named.ranges()) {
-      for (const RecordSet between = records.within({from, range.begin}); const Range& each : between.ranges())
-        kept.add(each);
-      from = range.end;
-    }
-    records = std::move(kept);
+    records = records.without(named);
   }
   return records;
 }

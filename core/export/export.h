@@ -17,6 +17,8 @@ struct Exported {
   std::uint64_t skipped = 0;
   /// Files, of an export of pictures.
   std::uint64_t pictures = 0;
+  /// Values that claim to be pictures, and were left out.
+  std::uint64_t undecodable = 0;
 };
 
 /// Fails if `path` is one of the dataset's files, under any name.

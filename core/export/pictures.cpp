@@ -1,6 +1,5 @@
-#include <absl/cleanup/cleanup.h>
+
 #include <absl/strings/ascii.h>
-#include <unistd.h>
 
 #include "core/base/text.h"
 #include "core/export/export.h"
@@ -46,12 +45,16 @@ class PictureWriter {
 
   void addValue(const Feature& single) {
     const Reading reading = readings_.read(example_, single);
-    if (std::string buffer; isEncodedPicture(reading.kind))
-      return write(single.key, reading.kind == Kind::Jpeg ? "jpg" : kindName(reading.kind),
-                   unwrap(single.stringAt(0), reading.wrapping, buffer).value_or(""));
+    if (std::string buffer; isEncodedPicture(reading.kind)) {
+      const auto content = unwrap(single.stringAt(0), reading.wrapping, buffer);
+      counts.undecodable += content ? 0 : 1;
+      if (content) write(single.key, reading.kind == Kind::Jpeg ? "jpg" : kindName(reading.kind), *content);
+      return;
+    }
     if (reading.display != Display::Picture && !(key_ && reading.geometry())) return;
     const auto decoded = decode(single, 0, reading);
     const auto geometry = decoded ? decoded->geometry() : std::nullopt;
+    counts.undecodable += geometry ? 0 : 1;
     for (std::size_t frame = 0; geometry && frame < geometry->frames && status; ++frame) {
       const auto png = render(*decoded, {.frame = frame}).and_then(encodePng);
       png ? write(single.key, "png", *png) : void(status = fail("record {}: {}", number_, png.error().message));
@@ -81,28 +84,21 @@ class PictureWriter {
 Result<Exported> exportPictures(const Dataset& dataset, const RecordSet& records, const Path& folder,
                                 const Readings& readings, const std::optional<std::string>& key,
                                 const ScanOptions& options) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  const Path target = fs::weakly_canonical(fs::absolute(folder, error) / "", error).lexically_normal();
-  const Path named = target.has_filename() ? target : target.parent_path();
-  if (fs::exists(named, error) && !(fs::is_directory(named, error) && fs::is_empty(named, error)))
-    return fail("{} exists and is not an empty folder; name a new one", folder.string());
-  const Path temporary = named.parent_path() / fmt::format(".recordscope-{}-pictures.partial", getpid());
-  if (!fs::create_directory(temporary, error)) return fail("cannot write {}: {}", folder.string(), error.message());
-  const auto tidy = absl::MakeCleanup([&] { fs::remove_all(temporary, error); });
+  const auto output = OutputFolder::create(folder);
+  if (!output) return fail(output);
 
   const std::stop_source halt;
   const std::stop_callback relay(options.stop, [&halt] { halt.request_stop(); });
   const int digits = static_cast<int>(std::to_string(dataset.recordCount()).size());
   Result<Exported> exported = Exported();
   const auto work = [&](Piece& piece) -> Delivery {
-    const auto writer = std::make_shared<PictureWriter>(temporary, readings, key, digits);
+    const auto writer = std::make_shared<PictureWriter>((*output)->temporary(), readings, key, digits);
     piece.forEach([&](const Record& record) { writer->add(record); });
     return [&, writer] {
       if (exported && !writer->status) exported = fail(writer->status);
       if (!exported) return void(halt.request_stop());
       *exported = {exported->records + writer->counts.records, exported->skipped + writer->counts.skipped,
-                   exported->pictures + writer->counts.pictures};
+                   exported->pictures + writer->counts.pictures, exported->undecodable + writer->counts.undecodable};
     };
   };
   if (const Status read = scan(dataset, records, work, {halt.get_token(), options.onProgress, options.threads}); !read)
@@ -110,9 +106,7 @@ Result<Exported> exportPictures(const Dataset& dataset, const RecordSet& records
   if (options.stop.stop_requested()) return fail("stopped; nothing was written");
   if (exported && exported->pictures == 0)
     return fail("these records have no pictures{}", key ? " under " + ticked(*key) : "");
-  if (exported) fs::rename(temporary, named, error);
-  if (exported && error) return fail("cannot write {}: {}", folder.string(), error.message());
-  return exported;
+  return exported.and_then([&](const Exported& counts) { return (*output)->commit().map([&] { return counts; }); });
 }
 
 }  // namespace rs

@@ -278,7 +278,8 @@ Result<TextRun> planTextRun(const Model& model, const RunChoices& choices, std::
   });
 }
 
-Result<Signature> exportChosen(const Model& checkpoint, const RunChoices& choices, const Path& folder) {
+Result<Signature> exportChosen(const Model& checkpoint, const RunChoices& choices, const Path& folder,
+                               const std::stop_token& stop) {
   auto plan = planRun(checkpoint, choices, std::span<const std::string>(), {});
   if (!plan) return fail(plan);
   std::map<std::string, Array> constants;
@@ -289,7 +290,8 @@ Result<Signature> exportChosen(const Model& checkpoint, const RunChoices& choice
   Signature& signature = plan->signature;
   for (Port& input : signature.inputs)
     input.hasDefault &= !choices.features.contains(input.name) && input.shape == Shape();
-  if (const Status written = exportCheckpoint(checkpoint, signature, constants, folder); !written) return fail(written);
+  if (const Status written = exportCheckpoint(checkpoint, signature, constants, folder, stop); !written)
+    return fail(written);
   std::erase_if(signature.inputs,
                 [&](const Port& input) { return input.hasDefault || constants.contains(input.name); });
   return signature;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <stop_token>
 
 #include "core/feed/binding.h"
 #include "core/model/model.h"
@@ -56,6 +57,7 @@ struct TextRun {
 Result<TextRun> planTextRun(const Model& model, const RunChoices& choices, std::string_view text);
 
 /// Writes a checkpoint as a SavedModel with the chosen outputs, and with the chosen constants built in.
-Result<Signature> exportChosen(const Model& checkpoint, const RunChoices& choices, const Path& folder);
+Result<Signature> exportChosen(const Model& checkpoint, const RunChoices& choices, const Path& folder,
+                               const std::stop_token& stop = {});
 
 }  // namespace rs

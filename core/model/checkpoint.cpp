@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <unistd.h>
-
 #include "core/base/text.h"
 #include "core/graph/graph.h"
 #include "core/model/model_folder.h"
@@ -83,7 +81,8 @@ Result<std::vector<std::string>> weightEndings(const Model& checkpoint) {
               checkpoint.path().string());
 }
 
-Status writeSavedModel(const Model& checkpoint, const tf::SavedModel& saved, const Path& folder) {
+Status writeSavedModel(const Model& checkpoint, const tf::SavedModel& saved, const Path& folder,
+                       const std::stop_token& stop) {
   std::error_code error;
   create_directories(folder / "variables", error);
   if (error) return fail("cannot write {}: {}", folder.parent_path().string(), error.message());
@@ -94,6 +93,7 @@ Status writeSavedModel(const Model& checkpoint, const tf::SavedModel& saved, con
       const Path source = checkpoint.path().string() + ending;
       if (!copy_file(source, folder / "variables" / ("variables" + ending), error))
         return fail("cannot copy {}: {}", source.string(), error.message());
+      if (stop.stop_requested()) return fail("stopped; nothing was written");
     }
   }
   return writeFile(folder / kSavedModelFile, saved.SerializeAsString());
@@ -142,12 +142,14 @@ TableSetup tableSetupOf(const Model& model) {
 }
 
 Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
-                        const std::map<std::string, Array>& constants, const Path& folder) {
+                        const std::map<std::string, Array>& constants, const Path& folder,
+                        const std::stop_token& stop) {
   if (checkpoint.kind != Model::Kind::Checkpoint) return fail("{} is a SavedModel already", checkpoint.folder.string());
   if (signature.outputs.empty()) return fail("the checkpoint has no likely outputs; name the tensors to fetch");
-  std::error_code error;
-  if (exists(folder, error) && !(is_directory(folder, error) && is_empty(folder, error)))
-    return fail("{} exists; choose a new or empty folder", folder.string());
+  std::error_code ignored;
+  create_directories((folder / "").parent_path().parent_path(), ignored);
+  const auto target = OutputFolder::create(folder);
+  if (!target) return fail(target);
   auto meta = unpinnedGraph(checkpoint);
   if (!meta) return fail(meta);
 
@@ -169,13 +171,7 @@ Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
   saved.set_saved_model_schema_version(1);
   *saved.add_meta_graphs() = std::move(*meta);
 
-  const Path target = folder.has_filename() ? folder : folder.parent_path();
-  const Path temporary = fmt::format("{}.{}.part", target.string(), getpid());
-  Status written = writeSavedModel(checkpoint, saved, temporary);
-  if (written) rename(temporary, target, error);
-  if (written && error) written = fail("cannot write {}: {}", folder.string(), error.message());
-  if (!written) remove_all(temporary, error);
-  return written;
+  return writeSavedModel(checkpoint, saved, (*target)->temporary(), stop).and_then([&] { return (*target)->commit(); });
 }
 
 }  // namespace rs

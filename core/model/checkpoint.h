@@ -1,6 +1,8 @@
 // A TF1 checkpoint's graph, made ready to run or to serve. These read files; usable on any thread.
 #pragma once
 
+#include <stop_token>
+
 #include "core/model/model.h"
 
 namespace rs {
@@ -32,8 +34,9 @@ struct TableSetup {
 TableSetup tableSetupOf(const Model& model);
 
 /// Writes a SavedModel whose `serving_default` is `signature`, with the inputs in `constants` fixed at those values.
-/// The folder must be new or empty. After a failure nothing is left behind.
+/// The folder must be new or empty. After a failure or a stop, nothing is left behind.
 Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
-                        const std::map<std::string, Array>& constants, const Path& folder);
+                        const std::map<std::string, Array>& constants, const Path& folder,
+                        const std::stop_token& stop = {});
 
 }  // namespace rs

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
 #include "core/base/text.h"
@@ -148,7 +149,17 @@ def serving_input_receiver_fn():
                             absl::StrReplaceAll(parse, {{"\n", "\n    "}}), pythonLiteral(parsing.input));
 }
 
-std::string sessionRunCode(const Model& model, const Signature& signature) {
+std::optional<std::string> usualConstant(const Port& input) {
+  const std::string name = absl::AsciiStrToLower(input.name);
+  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+  if (!input.dtype || !input.shape.value_or(Shape()).empty()) return std::nullopt;
+  if (input.dtype == DType::Bool && (has("train") || has("phase"))) return "false";
+  if (isFloating(*input.dtype) && has("keep")) return "1.0";
+  return std::nullopt;
+}
+
+std::string sessionRunCode(const Model& model, const Signature& signature,
+                           const std::map<std::string, std::string>& constants) {
   const std::string path = pythonLiteral(model.path().native());
   std::string code = "import tensorflow.compat.v1 as tf\n\nwith tf.Session(graph=tf.Graph()) as session:\n";
   if (model.kind == Model::Kind::Checkpoint) {
@@ -166,8 +177,11 @@ std::string sessionRunCode(const Model& model, const Signature& signature) {
   for (const Port& input : signature.inputs) {
     if (input.hasDefault) continue;
     std::string value = input.shape == Shape() ? "value" : "batch";
-    if (input.shape == Shape() && input.name.find("keep") != std::string::npos) value = "1.0";
-    if (input.shape == Shape() && input.dtype == DType::Bool) value = "False";
+    const auto chosen = constants.find(input.name);
+    const std::string constant = chosen != constants.end() ? chosen->second : usualConstant(input).value_or("");
+    if (constant == "true" || constant == "false") value = constant == "true" ? "True" : "False";
+    // Numbers, and lists of them, are written alike in JSON and in Python.
+    if (!constant.empty() && constant.find_first_not_of("0123456789+-.eE[], ") == std::string::npos) value = constant;
     code += fmt::format("            {}: {},  # {}\n", pythonLiteral(input.tensor), value, portTypeText(input));
   }
   return code + "        },\n    )";

@@ -15,7 +15,10 @@ std::string parsedFeatureText(const Parsing& parsing, const FeatureSpec& feature
 
 /// Python that parses the same features from a vector of records, for TensorFlow 2 and for an Estimator.
 std::string servingCode(const Signature& signature);
+/// As JSON, what turns off a setting that is only for training, going by its name.
+std::optional<std::string> usualConstant(const Port& input);
 /// Python that restores a checkpoint or loads a SavedModel, and calls `session.run` for the signature.
-std::string sessionRunCode(const Model& model, const Signature& signature);
+std::string sessionRunCode(const Model& model, const Signature& signature,
+                           const std::map<std::string, std::string>& constants = {});
 
 }  // namespace rs

@@ -12,7 +12,7 @@ constexpr int kPredictionLinesVersion = 1;
 
 std::string csvCellOf(const Array& values) {
   if (values.size() == 1 && values.dtype != DType::String) return values.text(0);
-  if (values.size() == 1 && isText(values.strings.front())) return csvText(values.strings.front());
+  if (values.size() == 1 && isPlainText(values.strings.front())) return csvText(values.strings.front());
   JsonWriter json;
   writeValues(json, values);
   return csvText(json.take());
@@ -31,7 +31,7 @@ Result<PredictionFile> PredictionFile::create(const Path& path, std::span<const 
   made.outputCount_ = outputs.size();
   if (!made.csv_) return made;
   std::string header = "record";
-  for (const Port& output : outputs) header += "," + csvText(output.name);
+  for (const Port& output : outputs) header += "," + csvText(printable(output.name));
   if (const Status written = made.file_->write(header + ",error\n"); !written) return fail(written);
   return made;
 }

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/dataset/record_reader.h"
-#include "core/media/sampling.h"
 #include "core/predict/call_plan.h"
 
 namespace rs {
@@ -127,15 +126,13 @@ std::unique_lock<std::mutex> waitForTurn(std::mutex& turn, const std::stop_token
 
 Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
                       const std::stop_token& stop) {
-  auto plan = request.plan ? *request.plan
-                           : planRun(request.model, {request.signature}, dataset, inferReadings(dataset, {}, stop));
-  if (!plan) return fail(plan);
-  if (Status ready = plan->ready(); !ready) return ready;
+  const RunPlan& plan = request.plan;
+  if (Status ready = plan.ready(); !ready) return ready;
   const auto turn = waitForTurn(turn_, stop);
   if (!turn) return fail("cancelled");
   if (Status loaded = worker_.load(request.model, stop); !loaded) return loaded;
 
-  PredictionPipeline pipeline(BatchFiller(*plan, request.label), BatchRunner(worker_, planCalls(*plan), stop), sink);
+  PredictionPipeline pipeline(BatchFiller(plan, request.label), BatchRunner(worker_, planCalls(plan), stop), sink);
   const Status read = RecordReader(dataset, stop)
                           .forEach(request.records.within({0, dataset.recordCount()}), [&](const Record& record) {
                             return !stop.stop_requested() && pipeline.add(record);

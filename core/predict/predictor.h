@@ -17,12 +17,9 @@ class Dataset;
 
 struct PredictionRequest {
   Model model;
-  /// Empty for the model's default. Counts only if there is no `plan`.
-  std::string signature;
   /// Numbers past the dataset's end are left out.
   RecordSet records;
-  /// Without one, inputs are bound automatically.
-  std::optional<RunPlan> plan;
+  RunPlan plan;
   /// The key of a feature to copy into each prediction as its label.
   std::optional<std::string> label;
 };

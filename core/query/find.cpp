@@ -56,20 +56,6 @@ std::optional<FilterError> keySlipIn(const Dataset& dataset, const Filter& filte
   return slip;
 }
 
-RecordSet without(const RecordSet& records, const RecordSet& unwanted) {
-  RecordSet rest;
-  std::uint64_t from = 0;
-  const auto keepUpTo = [&](std::uint64_t end) {
-    for (const RecordSet part = records.within({from, end}); const Range& range : part.ranges()) rest.add(range);
-  };
-  for (const Range& range : unwanted.ranges()) {
-    keepUpTo(range.begin);
-    from = range.end;
-  }
-  keepUpTo(UINT64_MAX);
-  return rest;
-}
-
 }  // namespace
 
 FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among, const FindOptions& options) {
@@ -94,7 +80,7 @@ FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among
       }
     };
   };
-  return scan(dataset, without(among, searched_), work, options.scan).map_error([](const Error& error) {
+  return scan(dataset, among.without(searched_), work, options.scan).map_error([](const Error& error) {
     return FilterError{error.message};
   });
 }

@@ -28,6 +28,13 @@ TEST_F(Image, WritesTheViewsPixels) {
   EXPECT_EQ(drawn(), (Array{DType::UInt8, {1, 2, 3}, "\3\2\1\6\5\4"}));
 }
 
+TEST_F(Image, NoShardIsReplacedByAPicture) {
+  const Path shard = scratch_.write("train-00000", "records");
+  EXPECT_EQ(draw(example({{"x", strings({"\1\2"})}}), {"--as", "uint8[1,2]"}, "train-00000").status, 2);
+  EXPECT_THAT(runProgram({"--sample", "--screenshot", shard}).err, HasSubstr("not written over"));
+  EXPECT_EQ(readFile(shard, 100).value(), "records");
+}
+
 TEST_F(Image, IndexPicksAValueAStepOrAFrame) {
   draw(example({{"x", strings({"\1\2", "\3\4"})}}), {"--as", "uint8[1,2]", "--index", "1"});
   EXPECT_EQ(drawn().data, "\3\4");
@@ -54,7 +61,7 @@ TEST_F(Image, RefusesWithTheCauseAndWritesNothing) {
   EXPECT_THAT(refusal({}), HasSubstr("no picture"));
   EXPECT_THAT(refusal({"--feature", "titles"}), HasSubstr("did you mean `title`"));
   EXPECT_THAT(refusal({"--as", "uint8[3,3]"}), HasSubstr("3×3 = 9 bytes, and there are 4"));
-  EXPECT_THAT(refusal({"--as", "uint8[2,2]"}, "a.tfrecord"), HasSubstr("is an input"));
+  EXPECT_THAT(refusal({"--as", "uint8[2,2]"}, "a.tfrecord"), HasSubstr("never written over"));
   EXPECT_FALSE(std::filesystem::exists(scratch_ / "out.png"));
 }
 

@@ -1,4 +1,5 @@
 // Each rule on a dataset with its fault in a few records, and on the healthy twin of that dataset.
+#include "core/diagnose/silence.h"
 #include "tests/diagnose/surveying.h"
 
 namespace rs::test {
@@ -118,6 +119,7 @@ TEST_P(Twins, TheFaultIsNamedWithItsRecords) {
   EXPECT_THAT(findings[0].message, HasSubstr(GetParam().says));
   EXPECT_NE(findings[0].effect, "");
   EXPECT_NE(findings[0].fix, "");
+  EXPECT_TRUE(Silence::parse(findings[0].rule));
 }
 
 TEST_P(Twins, TheHealthyTwinHasNoFinding) {

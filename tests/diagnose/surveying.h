@@ -34,11 +34,6 @@ inline Finding findingOf(const Findings& findings, std::string_view rule) {
   return {};
 }
 
-/// A different grey picture for each seed.
-inline std::string greyPixels(std::size_t height, std::size_t width, unsigned seed) {
-  return packed<std::uint8_t>(scene({.height = height, .width = width}, seed));
-}
-
 class SurveyTest : public testing::Test {
  protected:
   using Maker = std::function<Features(int record)>;

@@ -62,6 +62,11 @@ inline std::vector<std::int64_t> scene(const Geometry& geometry, unsigned seed) 
   return values;
 }
 
+/// A different grey picture for each seed.
+inline std::string greyPixels(std::size_t height, std::size_t width, unsigned seed) {
+  return packed<std::uint8_t>(scene({.height = height, .width = width}, seed));
+}
+
 /// Parsed records that own their bytes.
 struct Records {
   std::deque<std::string> payloads;

@@ -66,7 +66,7 @@ TEST_F(ModelCommands, ACheckpointItsExportAndTypedTextAgree) {
       "model", fixture("models/text_checkpoint"), "--feed", "keep_prob=1", "--export", scratch / "out"};
   ASSERT_EQ(runProgram(exporting).status, 0);
   EXPECT_EQ(runProgram({"predict", "--model", scratch / "out", "--text", "Some words", "--json"}).out, direct.out);
-  EXPECT_THAT(runProgram(exporting).err, HasSubstr("new or empty"));
+  EXPECT_THAT(runProgram(exporting).err, HasSubstr("not an empty folder"));
 }
 
 TEST_F(ModelCommands, BindsByNameWithALookupTable) {

@@ -7,6 +7,7 @@
 
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
+#include "core/media/sampling.h"
 #include "tests/support/builders.h"
 #include "tests/support/scratch.h"
 
@@ -44,24 +45,31 @@ class Predicting : public testing::Test {
 
   void store(const std::vector<std::string>& records) { open(scratch.write("data", framed(records))); }
 
+  Status run(const PredictionSink& sink, const std::stop_token& stop = {}) {
+    return planRun(request.model, choices, *dataset, inferReadings(*dataset)).and_then([&](RunPlan plan) {
+      request.plan = std::move(plan);
+      return predictor.run(*dataset, request, sink, stop);
+    });
+  }
+
   std::vector<Prediction> predict(const std::string& signature = {}) {
-    request.signature = signature;
+    choices.signature = signature;
     std::vector<Prediction> all;
-    const Status ran = predictor.run(
-        *dataset, request, [&](std::vector<Prediction> batch) { std::ranges::move(batch, std::back_inserter(all)); });
+    const Status ran = run([&](std::vector<Prediction> batch) { std::ranges::move(batch, std::back_inserter(all)); });
     if (!ran) throw std::runtime_error(ran.error().message);
     EXPECT_EQ(all.size(), request.records.within({0, dataset->recordCount()}).size());
     return all;
   }
 
   std::string failure(const PredictionSink& sink = [](const auto&) {}, const std::stop_token& stop = {}) {
-    const Status ran = predictor.run(*dataset, request, sink, stop);
+    const Status ran = run(sink, stop);
     return ran ? "no failure" : ran.error().message;
   }
 
   Scratch scratch;
   DatasetPtr dataset;
   PredictionRequest request{.model = Model::open(fixture("models/forms")).value()};
+  RunChoices choices;
   Predictor predictor;
 };
 
@@ -144,7 +152,7 @@ TEST_F(Predicting, ExtraRowsInALaterBatchStayWithTheirRecord) {
 
 TEST_F(Predicting, NamesAnInputThatNoFeatureFits) {
   store(countingRecords(1));
-  request.signature = "add_one";
+  choices.signature = "add_one";
   EXPECT_EQ(failure(), "nothing is fed to input `x` (float32 ?×2): no feature has its name or fits it");
 }
 

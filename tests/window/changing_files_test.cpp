@@ -54,6 +54,7 @@ TEST_F(ChangingFiles, StaysOnItsRecordWhenAnEarlierShardGrows) {
   EXPECT_EQ(workspace().browsing.selection(), RecordSet({5, 6}));
   EXPECT_EQ(workspace().current.record()->example.find("n")->onlyInt(), 100);
   EXPECT_EQ(cell(2, "n"), "2");
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("new numbers"));
 }
 
 TEST_F(ChangingFiles, SurvivesAFileThatShrinksAndReloadsIt) {
@@ -63,7 +64,7 @@ TEST_F(ChangingFiles, SurvivesAFileThatShrinksAndReloadsIt) {
   QTest::keyClick(&find<QTableView>("records"), Qt::Key_End);
   ASSERT_TRUE(says("has shrunk"));
   settle();
-  EXPECT_THAT(cell(5, "n"), HasSubstr("its file has changed"));
+  EXPECT_THAT(cell(5, "n"), HasSubstr("has changed"));
   pressReload();
   EXPECT_THAT(status(), HasSubstr("10 records"));
 }

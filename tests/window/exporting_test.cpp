@@ -47,6 +47,14 @@ TEST_F(Exports, OffersToOpenTheRecordsThatItWrote) {
   EXPECT_EQ(workspace().document.dataset()->recordCount(), 198);
 }
 
+TEST_F(Exports, SaysWhenTheListWasNotComplete) {
+  openRecords(people());
+  workspace().filtering.apply("id > 9");
+  workspace().filtering.cancel();
+  exported("ofList", "asCsv", "some.csv");
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("not yet complete"));
+}
+
 TEST_F(Exports, WritesPicturesToAFolder) {
   const std::string png = *readFile(fixture("media/rgb.png"), 1 << 20);
   openRecords({example({{"image", strings({png})}})});

@@ -1,6 +1,7 @@
 #include <QComboBox>
 #include <QListWidget>
 #include <QTableView>
+#include <fstream>
 
 #include "tests/window/tools_fixture.h"
 
@@ -104,6 +105,32 @@ TEST_F(ModelTab, ShowsWhatIsParsedBesideWhatTheDataHas) {
   EXPECT_FALSE(hasRun());
 }
 
+TEST_F(ModelTab, ChecksTheRecordsThatAGrowingFileAdds) {
+  const Path path = openRecords(visitors());
+  chooseModel("scalar_example");
+  std::ofstream(path, std::ios::app) << framed({example({{"age", strings({"old"})}})});
+  EXPECT_TRUE(eventually([this] { return textOf("modelVerdict").find("reject 1 of 41") != std::string::npos; }));
+}
+
+TEST_F(ModelTab, StaysInFrontWhenResultsChangeAFiltersMatches) {
+  openSample();
+  trigger("run");
+  settle();
+  filter("@wrong == 1");
+  trigger("modelView");
+  trigger("runAll");
+  settle();
+  EXPECT_TRUE(find<QWidget>("modelPages").isVisible());
+}
+
+TEST_F(ModelTab, LeavesTheToolsUsableWithNoData) {
+  chooseModel("scalar_example");
+  std::ignore = window->showView("tools");
+  press("compareTool");
+  press("compareFiles");
+  EXPECT_THAT(textOf("compareVerdict"), HasSubstr("Open the first dataset"));
+}
+
 TEST_F(ModelTab, RunsACheckpointOnTypedTextAndExportsIt) {
   window->opening().openPaths({fixture("models/text_checkpoint/model.ckpt-1000.index").c_str()});
   settle();
@@ -120,6 +147,7 @@ TEST_F(ModelTab, RunsACheckpointOnTypedTextAndExportsIt) {
   EXPECT_THAT(textOf("tryRemark"), HasSubstr("its end was left out"));
 
   showPage("Outputs");
+  EXPECT_THAT(find<QPlainTextEdit>("sessionRunCode").toPlainText().toStdString(), HasSubstr(": 1.0,"));
   find<QListWidget>("outputs").item(0)->setCheckState(Qt::Unchecked);
   settle();
   enter("fetchTensor", "nowhere");
@@ -269,7 +297,7 @@ TEST(ModelResultsInWindow, KeepScoresBeyondTheRoomForOutputsAndLeaveSnapshotsAlo
   EXPECT_FALSE(results.keepsAllOutputs());
   EXPECT_EQ(results.find(2)->prediction, nullptr);
   EXPECT_EQ(results.valueOf("wrong", 2), ColumnValue(std::int64_t{1}));
-  EXPECT_THAT(results.yetToRun(RecordSet({1, 7})).first(10), ElementsAre(1, 3, 4, 6));
+  EXPECT_THAT(RecordSet({1, 7}).without(results.records()).first(10), ElementsAre(1, 3, 4, 6));
 }
 
 }  // namespace

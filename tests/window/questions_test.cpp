@@ -81,9 +81,15 @@ class Questions : public ToolsTest, public testing::WithParamInterface<Hand> {
     settle();
   }
   void tabTo(const QWidget& widget) {
-    for (int presses = 0; presses < 40 && !widget.hasFocus(); ++presses)
+    std::string passed;
+    for (int presses = 0; presses < 40 && !widget.hasFocus(); ++presses) {
       QTest::keyClick(window->windowHandle(), Qt::Key_Tab);
-    ASSERT_TRUE(widget.hasFocus()) << "Tab does not lead to " << widget.objectName().toStdString();
+      const QWidget* focus = QApplication::focusWidget();
+      passed += focus == nullptr
+                    ? " nothing"
+                    : fmt::format(" {}:{}", focus->metaObject()->className(), focus->objectName().toStdString());
+    }
+    ASSERT_TRUE(widget.hasFocus()) << "Tab does not lead to " << widget.objectName().toStdString() << ", but" << passed;
   }
 
   int clicks_ = 0;

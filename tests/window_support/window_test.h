@@ -1,6 +1,7 @@
 // A real main window for each test, and ways to work it as a user does.
 #pragma once
 
+#include <QFileDialog>
 #include <functional>
 #include <memory>
 #include <stdexcept>

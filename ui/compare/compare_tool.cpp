@@ -111,6 +111,7 @@ void CompareTool::begin() {
 }
 
 void CompareTool::askForOther(bool folder) {
+  if (!workspace_.document.dataset()) return verdict_->say("Open the first dataset before you choose the second.");
   askForPaths(this,
               {.title = folder ? "Compare with a folder of shards" : "Compare with files of records",
                .wanted = folder ? PathQuestion::Wanted::Folder : PathQuestion::Wanted::Files,

@@ -130,7 +130,7 @@ const PairGrid::Halves* PairGrid::halvesAt(int row) {
 PairGrid::Half PairGrid::halfOf(const Side& side, RecordReader& reader, std::uint64_t number,
                                 const std::optional<std::string>& key, int size) {
   const auto record = reader.read(number);
-  if (!record) return {.text = "Its file has changed."};
+  if (!record) return {.text = sentence(record.error().message)};
   const Thumbnail thumbnail = thumbnailOf(*record, side.readings, {.side = size, .pictureKey = key});
   return {thumbnail.image,
           thumbnail.image.isNull() ? valuesOf(Example(record->payload), side.readings, key) : QString()};

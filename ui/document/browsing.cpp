@@ -22,6 +22,7 @@ void Browsing::forget() {
   wanted_.reset();
   keepsPlace_ = false;
   show({});
+  emit navigated();
 }
 
 void Browsing::followDataset(const DatasetPtr& before) {
@@ -83,6 +84,11 @@ void Browsing::filterBy(std::string filter, Scope scope) {
   if (!same && search_ != Search::Failed) history_.push_back({scope_, filter_, record});
   keepsPlace_ = false;
   show({std::move(scope), std::move(filter), record});
+  emit navigated();
+}
+
+void Browsing::searchAgain() {
+  show({scope_, filter_, awaited_ && !currentRow_ ? awaited_ : currentRecord()});
 }
 
 void Browsing::back() {
@@ -91,6 +97,7 @@ void Browsing::back() {
   history_.pop_back();
   keepsPlace_ = true;
   show(std::move(place));
+  emit navigated();
 }
 
 void Browsing::show(Place place) {

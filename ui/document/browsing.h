@@ -49,6 +49,8 @@ class Browsing : public QObject {
   [[nodiscard]] bool isNarrowed() const { return !scope_.isWhole() || !filter_.empty(); }
   [[nodiscard]] bool canGoBack() const { return !history_.empty(); }
   void back();
+  /// For when what the filter tests has changed.
+  void searchAgain();
 
   /// The text of the filter that the list obeys; empty if none. Panels set it through `Filtering`.
   [[nodiscard]] const std::string& filter() const { return filter_; }
@@ -81,6 +83,8 @@ class Browsing : public QObject {
  signals:
   /// Also when the filter changes.
   void scopeChanged();
+  /// After `scopeChanged`, unless that was only `searchAgain`.
+  void navigated();
   void rowsChanged();
   void currentChanged();
   void selectionChanged();

@@ -52,6 +52,8 @@ Document::Document() {
   // Polling also works on network file systems, and needs no watch for each of 10,000 shards.
   followTimer_.setInterval(500);
   connect(&followTimer_, &QTimer::timeout, this, &Document::follow);
+  connect(&indexing_, &Job::threw, this,
+          [this] { setState(dataset_ ? State::Changed : State::Failed, "the files could not be indexed"); });
 }
 
 void Document::open(DatasetNames names) {

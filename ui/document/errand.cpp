@@ -17,8 +17,10 @@ Result<Survey> Material::survey() const {
   return made;
 }
 
-Errand::Errand(Workspace& workspace, QObject* owner) : QObject(owner), workspace_(workspace) {
+Errand::Errand(Workspace& workspace, QObject* owner, Effect effect)
+    : QObject(owner), workspace_(workspace), effect_(effect) {
   const Document& document = workspace.document;
+  connect(&job_, &Job::threw, this, [this] { emit failed("It could not be finished."); });
   connect(&job_, &Job::busyChanged, this, &Errand::changed);
   connect(&document, &Document::stateChanged, this, &Errand::advance);
   connect(&document, &Document::readingsChanged, this, &Errand::advance);

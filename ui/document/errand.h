@@ -40,7 +40,11 @@ class Errand : public QObject {
   /// What it returns is run on the UI thread.
   using Work = std::function<Result<Delivery>(const Material&)>;
 
-  Errand(Workspace& workspace, QObject* owner);
+  /// Quitting asks first while work that `Writes` a file is under way.
+  enum class Effect : std::uint8_t { Reads, Writes };
+
+  /// The window looks for errands once, when its panels have been made.
+  Errand(Workspace& workspace, QObject* owner, Effect effect = Effect::Reads);
 
   /// Replaces the work before. `title` says what goes on: "Comparing".
   void start(const QString& title, Needs needs, Work work);
@@ -50,6 +54,7 @@ class Errand : public QObject {
   void drop();
 
   [[nodiscard]] bool busy() const { return waiting_ != nullptr || job_.busy(); }
+  [[nodiscard]] bool isWriting() const { return effect_ == Effect::Writes && busy(); }
   [[nodiscard]] const QString& title() const { return title_; }
   /// Nothing while it is not known.
   [[nodiscard]] std::optional<double> progress() const;
@@ -69,6 +74,7 @@ class Errand : public QObject {
   void advance();
 
   Workspace& workspace_;
+  Effect effect_;
   QString title_;
   Needs needs_ = Needs::Nothing;
   Work waiting_;

@@ -46,6 +46,7 @@ Filtering::Filtering(Document& document, Browsing& browsing, const ColumnLayout&
   connect(&document, &Document::datasetChanged, this, &Filtering::advance);
   connect(&document, &Document::stateChanged, this, &Filtering::advance);
   connect(&document, &Document::readingsChanged, this, &Filtering::followReadings);
+  connect(&searching_, &Job::threw, this, &Filtering::cancel);
   connect(&searching_, &Job::busyChanged, this, &Filtering::advance, Qt::QueuedConnection);
 }
 
@@ -81,7 +82,7 @@ void Filtering::restart() {
 
 void Filtering::followReadings() {
   if (needsReadings_ && searched_) {
-    browsing_.filterBy(browsing_.filter(), browsing_.scope());
+    browsing_.searchAgain();
   } else {
     advance();
   }
@@ -89,7 +90,7 @@ void Filtering::followReadings() {
 
 void Filtering::followColumns() {
   const auto filter = Filter::parse(browsing_.filter());
-  if (filter && !filter->columns().empty()) browsing_.filterBy(browsing_.filter(), browsing_.scope());
+  if (filter && !filter->columns().empty()) browsing_.searchAgain();
 }
 
 void Filtering::advance() {

@@ -107,11 +107,25 @@ void FindingBoard::saveSilences() {
   gather();
 }
 
+const FindingSet* FindingBoard::setOf(const FindingPtr& finding) const {
+  for (const auto& [name, set] : sets_) {
+    if (std::ranges::count(set.findings, finding) > 0) return &set;
+  }
+  return nullptr;
+}
+
 void FindingBoard::showRecords(const FindingPtr& finding) {
-  const auto owner = std::ranges::find_if(
-      sets_, [&](const auto& named) { return std::ranges::count(named.second.findings, finding) > 0; });
-  if (owner == sets_.end() || !namesRecords(*finding)) return;
-  listRecordsOf(finding, owner->second, document_, browsing_);
+  if (const FindingSet* set = setOf(finding); set != nullptr && namesRecords(*finding))
+    listRecordsOf(finding, *set, document_, browsing_);
+}
+
+void FindingBoard::goToExample(const FindingPtr& finding) {
+  const FindingSet* set = setOf(finding);
+  if (set == nullptr || finding->records.empty()) return;
+  const auto records =
+      carriedOver({.records = {finding, &finding->records}}, set->dataset, document_.dataset()).records;
+  if (const auto current = browsing_.currentRecord(); current && records->contains(*current)) return;
+  if (const auto row = browsing_.rows().rowOf(records->ranges().front().begin)) browsing_.choose(*row);
 }
 
 void FindingBoard::goToMarked(Direction direction) {

@@ -54,6 +54,8 @@ class FindingBoard : public QObject {
 
   /// Lists all the records of one of the board's findings. Back undoes it.
   void showRecords(const FindingPtr& finding);
+  /// Makes its first record current, if that is listed and none of the others is current.
+  void goToExample(const FindingPtr& finding);
   /// Makes the nearest marked record of the list current.
   void goToMarked(Direction direction);
 
@@ -65,6 +67,7 @@ class FindingBoard : public QObject {
   void noneMarked();
 
  private:
+  [[nodiscard]] const FindingSet* setOf(const FindingPtr& finding) const;
   void followState();
   void gather();
   void saveSilences();

@@ -35,7 +35,8 @@ void Job::start(Task task) {
       try {
         task(context);
       } catch (const std::exception& error) {
-        context.post([cause = QString::fromUtf8(error.what())] {
+        context.post([this, cause = QString::fromUtf8(error.what())] {
+          emit threw();
           if (jobFailureHandler) jobFailureHandler(cause);
         });
       }

@@ -46,6 +46,8 @@ class Job : public QObject {
 
  signals:
   void busyChanged();
+  /// The task ended in an exception, so its result will not come.
+  void threw();
 
  private:
   void serve(const std::stop_token& quit, Priority priority);

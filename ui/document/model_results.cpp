@@ -89,19 +89,6 @@ const RecordResult* ModelResults::find(std::uint64_t record) const {
   return found != page->second->end() && found->record == record ? &*found : nullptr;
 }
 
-RecordSet ModelResults::yetToRun(const RecordSet& wanted) const {
-  RecordSet rest;
-  for (Range range : wanted.ranges()) {
-    const RecordSet known = records_.within(range);
-    for (const Range done : known.ranges()) {
-      if (range.begin < done.begin) rest.add({range.begin, done.begin});
-      range.begin = done.end;
-    }
-    if (range.size() > 0) rest.add(range);
-  }
-  return rest;
-}
-
 ComputedColumns ModelResults::columns() const {
   if (!evaluator_) return {};
   const Scoring& scoring = evaluator_->scoring();

@@ -57,7 +57,6 @@ class ModelResults {
   [[nodiscard]] const RecordSet& records() const { return records_; }
   [[nodiscard]] const RecordSet& rejected() const { return rejected_; }
   [[nodiscard]] const RecordSet& wrong() const { return wrong_; }
-  [[nodiscard]] RecordSet yetToRun(const RecordSet& wanted) const;
   [[nodiscard]] bool keepsAllOutputs() const { return outputBytes_ <= outputRoom_; }
 
   [[nodiscard]] const Judging& judging() const { return judging_; }

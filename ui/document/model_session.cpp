@@ -6,6 +6,7 @@
 #include <absl/strings/ascii.h>
 
 #include "core/dataset/rows.h"
+#include "core/diagnose/label_map.h"
 #include "core/media/sampling.h"
 #include "core/predict/library.h"
 #include "ui/document/strings.h"
@@ -21,7 +22,9 @@ std::optional<std::string> likelyLabel(const std::vector<std::string>& keys) {
       if (name == word || (endsSo && name.find("object/") == std::string::npos)) return key;
     }
   }
-  return std::nullopt;
+  const auto key =
+      std::ranges::find_if(keys, [](const std::string& each) { return namesLabel(each) && !isDetectionKey(each); });
+  return key != keys.end() ? std::optional(*key) : std::nullopt;
 }
 
 std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& dataset) {
@@ -31,6 +34,8 @@ std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& datas
     for (const Binding& binding : plan.bindings) {
       if (binding.source != Binding::Source::Feature) continue;
       steps.push_back(binding.from);
+      const Readings::Views& views = plan.readings.views();
+      if (const auto view = views.find(binding.from); view != views.end()) steps.push_back(view->second.text());
       std::ranges::copy(feedOf(binding, example, plan.readings).value_or(Fed()).steps, std::back_inserter(steps));
     }
   }
@@ -159,7 +164,7 @@ void ModelSession::replan() {
           if (made) plan_ = made;
           planProblem_ = problem;
           const std::vector<std::string> before = made ? std::exchange(planSteps_, steps) : steps;
-          if (!before.empty() && before != steps && hasResults()) forgetResults();
+          if (!before.empty() && before != steps && (hasResults() || running())) forgetResults();
           planning_.cancel();
           emit planChanged();
         });
@@ -208,7 +213,7 @@ void ModelSession::run(const RecordSet& records) {
         if (const Status ready = plan->ready(); !ready)
           return giveUp({sentence(ready.error().message) + " Choose its value in the Model tab, under Inputs."});
 
-        const RecordSet wanted = earlier->yetToRun(records);
+        const RecordSet wanted = records.without(earlier->records());
         PredictionRequest request{.model = model, .plan = *plan, .label = earlier->judging().label};
         const std::uint64_t room = ModelResults::kMostRecords - earlier->records().size();
         for (const Range range : wanted.ranges()) {

@@ -14,6 +14,7 @@
 #include "core/dataset/record_reader.h"
 #include "core/dataset/rows.h"
 #include "ui/document/document.h"
+#include "ui/document/strings.h"
 
 namespace rs {
 
@@ -79,7 +80,7 @@ class Previews {
     const auto work = [&](std::size_t piece, std::size_t thread) -> Delivery {
       const auto record = readers[thread].read(records[piece]);
       auto preview = std::make_shared<Preview>(record ? maker(*record, readings) : Preview());
-      if (!record) preview->problem = "cannot be read: its file has changed";
+      if (!record) preview->problem = shown(record.error().message);
       return [&, piece, preview] {
         batch.emplace_back(records[piece], std::move(*preview));
         if (Clock::now() > lastPost + std::chrono::milliseconds(15)) post();

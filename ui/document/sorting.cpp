@@ -10,6 +10,7 @@ Sorting::Sorting(Document& document, Browsing& browsing, const ColumnLayout& col
   connect(&document, &Document::stateChanged, this, &Sorting::advance);
   connect(&browsing, &Browsing::scopeChanged, this, &Sorting::restart);
   connect(&browsing, &Browsing::rowsChanged, this, &Sorting::advance);
+  connect(&sorting_, &Job::threw, this, [this] { sortBy(std::nullopt); });
   connect(&sorting_, &Job::busyChanged, this, &Sorting::advance, Qt::QueuedConnection);
   connect(&columns, &ColumnLayout::computedChanged, this, [this] {
     if (!key_ || !key_->column.computed) return;

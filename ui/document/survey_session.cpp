@@ -10,14 +10,6 @@ namespace {
 
 constexpr const char* kSurveySet = "survey";
 
-RecordSet commonRecords(const RecordSet& many, const RecordSet& few) {
-  RecordSet common;
-  for (const Range& bounds : few.ranges()) {
-    for (const RecordSet part = many.within(bounds); const Range& range : part.ranges()) common.add(range);
-  }
-  return common;
-}
-
 FindingList deferred(FindingList findings, const ParseSpec& spec) {
   // A finding's records may be many, so only those that change are copied whole.
   Findings heads;
@@ -181,9 +173,7 @@ void SurveySession::deferTo(std::shared_ptr<const ParseSpec> spec) {
 void SurveySession::showMatches(const std::string& filter, Scope within) {
   Scope scope = part();
   if (within.records && scope.records) {
-    scope = {scope.title + ", " + within.title,
-             {},
-             std::make_shared<RecordSet>(commonRecords(*scope.records, *within.records))};
+    scope = {scope.title + ", " + within.title, {}, std::make_shared<RecordSet>(scope.records->among(*within.records))};
   } else if (within.records) {
     scope = std::move(within);
   }

@@ -89,14 +89,19 @@ void ExportDialog::describeChoices() {
     records_->button(choice)->setEnabled(possible);
   };
   const std::uint64_t listed = browsing.unsortedRows()->records().size();
-  const bool settled = browsing.search() == Browsing::Search::Done && dataset->complete();
+
   const std::string list = browsing.filter().empty() ? "Those &listed" : "The fi&lter's matches";
   describe(Selected, "The &selection (" + grouped(browsing.selectedCount()) + ")", browsing.selectedCount() > 0);
-  describe(Listed,
-           browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), settled ? "" : " so far") : list,
-           browsing.isNarrowed());
+  describe(
+      Listed,
+      browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), listIsWhole() ? "" : " so far") : list,
+      browsing.isNarrowed());
   describe(Everything, dataset->complete() ? "&All (" + grouped(dataset->recordCount()) + ")" : "&All", true);
   describe(Clean, "All &but those with a warning or an error in the Findings tab", true);
+}
+
+bool ExportDialog::listIsWhole() const {
+  return workspace_.browsing.search() == Browsing::Search::Done && workspace_.document.dataset()->complete();
 }
 
 ExportOrder ExportDialog::order() const {
@@ -107,6 +112,7 @@ ExportOrder ExportDialog::order() const {
   ExportOrder order{nullptr, which == Clean, format.format, QString(kParts.at(which)) + format.ending};
   if (which == Selected) order.records = std::make_shared<const RecordSet>(browsing.selection());
   if (which == Listed) order.records = {browsing.unsortedRows(), &browsing.unsortedRows()->records()};
+  order.partial = which == Listed && !listIsWhole();
   return order;
 }
 

@@ -18,6 +18,8 @@ struct ExportOrder {
   std::optional<ExportFormat> format;
   /// The file's or the folder's name to suggest, after the dataset's own: "-selected.csv".
   QString ending;
+  /// `records` are those of a list that a search, or indexing, had not finished.
+  bool partial = false;
 };
 
 class ExportDialog : public QDialog {
@@ -30,6 +32,7 @@ class ExportDialog : public QDialog {
 
  private:
   void describeChoices();
+  [[nodiscard]] bool listIsWhole() const;
 
   Workspace& workspace_;
   QButtonGroup* records_ = new QButtonGroup(this);

@@ -47,6 +47,9 @@ Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const
   if (done->skipped > 0)
     text += fmt::format(" Left out {} damaged{}.", counted(done->skipped, "that is", "that are"),
                         order.format == ExportFormat::Csv ? " or no Example" : "");
+  if (done->undecodable > 0)
+    text += fmt::format(" Left out {} that cannot be decoded.", counted(done->undecodable, "picture"));
+  if (order.partial) text += " The list was not yet complete, so more records may belong to it.";
   return text;
 }
 
@@ -72,7 +75,7 @@ Exporting::Exporting(Workspace& workspace, QWidget* window)
       workspace_(workspace),
       window_(window),
       saver_(new Saver(workspace.document, window)),
-      errand_(workspace, this) {
+      errand_(workspace, this, Errand::Effect::Writes) {
   records->setIconText("Export");
   connect(&errand_, &Errand::failed, this,
           [this](const QString& why) { emit told(Severity::Error, "Nothing was written. " + why); });

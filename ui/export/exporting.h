@@ -16,8 +16,6 @@ class Exporting : public QObject {
  public:
   Exporting(Workspace& workspace, QWidget* window);
 
-  [[nodiscard]] bool busy() const { return errand_.busy(); }
-
   QAction* const records;
   QAction* const salvage;
   QAction* const report;

@@ -84,10 +84,7 @@ void FindingsPanel::listSilences() {
 /// The inspector then shows an example of what the finding says.
 void FindingsPanel::inspect(const FindingPtr& finding) {
   if (finding->feature) workspace_.current.setKey(finding->feature);
-  Browsing& browsing = workspace_.browsing;
-  const auto current = browsing.currentRecord();
-  if (finding->records.empty() || (current && finding->records.contains(*current))) return;
-  if (const auto row = browsing.rows().rowOf(finding->records.ranges().front().begin)) browsing.choose(*row);
+  workspace_.survey.findings.goToExample(finding);
 }
 
 }  // namespace rs

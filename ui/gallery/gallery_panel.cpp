@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <array>
 
+#include "core/diagnose/label_map.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
@@ -17,7 +18,8 @@ std::optional<std::string> likelyCaption(const std::vector<std::string>& keys) {
     const auto key = std::ranges::find_if(keys, [&](const std::string& each) { return each.ends_with(ending); });
     if (key != keys.end()) return *key;
   }
-  return std::nullopt;
+  const auto key = std::ranges::find_if(keys, namesLabel);
+  return key != keys.end() ? std::optional(*key) : std::nullopt;
 }
 
 }  // namespace

@@ -18,10 +18,8 @@ class HexView : public QWidget {
   /// Marks `span`, and `content` more strongly, and goes to them unless the cursor is in them.
   void setRecord(LoadedRecordPtr record, Bytes span, Bytes content);
 
-  /// Offsets count from the start of the record's frame.
-  [[nodiscard]] std::size_t cursorOffset() const { return cursor_; }
   [[nodiscard]] Bytes marked() const { return content_.empty() ? span_ : content_; }
-  /// Where a byte's two digits are drawn.
+  /// Where a byte's two digits are drawn. Offsets count from the start of the record's frame.
   [[nodiscard]] QRect placeOf(std::size_t offset) const;
 
  signals:

@@ -11,6 +11,8 @@ ModelCheck::ModelCheck(Workspace& workspace, QObject* owner)
     checked_.reset();
     follow();
   });
+  connect(&workspace.document, &Document::datasetChanged, this, &ModelCheck::followGrowth);
+  connect(&errand_, &Errand::changed, this, &ModelCheck::followGrowth, Qt::QueuedConnection);
 }
 
 void ModelCheck::follow() {
@@ -21,16 +23,28 @@ void ModelCheck::follow() {
   // This one needs no data, so it need not wait for any.
   const auto unbatchable = plan ? unbatchableFinding(plan->signature) : std::nullopt;
   show({.findings = unbatchable ? shareFindings({*unbatchable}) : FindingList()});
-  if (!plan || !workspace_.document.sampled()) return;
-  errand_.start(
-      "Checking the model's inputs", Errand::Needs::Index, [this, plan](const Material& material) -> Result<Delivery> {
-        auto run = preflight(*material.dataset, material.dataset->allRecords(), *plan, material.scan);
-        if (!run) return fail(run);
-        sortBySeverity(run->findings);
-        Outcome outcome{.findings = shareFindings(run->findings)};
-        outcome.table = SpecTable::contentOf(material.dataset, std::make_shared<const DryRun>(std::move(*run)));
-        return [this, outcome] { show(outcome); };
-      });
+  if (plan && workspace_.document.sampled()) start();
+}
+
+void ModelCheck::followGrowth() {
+  if (outcome_.table.run && !errand_.busy() && begunOn_ != workspace_.document.dataset()) start();
+}
+
+void ModelCheck::start() {
+  begunOn_ = workspace_.document.dataset();
+  errand_.start("Checking the model's inputs", Errand::Needs::Index,
+                [this, plan = checked_](const Material& material) -> Result<Delivery> {
+                  auto run = preflight(*material.dataset, material.dataset->allRecords(), *plan, material.scan);
+                  if (!run) return fail(run);
+                  sortBySeverity(run->findings);
+                  Outcome outcome{.findings = shareFindings(run->findings)};
+                  outcome.table =
+                      SpecTable::contentOf(material.dataset, std::make_shared<const DryRun>(std::move(*run)));
+                  return [this, outcome] {
+                    begunOn_ = outcome.table.dataset;
+                    show(outcome);
+                  };
+                });
 }
 
 void ModelCheck::show(Outcome outcome) {

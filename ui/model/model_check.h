@@ -28,10 +28,13 @@ class ModelCheck : public QObject {
 
  private:
   void follow();
+  void followGrowth();
+  void start();
   void show(Outcome outcome);
 
   Workspace& workspace_;
   std::shared_ptr<const RunPlan> checked_;
+  DatasetPtr begunOn_;
   Outcome outcome_;
   Errand errand_;
 };

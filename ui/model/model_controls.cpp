@@ -66,10 +66,6 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
   connect(&workspace.browsing, &Browsing::rowsChanged, this, &ModelControls::enableActions);
 }
 
-bool ModelControls::isWriting() const {
-  return export_->errand().busy();
-}
-
 void ModelControls::addTo(QMenu& menu) {
   menu.addActions({choose, chooseFile_, loadOps_});
   menu.addSeparator();
@@ -145,7 +141,7 @@ void ModelControls::enableActions() {
   const ModelSession& session = workspace_.model;
   const Browsing& browsing = workspace_.browsing;
   const DatasetPtr& dataset = workspace_.document.dataset();
-  const bool idle = session.model() && dataset && !session.running() && !isWriting();
+  const bool idle = session.model() && dataset && !session.running() && !export_->errand().busy();
   const bool indexed = idle && workspace_.document.state() != Document::State::Indexing;
   const std::uint64_t selected = browsing.selectedCount();
   const std::uint64_t listed = browsing.rows().records().size();

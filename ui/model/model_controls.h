@@ -19,8 +19,6 @@ class ModelControls : public QObject {
   /// Dialogs open over `window`, which also owns this object.
   ModelControls(Workspace& workspace, QWidget* window);
 
-  /// Whether predictions are on their way to a file.
-  [[nodiscard]] bool isWriting() const;
   void addTo(QMenu& menu);
   void addTo(QToolBar& bar);
   /// Null if there is none.

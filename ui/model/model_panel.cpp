@@ -5,6 +5,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
+#include "core/model/description.h"
 #include "ui/document/strings.h"
 #include "ui/model/inputs_page.h"
 #include "ui/model/outputs_page.h"
@@ -24,16 +25,6 @@ QToolButton* buttonFor(QAction* action) {
   button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   QObject::connect(action, &QAction::changed, button, [button, action] { button->setVisible(action->isVisible()); });
   return button;
-}
-
-/// What turns off a setting that is only for training, going by its name.
-std::optional<std::string> usualConstant(const Port& input) {
-  const std::string name = absl::AsciiStrToLower(input.name);
-  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
-  if (!input.dtype || !input.shape.value_or(Shape()).empty()) return std::nullopt;
-  if (input.dtype == DType::Bool && (has("train") || has("phase"))) return "false";
-  if (isFloating(*input.dtype) && has("keep")) return "1.0";
-  return std::nullopt;
 }
 
 std::string checkText(const DryRun& run) {

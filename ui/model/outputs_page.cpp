@@ -14,6 +14,7 @@ namespace rs {
 OutputsPage::OutputsPage(Workspace& workspace)
     : workspace_(workspace),
       errand_(workspace, this),
+      exporting_(workspace, this, Errand::Effect::Writes),
       remark_(new Remark("outputsRemark", errand_)),
       export_(makeButton("exportModel", "Export as a SavedModel…", "export",
                          [this] {
@@ -40,6 +41,8 @@ OutputsPage::OutputsPage(Workspace& workspace)
   stackIn(this, {list_, toolRow({typed_, add}, typed_), code_, toolRow({remark_, copy, export_}, remark_)}, code_);
   list_->setMaximumHeight(130);
   setFocusProxy(list_);
+  remark_->follow(exporting_);
+  connect(&exporting_, &Errand::changed, this, [this] { export_->setEnabled(!exporting_.busy()); });
   connect(&workspace.model, &ModelSession::planChanged, this, &OutputsPage::showPlan);
   connect(list_, &QListWidget::itemChanged, this, &OutputsPage::toggle);
   connect(typed_, &QLineEdit::returnPressed, this, &OutputsPage::addTyped);
@@ -52,9 +55,9 @@ void OutputsPage::showPlan() {
   const int current = list_->currentRow();
   const auto& plan = session.plan();
   list_->clear();
-  code_->setPlainText(plan ? qt(sessionRunCode(*session.model(), plan->signature)) : "");
+  code_->setPlainText(plan ? qt(sessionRunCode(*session.model(), plan->signature, session.choices().constants)) : "");
   export_->setVisible(plan && session.model()->kind == Model::Kind::Checkpoint);
-  if (!errand_.busy()) remark_->say("This Python fetches the ticked outputs.");
+  if (!errand_.busy() && !exporting_.busy()) remark_->say("This Python fetches the ticked outputs.");
   if (!plan) return;
   std::vector<Port> ports = session.signature()->outputs;
   const auto has = [](const std::vector<Port>& some, const Port& port) {
@@ -117,14 +120,15 @@ void OutputsPage::fetch(std::vector<std::string> fetches) {
 }
 
 void OutputsPage::exportTo(const Path& folder) {
-  errand_.start("Exporting the model", Errand::Needs::Nothing,
-                [this, folder, choices = workspace_.model.choices()](const Material& material) {
-                  return exportChosen(*material.model, choices, folder).map([&](const Signature& signature) {
-                    const QString told =
-                        "Wrote " + shown(folder.string()) + qt(", which takes " + portNames(signature.inputs) + ".");
-                    return Delivery([this, told] { remark_->say(told, icon("tick")); });
-                  });
-                });
+  exporting_.start(
+      "Exporting the model", Errand::Needs::Nothing,
+      [this, folder, choices = workspace_.model.choices()](const Material& material) {
+        return exportChosen(*material.model, choices, folder, material.scan.stop).map([&](const Signature& signature) {
+          const QString told =
+              "Wrote " + shown(folder.string()) + qt(", which takes " + portNames(signature.inputs) + ".");
+          return Delivery([this, told] { remark_->say(told, icon("tick")); });
+        });
+      });
 }
 
 }  // namespace rs

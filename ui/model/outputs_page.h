@@ -28,6 +28,7 @@ class OutputsPage : public QWidget {
 
   Workspace& workspace_;
   Errand errand_;
+  Errand exporting_;
   QListWidget* list_ = new QListWidget;
   QLineEdit* typed_ = new QLineEdit;
   QPlainTextEdit* code_ = new QPlainTextEdit;

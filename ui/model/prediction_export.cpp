@@ -26,7 +26,10 @@ Status replay(const ModelResults& results, const RecordSet& records, const Predi
 }  // namespace
 
 PredictionExport::PredictionExport(Workspace& workspace, QWidget* window)
-    : QObject(window), workspace_(workspace), saver_(workspace.document, window), errand_(workspace, this) {
+    : QObject(window),
+      workspace_(workspace),
+      saver_(workspace.document, window),
+      errand_(workspace, this, Errand::Effect::Writes) {
   connect(&errand_, &Errand::failed, this, [this](const QString& why) { emit told(Severity::Error, why); });
   connect(&errand_, &Errand::cancelled, this, [this] { emit told(Severity::Note, "Cancelled. Nothing was written."); });
 }
@@ -61,7 +64,7 @@ void PredictionExport::write(const Path& path, const RecordSet& records) {
       material.scan.onProgress(static_cast<double>(count) / static_cast<double>(records.size()));
     };
     const Status ran =
-        results->keepsAllOutputs() && results->yetToRun(records).empty()
+        results->keepsAllOutputs() && records.without(results->records()).empty()
             ? replay(*results, records, sink, stop.get_token())
             : workspace_.model.predictor().run(*material.dataset,
                                                {.model = *material.model, .records = records, .plan = *material.plan},

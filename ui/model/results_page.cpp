@@ -15,10 +15,7 @@ std::string scoresText(const Evaluator& evaluator) {
   const std::string scored = counted(evaluator.scored(), "record");
   std::string text;
   if (evaluator.scoring().task() == Task::Classes) {
-    // Rounded down, so that only a flawless model has 100%.
-    const std::uint64_t hundredths = evaluator.correct() * 10'000 / evaluator.scored();
-    text = fmt::format("Accuracy {}.{:02}%: {} of {}.", hundredths / 100, hundredths % 100,
-                       grouped(evaluator.correct()), scored);
+    text = fmt::format("Accuracy {}: {} of {}.", evaluator.accuracyText(), grouped(evaluator.correct()), scored);
     if (evaluator.outsideConfusion() > 0) {
       text += fmt::format(" The matrix has the first {} classes, and leaves out {}.", grouped(Evaluator::kMostClasses),
                           counted(evaluator.outsideConfusion(), "record"));

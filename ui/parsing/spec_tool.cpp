@@ -71,6 +71,7 @@ SpecTool::SpecTool(Workspace& workspace)
   });
   connect(&errand_, &Errand::failed, this, &SpecTool::showFailure);
   connect(&errand_, &Errand::outdated, this, &SpecTool::forget);
+  connect(&workspace.document, &Document::datasetChanged, this, &SpecTool::showVerdict);
   connect(&workspace.document, &Document::stateChanged, this, &SpecTool::lookBeside);
 }
 
@@ -117,6 +118,7 @@ void SpecTool::forget() {
   workspace_.survey.findings.withdraw(kSpecSet);
   workspace_.survey.deferTo(nullptr);
   pages_->setCurrentIndex(0);
+  tried_ = {};
   table_->setContent({});
   findingsView_->setFindings({}, {});
   verdict_->say({});
@@ -146,13 +148,21 @@ void SpecTool::showRun(const SpecTable::Content& content, const FindingList& fin
   workspace_.survey.findings.post(kSpecSet,
                                   {.dataset = content.dataset, .findings = findings, .complete = run.complete});
   workspace_.survey.deferTo({content.run, &run.spec});
-  const bool clean = run.complete && run.records > 0 && run.defaulted.tally.count == 0;
-  verdict_->say(qt(verdictOf(run)),
-                !findings.empty() ? severityIcon(findings.front()->severity) : icon(clean ? "tick" : "note"));
+  tried_ = content;
+  showVerdict();
   table_->setContent(content);
   findingsView_->setFindings(findings, run.complete ? "Nothing in the spec needs mending." : "Nothing found so far.");
   results_->setTabText(1, qt("Causes and fixes (" + grouped(findings.size()) + ")"));
   pages_->setCurrentWidget(results_);
+}
+
+void SpecTool::showVerdict() {
+  if (!tried_.run) return;
+  const DryRun& run = *tried_.run;
+  const std::uint64_t since = workspace_.document.dataset()->recordCount() - tried_.dataset->recordCount();
+  const bool clean = run.complete && run.records > 0 && run.defaulted.tally.count == 0 && since == 0;
+  verdict_->say(qt(verdictOf(run) + (since > 0 ? " " + grouped(since) + " came since; try it again." : "")),
+                !run.findings.empty() ? severityIcon(run.findings.front().severity) : icon(clean ? "tick" : "note"));
 }
 
 void SpecTool::showFailure(const QString& why) {

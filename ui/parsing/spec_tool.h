@@ -31,6 +31,7 @@ class SpecTool : public QWidget {
   void lookBeside();
   void tryContent();
   void showRun(const SpecTable::Content& content, const FindingList& findings);
+  void showVerdict();
   void showFailure(const QString& why);
   void forget();
 
@@ -44,6 +45,7 @@ class SpecTool : public QWidget {
   QStackedWidget* pages_ = new QStackedWidget;
   QPushButton* useBeside_;
   QPushButton* clear_;
+  SpecTable::Content tried_;
   Path beside_;
   bool fromFile_ = false;
   Job looking_;

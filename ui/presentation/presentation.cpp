@@ -76,7 +76,8 @@ void Presentation::keyPressEvent(QKeyEvent* event) {
   if (key == Qt::Key_Escape || key == Qt::Key_F11) {
     hide();
   } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-    if (record_ && workspace_.model.model()) workspace_.model.run(RecordSet({*record_, *record_ + 1}));
+    if (record_ && workspace_.model.model() && !workspace_.model.running())
+      workspace_.model.run(RecordSet({*record_, *record_ + 1}));
   } else if (key == Qt::Key_Left || key == Qt::Key_Up || key == Qt::Key_PageUp) {
     if (row > 0) browsing.choose(row - 1);
   } else if (key == Qt::Key_Right || key == Qt::Key_Down || key == Qt::Key_PageDown || key == Qt::Key_Space) {

@@ -50,13 +50,14 @@ MainWindow::MainWindow()
 
   connect(&workspace_.document, &Document::stateChanged, this, &MainWindow::showDocument);
   connect(&workspace_.document, &Document::datasetChanged, this, &MainWindow::showDamage);
+  connect(&workspace_.document, &Document::datasetChanged, this, &MainWindow::tellOfRenumbering);
   connect(&workspace_.browsing, &Browsing::recordNotFound, this, &MainWindow::fail);
-  connect(&workspace_.browsing, &Browsing::scopeChanged, this, &MainWindow::showListing);
+  connect(&workspace_.browsing, &Browsing::navigated, this, &MainWindow::showListing);
   connect(&workspace_.browsing, &Browsing::filterDropped, this, [this](std::uint64_t record) {
     failureBanner_->say(Severity::Note,
                         qt("Record " + grouped(record) + " does not match, so the filter was cleared."));
   });
-  connect(&workspace_.browsing, &Browsing::scopeChanged, failureBanner_, &QWidget::hide);
+  connect(&workspace_.browsing, &Browsing::navigated, failureBanner_, &QWidget::hide);
   connect(&workspace_.filtering, &Filtering::textChanged, this, &MainWindow::showFilterError);
   connect(&workspace_.sorting, &Sorting::failed, this, &MainWindow::fail);
   connect(&workspace_.columns, &ColumnLayout::broughtToFront, this, [this] { tabs_->setCurrentIndex(0); });
@@ -104,7 +105,8 @@ void MainWindow::buildPages() {
   });
   listing_ = tabs_->widget(0);
   connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
-    if (tab < 2) listing_ = tabs_->widget(tab);
+    if (const QVariant view = tabs_->widget(tab)->property("view"); view == "records" || view == "gallery")
+      listing_ = tabs_->widget(tab);
     arrangePanes();
   });
   predictionStrip_ = new PredictionStrip(workspace_);
@@ -266,6 +268,7 @@ void MainWindow::showDocument() {
     failureBanner_->hide();
     outputBanner_->hide();
     damageTold_.clear();
+    renumberingTold_ = false;
   } else if (state == Document::State::Failed) {
     fail(sentence(document.problem()));
   } else if (state == Document::State::Changed) {
@@ -300,6 +303,14 @@ void MainWindow::showDamage() {
     std::ignore = showView("files");
   });
   if (findings[0].offset && dataset.recordCount() > 0) datasetBanner_->alsoOffer(exporting_->salvage);
+}
+
+void MainWindow::tellOfRenumbering(const DatasetPtr& before) {
+  if (!before || !numbersMoved(*before, *workspace_.document.dataset()) || std::exchange(renumberingTold_, true))
+    return;
+  outputBanner_->say(Severity::Note,
+                     "A file has grown, so the records after it have new numbers. Each time that happens, predictions, "
+                     "a spec's result and a comparison are cleared.");
 }
 
 void MainWindow::fail(const QString& why) {
@@ -340,7 +351,7 @@ void MainWindow::askBeforeQuitting() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!quitsAnyway_ && (exporting_->busy() || modelControls_->isWriting())) {
+  if (!quitsAnyway_ && std::ranges::any_of(findChildren<Errand*>(), &Errand::isWriting)) {
     event->ignore();
     return askBeforeQuitting();
   }

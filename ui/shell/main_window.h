@@ -52,6 +52,7 @@ class MainWindow : public QMainWindow {
   void goToTyped();
   void showDocument();
   void showDamage();
+  void tellOfRenumbering(const DatasetPtr& before);
   void showListing();
   void goBack();
   void followModel();
@@ -76,6 +77,7 @@ class MainWindow : public QMainWindow {
   /// What was last exported or copied. It stays while the user browses.
   Banner* outputBanner_ = new Banner("outputBanner");
   QString damageTold_;
+  bool renumberingTold_ = false;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* splitter_ = new QSplitter;
   QTabWidget* tabs_ = new QTabWidget;

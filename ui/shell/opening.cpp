@@ -51,10 +51,12 @@ void Opening::openSample() {
 }
 
 void Opening::openPaths(const QStringList& paths) {
+  // Looking at each of thousands of shards would hold up the window.
+  constexpr qsizetype kMostWithAModel = 32;
   DatasetNames names;
   for (const QString& name : paths) {
     const Path path = localPath(name);
-    if (meansModel(path)) {
+    if (paths.size() <= kMostWithAModel && meansModel(path)) {
       workspace_.model.choose(path);
     } else {
       names.push_back(path);

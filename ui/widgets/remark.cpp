@@ -13,6 +13,10 @@ Remark::Remark(const char* name, const Errand& errand) : text_(plainLabel()) {
   setLayout(new QHBoxLayout);
   layout()->addWidget(text_);
   say({});
+  follow(errand);
+}
+
+void Remark::follow(const Errand& errand) {
   connect(&errand, &Errand::started, this, [this, &errand] { say(errand.title() + "…"); });
   connect(&errand, &Errand::cancelled, this, [this] { say("Cancelled."); });
   connect(&errand, &Errand::failed, this, [this](const QString& why) { say(why, severityIcon(Severity::Error)); });

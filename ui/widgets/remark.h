@@ -11,8 +11,11 @@ class Remark : public QWidget {
   Q_OBJECT
 
  public:
-  /// Tells by itself when `errand` starts, fails or is cancelled. `name` is that of its label.
+  /// Follows `errand`. `name` is that of its label.
   Remark(const char* name, const Errand& errand);
+
+  /// Tells by itself when `errand` starts, fails or is cancelled.
+  void follow(const Errand& errand);
 
   /// An empty icon leaves the text unmarked.
   void say(const QString& text, const QIcon& mark = {});

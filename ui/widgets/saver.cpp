@@ -58,12 +58,15 @@ QString Saver::startingFolder() const {
 }
 
 void Saver::write(const Path& path, const Content& content) {
-  writing_.start([this, path, content, dataset = document_.dataset()](const Job::Context& job) {
+  writing_.start([this, path, content, dataset = document_.dataset()](const Job::Context&) {
     const Status written =
         (dataset ? refuseInput(*dataset, path) : Status()).and_then(content).and_then([&](const std::string& bytes) {
           return writeFile(path, bytes);
         });
-    if (!written) job.post([this, message = written.error().message] { complain(message); });
+    // Not through the job, which would drop it if another save has begun.
+    if (!written)
+      QMetaObject::invokeMethod(
+          this, [this, message = written.error().message] { complain(message); }, Qt::QueuedConnection);
   });
 }
 
