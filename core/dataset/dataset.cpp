@@ -27,16 +27,15 @@ Status Dataset::requireRecord(std::uint64_t record) const {
               complete() ? "" : " so far", recordCount() - 1);
 }
 
-std::vector<Range> Dataset::chunks() const {
-  constexpr std::uint64_t kChunkBytes = 8 << 20;
+std::vector<Range> Dataset::chunks(std::uint64_t bytes) const {
   std::vector<Range> chunks;
   for (std::size_t number = 0; number < shards_.size(); ++number) {
     const FileIndex& index = shard(number).index;
     const Range records = recordsOf(number);
     const auto nextCut = [&](std::uint64_t offset) {
-      if (index.compression == Compression::None) return offset + kChunkBytes;
+      if (index.compression == Compression::None) return offset + bytes;
       const auto& checkpoints = index.stream.checkpoints;
-      const auto next = std::ranges::upper_bound(checkpoints, offset + kChunkBytes / 2, {}, &Checkpoint::offset);
+      const auto next = std::ranges::upper_bound(checkpoints, offset + bytes / 2, {}, &Checkpoint::offset);
       return next == checkpoints.end() ? UINT64_MAX : next->offset;
     };
     const std::vector<Mark>& marks = index.layout.marks;

@@ -44,8 +44,9 @@ class Dataset {
   /// Fails, saying how many there are, if there is no such record.
   [[nodiscard]] Status requireRecord(std::uint64_t record) const;
 
-  /// Runs of a few megabytes that cover every record. Each lies in one file and is cheap to start reading.
-  [[nodiscard]] std::vector<Range> chunks() const;
+  static constexpr std::uint64_t kChunkBytes = 8 << 20;
+  /// Runs of about `bytes` that cover every record. Each lies in one file and is cheap to start reading.
+  [[nodiscard]] std::vector<Range> chunks(std::uint64_t bytes = kChunkBytes) const;
 
  private:
   std::shared_ptr<const FileList> list_;

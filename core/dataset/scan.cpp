@@ -16,7 +16,7 @@ Status scan(const Dataset& dataset, const RecordSet& records, const std::functio
             const ScanOptions& options) {
   std::stop_source halt;
   const std::stop_callback passOn(options.stop, [&] { halt.request_stop(); });
-  const std::vector<Range> chunks = dataset.chunks();
+  const std::vector<Range> chunks = dataset.chunks(options.pieceBytes);
   Status status;
   std::uint64_t done = 0;
 

@@ -16,6 +16,7 @@ struct ScanOptions {
   /// Gets the share of records done after each merge. One call at a time, on any thread.
   std::function<void(double)> onProgress;
   std::size_t threads = threadCount();
+  std::uint64_t pieceBytes = Dataset::kChunkBytes;
 };
 
 /// Some megabytes of records, all in one file. Valid until its delivery has run.

@@ -78,6 +78,16 @@ std::string_view payloadName(PayloadKind kind) {
 }
 
 PayloadKind Example::parse(Bytes payload) {
+  parseWithRepeats(payload);
+  dropRepeats();
+  return kind_;
+}
+
+void Example::dropRepeats() {
+  featureCount_ = keepLastOfEachKey(std::span(features_).first(featureCount_));
+}
+
+PayloadKind Example::parseWithRepeats(Bytes payload) {
   payload_ = payload;
   featureCount_ = 0;
   lists_.clear();
@@ -91,7 +101,6 @@ PayloadKind Example::parse(Bytes payload) {
     lists_[i].steps = steps.first(stepCounts_[i]);
     steps = steps.subspan(stepCounts_[i]);
   }
-  featureCount_ = keepLastOfEachKey(std::span(features_).first(featureCount_));
   if (!lists_.empty()) lists_.resize(keepLastOfEachKey(std::span(lists_)));
   return kind_;
 }

@@ -37,6 +37,9 @@ class Example {
 
   /// Any other message, or no message at all, is `Other` and has no features.
   PayloadKind parse(Bytes payload);
+  /// The two halves of `parse`, for a caller that looks up every key anyway, and so knows when none is repeated.
+  PayloadKind parseWithRepeats(Bytes payload);
+  void dropRepeats();
 
   [[nodiscard]] PayloadKind kind() const { return kind_; }
   [[nodiscard]] Bytes payload() const { return payload_; }

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/base/hash.h"
 #include "core/media/key_words.h"
 
 namespace rs {
@@ -110,6 +111,16 @@ SiblingKeys SiblingKeys::resolve(std::string_view key, std::span<const std::stri
   if (ofShape < ofSides) found.shape.clear();
   found.own = std::max(ofSides, ofShape) == kOwnStem;
   return found;
+}
+
+std::uint64_t SiblingKeys::fingerprint(const Example& example) const {
+  std::uint64_t hash = 0;
+  for (const std::string* key : {&height, &width, &channels, &frames, &shape, &dtype}) {
+    if (key->empty()) continue;
+    const Feature* feature = example.find(*key);
+    hash = combineHashes(hash, feature != nullptr ? hashOf(feature->span) : 0);
+  }
+  return hash;
 }
 
 SiblingValues SiblingKeys::lookUp(const Example& example) const {

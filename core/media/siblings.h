@@ -39,6 +39,8 @@ struct SiblingKeys {
   static SiblingKeys resolve(std::string_view key, std::span<const std::string> keys);
   /// Does not allocate. In a SequenceExample, looks in the context.
   [[nodiscard]] SiblingValues lookUp(const Example& example) const;
+  /// Equal for records whose sizes and dtype are stored alike. Much quicker than `lookUp`.
+  [[nodiscard]] std::uint64_t fingerprint(const Example& example) const;
   [[nodiscard]] bool givesSize() const { return !shape.empty() || (!height.empty() && !width.empty()); }
 };
 

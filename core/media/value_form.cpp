@@ -117,7 +117,12 @@ const StudiedValue& FormReader::study(const Example& example, const Feature& fea
   const bool textual = kind == Kind::Unknown && !usualRaw && startsAsText(value);
   if (textual && takesText_ && (habit_.kind == Kind::Text || !startsLikeBase64(value))) return text();
 
-  std::uint64_t context = dependsOnRecord_ ? hashOfSaid(habit_.siblings.lookUp(example)) : 0;
+  if (dependsOnRecord_) {
+    const std::uint64_t fingerprint = habit_.siblings.fingerprint(example);
+    if (std::exchange(lastFingerprint_, fingerprint) != fingerprint)
+      lastSaid_ = hashOfSaid(habit_.siblings.lookUp(example));
+  }
+  std::uint64_t context = lastSaid_;
   for (const std::string& key : viewKeys_) {
     const Feature* size = example.find(key);
     context = combineHashes(context, size != nullptr ? size->onlyInt().value_or(0) : 0);

@@ -74,6 +74,8 @@ class FormReader {
   std::deque<StudiedValue> studied_;
   absl::flat_hash_map<std::uint64_t, const StudiedValue*> known_;
   const StudiedValue* last_ = nullptr;
+  std::optional<std::uint64_t> lastFingerprint_;
+  std::uint64_t lastSaid_ = 0;
   std::uint64_t lastContext_ = 0;
   std::size_t lastSize_ = 0;
   std::string lastHeader_;

@@ -14,6 +14,15 @@ std::uint64_t chained(std::uint64_t hash, std::uint64_t next) {
   return std::rotl(hash, 23) * 0x9FB21C651E98DF25U + next;
 }
 
+/// All NaNs are one value, and so are 0 and -0.
+[[gnu::always_inline]] inline std::uint32_t canonicalBits(float value) {
+  return std::bit_cast<std::uint32_t>(std::isnan(value) ? NAN : value + 0.0F);
+}
+
+[[gnu::always_inline]] inline std::uint64_t hashOfFloat(float value) {
+  return mixBits(canonicalBits(value) + kFloatSalt);
+}
+
 void addTo(std::vector<std::uint64_t>& counts, std::size_t place, std::uint64_t count) {
   if (count == 0) return;
   if (counts.size() <= place) counts.resize(place + 1);
@@ -71,13 +80,13 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
 }
 
 [[gnu::always_inline]] inline std::uint64_t FeatureMeter::addString(const MeteredRecord& record, const Feature& feature,
-                                                                    Bytes value, std::uint32_t lot) {
+                                                                    Bytes value, std::uint64_t hash,
+                                                                    std::uint32_t lot) {
   if (sizes_.which != value.size()) {
     endSizes();
     sizes_.which = value.size();
   }
   ++sizes_.count;
-  const std::uint64_t hash = hashOf(value);
   sums_.values.add(hash, lot, {FeatureType::Binary, static_cast<std::int64_t>(value.size()), value.data()});
   if (word_ != nullptr && value.size() <= ShortBytes::kLongest && ShortBytes::of(value).isPrintableAscii()) {
     addForm(*word_);
@@ -94,44 +103,33 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
   return hash;
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addFloat(float value, std::uint32_t lot) {
-  if (!sums_.moments.add(value) && std::isnan(value)) value = NAN;
-  // Adding zero makes one value of 0 and -0.
-  const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);
-  const std::uint64_t hash = mixBits(bits + kFloatSalt);
-  sums_.values.add(hash, lot, {FeatureType::Float, bits});
+[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addFloat(float value, std::uint64_t hash, std::uint32_t lot) {
+  sums_.moments.add(value);
+  sums_.values.add(hash, lot, {FeatureType::Float, canonicalBits(value)});
   return hash;
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addValues(const MeteredRecord& record, const Feature& feature,
-                                                                    std::uint32_t lot) {
-  const bool emptyString = feature.type == FeatureType::Binary && feature.count == 1 && feature.run.empty();
-  const std::uint64_t filling =
-      std::uint64_t{feature.count} << 3 | (emptyString ? 4U : 0U) | static_cast<unsigned>(feature.type);
+[[gnu::always_inline]] inline void FeatureMeter::addFilling(FeatureType type, std::uint32_t count, bool emptyString) {
+  const std::uint64_t filling = std::uint64_t{count} << 3 | (emptyString ? 4U : 0U) | static_cast<unsigned>(type);
   if (fillings_.which != filling) [[unlikely]] {
     endFillings();
     fillings_.which = filling;
   }
   ++fillings_.count;
-
-  if (feature.count != 1 || feature.run.data() == nullptr) return addMany(record, feature, lot);
-  if (feature.type == FeatureType::Binary) return addString(record, feature, feature.run, lot);
-  if (feature.type == FeatureType::Int64) return addInt(*feature.onlyInt(), lot);
-  const auto value = load<float>(feature.run.data());
-  if (!std::isfinite(value)) [[unlikely]]
-    ++sums_.profile.notFinite;
-  return addFloat(value, lot);
 }
 
-std::uint64_t FeatureMeter::addMany(const MeteredRecord& record, const Feature& feature, std::uint32_t lot) {
-  // One value hashes as it does above, however it is stored.
+std::uint64_t FeatureMeter::addValues(const MeteredRecord& record, const Feature& feature, std::uint32_t lot) {
+  addFilling(feature.type, feature.count,
+             feature.type == FeatureType::Binary && feature.count == 1 && feature.run.empty());
+  // One value hashes as it does in `RecordMeter`, however it is stored.
   std::uint64_t all = feature.count == 1 ? 0 : fillings_.which;
   bool finite = true;
-  feature.forEachString([&](Bytes value) { all = chained(all, addString(record, feature, value, lot += kLotStride)); });
+  feature.forEachString(
+      [&](Bytes value) { all = chained(all, addString(record, feature, value, hashOf(value), lot += kLotStride)); });
   feature.forEachInt([&](std::int64_t value, Bytes) { all = chained(all, addInt(value, lot += kLotStride)); });
   feature.forEachFloat([&](float value, Bytes) {
     finite = finite && std::isfinite(value);
-    all = chained(all, addFloat(value, lot += kLotStride));
+    all = chained(all, addFloat(value, hashOfFloat(value), lot += kLotStride));
   });
   if (!finite) ++sums_.profile.notFinite;
   if (feature.type != FeatureType::Binary && feature.count >= kSmallestPicture) addForm(study(record, feature, {}));
@@ -204,6 +202,42 @@ FeatureSums FeatureMeter::finish() && {
   sums_.profile.present = present_;
   sums_.profile.changes = changes_;
   return std::move(sums_);
+}
+
+void RecordMeter::begin(std::size_t features) {
+  ++turn_;
+  for (std::size_t type = 0; type < lanes_.size(); ++type) {
+    if (lanes_[type].size() < features) lanes_[type].resize(features);
+    ends_[type] = lanes_[type].data();
+  }
+}
+
+std::span<RecordMeter::Item> RecordMeter::lane(FeatureType type) {
+  return {lanes_[static_cast<std::size_t>(type)].data(), ends_[static_cast<std::size_t>(type)]};
+}
+
+std::uint64_t RecordMeter::measure(const MeteredRecord& record) {
+  for (Item& item : lane(FeatureType::Float))
+    item.meter->sums_.values.fetch(item.hash = hashOfFloat(load<float>(item.feature->run.data())));
+  for (Item& item : lane(FeatureType::Binary)) item.meter->sums_.values.fetch(item.hash = hashOf(item.feature->run));
+  std::uint64_t sum = 0;
+  for (const auto& [meter, feature, hash] : lane(FeatureType::Float)) {
+    const auto value = load<float>(feature->run.data());
+    if (!std::isfinite(value)) [[unlikely]]
+      ++meter->sums_.profile.notFinite;
+    meter->addFilling(FeatureType::Float, 1, false);
+    sum += meter->addRecord(record, meter->addFloat(value, hash, record.lot));
+  }
+  for (const auto& [meter, feature, hash] : lane(FeatureType::Int64)) {
+    meter->addFilling(FeatureType::Int64, 1, false);
+    sum += meter->addRecord(record, meter->addInt(*feature->onlyInt(), record.lot));
+  }
+  for (const auto& [meter, feature, hash] : lane(FeatureType::None)) sum += meter->add(record, *feature);
+  for (const auto& [meter, feature, hash] : lane(FeatureType::Binary)) {
+    meter->addFilling(FeatureType::Binary, 1, feature->run.empty());
+    sum += meter->addRecord(record, meter->addString(record, *feature, feature->run, hash, record.lot));
+  }
+  return sum;
 }
 
 }  // namespace rs

@@ -1,7 +1,9 @@
 // Measures one feature over one piece of a scan, and sums such pieces up. One thread at a time.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/profile/moments.h"
@@ -63,6 +65,8 @@ class FeatureMeter {
   FeatureSums finish() &&;
 
  private:
+  friend class RecordMeter;
+
   /// Most records are like the one before, so censuses are only told when that ends.
   template <class Class>
   struct Run {
@@ -70,11 +74,12 @@ class FeatureMeter {
     std::uint64_t count = 0;
   };
 
+  void addFilling(FeatureType type, std::uint32_t count, bool emptyString);
   std::uint64_t addValues(const MeteredRecord& record, const Feature& feature, std::uint32_t lot);
-  std::uint64_t addMany(const MeteredRecord& record, const Feature& feature, std::uint32_t lot);
   std::uint64_t addInt(std::int64_t value, std::uint32_t lot);
-  std::uint64_t addFloat(float value, std::uint32_t lot);
-  std::uint64_t addString(const MeteredRecord& record, const Feature& feature, Bytes value, std::uint32_t lot);
+  std::uint64_t addFloat(float value, std::uint64_t hash, std::uint32_t lot);
+  std::uint64_t addString(const MeteredRecord& record, const Feature& feature, Bytes value, std::uint64_t hash,
+                          std::uint32_t lot);
   const StudiedValue& study(const MeteredRecord& record, const Feature& feature, Bytes value);
   void addForm(const StudiedValue& studied);
   std::uint64_t addRecord(const MeteredRecord& record, std::uint64_t hash);
@@ -86,6 +91,7 @@ class FeatureMeter {
   Run<std::uint64_t> fillings_;
   Run<std::uint64_t> sizes_;
   Run<const StudiedValue*> forms_;
+  std::uint64_t lastTurn_ = 0;
   std::uint64_t present_ = 0;
   std::uint64_t changes_ = 0;
   std::uint64_t keyHash_;
@@ -93,6 +99,35 @@ class FeatureMeter {
   FeatureSums sums_;
   std::uint64_t positioned_ = 0;
   std::unique_ptr<FormReader> reader_;
+};
+
+/// Measures the features of one record together. Keys come in no set order, so it sorts them by what they hold: each
+/// loop then takes the same branches throughout, and the counters' cache misses overlap.
+class RecordMeter {
+ public:
+  void begin(std::size_t features);
+  /// False if the meter has been given a feature since `begin`.
+  [[gnu::always_inline]] bool put(FeatureMeter& meter, const Feature& feature) {
+    const bool single = feature.count == 1 && feature.run.data() != nullptr;
+    *ends_[static_cast<std::size_t>(feature.type) * single]++ = {&meter, &feature};
+    return std::exchange(meter.lastTurn_, turn_) != turn_;
+  }
+  /// Gives the sum of the features' hashes.
+  std::uint64_t measure(const MeteredRecord& record);
+
+ private:
+  struct Item {
+    FeatureMeter* meter = nullptr;
+    const Feature* feature = nullptr;
+    std::uint64_t hash = 0;
+  };
+
+  /// The features with one value of this type; for `None`, all the others.
+  std::span<Item> lane(FeatureType type);
+
+  std::array<std::vector<Item>, 4> lanes_;
+  std::array<Item*, 4> ends_{};
+  std::uint64_t turn_ = 0;
 };
 
 }  // namespace rs

@@ -17,16 +17,14 @@ class Moments {
     addFinite(static_cast<double>(value));
   }
 
-  /// False if it is not finite.
-  [[gnu::always_inline]] bool add(float value) {
+  [[gnu::always_inline]] void add(float value) {
     if (!std::isfinite(value)) [[unlikely]] {
       ++(std::isnan(value) ? nans_ : infinities_);
-      return false;
+      return;
     }
     leastFloat_ = std::min(leastFloat_, value);
     mostFloat_ = std::max(mostFloat_, value);
     addFinite(value);
-    return true;
   }
 
   void merge(const Moments& other);

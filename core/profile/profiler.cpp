@@ -49,20 +49,37 @@ class PieceProfiler {
       closePosition();
       while (record.number >= positions_[position_].records.end) ++position_;
     }
-    if (example_.parse(record.payload) != PayloadKind::Other) ++sums_.examplesByPosition[position_];
+    if (example_.parseWithRepeats(record.payload) != PayloadKind::Other) ++sums_.examplesByPosition[position_];
     studied_.clear();
     const MeteredRecord metered{example_, readings_, record.number, static_cast<std::uint32_t>(mixBits(~record.number)),
                                 studied_};
     std::uint64_t hash = example_.kind() == PayloadKind::Other ? hashOf(record.payload) : 0;
-    for (const Feature& feature : example_.features()) {
-      FeatureMeter* meter = meterOf(feature.key, false);
-      hash += meter != nullptr ? meter->add(metered, feature) : hashOf(feature.span);
+    std::uint64_t ofUnmetered = 0;
+    if (!sortFeatures(ofUnmetered)) [[unlikely]] {
+      example_.dropRepeats();
+      sortFeatures(ofUnmetered = 0);
     }
+    hash += ofUnmetered + recordMeter_.measure(metered);
     for (const FeatureList& list : example_.featureLists()) {
       FeatureMeter* meter = meterOf(list.key, true);
       hash += meter != nullptr ? meter->add(metered, list) : hashOf(list.span);
     }
     if (sums_.watcher) sums_.watcher->see({record, example_, hash, studied_});
+  }
+
+  /// False if a key may be repeated.
+  bool sortFeatures(std::uint64_t& hashOfUnmetered) {
+    bool distinct = true;
+    recordMeter_.begin(example_.features().size());
+    for (const Feature& feature : example_.features()) {
+      if (FeatureMeter* meter = meterOf(feature.key, false)) {
+        distinct &= recordMeter_.put(*meter, feature);
+      } else {
+        distinct = false;
+        hashOfUnmetered += hashOf(feature.span);
+      }
+    }
+    return distinct;
   }
 
   [[gnu::always_inline]] FeatureMeter* meterOf(Bytes key, bool isList) {
@@ -98,6 +115,7 @@ class PieceProfiler {
   std::size_t strangers_ = 0;
   std::size_t position_ = 0;
   Example example_;
+  RecordMeter recordMeter_;
   std::vector<StudiedBytes> studied_;
   PieceSums sums_;
 };
@@ -219,8 +237,13 @@ class Profiler {
 
 Result<Profile> profileRecords(const Dataset& dataset, const RecordSet& records, const ProfileOptions& options) {
   Profiler profiler(dataset, options);
+  // Each piece builds its own tables of values and merges them, so large data gets large pieces.
+  std::uint64_t bytes = 0;
+  for (const auto& shard : dataset.shards()) bytes += shard->index.layout.end.offset;
+  ScanOptions scanning = options.scan;
+  scanning.pieceBytes = std::clamp(bytes / 32, scanning.pieceBytes, 4 * scanning.pieceBytes);
   return scan(
-             dataset, records, [&](Piece& piece) { return profiler.measure(piece); }, options.scan)
+             dataset, records, [&](Piece& piece) { return profiler.measure(piece); }, scanning)
       .map([&] { return profiler.profile(); });
 }
 

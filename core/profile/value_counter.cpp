@@ -42,7 +42,7 @@ void ValueCounter::addCounted(std::uint64_t hash, const SeenValue& value, std::u
   texts_ += value.start();
   if (entries_.size() > room_.distinct) return overflow();
   if (entries_.size() * 2 <= slots_.size()) return;
-  mask_ = slots_.size() * 4 - 1;
+  mask_ = std::min(slots_.size() * 4, std::bit_ceil(room_.distinct * 2 + 2)) - 1;
   for (const Slot& each : std::exchange(slots_, std::vector<Slot>(mask_ + 1))) {
     if (each.tally != 0) slotFor(each.hash) = each;
   }

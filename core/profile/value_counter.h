@@ -52,6 +52,12 @@ class ValueCounter {
     addCounted(hash, SeenValue(value), 1);
   }
 
+  /// Brings near what `add` will need for this hash.
+  [[gnu::always_inline]] void fetch(std::uint64_t hash) const {
+    __builtin_prefetch(overflowed_ ? static_cast<const void*>(sketch_.data() + (hash >> (64 - kSketchBits)))
+                                   : slots_.data() + (hash & mask_));
+  }
+
   /// `room` may only shrink from call to call.
   void merge(const ValueCounter& piece, Room room);
   void shrinkTo(Room room);

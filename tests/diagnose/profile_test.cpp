@@ -34,6 +34,15 @@ TEST_F(Profiles, FiguresAreExact) {
   EXPECT_EQ(profile->find("big")->values.distinct, 6);
 }
 
+TEST_F(Profiles, OfARepeatedKeyOnlyTheLastCounts) {
+  const ProfilePtr profile = survey({write(3, [](int record) {
+                               return Features{{"x", ints({100})}, {"y", floats({1})}, {"x", ints({record})}};
+                             })}).profile;
+  EXPECT_EQ(profile->find("x")->present, 3);
+  EXPECT_EQ(profile->find("x")->numbers.most.text(), "2");
+  EXPECT_EQ(profile->find("y")->present, 3);
+}
+
 TEST_F(Profiles, TheSentenceCountsEachForm) {
   const ProfilePtr profile = survey({write(100, [](int record) {
                                const int width = record == 3 ? 27 : 28;
