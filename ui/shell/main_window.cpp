@@ -22,6 +22,7 @@
 #include "ui/records/record_table.h"
 #include "ui/shell/scope_bar.h"
 #include "ui/shell/status_line.h"
+#include "ui/shell/tab_order.h"
 #include "ui/shell/tools_panel.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/widgets/icons.h"
@@ -333,6 +334,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
     if (url.isLocalFile()) paths << url.toLocalFile();
   }
   if (!workspace_.document.dataset() || !tools_->takeDrop(paths)) opening_->openPaths(paths);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+  return focusNeighbour(*this, next);
 }
 
 void MainWindow::askBeforeQuitting() {

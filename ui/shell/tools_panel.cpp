@@ -1,7 +1,6 @@
 #include "ui/shell/tools_panel.h"
 
 #include <QFileInfo>
-#include <QToolButton>
 
 #include "ui/compare/compare_tool.h"
 #include "ui/document/strings.h"
@@ -23,7 +22,7 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
   addTool("codeTool", "Parsing code", "code", code);
   addTool("explainTool", "Explain an error", "help", explain);
   addTool("compareTool", "Compare", "layers", compare_);
-  buttons_->button(0)->setChecked(true);
+  buttons_[0]->setChecked(true);
   setFocusProxy(spec_);
   auto* row = new QWidget;
   row->setLayout(buttonRow_);
@@ -76,14 +75,15 @@ void ToolsPanel::addTool(const char* name, const QString& title, std::string_vie
   button->setAutoRaise(true);
   // The widest tool must not keep the tabs wide while it is out of sight.
   tool->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  buttons_->addButton(button, tools_->addWidget(tool));
+  tools_->addWidget(tool);
+  buttons_ << button;
   buttonRow_->addWidget(button);
   connect(button, &QToolButton::clicked, this, [this, tool] { call(tool); });
 }
 
 void ToolsPanel::call(QWidget* tool) {
   tools_->setCurrentWidget(tool);
-  buttons_->button(tools_->currentIndex())->setChecked(true);
+  for (int each = 0; each < buttons_.size(); ++each) buttons_[each]->setChecked(each == tools_->currentIndex());
   setFocusProxy(tool);
   emit called();
 }

@@ -1,9 +1,9 @@
 // One tab for the tools that work on the dataset as a whole, and the actions that lead to them. UI thread only.
 #pragma once
 
-#include <QButtonGroup>
 #include <QMenu>
 #include <QStackedWidget>
+#include <QToolButton>
 
 #include "ui/document/workspace.h"
 
@@ -38,7 +38,8 @@ class ToolsPanel : public QWidget {
   void addTool(const char* name, const QString& title, std::string_view iconName, QWidget* tool);
   void call(QWidget* tool);
 
-  QButtonGroup* buttons_ = new QButtonGroup(this);
+  /// Not a QButtonGroup, in which Tab stops at one button only.
+  QList<QToolButton*> buttons_;
   QLayout* buttonRow_;
   QStackedWidget* tools_ = new QStackedWidget;
   SpecTool* spec_;
