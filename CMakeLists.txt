@@ -18,7 +18,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Parsing library headers is most of the work, so a target's files are compiled in batches.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target's files in batches")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 18 CACHE STRING "The most files in a batch")
 
 # g++ 12 reports -Wrestrict inside std::string for correct code (GCC bug 105329).
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
