@@ -26,6 +26,12 @@ Command Command::subcommand(const std::string& name, const std::string& descript
   return {program_, app_->add_subcommand(name, description)};
 }
 
+std::vector<std::string> Command::subcommandNames() const {
+  std::vector<std::string> names;
+  for (const CLI::App* each : app_->get_subcommands({})) names.push_back(each->get_name());
+  return names;
+}
+
 void Command::flag(const std::string& names, bool& target, const std::string& help) {
   app_->add_flag(names, target, help);
 }

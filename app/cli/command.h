@@ -28,6 +28,7 @@ class Command {
   Command(const std::string& name, const std::string& description, const std::string& version);
 
   Command subcommand(const std::string& name, const std::string& description);
+  [[nodiscard]] std::vector<std::string> subcommandNames() const;
 
   void flag(const std::string& names, bool& target, const std::string& help);
   /// `names` such as "-o,--output"; `value` is what the help calls the argument.

@@ -5,6 +5,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
 
 namespace rs {
 namespace {
@@ -27,6 +28,16 @@ bool hasDisplay() {
     return value != nullptr && *value != '\0';
   };
   return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY") || isSet("QT_QPA_PLATFORM");
+}
+
+Status refuseMistypedSubcommand(const Command& program, const std::vector<std::string>& paths) {
+  std::error_code ignored;
+  if (paths.empty() || paths[0].find_first_of("/.*?[@") != std::string::npos ||
+      std::filesystem::exists(paths[0], ignored))
+    return {};
+  const auto meant = nearestName(paths[0], program.subcommandNames());
+  if (!meant) return {};
+  return fail("{} is neither a file nor a subcommand; did you mean {}?", ticked(paths[0]), ticked(*meant));
 }
 
 /// The window is a program of its own, so that subcommands start without loading Qt.
@@ -67,7 +78,9 @@ void addWindow(Command& program) {
   program.option("--screenshot", "FILE.png", options->screenshot,
                  "Save the window once its work has settled, and exit");
   program.flag("--sample", options->sample, "Open the bundled sample, with its model");
-  program.onRun([options] { return becomeWindow(*options); });
+  program.onRun([options, &program] {
+    return refuseMistypedSubcommand(program, options->paths).and_then([&] { return becomeWindow(*options); });
+  });
 }
 
 }  // namespace rs

@@ -2,6 +2,7 @@
 // and the paths. They are read as bytes, since a path need not be text.
 #include <QApplication>
 #include <QBuffer>
+#include <QScreen>
 #include <QTimer>
 #include <clocale>
 #include <cstdio>
@@ -42,20 +43,6 @@ struct Launch {
 int reportFailure(const std::string& message) {
   std::fprintf(stderr, "recordscope: %s\n", printable(message, SIZE_MAX, LineBreaks::Keep).c_str());
   return 2;
-}
-
-/// Naming both a model and a record asks for that one run.
-void runOnceReady(Workspace& workspace, std::uint64_t record) {
-  auto* waiter = new QObject(&workspace.model);
-  const auto tryRun = [&workspace, record, waiter] {
-    if (!workspace.model.model() || workspace.browsing.currentRecord() != record) return;
-    delete waiter;
-    workspace.model.run(RecordSet({record, record + 1}));
-  };
-  QObject::connect(&workspace.model, &ModelSession::modelChanged, waiter, tryRun);
-  QObject::connect(&workspace.browsing, &Browsing::currentChanged, waiter, tryRun);
-  QObject::connect(&workspace.model, &ModelSession::failed, waiter, [waiter] { delete waiter; });
-  QObject::connect(&workspace.document, &Document::reset, waiter, [waiter] { delete waiter; });
 }
 
 Status saveScreenshot(MainWindow& window, const Path& path) {
@@ -101,9 +88,12 @@ int runWindow(const Launch& launch) {
   if (model != nullptr) workspace.model.choose(*model);
   if (const std::string* record = launch.option("--record")) {
     workspace.browsing.goToRecord(std::stoull(*record));
-    if (model != nullptr) runOnceReady(workspace, std::stoull(*record));
+    if (model != nullptr) window.opening().runOnceReady(std::stoull(*record));
   }
-  window.show();
+  constexpr QMargins kFrame(0, 40, 0, 0);
+  const QSize room = window.screen()->availableSize().shrunkBy(kFrame);
+  const bool fits = window.size().boundedTo(room) == window.size();
+  fits || launch.option("--screenshot") != nullptr ? window.show() : window.showMaximized();
   return QApplication::exec();
 }
 

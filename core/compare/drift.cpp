@@ -131,7 +131,7 @@ class DriftJudge {
     for (const FeatureProfile& feature : first_.features) {
       const FeatureProfile* other = counterpartIn(second_, feature);
       if (other == nullptr) addOneSided(feature, true);
-      if (other != nullptr && !addRetyped(feature, *other)) addShift(feature, *other);
+      if (other != nullptr && !addEmptied(feature, *other) && !addRetyped(feature, *other)) addShift(feature, *other);
     }
     for (const FeatureProfile& feature : second_.features) {
       if (counterpartIn(first_, feature) == nullptr) addOneSided(feature, false);
@@ -191,6 +191,19 @@ class DriftJudge {
     if (raw && isSteady(feature.sizes)) schema[3] = counted(feature.sizes.commonest()->first, "raw byte");
     if (!raw && isSteady(feature.forms)) schema[3] = form.phrase();
     return schema;
+  }
+
+  bool addEmptied(const FeatureProfile& first, const FeatureProfile& second) {
+    if (schemaOf(first)[2] != "filled" || schemaOf(second)[2] != "empty") return false;
+    findings_.push_back(
+        {.rule = "schema-drift",
+         .severity = Severity::Warning,
+         .message = fmt::format("{} is filled in the first dataset, and empty in all {} of the second that have it.",
+                                ticked(first.key), counted(second.present, "record")),
+         .effect = "The code that reads the first fails on the second, or reads only its default.",
+         .fix = "The step that wrote the second dataset never filled it; mend that step.",
+         .feature = first.key});
+    return true;
   }
 
   bool addRetyped(const FeatureProfile& first, const FeatureProfile& second) {
@@ -298,6 +311,9 @@ Overlay overlayOf(const FeatureProfile& first, const FeatureProfile& second) {
     const double number = numbers ? std::strtod(bar.label.c_str(), nullptr) : -(bar.shares[0] + bar.shares[1]);
     return std::isnan(number) ? HUGE_VAL : number;
   });
+  if (const std::array<double, 2> none{1.0 * (first.values.count == 0), 1.0 * (second.values.count == 0)};
+      none[0] != none[1])
+    overlay.bars.insert(overlay.bars.begin(), {"no values", none});
   if (!numbers && overlay.bars.size() > kMostBars) {
     overlay.bars.resize(kMostBars);
     overlay.caveat = fmt::format("The {} commonest{}.", kMostBars,

@@ -136,7 +136,7 @@ ShardHealth healthOf(const Shard& shard) {
   if (isEmptyShard(shard)) return {Severity::Warning, "empty"};
   const std::vector<Damage>& damage = index.layout.damage;
   const std::vector<StreamFault>& faults = index.stream.faults;
-  if (damage.empty() && faults.empty()) return {Severity::Note, index.complete ? "sound" : "sound so far"};
+  if (damage.empty() && faults.empty()) return {Severity::Note, index.complete ? "intact" : "intact so far"};
   const auto isOversized = [](const StreamFault& fault) { return fault.kind == StreamFault::Kind::OversizedBlock; };
   if (damage.empty() && std::ranges::all_of(faults, isOversized)) return {Severity::Error, "oversized blocks"};
   const bool onlyCut = (damage.empty() || damage[0].kind == Damage::Kind::Truncated) &&

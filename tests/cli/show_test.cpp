@@ -15,6 +15,12 @@ Outcome showOf(const std::string& content, const std::vector<std::string>& flags
   return runProgram(arguments);
 }
 
+TEST(Show, IsOfferedForAMistypedSubcommand) {
+  const auto ran = runProgram({"shwo", "data"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("did you mean `show`?"));
+}
+
 TEST(Show, JsonHasExactValuesAndReadings) {
   const std::string record = example({{"big", ints({9007199254740993})},
                                       {"none", ""},

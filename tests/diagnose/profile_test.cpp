@@ -43,6 +43,15 @@ TEST_F(Profiles, OfARepeatedKeyOnlyTheLastCounts) {
   EXPECT_EQ(profile->find("y")->present, 3);
 }
 
+TEST_F(Profiles, AVarLenFeatureIsOfferedOnlyWhereItHelps) {
+  const auto fixFor = [this](const std::string& empty) {
+    const Maker make = [&](int record) { return Features{{"x", record == 3 ? empty : strings({"word"})}}; };
+    return findingOf(check(200, make), "empty-feature").fix;
+  };
+  EXPECT_THAT(fixFor(strings({})), testing::HasSubstr("VarLenFeature"));
+  EXPECT_THAT(fixFor(strings({""})), testing::Not(testing::HasSubstr("VarLenFeature")));
+}
+
 TEST_F(Profiles, TheSentenceCountsEachForm) {
   const ProfilePtr profile = survey({write(100, [](int record) {
                                const int width = record == 3 ? 27 : 28;

@@ -71,6 +71,13 @@ TEST_F(Comparing, LostGainedAndRetypedFeaturesAreNamed) {
                                                                      "schema-drift:new", "schema-drift:wide"));
 }
 
+TEST_F(Comparing, AnEmptiedFeatureIsNotCalledRetyped) {
+  const Comparison made = compare(
+      30, [](int record) { return Features{{"a", ints({record})}}; }, 40, [](int) { return Features{{"a", ""}}; });
+  EXPECT_EQ(findingOf(made.findings, "schema-drift").message,
+            "`a` is filled in the first dataset, and empty in all 40 records of the second that have it.");
+}
+
 TEST_F(Comparing, ShapesThatVaryFreelyAreOneBar) {
   const Maker make = [this](int) {
     const int length = 1 + static_cast<int>(random() % 90);

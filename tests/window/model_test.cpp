@@ -71,7 +71,8 @@ class ModelTab : public ToolsTest {
 TEST_F(ModelTab, SaysWhyABatchIsRefusedAndPredictsAnyway) {
   open(scratch.write("visitors.gz", gzipped(framed(visitors()))));
   chooseModel("scalar_example");
-  EXPECT_THAT(textOf("modelVerdict"), HasSubstr("accept all 40 undamaged records. It also takes one record a call"));
+  EXPECT_THAT(textOf("modelVerdict"),
+              HasSubstr("batch prediction fails: Problems has the fix. The model would accept all 40"));
   showPage("Problems");
   EXPECT_THAT(find<QWidget>("modelProblems").findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
               testing::AllOf(HasSubstr("parse_example"), HasSubstr("visits")));

@@ -1,9 +1,13 @@
 #include <QApplication>
 #include <QDropEvent>
+#include <QHeaderView>
+#include <QLabel>
 #include <QMimeData>
+#include <QTableView>
 #include <QTreeWidget>
 
 #include "tests/window_support/window_test.h"
+#include "ui/widgets/theme.h"
 
 namespace rs::test {
 namespace {
@@ -72,6 +76,65 @@ TEST_F(OpeningInWindow, ShowsWhatIsReadableWithDamageInItsPlace) {
   EXPECT_THAT(cell(5, "n"), HasSubstr("The file ends inside a record"));
   trigger("selectAll");
   EXPECT_EQ(workspace().browsing.selection().size(), 4);
+}
+
+TEST_F(OpeningInWindow, ARunThatIsAskedForAtLaunchIsJudgedByTheLabel) {
+  workspace().model.choose(bundledFile("sample/model"));
+  settle();
+  workspace().document.open({bundledFile("sample/digits.tfrecord")});
+  workspace().browsing.goToRecord(404);
+  window->opening().runOnceReady(404);
+  settle();
+  ASSERT_NE(workspace().model.results()->find(404), nullptr);
+  EXPECT_EQ(workspace().model.results()->find(404)->correct, false);
+}
+
+TEST_F(OpeningInWindow, TheSampleComesBackWithItsModelAndItsWorstFindingFirst) {
+  window->opening().openSample();
+  settle();
+  restart();
+  window->opening().reopen(Settings().recentDatasets().at(0));
+  settle();
+  trigger("findingsView");
+  EXPECT_THAT(find<QLabel>("findingMessage").text().toStdString(), HasSubstr("The model wants"));
+}
+
+TEST_F(OpeningInWindow, AModelWithNoDataLeavesTheTabsInReach) {
+  EXPECT_FALSE(find<QAction>("recordsView").isEnabled());
+  workspace().model.choose(bundledFile("sample/model"));
+  settle();
+  trigger("recordsView");
+  EXPECT_THAT(workspace().browsing.whyEmpty().toStdString(), HasSubstr("No data is open"));
+}
+
+TEST_F(OpeningInWindow, AColumnKeepsTheWidthThatItWasDraggedTo) {
+  const Path path = openRecords({example({{"a:b", ints({1})}, {"c", ints({2})}})});
+  const QHeaderView& header = *find<QTableView>("records").horizontalHeader();
+  const int before = header.sectionSize(0);
+  const QPoint edge = header.mapTo(window.get(), QPoint(before - 1, 5));
+  QTest::mouseMove(window->windowHandle(), edge);
+  QTest::mousePress(window->windowHandle(), Qt::LeftButton, {}, edge);
+  QTest::mouseMove(window->windowHandle(), edge + QPoint(90, 0));
+  QTest::mouseRelease(window->windowHandle(), Qt::LeftButton, {}, edge + QPoint(90, 0));
+  restart();
+  open(path);
+  EXPECT_EQ(find<QTableView>("records").columnWidth(0), before + 90);
+}
+
+TEST_F(OpeningInWindow, TitlesAreWholeThoughNothingMatches) {
+  workspace().document.open({scratch.write("data", framed({example({{"a_long_key", ints({1})}, {"z", ints({2})}})}))});
+  workspace().filtering.apply("missing(z)");
+  settle();
+  EXPECT_GT(find<QTableView>("records").columnWidth(0), window->fontMetrics().horizontalAdvance("a_long_key"));
+}
+
+TEST_F(OpeningInWindow, TheFilesFollowTheTheme) {
+  openRecords({example({{"n", ints({7})}})});
+  trigger("filesView");
+  applyTheme(Theme::Dark);
+  settle();
+  const QImage table = find<QTableView>("files").grab().toImage();
+  EXPECT_LT(table.pixelColor(table.rect().center()).lightness(), 60);
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ QWidget* CompareTool::buildChooser() {
     chooser->setAccessibleName(chooser == choosers_[0] ? "First side" : "Second side");
     chooser->setPlaceholderText("Not chosen");
     chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    chooser->setMinimumContentsLength(16);
+    chooser->setMinimumContentsLength(22);
     connect(chooser, &QComboBox::activated, this, &CompareTool::compare);
   }
   auto* gap = new QWidget;

@@ -12,8 +12,8 @@
 namespace rs {
 namespace {
 
-enum class Change : std::uint8_t { Lost, Gained, Retyped, Shifted, OneSided, None };
-constexpr std::array kChangeNames{"lost", "gained", "retyped", "shifted", "one side", ""};
+enum class Change : std::uint8_t { Lost, Gained, Emptied, Retyped, Shifted, OneSided, None };
+constexpr std::array kChangeNames{"lost", "gained", "emptied", "retyped", "shifted", "one side", ""};
 
 Result<Side> openSide(const SideChoice& choice, const Material& material) {
   if (choice.isOpen()) return Side{choice, material.dataset, material.readings};
@@ -42,7 +42,9 @@ Change changeOf(const FeaturePair& pair) {
   const auto [first, second] = pair.profiles;
   if (!pair.finding) return first != nullptr && second != nullptr ? Change::None : Change::OneSided;
   if (first == nullptr || second == nullptr) return first == nullptr ? Change::Gained : Change::Lost;
-  return pair.finding->rule == "schema-drift" ? Change::Retyped : Change::Shifted;
+  if (pair.finding->rule != "schema-drift") return Change::Shifted;
+  const auto isFilled = [](const FeatureProfile* side) { return side->ofEmptiness(Emptiness::NotEmpty).count > 0; };
+  return isFilled(first) && !isFilled(second) ? Change::Emptied : Change::Retyped;
 }
 
 QString gistOf(const FeatureProfile* feature) {

@@ -65,6 +65,7 @@ void Browsing::arrange(std::optional<std::uint64_t> record) {
 
 QString Browsing::whyEmpty() const {
   const QString wayBack = " Back (Alt+Left) shows the former list.";
+  if (document_.state() == Document::State::Empty) return "No data is open. Open some (Ctrl+O), or drop it here.";
   if (search_ == Search::Running) return "Looking for matches…";
   if (search_ == Search::Cancelled) return "No record had matched when the search was cancelled." + wayBack;
   if (search_ == Search::Failed) return "The filter could not be applied." + wayBack;

@@ -129,6 +129,7 @@ FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
   connect(table_, &QTableView::activated, this, &FilesPanel::showSelected);
   connect(show_, &QPushButton::clicked, this, &FilesPanel::showSelected);
   connect(split_, &QComboBox::activated, this, &FilesPanel::showSplit);
+  follow(nullptr);
 }
 
 void FilesPanel::follow(const DatasetPtr& before) {
@@ -158,7 +159,7 @@ void FilesPanel::describeCurrent() {
   const DatasetPtr& dataset = workspace_.document.dataset();
   const auto file = static_cast<std::size_t>(table_->currentIndex().row());
   std::vector<Finding> findings;
-  std::string text;
+  std::string text = dataset ? "" : "No data is open.";
   if (dataset && file < dataset->shards().size()) {
     findings = shardFindings(*dataset, file);
     if (findings.empty() && dataset->shard(file).index.complete) text = "Every checksum in this file holds.\n\n";

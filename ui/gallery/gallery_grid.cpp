@@ -191,18 +191,7 @@ void GalleryGrid::paintPicture(QPainter& painter, const QRect& area, const Thumb
   const QRectF picture = paintThumbnail(painter, area, thumbnail.image);
   painter.save();
   painter.setClipRect(area.adjusted(-kTileMargin + 1, -kTileMargin + 1, kTileMargin - 1, 2));
-  bool hasBadBox = false;
-  for (const Box& box : boxesShown_ ? std::span(thumbnail.boxes) : std::span<const Box>()) {
-    const bool bad = box.outOfRange || box.inverted;
-    hasBadBox = hasBadBox || bad;
-    painter.setPen(QPen(bad ? severityColour(Severity::Error) : seriesColour(box.object.id.value_or(0)), 1.5));
-    const auto at = [&](double x, double y) {
-      return picture.topLeft() +
-             QPointF(std::clamp(x, -1.0, 2.0) * picture.width(), std::clamp(y, -1.0, 2.0) * picture.height());
-    };
-    if (std::isfinite(box.left + box.top + box.right + box.bottom))
-      painter.drawRect(QRectF(at(box.left, box.top), at(box.right, box.bottom)));
-  }
+  const bool hasBadBox = boxesShown_ && !paintBoxes(painter, picture, thumbnail.boxes, 1.5);
   painter.restore();
   if (hasBadBox || !thumbnail.problem.isEmpty())
     paintBadge(painter, area, hasBadBox ? Severity::Warning : Severity::Error);

@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 #include <array>
 
-#include "core/diagnose/label_map.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
@@ -12,15 +11,6 @@ namespace rs {
 namespace {
 
 constexpr int kSizeStep = 16;
-
-std::optional<std::string> likelyCaption(const std::vector<std::string>& keys) {
-  for (const std::string_view ending : {"class/text", "label", "labels", "class", "category", "filename", "name"}) {
-    const auto key = std::ranges::find_if(keys, [&](const std::string& each) { return each.ends_with(ending); });
-    if (key != keys.end()) return *key;
-  }
-  const auto key = std::ranges::find_if(keys, namesLabel);
-  return key != keys.end() ? std::optional(*key) : std::nullopt;
-}
 
 }  // namespace
 

@@ -27,14 +27,29 @@ QToolButton* buttonFor(QAction* action) {
   return button;
 }
 
+QWidget* invitation(QAction* choose) {
+  auto* page = new QWidget;
+  auto* layout = new QVBoxLayout(page);
+  layout->addStretch();
+  layout->addWidget(placeholderLabel(
+      "Choose a SavedModel or a TF1 checkpoint, or drop its folder here, to see what it takes and whether the data "
+      "suits it.\nNothing runs until you press Run."));
+  layout->addWidget(makeButton("inviteModel", "Choose a model…", "model", [choose] { choose->trigger(); }), 0,
+                    Qt::AlignHCenter);
+  layout->addStretch();
+  return page;
+}
+
 std::string checkText(const DryRun& run) {
   const std::string tried = counted(run.records, "undamaged record");
   const char* partial = run.complete ? "" : " Partial: the rest were not checked.";
   if (run.records == 0) return fmt::format("There is no undamaged record to check.{}", partial);
   if (run.rejected > 0) {
     const auto worst = std::ranges::max_element(run.rows, {}, &SpecRow::count);
-    const std::string cause =
-        worst != run.rows.end() && worst->count > 0 ? ", most of them over " + ticked(printable(worst->key, 60)) : "";
+    std::string cause;
+    if (worst != run.rows.end() && worst->count > 0)
+      cause = (worst->count >= run.rejected ? " because of " : ", most often because of ") +
+              ticked(printable(worst->key, 60));
     return fmt::format("The model would reject {} of {}{}.{}", grouped(run.rejected), tried, cause, partial);
   }
   const bool misreads = std::ranges::any_of(run.findings, [](const Finding& finding) {
@@ -66,9 +81,7 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
   pages_->addTab(new OutputsPage(workspace), "Outputs");
   pages_->addTab(new ResultsPage(workspace), "Results");
   pages_->addTab(new TryPage(workspace), "Try");
-  addWidget(placeholderLabel(
-      "Choose a SavedModel or a TF1 checkpoint (Ctrl+M), or drop its folder here, to see what it takes "
-      "and whether the data suits it.\nNothing runs until you press Run."));
+  addWidget(invitation(controls.choose));
   addWidget(stackIn(new QWidget,
                     {toolRow({heading_, buttonFor(controls.saveResults), buttonFor(controls.runListed)}, heading_),
                      caution, toolRow({verdict_, suggest_}, verdict_), pages_},
@@ -130,7 +143,7 @@ void ModelPanel::showVerdict() {
     text = outcome.table.run ? qt(checkText(*outcome.table.run)) : "No record has been checked yet.";
   }
   if (plan->signature.recordInput() != nullptr && !plan->signature.batches())
-    text += " It also takes one record a call, so batch prediction fails: Problems has the fix.";
+    text.prepend("It takes one record a call, so batch prediction fails: Problems has the fix. ");
   const bool clean = outcome.table.run && outcome.table.run->complete && outcome.table.run->records > 0;
   verdict_->say(text, outcome.findings.empty() ? icon(clean ? "tick" : "note")
                                                : severityIcon(outcome.findings.front()->severity));

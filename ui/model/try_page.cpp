@@ -3,6 +3,7 @@
 #include <QShortcut>
 
 #include "core/feed/edited_record.h"
+#include "core/model/description.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/key_box.h"
@@ -153,9 +154,13 @@ void TryPage::run() {
 }
 
 Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title) {
-  if (const Status ready = plan.ready(); !ready)
-    return fail("{}. Choose its value under Inputs, or with the Feed button above if there is one",
-                ready.error().message);
+  if (const Status ready = plan.ready(); !ready) {
+    const bool suggested = std::ranges::any_of(plan.bindings, [](const Binding& binding) {
+      return binding.source == Binding::Source::Unbound && usualConstant(binding.input);
+    });
+    return fail("{}. {} its value under Inputs", ready.error().message,
+                suggested ? "Press Feed above, or choose" : "Choose");
+  }
   auto prediction = workspace_.model.predictor().runOne(*material.model, plan, payload, material.scan.stop);
   if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
   const ModelFailure failure = ModelFailure::ofRun(prediction.error());

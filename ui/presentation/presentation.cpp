@@ -2,9 +2,9 @@
 
 #include <QKeyEvent>
 
-#include "core/diagnose/label_map.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/key_box.h"
 #include "ui/widgets/thumbnail_painting.h"
 
 namespace rs {
@@ -30,9 +30,7 @@ void Presentation::showEvent(QShowEvent* /*event*/) {
 void Presentation::load() {
   constexpr int kLargestSide = 2048;
   if (!isVisible()) return;
-  const std::vector<std::string>& keys = workspace_.document.keys();
-  const auto label = std::ranges::find_if(keys, namesLabel);
-  labelKey_ = workspace_.model.judging().label.value_or(label != keys.end() ? *label : "");
+  labelKey_ = workspace_.model.judging().label.value_or(likelyCaption(workspace_.document.keys()).value_or(""));
   ThumbnailOptions options{.side = kLargestSide, .naming = workspace_.survey.labels.naming()};
   if (!labelKey_.empty()) options.captionKey = labelKey_;
   if (!workspace_.document.pictureKeys().empty()) options.usualKey = workspace_.document.pictureKeys().front();
@@ -57,9 +55,10 @@ const RecordResult* Presentation::result() const {
 QStringList Presentation::lines() const {
   QString prediction = failure_;
   if (const RecordResult* made = result()) {
-    prediction = predictedCell(*workspace_.model.results(), *made, workspace_.survey.labels.naming()).text;
+    const Cell cell = predictedCell(*workspace_.model.results(), *made, workspace_.survey.labels.naming());
+    prediction = made->rejected ? "Rejected: " + cell.problem : cell.text;
     if (!made->rejected && !prediction.isEmpty()) prediction.prepend("Predicted ");
-    if (made->confidence) prediction += qt("  ·  score " + shortest(*made->confidence));
+    if (made->confidence) prediction += qt(fmt::format("  ·  score {:.2f}", *made->confidence));
     if (made->correct) prediction.prepend(*made->correct ? "✓ " : "✗ ");
   } else if (workspace_.model.running()) {
     prediction = "Running…";
@@ -100,14 +99,15 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
   };
   const QRect stage = rect().adjusted(unit, unit, -unit, -10 * unit);
   if (!picture_.image.isNull()) {
-    paintThumbnail(painter, stage, picture_.image);
+    paintBoxes(painter, paintThumbnail(painter, stage, picture_.image), picture_.boxes, 3);
   } else {
     write(picture_.problem.isEmpty() ? "This record has no picture" : "This record " + picture_.problem,
           stage.center().y(), unit * 3 / 2, dim);
   }
   const QStringList beneath = lines();
-  const bool wrong = result() != nullptr && (result()->correct == false || result()->rejected);
-  write(beneath[0], height() - 9 * unit, failure_.isEmpty() ? unit * 5 / 2 : unit,
+  const bool rejected = result() != nullptr && result()->rejected;
+  const bool wrong = rejected || (result() != nullptr && result()->correct == false);
+  write(beneath[0], height() - 9 * unit, failure_.isEmpty() && !rejected ? unit * 5 / 2 : unit,
         wrong ? QColor(0xFF, 0x8A, 0x80) : QColor(Qt::white));
   write(beneath[1], height() - 5 * unit, unit * 3 / 2, dim);
   write(workspace_.model.model() ? "←  → browse      Enter runs the model      Esc leaves"

@@ -42,11 +42,10 @@ RecordTable::RecordTable(Workspace& workspace)
   connect(&browsing, &Browsing::rowsChanged, this, &RecordTable::slide);
   connect(&browsing, &Browsing::currentChanged, this, &RecordTable::revealCurrent);
   connect(&browsing, &Browsing::selectionChanged, this, &RecordTable::repaintAll);
-  connect(&workspace.document, &Document::reset, this, [this] {
-    widths_.clear();
-    sizedByUser_.clear();
-  });
+  connect(&workspace.document, &Document::stateChanged, this, &RecordTable::loadWidths);
   connect(&model_, &TableModel::modelReset, this, &RecordTable::restoreColumns);
+  // With no rows, no cell comes to have its column fitted.
+  connect(&model_, &TableModel::modelReset, this, &RecordTable::fitColumns, Qt::QueuedConnection);
   connect(&model_, &TableModel::dataChanged, this, [this] {
     spanBanners();
     fitColumns();
@@ -56,6 +55,7 @@ RecordTable::RecordTable(Workspace& workspace)
     if (fitting_ || QGuiApplication::mouseButtons() == Qt::NoButton || !horizontalHeader()->underMouse()) return;
     sizedByUser_.insert(model_.columns()[column]);
     widths_[model_.columns()[column]] = width;
+    saveWidths();
   });
   connect(verticalHeader(), &QHeaderView::sectionPressed, this, [this](int line) {
     workspace_.browsing.choose(model_.top() + line, choiceForClick(QGuiApplication::keyboardModifiers()));
@@ -87,6 +87,29 @@ void RecordTable::revealCurrent() {
 void RecordTable::repaintAll() {
   viewport()->update();
   verticalHeader()->viewport()->update();
+}
+
+void RecordTable::loadWidths() {
+  if (std::exchange(dataset_, workspace_.document.names()) == dataset_) return;
+  widths_.clear();
+  sizedByUser_.clear();
+  for (const std::string& item : Settings(dataset_).bytesList("columns/widths")) {
+    const std::size_t mark = item.find_first_of("@:");
+    if (mark == std::string::npos) continue;
+    const TableColumn column{item[mark] == '@' ? TableColumn::Kind::Computed : TableColumn::Kind::Feature,
+                             item.substr(mark + 1)};
+    widths_[column] = std::atoi(item.c_str());
+    sizedByUser_.insert(column);
+  }
+}
+
+void RecordTable::saveWidths() {
+  std::vector<std::string> items;
+  for (const TableColumn& column : sizedByUser_) {
+    if (const auto name = column.columnName())
+      items.push_back(fmt::format("{}{}{}", widths_[column], name->computed ? '@' : ':', name->name));
+  }
+  Settings(dataset_).setBytesList("columns/widths", items);
 }
 
 void RecordTable::restoreColumns() {

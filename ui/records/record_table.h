@@ -36,6 +36,8 @@ class RecordTable : public QTableView {
   void slide();
   void revealCurrent();
   void repaintAll();
+  void loadWidths();
+  void saveWidths();
   void restoreColumns();
   void fitColumns();
   void spanBanners();
@@ -48,6 +50,7 @@ class RecordTable : public QTableView {
   TableModel model_;
   LongScrollBar* scrollBar_;
   TableMenus* menus_ = nullptr;
+  DatasetNames dataset_;
   std::map<TableColumn, int> widths_;
   /// Other columns widen to fit what comes into view.
   std::set<TableColumn> sizedByUser_;

@@ -124,7 +124,7 @@ void MainWindow::buildPages() {
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
-  pages_->addWidget(new WelcomePage(workspace_.document, *opening_));
+  pages_->addWidget(new WelcomePage(*opening_));
   pages_->addWidget(splitter_);
 
   auto* centre = new QWidget;

@@ -91,10 +91,13 @@ void MainWindow::buildMenus() {
 void MainWindow::buildViewMenu(QMenu& menu) {
   for (int tab = 0; tab < tabs_->count(); ++tab) {
     const QString name = tabs_->widget(tab)->property("view").toString();
-    needDataset_ << makeAction(this, qPrintable(name + "View"), tabs_->tabText(tab), "",
-                               QKeySequence(QString("Ctrl+%1").arg(tab + 1)),
-                               [this, name] { std::ignore = showView(name); });
-    menu.addAction(needDataset_.back());
+    QAction* action =
+        makeAction(this, qPrintable(name + "View"), tabs_->tabText(tab), "",
+                   QKeySequence(QString("Ctrl+%1").arg(tab + 1)), [this, name] { std::ignore = showView(name); });
+    action->setEnabled(false);
+    connect(pages_, &QStackedWidget::currentChanged, action,
+            [this, action] { action->setEnabled(pages_->currentWidget() == splitter_); });
+    menu.addAction(action);
   }
   menu.addSeparator();
   needDataset_ << findChild<QAction*>("chooseColumns");

@@ -50,6 +50,11 @@ void Opening::openSample() {
   workspace_.model.choose(bundledFile("sample/model"));
 }
 
+void Opening::reopen(const DatasetNames& names) {
+  if (names == DatasetNames{bundledFile("sample/digits.tfrecord").lexically_normal()}) return openSample();
+  workspace_.document.open(names);
+}
+
 void Opening::openPaths(const QStringList& paths) {
   // Looking at each of thousands of shards would hold up the window.
   constexpr qsizetype kMostWithAModel = 32;
@@ -63,6 +68,22 @@ void Opening::openPaths(const QStringList& paths) {
     }
   }
   if (!names.empty()) workspace_.document.open(std::move(names));
+}
+
+void Opening::runOnceReady(std::uint64_t record) {
+  auto* waiter = new QObject(&workspace_.model);
+  const auto tryRun = [this, record, waiter] {
+    // The label is guessed from the keys, which come with the sample.
+    if (!workspace_.model.model() || !workspace_.document.sampled() || workspace_.browsing.currentRecord() != record)
+      return;
+    delete waiter;
+    workspace_.model.run(RecordSet({record, record + 1}));
+  };
+  connect(&workspace_.model, &ModelSession::modelChanged, waiter, tryRun);
+  connect(&workspace_.browsing, &Browsing::currentChanged, waiter, tryRun);
+  connect(&workspace_.document, &Document::readingsChanged, waiter, tryRun);
+  connect(&workspace_.model, &ModelSession::failed, waiter, [waiter] { delete waiter; });
+  connect(&workspace_.document, &Document::reset, waiter, [waiter] { delete waiter; });
 }
 
 void Opening::askForData(PathQuestion::Wanted wanted, const QString& title) {
@@ -87,7 +108,7 @@ void Opening::listRecent() {
   const std::vector<DatasetNames> datasets = Settings().recentDatasets();
   for (const DatasetNames& names : datasets) {
     recent->addAction(menuText(datasetTitle(names) + "   —   " + datasetPlace(names)), this,
-                      [this, names] { workspace_.document.open(names); });
+                      [this, names] { reopen(names); });
   }
   if (datasets.empty()) return recent->addAction("Nothing opened yet")->setEnabled(false);
   recent->addSeparator();

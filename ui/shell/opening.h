@@ -17,8 +17,12 @@ class Opening : public QObject {
   Opening(Workspace& workspace, QWidget* window);
 
   void openSample();
+  /// One of the recent datasets; the sample comes with its model.
+  void reopen(const DatasetNames& names);
   /// Models among them are chosen, and the rest are opened as one dataset.
   void openPaths(const QStringList& paths);
+  /// For a command line that names both a model and a record, which asks for that one run.
+  void runOnceReady(std::uint64_t record);
 
   QAction* const files;
   QAction* const folder;

@@ -9,7 +9,7 @@
 
 namespace rs {
 
-WelcomePage::WelcomePage(Document& document, const Opening& opening) {
+WelcomePage::WelcomePage(Opening& opening) {
   auto* title = new QLabel("Drop TFRecord files or a folder here");
   QFont large = title->font();
   large.setPointSizeF(large.pointSizeF() * 1.8);
@@ -33,8 +33,8 @@ WelcomePage::WelcomePage(Document& document, const Opening& opening) {
   recent_->setTextElideMode(Qt::ElideMiddle);
   recent_->setFixedSize(620, 220);
   recent_->setColumnWidth(0, 260);
-  const auto reopen = [this, &document](const QModelIndex& index) {
-    if (isVisible()) document.open(datasets_.at(index.row()));
+  const auto reopen = [this, &opening](const QModelIndex& index) {
+    if (isVisible()) opening.reopen(datasets_.at(index.row()));
   };
   connect(recent_, &QTreeWidget::clicked, this, reopen);
   connect(recent_, &QTreeWidget::activated, this, reopen);

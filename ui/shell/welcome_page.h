@@ -12,7 +12,7 @@ class WelcomePage : public QWidget {
   Q_OBJECT
 
  public:
-  WelcomePage(Document& document, const Opening& opening);
+  explicit WelcomePage(Opening& opening);
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -115,7 +115,8 @@ FindingListView::FindingListView() {
 void FindingListView::setFindings(FindingList findings) {
   if (findings == model_.findings()) return;
   const QScopedValueRollback replacing(replacing_, true);
-  const FindingPtr former = current();
+  chosenByUser_ = chosenByUser_ && !findings.empty();
+  const FindingPtr former = chosenByUser_ ? current() : nullptr;
   const auto same = std::ranges::find_if(findings, [&](const FindingPtr& each) {
     return former && std::tie(each->rule, each->feature, each->file, each->offset) ==
                          std::tie(former->rule, former->feature, former->file, former->offset);
@@ -138,6 +139,7 @@ FindingPtr FindingListView::current() const {
 void FindingListView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
   QListView::currentChanged(current, previous);
   if (replacing_ || !current.isValid()) return;
+  chosenByUser_ = true;
   emit currentFindingChanged();
   emit chosen(this->current());
 }
@@ -160,6 +162,7 @@ void FindingListView::mouseReleaseEvent(QMouseEvent* event) {
   QListView::mouseReleaseEvent(event);
   if (event->button() != Qt::LeftButton || !indexAt(event->pos()).isValid() || !current()) return;
   // The first finding is current unasked, so a click on it changes nothing that the view would tell of.
+  chosenByUser_ = true;
   emit chosen(current());
   if (isOnLink(event->pos())) emit recordsAsked(current());
 }

@@ -31,7 +31,7 @@ class FindingListView : public QListView {
  public:
   FindingListView();
 
-  /// Stays on the finding of the same rule and place, or else at the same row.
+  /// Stays on the finding that the user chose, by its rule and place, or else at the same row.
   void setFindings(FindingList findings);
   /// Null if there are none.
   [[nodiscard]] FindingPtr current() const;
@@ -54,6 +54,7 @@ class FindingListView : public QListView {
 
   FindingModel model_;
   bool replacing_ = false;
+  bool chosenByUser_ = false;
 };
 
 }  // namespace rs

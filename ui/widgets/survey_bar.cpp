@@ -44,6 +44,7 @@ QString SurveyBar::stateText() const {
   using enum SurveySession::State;
   const SurveySession& survey = workspace_.survey;
   const auto& [profile, found] = survey.outcome();
+  if (workspace_.document.state() == Document::State::Empty) return "No data is open.";
   if (survey.state() == Waiting) return "Checking starts once the files are indexed.";
   if (survey.state() == Failed) return "Checking failed. " + survey.problem();
   const Scope& part = survey.part();

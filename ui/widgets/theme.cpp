@@ -2,9 +2,11 @@
 
 #include <QApplication>
 #include <QFontDatabase>
-#include <QStyle>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 #include <array>
+#include <utility>
 
 #include "ui/document/settings.h"
 #include "ui/document/strings.h"
@@ -34,11 +36,28 @@ QPalette paletteOf(bool dark) {
   return palette;
 }
 
+/// Fusion outlines a tick box with a shade of the window's colour, which is lost on a dark ground.
+class OutlinedFusion : public QProxyStyle {
+ public:
+  OutlinedFusion() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    const auto* box = qstyleoption_cast<const QStyleOptionButton*>(option);
+    if (box == nullptr || !isDarkTheme() || (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton))
+      return QProxyStyle::drawPrimitive(element, option, painter, widget);
+    QStyleOptionButton lighter = *box;
+    lighter.palette.setColor(QPalette::Window, mutedColour());
+    QProxyStyle::drawPrimitive(element, &lighter, painter, widget);
+  }
+};
+
 }  // namespace
 
 void applyTheme(Theme theme) {
   static const bool systemIsDark = isDarkTheme();
-  if (QApplication::style()->name() != "fusion") QApplication::setStyle("Fusion");
+  QApplication::setAttribute(Qt::AA_UseStyleSheetPropagationInWidgetStyles);
+  if (static bool styled = false; !std::exchange(styled, true)) QApplication::setStyle(new OutlinedFusion);
   QApplication::setPalette(paletteOf(theme == Theme::System ? systemIsDark : theme == Theme::Dark));
   QToolTip::setPalette(QApplication::palette());
 }

@@ -55,8 +55,9 @@ class EmptyFeature final : public FeatureRule {
         .message = fmt::format("{} is empty in {}: {}.", ticked(feature.key), evidence.share(empty), listText(kinds)),
         .effect = fmt::format("{}", fmt::join(effects, " ")),
         .fix =
-            always
-                ? "The step that wrote these records never filled it; mend that step, or stop writing the key."
+            always ? "The step that wrote these records never filled it; mend that step, or stop writing the key."
+            : feature.ofEmptiness(Emptiness::EmptyString).count > 0 || feature.isList
+                ? "Fill it where the records are written, or leave those records out."
                 : "Fill it where the records are written, leave those records out, or parse it with a VarLenFeature.",
         .count = empty.count,
         .filter = filterCall("empty", feature.key)};
