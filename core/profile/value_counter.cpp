@@ -13,8 +13,18 @@ ValueCounter::ValueCounter(Room room, HeadStart headStart) : threshold_(headStar
   if (headStart.overflowed) overflow();
 }
 
+ValueCounter::Entry ValueCounter::keep(const SeenValue& value, std::string& texts) {
+  const Entry entry{value.bits, static_cast<std::uint32_t>(texts.size()), value.type};
+  if (value.text != nullptr) texts += value.start();
+  return entry;
+}
+
+SeenValue ValueCounter::valueOf(const Entry& entry, const std::string& texts) {
+  return {entry.type, entry.bits, entry.type == FeatureType::Binary ? texts.data() + entry.textAt : nullptr};
+}
+
 void ValueCounter::addToSample(std::uint64_t hash, std::uint32_t lot, const SeenValue& value) {
-  sample_.push_back({lot, hash, {value.type, value.bits, std::string(value.start())}});
+  sample_.push_back({lot, hash, keep(value, sampleTexts_)});
   if (sample_.size() >= room_.sample + room_.sample / 2) trimSample();
 }
 
@@ -24,6 +34,9 @@ void ValueCounter::trimSample() {
   std::ranges::nth_element(sample_, last, {}, [](const Sampled& each) { return std::pair(each.lot, each.hash); });
   threshold_ = last->lot;
   sample_.resize(room_.sample);
+  const std::string texts = std::exchange(sampleTexts_, {});
+  if (texts.empty()) return;
+  for (Sampled& each : sample_) each.entry = keep(valueOf(each.entry, texts), sampleTexts_);
 }
 
 ValueCounter::Slot& ValueCounter::slotFor(std::uint64_t hash) {
@@ -38,8 +51,7 @@ void ValueCounter::addCounted(std::uint64_t hash, const SeenValue& value, std::u
   const bool isNew = slot.tally == 0;
   slot = {hash, (isNew ? entries_.size() : slot.tally) + count * kOneMore};
   if (!isNew) return;
-  entries_.push_back({value.bits, static_cast<std::uint32_t>(texts_.size()), value.type});
-  texts_ += value.start();
+  entries_.push_back(keep(value, texts_));
   if (entries_.size() > room_.distinct) return overflow();
   if (entries_.size() * 2 <= slots_.size()) return;
   mask_ = std::min(slots_.size() * 4, std::bit_ceil(room_.distinct * 2 + 2)) - 1;
@@ -59,8 +71,7 @@ void ValueCounter::overflow() {
 }
 
 SeenValue ValueCounter::valueIn(const Slot& slot) const {
-  const Entry& entry = entries_[slot.tally % kOneMore];
-  return {entry.type, entry.bits, entry.type == FeatureType::Binary ? texts_.data() + entry.textAt : nullptr};
+  return valueOf(entries_[slot.tally % kOneMore], texts_);
 }
 
 void ValueCounter::shrinkTo(Room room) {
@@ -82,28 +93,29 @@ void ValueCounter::merge(const ValueCounter& piece, Room room) {
     if (slot.tally != 0) addCounted(slot.hash, piece.valueIn(slot), slot.tally / kOneMore);
   }
   for (const Sampled& each : piece.sample_) {
-    if (each.lot <= threshold_) sample_.push_back(each);
+    if (each.lot <= threshold_) addToSample(each.hash, each.lot, valueOf(each.entry, piece.sampleTexts_));
   }
-  if (sample_.size() >= room_.sample + room_.sample / 2) trimSample();
 }
 
 /// Every value, or those of the sample.
 std::vector<CountedValue> ValueCounter::countedValues() const {
   std::vector<CountedValue> values;
+  const auto owned = [](const SeenValue& seen) {
+    return FeatureValue{seen.type, seen.bits, std::string(seen.start())};
+  };
   for (const Slot& slot : slots_) {
-    if (slot.tally == 0) continue;
-    const SeenValue seen = valueIn(slot);
-    values.push_back({{seen.type, seen.bits, std::string(seen.start())}, slot.tally / kOneMore});
+    if (slot.tally != 0) values.push_back({owned(valueIn(slot)), slot.tally / kOneMore});
   }
   if (!overflowed_) return values;
 
   ValueCounter trimmed(room_, {});
   trimmed.sample_ = sample_;
+  trimmed.sampleTexts_ = sampleTexts_;
   trimmed.trimSample();
   absl::flat_hash_map<std::uint64_t, std::size_t> places;
-  for (Sampled& each : trimmed.sample_) {
+  for (const Sampled& each : trimmed.sample_) {
     const auto [place, isNew] = places.try_emplace(each.hash, values.size());
-    if (isNew) values.push_back({std::move(each.value)});
+    if (isNew) values.push_back({owned(valueOf(each.entry, trimmed.sampleTexts_))});
     ++values[place->second].count;
   }
   return values;

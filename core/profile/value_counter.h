@@ -82,7 +82,7 @@ class ValueCounter {
   struct Sampled {
     std::uint32_t lot = 0;
     std::uint64_t hash = 0;
-    FeatureValue value;
+    Entry entry;
   };
 
   [[gnu::always_inline]] void addToSketch(std::uint64_t hash) {
@@ -95,6 +95,8 @@ class ValueCounter {
   Slot& slotFor(std::uint64_t hash);
   void overflow();
   void trimSample();
+  static Entry keep(const SeenValue& value, std::string& texts);
+  static SeenValue valueOf(const Entry& entry, const std::string& texts);
   [[nodiscard]] SeenValue valueIn(const Slot& slot) const;
   [[nodiscard]] std::vector<CountedValue> countedValues() const;
   [[nodiscard]] std::uint64_t sketchedDistinct() const;
@@ -110,6 +112,7 @@ class ValueCounter {
   std::vector<Entry> entries_;
   std::string texts_;
   std::vector<Sampled> sample_;
+  std::string sampleTexts_;
 };
 
 }  // namespace rs

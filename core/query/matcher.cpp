@@ -80,6 +80,22 @@ std::uint8_t hintOf(std::size_t keySize, char first, char last) {
   return static_cast<std::uint8_t>(keySize * 16 + first * 3 + last);
 }
 
+/// Gives where a map entry's key field begins, and moves past the entry. Null unless the key is short and comes first.
+[[gnu::always_inline]] inline const char* stepOverEntry(const char*& at, const char* end) {
+  if (end - at < 7) return nullptr;
+  const auto head = load<std::uint32_t>(at);
+  const char* entry = at + 2;
+  std::uint64_t size = head >> 8 & 0xFF;
+  if ((head & 0x80FF80FF) != 0x000A000A) [[unlikely]] {
+    entry = at + 1;
+    if (*at != '\n' || !readVarint(entry, end, size) || end - entry < 5 || entry[0] != '\n' || (entry[1] & 0x80) != 0)
+      return nullptr;
+  }
+  if (size > static_cast<std::uint64_t>(end - entry) || static_cast<std::uint8_t>(entry[1]) + 4U > size) return nullptr;
+  at = entry + size;
+  return entry;
+}
+
 }  // namespace
 
 Matcher::Matcher(std::span<const Filter> filters, const Dataset& dataset, const Readings& readings,
@@ -91,7 +107,8 @@ Matcher::Matcher(std::span<const Filter> filters, const Dataset& dataset, const 
     for (const std::string& name : filter.columns()) binding.columns.push_back(findColumn(columns, name));
     for (const std::string& key : filter.keys()) {
       binding.slotOfKey.push_back(keys_.add(key));
-      if (!key.empty()) hinted_.at(hintOf(key.size(), key.front(), key.back())) = true;
+      canSkim_ = canSkim_ && !key.empty();
+      if (canSkim_) hinted_.at(hintOf(key.size(), key.front(), key.back())) = true;
     }
   }
   slots_.resize(keys_.size());
@@ -121,21 +138,25 @@ bool Matcher::skim() {
   if (!outer.next(features) || !features.isSized(1) || !outer.finished()) return false;
   const char* const end = features.bytes.end();
   for (const char* at = features.bytes.data(); at != end;) {
-    std::uint64_t size = 0;
-    if (*at++ != '\n' || !readVarint(at, end, size) || size > static_cast<std::uint64_t>(end - at) || size < 5)
-      return false;
-    const char* const entry = at;
-    at += size;
-    const auto keySize = static_cast<std::size_t>(static_cast<std::uint8_t>(entry[1]));
-    if (entry[0] != '\n' || keySize - 1 > 126 || keySize + 4 > size) return false;
-    if (!hinted_[hintOf(keySize, entry[2], entry[1 + keySize])]) continue;
-
-    const std::uint32_t number = keys_.find({entry + 2, keySize});
-    if (number == KeyTable::kNoKey) continue;
-    Slot& slot = slots_[number];
-    WireField value;
-    if (!WireReader({entry + 2 + keySize, at}).next(value) || !slot.skimmed.parse(value.bytes)) return false;
-    fill(slot, {&slot.skimmed, 1}, false);
+    // Keys come in no set order, so a branch on each would be mispredicted; likely ones are gathered without one.
+    std::array<std::array<const char*, 2>, 16> likely;
+    std::size_t count = 0;
+    while (at != end && count < likely.size()) {
+      const char* const entry = stepOverEntry(at, end);
+      if (entry == nullptr) return false;
+      const auto keySize = static_cast<std::uint8_t>(entry[1]);
+      likely[count] = {entry, at};
+      count += hinted_[hintOf(keySize, entry[2], entry[1 + keySize])] ? 1 : 0;
+    }
+    for (const auto& [entry, entryEnd] : std::span(likely).first(count)) {
+      const Bytes key(entry + 2, static_cast<std::uint8_t>(entry[1]));
+      const std::uint32_t number = keys_.find(key);
+      if (number == KeyTable::kNoKey) continue;
+      Slot& slot = slots_[number];
+      WireField value;
+      if (!WireReader({key.end(), entryEnd}).next(value) || !slot.skimmed.parse(value.bytes)) return false;
+      fill(slot, {&slot.skimmed, 1}, false);
+    }
   }
   return true;
 }
@@ -167,7 +188,7 @@ KeySighting Matcher::sightingOf(Bytes key) const {
   return {types != 0, met(FeatureType::Float) || met(FeatureType::Int64), met(FeatureType::Binary)};
 }
 
-std::optional<std::uint64_t> Matcher::lengthOf(const Slot& slot) const {
+[[gnu::always_inline]] inline std::optional<std::uint64_t> Matcher::lengthOf(const Slot& slot) const {
   if (slot.turn != turn_) return std::nullopt;
   return slot.isList ? slot.features.size() : slot.features[0].count;
 }
