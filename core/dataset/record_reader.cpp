@@ -81,7 +81,6 @@ bool RecordReader::moveTo(std::uint64_t local) {
 }
 
 bool RecordReader::take(Record& record) {
-  constexpr std::uint64_t kFetchedAhead = 2048;
   const std::vector<Mark>& marks = layout_->marks;
   if (nextMark_ < marks.size() && marks[nextMark_].record == next_.record) next_ = marks[nextMark_++];
   Bytes bytes = source_->view(next_.offset, kHeaderSize);
@@ -98,9 +97,7 @@ bool RecordReader::take(Record& record) {
   }
   if (bytes.size() < size) bytes = source_->view(next_.offset, size);
   if (bytes.size() < size) return false;
-  // The processor's own prefetching stops at each page.
-  const Bytes ahead = bytes.substr(std::min<std::size_t>(bytes.size(), kFetchedAhead), std::min(size, kFetchedAhead));
-  for (std::size_t at = 0; at < ahead.size(); at += 64) __builtin_prefetch(ahead.data() + at);
+  fetchAhead(bytes.data(), size);
 
   record.number = records_.begin + next_.record;
   record.shard = shard_;

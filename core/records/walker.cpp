@@ -36,8 +36,7 @@ void Walker::takeSoundRun(std::uint64_t limit) {
   while (place.offset < limit && end - at >= static_cast<std::ptrdiff_t>(kFrameOverhead)) {
     const std::uint64_t length = payloadLength(at);
     if (length > std::min<std::uint64_t>(end - at - kFrameOverhead, kWalkPiece)) break;
-    // The hardware's own prefetching stops at each page's edge.
-    __builtin_prefetch(at + 2048);
+    fetchAhead(at, length + kFrameOverhead);
     if (!isSoundHeader(at) || !isSoundPayload(at, length)) break;
     if (markIsDue(place)) [[unlikely]] {
       layout_.end = place;
