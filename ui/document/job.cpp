@@ -24,10 +24,9 @@ void Job::start(Task task) {
   stop_.request_stop();
   stop_ = {};
   const auto post = [this, generation = ++generation_](std::function<void()> result) {
-    const auto deliver = [this, generation, result = std::move(result)] {
-      if (generation == generation_) result();
-    };
-    QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+    const std::scoped_lock lock(mutex_);
+    posted_.emplace_back(generation, std::move(result));
+    QMetaObject::invokeMethod(this, "deliverNext", Qt::QueuedConnection);
   };
   {
     const std::scoped_lock lock(mutex_);
@@ -45,6 +44,14 @@ void Job::start(Task task) {
   }
   wake_.notify_one();
   setBusy(true);
+}
+
+void Job::deliverNext() {
+  std::unique_lock lock(mutex_);
+  const auto [generation, result] = std::move(posted_.front());
+  posted_.pop_front();
+  lock.unlock();
+  if (generation == generation_) result();
 }
 
 void Job::cancel() {

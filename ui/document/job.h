@@ -5,6 +5,7 @@
 #include <QObject>
 #include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <mutex>
 #include <stop_token>
@@ -52,6 +53,7 @@ class Job : public QObject {
  private:
   void serve(const std::stop_token& quit, Priority priority);
   void setBusy(bool busy);
+  Q_INVOKABLE void deliverNext();
 
   std::uint64_t generation_ = 0;
   bool busy_ = false;
@@ -59,6 +61,8 @@ class Job : public QObject {
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::function<void()> pending_;
+  /// Results with their generation. They cross threads under our lock, since ThreadSanitizer cannot see Qt's.
+  std::deque<std::pair<std::uint64_t, std::function<void()>>> posted_;
   std::jthread thread_;
 };
 

@@ -71,9 +71,12 @@ FilterBar::FilterBar(Workspace& workspace) : workspace_(workspace) {
   connect(completer_, qOverload<const QModelIndex&>(&QCompleter::activated), this,
           [this](const QModelIndex& index) { take(index.row()); });
   // The window's shortcuts still work while the list is open, and some of them move the focus.
-  connect(qApp, &QApplication::focusChanged, this, [this](const QWidget* /*before*/, const QWidget* now) {
-    if (now != this && now != completer_->popup()) completer_->popup()->hide();
-  });
+  // This comes during the bar's own destruction too, so it reads none of its members.
+  QWidget* const popup = completer_->popup();
+  connect(qApp, &QApplication::focusChanged, popup,
+          [popup, bar = static_cast<QWidget*>(this)](const QWidget* /*before*/, const QWidget* now) {
+            if (now != bar && now != popup) popup->hide();
+          });
   connect(this, &QLineEdit::textEdited, this, [this] { offerCompletions(false); });
   connect(this, &QLineEdit::textChanged, clear, [clear](const QString& typed) { clear->setVisible(!typed.isEmpty()); });
   connect(&workspace.filtering, &Filtering::textChanged, this, &FilterBar::followFilter);
