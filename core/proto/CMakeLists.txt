@@ -15,3 +15,7 @@ add_dependencies(core_proto generated_protos)
 set_target_properties(core_proto PROPERTIES UNITY_BUILD OFF)
 target_include_directories(core_proto SYSTEM PUBLIC ${generated})
 target_link_libraries(core_proto PUBLIC core_base protobuf::libprotobuf)
+if(RECORDSCOPE_SANITIZERS STREQUAL thread)
+  # With this macro, protobuf's headers lay a map out otherwise than the system's library does.
+  target_compile_options(core_proto PUBLIC -U__SANITIZE_THREAD__)
+endif()

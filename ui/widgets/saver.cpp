@@ -64,14 +64,14 @@ void Saver::write(const Path& path, const Content& content) {
           return writeFile(path, bytes);
         });
     // Not through the job, which would drop it if another save has begun.
-    if (!written)
-      QMetaObject::invokeMethod(
-          this, [this, message = written.error().message] { complain(message); }, Qt::QueuedConnection);
+    if (written) return;
+    QMetaObject::invokeMethod(this, "complain", Qt::QueuedConnection,
+                              Q_ARG(QString, sentence(written.error().message)));
   });
 }
 
-void Saver::complain(const std::string& message) {
-  auto* box = new QMessageBox(QMessageBox::Warning, "Not saved", sentence(message), QMessageBox::Ok, window_);
+void Saver::complain(const QString& message) {
+  auto* box = new QMessageBox(QMessageBox::Warning, "Not saved", message, QMessageBox::Ok, window_);
   box->setTextFormat(Qt::PlainText);
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->open();

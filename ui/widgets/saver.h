@@ -27,7 +27,7 @@ class Saver : public QObject {
   /// Never that of the data, unless the user has saved there from this dataset.
   [[nodiscard]] QString startingFolder() const;
   void write(const Path& path, const Content& content);
-  void complain(const std::string& message);
+  Q_INVOKABLE void complain(const QString& message);
 
   const Document& document_;
   QWidget* window_;
