@@ -40,8 +40,9 @@ FilterResult<FilterToken> quotedToken(std::string_view text, std::size_t begin) 
   return tl::unexpected(FilterError{fmt::format("this has no closing {}", quote), begin, text.size()});
 }
 
-std::optional<long double> numberIn(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
+std::optional<long double> numberIn(std::string_view text) {
+  // A copy, since for a long double libstdc++ 12 reads on to the next zero byte.
+  const std::string word(text.substr(text.starts_with('+') ? 1 : 0));
   long double number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;

@@ -80,6 +80,12 @@ TEST_F(Language, ErrorsPointAtTheirPlace) {
   }
 }
 
+TEST_F(Language, ReadsNothingPastTheEndOfItsText) {
+  const std::string_view text = "score > -inf";
+  const std::vector<char> unterminated(text.begin(), text.end());
+  EXPECT_TRUE(Filter::parse({unterminated.data(), unterminated.size()}).has_value());
+}
+
 TEST_F(Language, LimitsNestingButNotLength) {
   const auto nested = [](std::size_t depth) {
     return std::string(depth, '(') + "label == 1" + std::string(depth, ')');
