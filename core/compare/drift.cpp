@@ -13,6 +13,16 @@ namespace {
 constexpr double kFalseAlarms = 1e-4;
 /// A smaller difference in shares is not worth telling of, however sure.
 constexpr double kLeastShift = 0.1;
+/// Fewer records than this agree by chance.
+constexpr std::uint64_t kFewestTelling = 20;
+
+bool isNeverFilled(const FeatureProfile& feature) {
+  return feature.ofEmptiness(Emptiness::NotEmpty).count == 0 && feature.present >= kFewestTelling;
+}
+
+bool isMostlyFilled(const FeatureProfile& feature) {
+  return feature.ofEmptiness(Emptiness::NotEmpty).count * 2 > feature.fillings.total();
+}
 
 double shareOf(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -130,8 +140,13 @@ class DriftJudge {
   Findings findings() && {
     for (const FeatureProfile& feature : first_.features) {
       const FeatureProfile* other = counterpartIn(second_, feature);
-      if (other == nullptr) addOneSided(feature, true);
-      if (other != nullptr && !addEmptied(feature, *other) && !addRetyped(feature, *other)) addShift(feature, *other);
+      if (other == nullptr) {
+        addOneSided(feature, true);
+      } else if (isEmptied(feature, *other)) {
+        addEmptied(*other);
+      } else if (!addRetyped(feature, *other)) {
+        addShift(feature, *other);
+      }
     }
     for (const FeatureProfile& feature : second_.features) {
       if (counterpartIn(first_, feature) == nullptr) addOneSided(feature, false);
@@ -174,7 +189,6 @@ class DriftJudge {
 
   /// What a parser or a decoder relies on, if nearly all records agree on it.
   static std::array<std::string, 4> schemaOf(const FeatureProfile& feature) {
-    constexpr std::uint64_t kFewestTelling = 20;
     const auto isSteady = [](const auto& census) {
       return census.total() >= kFewestTelling &&
              isRare(census.total() - census.commonest()->second.count, census.total());
@@ -182,8 +196,8 @@ class DriftJudge {
     std::array<std::string, 4> schema;
     if (feature.commonestType() != FeatureType::None) schema[0] = typeName(feature.commonestType());
     if (isSteady(feature.lengths)) schema[1] = counted(feature.lengths.commonest()->first, "value");
-    if (feature.ofEmptiness(Emptiness::NotEmpty).count == 0 && feature.present >= kFewestTelling) schema[2] = "empty";
-    if (feature.ofEmptiness(Emptiness::NotEmpty).count * 2 > feature.fillings.total()) schema[2] = "filled";
+    if (isNeverFilled(feature)) schema[2] = "empty";
+    if (isMostlyFilled(feature)) schema[2] = "filled";
     if (!holdsBinaryForms(feature) || feature.commonestType() != FeatureType::Binary) return schema;
     // Raw bytes may be guessed at differently in each; their size is a fact.
     const ValueForm& form = feature.forms.commonest()->first;
@@ -193,17 +207,15 @@ class DriftJudge {
     return schema;
   }
 
-  bool addEmptied(const FeatureProfile& first, const FeatureProfile& second) {
-    if (schemaOf(first)[2] != "filled" || schemaOf(second)[2] != "empty") return false;
+  void addEmptied(const FeatureProfile& second) {
     findings_.push_back(
         {.rule = "schema-drift",
          .severity = Severity::Warning,
          .message = fmt::format("{} is filled in the first dataset, and empty in all {} of the second that have it.",
-                                ticked(first.key), counted(second.present, "record")),
+                                ticked(second.key), counted(second.present, "record")),
          .effect = "The code that reads the first fails on the second, or reads only its default.",
          .fix = "The step that wrote the second dataset never filled it; mend that step.",
-         .feature = first.key});
-    return true;
+         .feature = second.key});
   }
 
   bool addRetyped(const FeatureProfile& first, const FeatureProfile& second) {
@@ -292,6 +304,10 @@ const FeatureProfile* counterpartIn(const Profile& profile, const FeatureProfile
   const auto place = [](const FeatureProfile& each) { return std::tie(each.isList, each.key); };
   const auto found = std::ranges::lower_bound(profile.features, place(feature), {}, place);
   return found != profile.features.end() && place(*found) == place(feature) ? &*found : nullptr;
+}
+
+bool isEmptied(const FeatureProfile& first, const FeatureProfile& second) {
+  return isMostlyFilled(first) && isNeverFilled(second);
 }
 
 Findings driftFindings(const Profile& first, const Profile& second) {

@@ -8,6 +8,9 @@ namespace rs {
 /// `schema-drift` and `value-drift`.
 Findings driftFindings(const Profile& first, const Profile& second);
 
+/// Whether a feature that was filled is empty in every record of the second.
+bool isEmptied(const FeatureProfile& first, const FeatureProfile& second);
+
 /// The values of one feature in two datasets, over the same bars.
 struct Overlay {
   struct Bar {

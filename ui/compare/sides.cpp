@@ -43,8 +43,7 @@ Change changeOf(const FeaturePair& pair) {
   if (!pair.finding) return first != nullptr && second != nullptr ? Change::None : Change::OneSided;
   if (first == nullptr || second == nullptr) return first == nullptr ? Change::Gained : Change::Lost;
   if (pair.finding->rule != "schema-drift") return Change::Shifted;
-  const auto isFilled = [](const FeatureProfile* side) { return side->ofEmptiness(Emptiness::NotEmpty).count > 0; };
-  return isFilled(first) && !isFilled(second) ? Change::Emptied : Change::Retyped;
+  return isEmptied(*first, *second) ? Change::Emptied : Change::Retyped;
 }
 
 QString gistOf(const FeatureProfile* feature) {
