@@ -237,6 +237,14 @@ TEST_F(FilteringInWindow, RemembersColumnsPerDataset) {
   EXPECT_THAT(titles(), ElementsAre("label", "tokens"));
 }
 
+TEST_F(FilteringInWindow, RemembersAWidthChosenJustBeforeQuitting) {
+  workspace().columns.setWidth({"label"}, 222);
+  restart();
+  open(path);
+  EXPECT_EQ(table().columnWidth(0), 222);
+  EXPECT_THAT(Settings(workspace().document.names()).bytesList("columns/widths"), ElementsAre("222:label"));
+}
+
 TEST_F(FilteringInWindow, ChoosesAndCompletesAmongTenThousandKeys) {
   Features features;
   for (int key = 0; key < 10'000; ++key) features.emplace_back("k" + std::to_string(key), ints({key}));

@@ -14,10 +14,22 @@ std::vector<ColumnName> storedColumns(const Settings& settings, const QString& k
   return columns;
 }
 
+std::map<ColumnName, int> storedWidths(const Settings& settings) {
+  std::map<ColumnName, int> widths;
+  for (const std::string& item : settings.bytesList("columns/widths")) {
+    if (const std::size_t mark = item.find_first_of("@:"); mark != std::string::npos)
+      widths[{item.substr(mark + 1), item[mark] == '@'}] = std::atoi(item.c_str());
+  }
+  return widths;
+}
+
+std::string storedName(const ColumnName& column) {
+  return (column.computed ? '@' : ':') + column.name;
+}
+
 void storeColumns(Settings& settings, const QString& key, const std::vector<ColumnName>& columns) {
-  std::vector<std::string> items;
-  items.reserve(columns.size());
-  for (const ColumnName& column : columns) items.push_back((column.computed ? '@' : ':') + column.name);
+  std::vector<std::string> items(columns.size());
+  std::ranges::transform(columns, items.begin(), storedName);
   items.empty() ? settings.remove(key) : settings.setBytesList(key, items);
 }
 
@@ -97,6 +109,19 @@ void ColumnLayout::bringToFront(const ColumnName& column) {
   emit broughtToFront();
 }
 
+std::optional<int> ColumnLayout::widthOf(const ColumnName& column) const {
+  const auto found = widths_.find(column);
+  return found != widths_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void ColumnLayout::setWidth(const ColumnName& column, int width) {
+  widths_[column] = width;
+  std::vector<std::string> items;
+  items.reserve(widths_.size());
+  for (const auto& [sized, itsWidth] : widths_) items.push_back(std::to_string(itsWidth) + storedName(sized));
+  widthStore_.schedule([dataset = dataset_, items] { Settings(dataset).setBytesList("columns/widths", items); });
+}
+
 void ColumnLayout::restoreDefaults() {
   placed_.clear();
   chosen_.clear();
@@ -107,7 +132,9 @@ void ColumnLayout::restoreDefaults() {
 void ColumnLayout::load() {
   if (dataset_ == document_.names()) return;
   dataset_ = document_.names();
+  widthStore_.flush();
   const Settings settings(dataset_);
+  widths_ = storedWidths(settings);
   placed_ = storedColumns(settings, "columns/first");
   hidesKeys_ = settings.value("columns/hideKeys").toBool();
   chosen_.clear();

@@ -1,4 +1,4 @@
-// Which columns there are, which are shown and in what order. The choices are remembered per dataset. UI thread only.
+// Which columns there are, which are shown, in what order and how wide. Remembered per dataset. UI thread only.
 #pragma once
 
 #include <QObject>
@@ -8,6 +8,7 @@
 
 #include "core/query/columns.h"
 #include "ui/document/document.h"
+#include "ui/document/late_store.h"
 
 namespace rs {
 
@@ -32,6 +33,9 @@ class ColumnLayout : public QObject {
   void move(const ColumnName& column, const ColumnName& target);
   /// Shows it as the first, even a key that the document has no room for.
   void bringToFront(const ColumnName& column);
+  /// Only of those that the user has sized.
+  [[nodiscard]] std::optional<int> widthOf(const ColumnName& column) const;
+  void setWidth(const ColumnName& column, int width);
   void restoreDefaults();
 
  signals:
@@ -53,6 +57,8 @@ class ColumnLayout : public QObject {
   std::map<ColumnName, bool> chosen_;
   /// So that showing three keys of 10,000 takes three choices.
   bool hidesKeys_ = false;
+  std::map<ColumnName, int> widths_;
+  LateStore widthStore_;
 };
 
 }  // namespace rs

@@ -46,8 +46,11 @@ Inspector::Inspector(Workspace& workspace)
   connect(&patience_, &QTimer::timeout, tabs_, &ValueTabs::showWaiting);
   connect(tree_, &FeatureTree::chosen, this, &Inspector::followTree);
   connect(tabs_, &ValueTabs::bytesChosen, tree_, &FeatureTree::reveal);
-  connect(splitter_, &QSplitter::splitterMoved, this,
-          [this] { Settings(workspace_.document.names()).setValue("inspector/splitter", splitter_->saveState()); });
+  connect(splitter_, &QSplitter::splitterMoved, this, [this] {
+    heightStore_.schedule([dataset = workspace_.document.names(), state = splitter_->saveState()] {
+      Settings(dataset).setValue("inspector/splitter", state);
+    });
+  });
   connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
   connect(&workspace.survey.findings, &FindingBoard::changed, this, &Inspector::showMark);
   connect(&workspace.survey.labels, &Labelling::changed, this, [this] {
@@ -174,6 +177,7 @@ void Inspector::shareHeight() {
   const int whole = std::max(400, height() - heading_->height());
   const int tree = std::clamp(tree_->wantedHeight(), whole * (drawn ? 20 : 35) / 100, whole * (drawn ? 33 : 58) / 100);
   splitter_->setSizes({tree, whole - tree});
+  heightStore_.flush();
   splitter_->restoreState(Settings(workspace_.document.names()).value("inspector/splitter").toByteArray());
   tree_->scrollTo(tree_->currentIndex());
 }

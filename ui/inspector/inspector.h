@@ -5,6 +5,7 @@
 #include <QWidget>
 #include <memory>
 
+#include "ui/document/late_store.h"
 #include "ui/document/workspace.h"
 
 class QActionGroup;
@@ -59,6 +60,7 @@ class Inspector : public QWidget {
   std::string path_;
   std::shared_ptr<const Inspection> inspection_;
   bool heightShared_ = false;
+  LateStore heightStore_;
   QTimer patience_;
   Job inspecting_;
 };

@@ -42,7 +42,7 @@ RecordTable::RecordTable(Workspace& workspace)
   connect(&browsing, &Browsing::rowsChanged, this, &RecordTable::slide);
   connect(&browsing, &Browsing::currentChanged, this, &RecordTable::revealCurrent);
   connect(&browsing, &Browsing::selectionChanged, this, &RecordTable::repaintAll);
-  connect(&workspace.document, &Document::stateChanged, this, &RecordTable::loadWidths);
+  connect(&workspace.document, &Document::reset, this, [this] { widths_.clear(); });
   connect(&model_, &TableModel::modelReset, this, &RecordTable::restoreColumns);
   // With no rows, no cell comes to have its column fitted.
   connect(&model_, &TableModel::modelReset, this, &RecordTable::fitColumns, Qt::QueuedConnection);
@@ -53,9 +53,8 @@ RecordTable::RecordTable(Workspace& workspace)
   connect(horizontalScrollBar(), &QScrollBar::valueChanged, this, &RecordTable::fitColumns, Qt::QueuedConnection);
   connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column, int /*before*/, int width) {
     if (fitting_ || QGuiApplication::mouseButtons() == Qt::NoButton || !horizontalHeader()->underMouse()) return;
-    sizedByUser_.insert(model_.columns()[column]);
     widths_[model_.columns()[column]] = width;
-    saveWidths();
+    if (const auto name = model_.columns()[column].columnName()) workspace_.columns.setWidth(*name, width);
   });
   connect(verticalHeader(), &QHeaderView::sectionPressed, this, [this](int line) {
     workspace_.browsing.choose(model_.top() + line, choiceForClick(QGuiApplication::keyboardModifiers()));
@@ -89,27 +88,9 @@ void RecordTable::repaintAll() {
   verticalHeader()->viewport()->update();
 }
 
-void RecordTable::loadWidths() {
-  if (std::exchange(dataset_, workspace_.document.names()) == dataset_) return;
-  widths_.clear();
-  sizedByUser_.clear();
-  for (const std::string& item : Settings(dataset_).bytesList("columns/widths")) {
-    const std::size_t mark = item.find_first_of("@:");
-    if (mark == std::string::npos) continue;
-    const TableColumn column{item[mark] == '@' ? TableColumn::Kind::Computed : TableColumn::Kind::Feature,
-                             item.substr(mark + 1)};
-    widths_[column] = std::atoi(item.c_str());
-    sizedByUser_.insert(column);
-  }
-}
-
-void RecordTable::saveWidths() {
-  std::vector<std::string> items;
-  for (const TableColumn& column : sizedByUser_) {
-    if (const auto name = column.columnName())
-      items.push_back(fmt::format("{}{}{}", widths_[column], name->computed ? '@' : ':', name->name));
-  }
-  Settings(dataset_).setBytesList("columns/widths", items);
+std::optional<int> RecordTable::chosenWidth(const TableColumn& column) const {
+  const auto name = column.columnName();
+  return name ? workspace_.columns.widthOf(*name) : std::nullopt;
 }
 
 void RecordTable::restoreColumns() {
@@ -118,7 +99,7 @@ void RecordTable::restoreColumns() {
   horizontalHeader()->setUpdatesEnabled(false);
   for (int column = 0; column < model_.columnCount(); ++column) {
     const auto known = widths_.find(model_.columns()[column]);
-    setColumnWidth(column, known != widths_.end() ? known->second : 20);
+    setColumnWidth(column, chosenWidth(model_.columns()[column]).value_or(known != widths_.end() ? known->second : 20));
   }
   horizontalHeader()->setUpdatesEnabled(true);
 }
@@ -131,7 +112,7 @@ void RecordTable::fitColumns() {
     const int column = horizontalHeader()->logicalIndex(place);
     if (columnViewportPosition(column) > viewport()->width()) break;
     const TableColumn& identity = model_.columns()[column];
-    if (sizedByUser_.contains(identity) || identity.kind == TableColumn::Kind::Filler) continue;
+    if (chosenWidth(identity) || identity.kind == TableColumn::Kind::Filler) continue;
     int& width = widths_[identity];
     int wanted = identity.kind == TableColumn::Kind::Thumbnail
                      ? verticalHeader()->defaultSectionSize() * 3 / 2

@@ -3,7 +3,6 @@
 
 #include <QTableView>
 #include <map>
-#include <set>
 
 #include "ui/records/table_menus.h"
 #include "ui/records/table_model.h"
@@ -36,8 +35,7 @@ class RecordTable : public QTableView {
   void slide();
   void revealCurrent();
   void repaintAll();
-  void loadWidths();
-  void saveWidths();
+  [[nodiscard]] std::optional<int> chosenWidth(const TableColumn& column) const;
   void restoreColumns();
   void fitColumns();
   void spanBanners();
@@ -50,10 +48,8 @@ class RecordTable : public QTableView {
   TableModel model_;
   LongScrollBar* scrollBar_;
   TableMenus* menus_ = nullptr;
-  DatasetNames dataset_;
+  /// Columns that the user has not sized widen to fit what comes into view.
   std::map<TableColumn, int> widths_;
-  /// Other columns widen to fit what comes into view.
-  std::set<TableColumn> sizedByUser_;
   bool fitting_ = false;
 };
 
