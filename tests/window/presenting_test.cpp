@@ -32,6 +32,14 @@ TEST_F(Presenting, AnotherDatasetOpensWhileTheSampleHasFindingsOfItsModel) {
   EXPECT_FALSE(find<QWidget>("presentation").isVisible());
 }
 
+TEST_F(Presenting, ARecordWithNoPictureShowsItsValues) {
+  openRecords({example({{"town", strings({"Leeds"})}, {"age", ints({41})}})});
+  trigger("present");
+  settle();
+  EXPECT_THAT(static_cast<Presentation&>(find<QWidget>("presentation")).values(),
+              testing::ElementsAre(testing::Pair("age", "41"), testing::Pair("town", "Leeds")));
+}
+
 TEST_F(Presenting, TheShortcutListComesFromTheMenus) {
   trigger("shortcuts");
   const auto rows = find<QTreeWidget>("shortcutList").findItems("Go to record", Qt::MatchRecursive);

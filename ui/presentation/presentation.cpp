@@ -8,6 +8,21 @@
 #include "ui/widgets/thumbnail_painting.h"
 
 namespace rs {
+namespace {
+
+constexpr QColor kDim(0xA8, 0xB0, 0xBC);
+
+std::vector<std::pair<QString, QString>> valuesOf(const LoadedRecord& record) {
+  std::vector<std::pair<QString, QString>> values;
+  for (std::size_t at = 0; const Feature& feature : record.example.features())
+    values.emplace_back(shown(feature.key, 100), record.cells[at++].text);
+  for (std::size_t at = 0; const FeatureList& list : record.example.featureLists())
+    values.emplace_back(shown(list.key, 100), record.listCells[at++].text);
+  std::ranges::sort(values);
+  return values;
+}
+
+}  // namespace
 
 Presentation::Presentation(Workspace& workspace, QWidget* parent) : QWidget(parent, Qt::Window), workspace_(workspace) {
   setObjectName("presentation");
@@ -39,7 +54,9 @@ void Presentation::load() {
     if (record && record->damage.empty())
       picture = thumbnailOf({.payload = record->payload}, record->readings, options);
     if (record && !record->damage.empty()) picture.problem = qt(record->damage);
-    context.post([this, record, picture] {
+    const bool showsValues = record && picture.image.isNull() && picture.problem.isEmpty();
+    context.post([this, record, picture, values = showsValues ? valuesOf(*record) : decltype(values_)()] {
+      values_ = values;
       record_ = record ? std::optional(record->number) : std::nullopt;
       picture_ = picture;
       failure_.clear();
@@ -84,8 +101,34 @@ void Presentation::keyPressEvent(QKeyEvent* event) {
   }
 }
 
+void Presentation::paintValues(QPainter& painter, const QRect& stage) const {
+  constexpr int kMostRows = 14;
+  constexpr int kMostColumns = 3;
+  const auto count = static_cast<int>(std::min<std::size_t>(values_.size(), std::size_t{kMostRows} * kMostColumns));
+  const int columns = (count + kMostRows - 1) / kMostRows;
+  const int rows = (count + columns - 1) / columns;
+  const QSize cell(stage.width() / columns, stage.height() / std::max(rows, 9));
+  QFont large = font();
+  large.setPixelSize(std::max(1, std::min(cell.height() * 3 / 5, cell.width() / 22)));
+  painter.setFont(large);
+  const auto write = [&](const QString& text, const QRect& place, Qt::Alignment side, const QColor& ink) {
+    painter.setPen(ink);
+    painter.drawText(place, static_cast<int>(side | Qt::AlignVCenter),
+                     painter.fontMetrics().elidedText(text, Qt::ElideRight, place.width()));
+  };
+  for (int at = 0; at < count; ++at) {
+    const QRect place(
+        {stage.left() + at / rows * cell.width(), stage.center().y() + (at % rows * 2 - rows) * cell.height() / 2},
+        cell);
+    if (at + 1 == count && std::ssize(values_) > count)
+      return write(qt("and " + counted(values_.size() - at, "more feature")), place, Qt::AlignHCenter, kDim);
+    const int keyWidth = cell.width() * 2 / 5;
+    write(values_[at].first, {place.topLeft(), QSize(keyWidth, cell.height())}, Qt::AlignRight, kDim);
+    write(values_[at].second, place.adjusted(keyWidth + large.pixelSize(), 0, 0, 0), Qt::AlignLeft, Qt::white);
+  }
+}
+
 void Presentation::paintEvent(QPaintEvent* /*event*/) {
-  const QColor dim(0xA8, 0xB0, 0xBC);
   QPainter painter(this);
   painter.fillRect(rect(), QColor(0x16, 0x18, 0x1D));
   const int unit = std::max(1, height() / 40);
@@ -100,19 +143,21 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
   const QRect stage = rect().adjusted(unit, unit, -unit, -10 * unit);
   if (!picture_.image.isNull()) {
     paintBoxes(painter, paintThumbnail(painter, stage, picture_.image), picture_.boxes, 3);
+  } else if (!values_.empty()) {
+    paintValues(painter, stage);
   } else {
     write(picture_.problem.isEmpty() ? "This record has no picture" : "This record " + picture_.problem,
-          stage.center().y(), unit * 3 / 2, dim);
+          stage.center().y(), unit * 3 / 2, kDim);
   }
   const QStringList beneath = lines();
   const bool rejected = result() != nullptr && result()->rejected;
   const bool wrong = rejected || (result() != nullptr && result()->correct == false);
   write(beneath[0], height() - 9 * unit, failure_.isEmpty() && !rejected ? unit * 5 / 2 : unit,
         wrong ? QColor(0xFF, 0x8A, 0x80) : QColor(Qt::white));
-  write(beneath[1], height() - 5 * unit, unit * 3 / 2, dim);
+  write(beneath[1], height() - 5 * unit, unit * 3 / 2, kDim);
   write(workspace_.model.model() ? "←  → browse      Enter runs the model      Esc leaves"
                                  : "←  → browse      Esc leaves",
-        height() - 2 * unit, unit * 3 / 4, dim);
+        height() - 2 * unit, unit * 3 / 4, kDim);
 }
 
 }  // namespace rs

@@ -1,4 +1,5 @@
-// The current record's picture on the whole screen, with its label and prediction beneath. UI thread only.
+// The current record's picture, or else its values, on the whole screen, with its label and prediction beneath.
+// UI thread only.
 #pragma once
 
 #include <QWidget>
@@ -15,6 +16,8 @@ class Presentation : public QWidget {
 
   /// What stands beneath the picture: the prediction, then the record and its label.
   [[nodiscard]] QStringList lines() const;
+  /// The keys and values that stand in for a picture, by key.
+  [[nodiscard]] const std::vector<std::pair<QString, QString>>& values() const { return values_; }
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -23,12 +26,14 @@ class Presentation : public QWidget {
 
  private:
   void load();
+  void paintValues(QPainter& painter, const QRect& stage) const;
   [[nodiscard]] const RecordResult* result() const;
 
   Workspace& workspace_;
   /// The picture and the number change together.
   std::optional<std::uint64_t> record_;
   Thumbnail picture_;
+  std::vector<std::pair<QString, QString>> values_;
   std::string labelKey_;
   QString failure_;
   Job loading_;
