@@ -18,7 +18,7 @@ bool isNestedMessage(Bytes key) {
 }
 
 /// TensorFlow refuses a map entry that lacks its value or has anything besides a key and a value.
-[[gnu::always_inline]] inline bool readEntry(const WireField& entry, Bytes& key, Bytes& value) {
+bool readEntry(const WireField& entry, Bytes& key, Bytes& value) {
   if (!entry.isSized(1)) return false;
   key = {};
   value = {};
@@ -33,41 +33,48 @@ bool isNestedMessage(Bytes key) {
   return reader.finished() && value.data() != nullptr && !isNestedMessage(key);
 }
 
-/// Reads an entry of under 128 bytes that is laid out as TensorFlow writes it, and moves past it; or else does nothing.
+/// Reads an entry of under 128 bytes that is laid out as TensorFlow writes it, and gives its end; or else null.
 /// Tabular data is all such entries, and one comparison checks their three nested tags and lengths.
-[[gnu::always_inline]] inline bool takeSmallEntry(const char*& at, const char* end, Feature& feature) {
-  constexpr std::size_t kSmallest = 12;
-  if (static_cast<std::size_t>(end - at) < kSmallest) return false;
-  const auto head = load<std::uint32_t>(at);
-  const std::size_t size = head >> 8 & 0xFF;
-  const std::size_t keySize = head >> 24;
-  if ((head & 0x00FF80FF) != 0x000A000A || size + 2 > static_cast<std::size_t>(end - at) || keySize + 9 > size ||
-      at[4] == '\n')
-    return false;
+[[gnu::always_inline]] inline const char* takeSmallEntry(const char* at, const char* end, Feature& feature) {
+  constexpr std::ptrdiff_t kSmallest = 12;
+  if (end - at < kSmallest) return nullptr;
+  const std::ptrdiff_t size = static_cast<std::uint8_t>(at[1]) + 2;
+  const std::ptrdiff_t keySize = static_cast<std::uint8_t>(at[3]);
+  const std::ptrdiff_t runSize = size - keySize - 10;
+  if ((load<std::uint32_t>(at) & 0x00FF80FF) != 0x000A000A || size > end - at || runSize <= 0 || at[4] == '\n')
+    return nullptr;
 
-  const char* const value = at + 4 + keySize;
-  const std::uint64_t runSize = size - keySize - 8;
-  const std::uint64_t heads = load<std::uint64_t>(value - 2) >> 16;
-  const std::uint64_t type = heads >> 19 & 3;
-  if (type == 0 || heads != (0x000A02020412U | type << 19) + runSize * 0x010001000100U) return false;
-
-  const Bytes run(value + 6, runSize);
-  if (type == static_cast<int>(FeatureType::Int64)) {
-    const auto count = countVarints(run);
-    if (!count) return false;
+  const char* const run = at + keySize + 10;
+  const std::uint64_t type = run[-4] >> 3 & 3;
+  const std::uint64_t heads = load<std::uint64_t>(run - 8) >> 16;
+  if (type == 0 || heads != 0x000A02020412U + (type << 19) + runSize * 0x010001000100U) return nullptr;
+  if (type == static_cast<int>(FeatureType::Int64)) [[unlikely]] {
+    const auto count = countVarints({run, static_cast<std::size_t>(runSize)});
+    if (!count) return nullptr;
     feature.count = *count;
   } else {
-    const std::uint64_t isFloat = type - 1;
-    if ((runSize & isFloat * 3) != 0) return false;
-    feature.count = static_cast<std::uint32_t>(1 + isFloat * (runSize / 4 - 1));
+    // Floats and strings come in no set order, so this has no branch on the type.
+    const std::uint64_t floatBytes = runSize * (type - 1);
+    if (floatBytes % 4 != 0) return nullptr;
+    feature.count = static_cast<std::uint32_t>(floatBytes / 4 + 2 - type);
   }
-  feature.key = {at + 4, keySize};
+  feature.key = {at + 4, run - 6};
   feature.type = static_cast<FeatureType>(type);
-  feature.span = {at, size + 2};
-  feature.lists = {value + 2, runSize + 4};
-  feature.run = run;
-  at += size + 2;
-  return true;
+  feature.span = {at, at + size};
+  feature.lists = {run - 4, at + size};
+  feature.run = {run, at + size};
+  return at + size;
+}
+
+/// Gives the entry's end, or null if it is malformed.
+[[gnu::noinline]] const char* takeAnyEntry(const char* at, const char* end, Feature& feature) {
+  WireField entry;
+  if (!WireReader({at, end}).next(entry)) return nullptr;
+  feature.span = entry.whole();
+  Bytes value = entry.bytes;
+  const bool usual =
+      entry.isSized(1) && takeSized(value, 1, feature.key) && enterOnlyField(value, 2) && !isNestedMessage(feature.key);
+  return (usual || readEntry(entry, feature.key, value)) && feature.parse(value) ? feature.span.end() : nullptr;
 }
 
 }  // namespace
@@ -77,17 +84,12 @@ std::string_view payloadName(PayloadKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+const char* takeEntry(const char* at, const char* end, Feature& feature) {
+  const char* const after = takeSmallEntry(at, end, feature);
+  return after != nullptr ? after : takeAnyEntry(at, end, feature);
+}
+
 PayloadKind Example::parse(Bytes payload) {
-  parseWithRepeats(payload);
-  dropRepeats();
-  return kind_;
-}
-
-void Example::dropRepeats() {
-  featureCount_ = keepLastOfEachKey(std::span(features_).first(featureCount_));
-}
-
-PayloadKind Example::parseWithRepeats(Bytes payload) {
   payload_ = payload;
   featureCount_ = 0;
   lists_.clear();
@@ -96,16 +98,20 @@ PayloadKind Example::parseWithRepeats(Bytes payload) {
   kind_ = parseFields();
   if (kind_ == PayloadKind::Other) featureCount_ = 0;
   if (kind_ != PayloadKind::SequenceExample) lists_.clear();
+  featureCount_ = keepLastOfEachKey(std::span(features_).first(featureCount_));
+  if (lists_.empty()) return kind_;
   std::span<const Feature> steps = steps_;
   for (std::size_t i = 0; i < lists_.size(); ++i) {
     lists_[i].steps = steps.first(stepCounts_[i]);
     steps = steps.subspan(stepCounts_[i]);
   }
-  if (!lists_.empty()) lists_.resize(keepLastOfEachKey(std::span(lists_)));
+  lists_.resize(keepLastOfEachKey(std::span(lists_)));
   return kind_;
 }
 
 PayloadKind Example::parseFields() {
+  if (Bytes features = payload_; enterOnlyField(features, 1))
+    return parseFeatures(features) ? PayloadKind::Example : PayloadKind::Other;
   bool hasLists = false;
   bool listsAreSound = true;
   bool hasUnknownFields = false;
@@ -131,14 +137,13 @@ bool Example::parseFeatures(Bytes message) {
   const char* const end = message.data() + message.size();
   for (const char* at = message.data(); at != end;) {
     if (featureCount_ == features_.size()) features_.resize(featureCount_ * 2 + 4);
-    Feature& feature = features_[featureCount_++];
-    if (takeSmallEntry(at, end, feature)) continue;
-    WireField entry;
-    Bytes value;
-    if (!WireReader({at, end}).next(entry) || !readEntry(entry, feature.key, value) || !feature.parse(value))
-      return false;
-    feature.span = entry.whole();
-    at += feature.span.size();
+    Feature* next = &features_[featureCount_];
+    for (const Feature* const full = std::to_address(features_.end()); at != end && next != full; ++next) {
+      const char* const after = takeSmallEntry(at, end, *next);
+      at = after != nullptr ? after : takeAnyEntry(at, end, *next);
+      if (at == nullptr) return false;
+    }
+    featureCount_ = next - features_.data();
   }
   return true;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/example/feature.h"
@@ -37,9 +38,6 @@ class Example {
 
   /// Any other message, or no message at all, is `Other` and has no features.
   PayloadKind parse(Bytes payload);
-  /// The two halves of `parse`, for a caller that looks up every key anyway, and so knows when none is repeated.
-  PayloadKind parseWithRepeats(Bytes payload);
-  void dropRepeats();
 
   [[nodiscard]] PayloadKind kind() const { return kind_; }
   [[nodiscard]] Bytes payload() const { return payload_; }
@@ -70,5 +68,28 @@ class Example {
   std::vector<std::uint32_t> keySlots_;
   std::uint32_t firstEntry_ = 1;
 };
+
+/// Parses its payload when it is first looked into, for a scan that mostly need not.
+class LazyExample {
+ public:
+  void moveTo(Bytes payload) {
+    payload_ = payload;
+    parsed_ = false;
+  }
+
+  const Example& operator*() const {
+    if (!std::exchange(parsed_, true)) example_.parse(payload_);
+    return example_;
+  }
+  const Example* operator->() const { return &**this; }
+
+ private:
+  Bytes payload_;
+  mutable bool parsed_ = false;
+  mutable Example example_;
+};
+
+/// Reads the entry of a Features message that starts at `at`, and gives its end. Null if it is malformed.
+const char* takeEntry(const char* at, const char* end, Feature& feature);
 
 }  // namespace rs

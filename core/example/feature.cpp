@@ -5,7 +5,7 @@
 namespace rs {
 namespace {
 
-std::optional<std::uint32_t> countValues(FeatureType type, Bytes piece) {
+[[gnu::always_inline]] inline std::optional<std::uint32_t> countValues(FeatureType type, Bytes piece) {
   if (type == FeatureType::Binary) return 1;
   if (type == FeatureType::Int64) return countVarints(piece);
   return piece.size() % 4 == 0 ? std::optional(static_cast<std::uint32_t>(piece.size() / 4)) : std::nullopt;
@@ -30,6 +30,16 @@ std::string_view emptinessName(Emptiness emptiness) {
 }
 
 bool Feature::parse(Bytes message) {
+  const int number = message.empty() ? 0 : message[0] >> 3 & 3;
+  lists = run = message;
+  if (number == 0 || !enterOnlyField(run, number) || !enterOnlyField(run, 1)) return parseAnyLayout(message);
+  type = static_cast<FeatureType>(number);
+  const auto values = countValues(type, run);
+  count = values.value_or(0);
+  return values.has_value();
+}
+
+bool Feature::parseAnyLayout(Bytes message) {
   type = FeatureType::None;
   count = 0;
   lists = message;

@@ -61,6 +61,7 @@ struct Feature {
   [[nodiscard]] Array toArray() const;
 
  private:
+  bool parseAnyLayout(Bytes message);
   /// Calls `use` with each string, packed run or unpacked number.
   template <class Use>
   void forEachPiece(FeatureType wanted, WireType unpacked, Use use) const;

@@ -32,6 +32,11 @@ struct WireField {
     value = static_cast<unsigned char>(*at++);
     return true;
   }
+  if (end - at >= 2 && static_cast<signed char>(at[1]) >= 0) {
+    value = (at[0] & 0x7F) | at[1] << 7;
+    at += 2;
+    return true;
+  }
   value = 0;
   for (int shift = 0; shift < 70 && at != end; shift += 7) {
     const auto byte = static_cast<unsigned char>(*at++);
@@ -52,6 +57,27 @@ inline std::optional<std::uint32_t> countVarints(Bytes packed) {
     if (pending == 10) return std::nullopt;
   }
   return pending == 0 ? std::optional(count) : std::nullopt;
+}
+
+/// If `message` starts with this sized field, under a tag of one byte, gives its bytes and leaves what follows it.
+[[gnu::always_inline]] inline bool takeSized(Bytes& message, int number, Bytes& field) {
+  const char* at = message.data();
+  std::uint64_t size = 0;
+  if (message.empty() || *at++ != (number << 3 | static_cast<int>(WireType::Sized)) ||
+      !readVarint(at, message.end(), size) || size > static_cast<std::uint64_t>(message.end() - at))
+    return false;
+  field = {at, size};
+  message = {at + size, message.end()};
+  return true;
+}
+
+/// Narrows `message` to this sized field's bytes, if it has nothing else. A short cut for the usual layouts.
+[[gnu::always_inline]] inline bool enterOnlyField(Bytes& message, int number) {
+  Bytes rest = message;
+  Bytes field;
+  if (!takeSized(rest, number, field) || !rest.empty()) return false;
+  message = field;
+  return true;
 }
 
 class WireReader {

@@ -108,15 +108,7 @@ bool FormReader::repeatsLastHeader(Bytes value) const {
   return !lastHeader_.empty() && value.size() == lastSize_ && value.starts_with(lastHeader_);
 }
 
-const StudiedValue& FormReader::study(const Example& example, const Feature& feature, Bytes value) {
-  const bool isList = feature.type != FeatureType::Binary;
-  const bool repeats = !isList && repeatsLastHeader(value);
-  const Kind kind = isList || repeats ? Kind::List : sniff(value);
-  const bool wrapped = !isList && (habit_.wrapping != Wrapping::None || (habit_.hint && habit_.hint->zlib));
-  const bool usualRaw = habit_.kind == Kind::Raw && value.size() == habit_.size;
-  const bool textual = kind == Kind::Unknown && !usualRaw && startsAsText(value);
-  if (textual && takesText_ && (habit_.kind == Kind::Text || !startsLikeBase64(value))) return text();
-
+std::uint64_t FormReader::contextIn(const Example& example) {
   if (dependsOnRecord_) {
     const std::uint64_t fingerprint = habit_.siblings.fingerprint(example);
     if (std::exchange(lastFingerprint_, fingerprint) != fingerprint)
@@ -127,6 +119,33 @@ const StudiedValue& FormReader::study(const Example& example, const Feature& fea
     const Feature* size = example.find(key);
     context = combineHashes(context, size != nullptr ? size->onlyInt().value_or(0) : 0);
   }
+  return context;
+}
+
+const StudiedValue& FormReader::study(const Example& example, const Feature& feature, Bytes value) {
+  return studyIn(&example, std::nullopt, feature, value);
+}
+
+const StudiedValue& FormReader::study(const LazyExample& example, std::uint64_t siblingPrint, const Feature& feature,
+                                      Bytes value) {
+  return studyIn<const LazyExample&>(example, siblingPrint, feature, value);
+}
+
+template <class Record>
+const StudiedValue& FormReader::studyIn(Record example, std::optional<std::uint64_t> siblingPrint,
+                                        const Feature& feature, Bytes value) {
+  const bool isList = feature.type != FeatureType::Binary;
+  const bool repeats = !isList && repeatsLastHeader(value);
+  const Kind kind = isList || repeats ? Kind::List : sniff(value);
+  const bool wrapped = !isList && (habit_.wrapping != Wrapping::None || (habit_.hint && habit_.hint->zlib));
+  const bool usualRaw = habit_.kind == Kind::Raw && value.size() == habit_.size;
+  const bool textual = kind == Kind::Unknown && !usualRaw && startsAsText(value);
+  if (textual && takesText_ && (habit_.kind == Kind::Text || !startsLikeBase64(value))) return text();
+
+  const bool saysTheSame =
+      viewKeys_.empty() && (!dependsOnRecord_ || (siblingPrint && siblingPrint == lastSiblingPrint_));
+  const std::uint64_t context = saysTheSame ? lastContext_ : contextIn(*example);
+  lastSiblingPrint_ = siblingPrint;
   if (repeats && context == lastContext_) return *last_;
 
   const Header header = isList || kind == Kind::Unknown ? Header{} : probe(value);
@@ -139,7 +158,7 @@ const StudiedValue& FormReader::study(const Example& example, const Feature& fea
   if (kind == Kind::Unknown && (wrapped || textual) && !usualRaw) signature = combineHashes(signature, hashOf(value));
 
   const StudiedValue*& known = known_[signature];
-  if (known == nullptr) known = &studyAnew(example, feature, value, header);
+  if (known == nullptr) known = &studyAnew(*example, feature, value, header);
   last_ = known;
   lastContext_ = context;
   lastSize_ = value.size();

@@ -55,6 +55,10 @@ class FormReader {
 
   /// `value` is a string of `feature`, or nothing for a list of numbers. The result lives as long as the reader.
   const StudiedValue& study(const Example& example, const Feature& feature, Bytes value);
+  /// As above, but looks into the record only if it must. `siblingPrint` must differ between records that differ in
+  /// a feature that `SiblingKeys::couldBe` a sibling.
+  const StudiedValue& study(const LazyExample& example, std::uint64_t siblingPrint, const Feature& feature,
+                            Bytes value);
 
   /// Whether `study` calls any short run of printable ASCII text.
   [[nodiscard]] bool takesWordsForText() const { return takesText_; }
@@ -63,6 +67,11 @@ class FormReader {
 
  private:
   [[nodiscard]] bool repeatsLastHeader(Bytes value) const;
+  template <class Record>
+  const StudiedValue& studyIn(Record example, std::optional<std::uint64_t> siblingPrint, const Feature& feature,
+                              Bytes value);
+  /// A hash of what the record says of the value's size.
+  std::uint64_t contextIn(const Example& example);
   const StudiedValue& studyAnew(const Example& example, const Feature& feature, Bytes value, const Header& header);
 
   const Readings* readings_;
@@ -75,6 +84,7 @@ class FormReader {
   absl::flat_hash_map<std::uint64_t, const StudiedValue*> known_;
   const StudiedValue* last_ = nullptr;
   std::optional<std::uint64_t> lastFingerprint_;
+  std::optional<std::uint64_t> lastSiblingPrint_;
   std::uint64_t lastSaid_ = 0;
   std::uint64_t lastContext_ = 0;
   std::size_t lastSize_ = 0;

@@ -14,13 +14,23 @@ std::uint64_t chained(std::uint64_t hash, std::uint64_t next) {
   return std::rotl(hash, 23) * 0x9FB21C651E98DF25U + next;
 }
 
-/// All NaNs are one value, and so are 0 and -0.
-[[gnu::always_inline]] inline std::uint32_t canonicalBits(float value) {
-  return std::bit_cast<std::uint32_t>(std::isnan(value) ? NAN : value + 0.0F);
+struct HashedValue {
+  std::uint64_t hash = 0;
+  SeenValue seen;
+};
+
+[[gnu::always_inline]] inline HashedValue hashed(std::int64_t value) {
+  return {mixBits(value + kIntSalt), {FeatureType::Int64, value}};
 }
 
-[[gnu::always_inline]] inline std::uint64_t hashOfFloat(float value) {
-  return mixBits(canonicalBits(value) + kFloatSalt);
+/// All NaNs are one value, and so are 0 and -0.
+[[gnu::always_inline]] inline HashedValue hashed(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(std::isnan(value) ? NAN : value + 0.0F);
+  return {mixBits(bits + kFloatSalt), {FeatureType::Float, bits}};
+}
+
+[[gnu::always_inline]] inline HashedValue hashed(Bytes value, std::uint64_t hash) {
+  return {hash, {FeatureType::Binary, static_cast<std::int64_t>(value.size()), value.data()}};
 }
 
 void addTo(std::vector<std::uint64_t>& counts, std::size_t place, std::uint64_t count) {
@@ -69,79 +79,134 @@ FeatureProfile FeatureSums::finished() const {
 }
 
 FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart)
-    : keyHash_(hashOf(key) + (isList ? 1 : 0)), sums_(key, isList, room, headStart) {}
+    : sums_(key, isList, room, headStart) {}
 
-[[gnu::always_inline]] inline void FeatureMeter::addForm(const StudiedValue& studied) {
+[[gnu::always_inline]] inline void FeatureMeter::addForm(const StudiedValue& studied, std::uint64_t times) {
   if (forms_.which != &studied) [[unlikely]] {
     endForms();
     forms_.which = &studied;
   }
-  ++forms_.count;
+  forms_.count += times;
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addString(const MeteredRecord& record, const Feature& feature,
-                                                                    Bytes value, std::uint64_t hash,
-                                                                    std::uint32_t lot) {
-  if (sizes_.which != value.size()) {
+[[gnu::always_inline]] inline void FeatureMeter::addSize(std::uint64_t size, std::uint64_t times) {
+  if (sizes_.which != size) {
     endSizes();
-    sizes_.which = value.size();
+    sizes_.which = size;
   }
-  ++sizes_.count;
-  sums_.values.add(hash, lot, {FeatureType::Binary, static_cast<std::int64_t>(value.size()), value.data()});
-  if (word_ != nullptr && value.size() <= ShortBytes::kLongest && ShortBytes::of(value).isPrintableAscii()) {
-    addForm(*word_);
-  } else if (!value.empty()) {
-    addForm(study(record, feature, value));
-  }
-  return hash;
+  sizes_.count += times;
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addInt(std::int64_t value, std::uint32_t lot) {
-  sums_.moments.add(value);
-  const std::uint64_t hash = mixBits(value + kIntSalt);
-  sums_.values.add(hash, lot, {FeatureType::Int64, value});
-  return hash;
-}
-
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addFloat(float value, std::uint64_t hash, std::uint32_t lot) {
-  sums_.moments.add(value);
-  sums_.values.add(hash, lot, {FeatureType::Float, canonicalBits(value)});
-  return hash;
-}
-
-[[gnu::always_inline]] inline void FeatureMeter::addFilling(FeatureType type, std::uint32_t count, bool emptyString) {
-  const std::uint64_t filling = std::uint64_t{count} << 3 | (emptyString ? 4U : 0U) | static_cast<unsigned>(type);
+[[gnu::always_inline]] inline void FeatureMeter::addFilling(FeatureType type, std::uint32_t length, bool emptyString,
+                                                            std::uint64_t times) {
+  const std::uint64_t filling = std::uint64_t{length} << 3 | (emptyString ? 4U : 0U) | static_cast<unsigned>(type);
   if (fillings_.which != filling) [[unlikely]] {
     endFillings();
     fillings_.which = filling;
   }
-  ++fillings_.count;
+  fillings_.count += times;
 }
 
-std::uint64_t FeatureMeter::addValues(const MeteredRecord& record, const Feature& feature, std::uint32_t lot) {
-  addFilling(feature.type, feature.count,
-             feature.type == FeatureType::Binary && feature.count == 1 && feature.run.empty());
-  // One value hashes as it does in `RecordMeter`, however it is stored.
+[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addString(const MeteredRecord& record, const Feature& feature,
+                                                                    Bytes value, std::uint32_t lot) {
+  addSize(value.size());
+  const auto [hash, seen] = hashed(value, hashOf(value));
+  sums_.values.add(hash, lot, seen);
+  if (value.empty()) return hash;
+  const bool isWord = wordsAreText_ && value.size() <= ShortBytes::kLongest && ShortBytes::of(value).isPrintableAscii();
+  addForm(isWord ? FormReader::text() : study(record, feature, value));
+  return hash;
+}
+
+[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addValues(const MeteredRecord& record, const Feature& feature,
+                                                                    std::uint32_t lot) {
+  const bool isOneString = feature.type == FeatureType::Binary && feature.count == 1;
+  addFilling(feature.type, feature.count, isOneString && feature.run.empty());
+  if (isOneString) return addString(record, feature, feature.run, lot);
+
+  // One value hashes as it does in a column.
   std::uint64_t all = feature.count == 1 ? 0 : fillings_.which;
-  bool finite = true;
-  feature.forEachString(
-      [&](Bytes value) { all = chained(all, addString(record, feature, value, hashOf(value), lot += kLotStride)); });
-  feature.forEachInt([&](std::int64_t value, Bytes) { all = chained(all, addInt(value, lot += kLotStride)); });
-  feature.forEachFloat([&](float value, Bytes) {
-    finite = finite && std::isfinite(value);
-    all = chained(all, addFloat(value, hashOfFloat(value), lot += kLotStride));
-  });
-  if (!finite) ++sums_.profile.notFinite;
+  const auto nextLot = [&lot] { return std::exchange(lot, lot + kLotStride); };
+  const auto addNumber = [&](auto value, Bytes) {
+    const auto [hash, seen] = hashed(value);
+    sums_.moments.add(value);
+    sums_.values.add(hash, nextLot(), seen);
+    all = chained(all, hash);
+  };
+  const std::uint64_t notFinite = sums_.moments.notFinite();
+  feature.forEachString([&](Bytes value) { all = chained(all, addString(record, feature, value, nextLot())); });
+  feature.forEachInt(addNumber);
+  feature.forEachFloat(addNumber);
+  if (sums_.moments.notFinite() != notFinite) ++sums_.profile.notFinite;
   if (feature.type != FeatureType::Binary && feature.count >= kSmallestPicture) addForm(study(record, feature, {}));
   return all;
 }
 
+template <class Measure>
+[[gnu::always_inline]] inline void FeatureMeter::addCells(std::span<const Column::Cell> cells, Measure measure,
+                                                          SeenValue (*valueIn)(const Column::Cell&)) {
+  std::array<std::uint64_t, Column::kCells> hashes;
+  std::uint64_t last = sums_.lastHash;
+  std::uint64_t changes = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::uint64_t hash = hashes[i] = measure(cells[i]);
+    changes += std::exchange(last, hash) != hash ? 1 : 0;
+  }
+  sums_.lastHash = last;
+  changes_ += changes;
+  sums_.values.addAll(
+      std::span(hashes).first(cells.size()), [&](std::size_t i) { return cells[i].lot; },
+      [&](std::size_t i) { return valueIn(cells[i]); });
+}
+
+template <class Number>
+void FeatureMeter::addNumbers(std::span<const Column::Cell> cells) {
+  // A copy stays in registers.
+  Moments moments = sums_.moments;
+  const auto measure = [&](const Column::Cell& cell) {
+    const auto number = cell.number<Number>();
+    moments.add(number);
+    return hashed(number).hash;
+  };
+  addCells(cells, measure, [](const Column::Cell& cell) { return hashed(cell.number<Number>()).seen; });
+  sums_.profile.notFinite += moments.notFinite() - sums_.moments.notFinite();
+  sums_.moments = moments;
+}
+
+Column* FeatureMeter::columnFor(const Feature& feature) {
+  // Rare features are not worth a column's memory.
+  constexpr std::uint64_t kFewestForColumn = 8;
+  if (present_ < kFewestForColumn || (feature.type == FeatureType::Binary && !wordsAreText_)) return nullptr;
+  if (!column_) column_.emplace(feature.type);
+  return column_->type() == feature.type ? &*column_ : nullptr;
+}
+
+void FeatureMeter::measureColumn() {
+  if (!column_ || column_->empty()) return;
+  const std::span<const Column::Cell> cells = column_->take();
+  present_ += cells.size();
+  addFilling(column_->type(), 1, false, cells.size());
+  if (column_->type() == FeatureType::Int64) return addNumbers<std::int64_t>(cells);
+  if (column_->type() == FeatureType::Float) return addNumbers<float>(cells);
+
+  std::array<std::uint32_t, ShortBytes::kLongest + 1> bySize{};
+  const auto measure = [&](const Column::Cell& cell) {
+    ++bySize[cell.size];
+    return mixBits(cell.print);
+  };
+  addCells(cells, measure, [](const Column::Cell& cell) { return hashed(cell.run(), 0).seen; });
+  for (std::size_t size = 1; size < bySize.size(); ++size) {
+    if (bySize[size] != 0) addSize(size, bySize[size]);
+  }
+  addForm(FormReader::text(), cells.size());
+}
+
 const StudiedValue& FeatureMeter::study(const MeteredRecord& record, const Feature& feature, Bytes value) {
   if (!reader_) {
-    reader_ = std::make_unique<FormReader>(record.readings, record.example, feature);
-    if (reader_->takesWordsForText()) word_ = &FormReader::text();
+    reader_ = std::make_unique<FormReader>(record.readings, *record.example, feature);
+    wordsAreText_ = reader_->takesWordsForText();
   }
-  const StudiedValue& studied = reader_->study(record.example, feature, value);
+  const StudiedValue& studied = reader_->study(record.example, record.siblingPrint, feature, value);
   if (studied.form.encoding.kind != Kind::Text)
     record.studied.push_back({&feature, value, &studied, &reader_->habit()});
   return studied;
@@ -153,11 +218,11 @@ const StudiedValue& FeatureMeter::study(const MeteredRecord& record, const Featu
     sums_.firstHash = sums_.lastHash = hash;
   }
   changes_ += std::exchange(sums_.lastHash, hash) != hash ? 1 : 0;
-  // Not a plain sum of the two, or records that only swap values between keys would be equal.
-  return ShortBytes{hash, keyHash_}.hash();
+  return hash;
 }
 
 std::uint64_t FeatureMeter::add(const MeteredRecord& record, const Feature& feature) {
+  measureColumn();
   return addRecord(record, addValues(record, feature, record.lot));
 }
 
@@ -192,52 +257,18 @@ void FeatureMeter::endForms() {
 }
 
 void FeatureMeter::closePosition(std::size_t position) {
+  measureColumn();
   addTo(sums_.profile.byPosition, position, present_ - std::exchange(positioned_, present_));
 }
 
 FeatureSums FeatureMeter::finish() && {
+  measureColumn();
   endFillings();
   endSizes();
   endForms();
   sums_.profile.present = present_;
   sums_.profile.changes = changes_;
   return std::move(sums_);
-}
-
-void RecordMeter::begin(std::size_t features) {
-  ++turn_;
-  for (std::size_t type = 0; type < lanes_.size(); ++type) {
-    if (lanes_[type].size() < features) lanes_[type].resize(features);
-    ends_[type] = lanes_[type].data();
-  }
-}
-
-std::span<RecordMeter::Item> RecordMeter::lane(FeatureType type) {
-  return {lanes_[static_cast<std::size_t>(type)].data(), ends_[static_cast<std::size_t>(type)]};
-}
-
-std::uint64_t RecordMeter::measure(const MeteredRecord& record) {
-  for (Item& item : lane(FeatureType::Float))
-    item.meter->sums_.values.fetch(item.hash = hashOfFloat(load<float>(item.feature->run.data())));
-  for (Item& item : lane(FeatureType::Binary)) item.meter->sums_.values.fetch(item.hash = hashOf(item.feature->run));
-  std::uint64_t sum = 0;
-  for (const auto& [meter, feature, hash] : lane(FeatureType::Float)) {
-    const auto value = load<float>(feature->run.data());
-    if (!std::isfinite(value)) [[unlikely]]
-      ++meter->sums_.profile.notFinite;
-    meter->addFilling(FeatureType::Float, 1, false);
-    sum += meter->addRecord(record, meter->addFloat(value, hash, record.lot));
-  }
-  for (const auto& [meter, feature, hash] : lane(FeatureType::Int64)) {
-    meter->addFilling(FeatureType::Int64, 1, false);
-    sum += meter->addRecord(record, meter->addInt(*feature->onlyInt(), record.lot));
-  }
-  for (const auto& [meter, feature, hash] : lane(FeatureType::None)) sum += meter->add(record, *feature);
-  for (const auto& [meter, feature, hash] : lane(FeatureType::Binary)) {
-    meter->addFilling(FeatureType::Binary, 1, feature->run.empty());
-    sum += meter->addRecord(record, meter->addString(record, *feature, feature->run, hash, record.lot));
-  }
-  return sum;
 }
 
 }  // namespace rs

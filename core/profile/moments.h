@@ -19,13 +19,16 @@ class Moments {
 
   [[gnu::always_inline]] void add(float value) {
     if (!std::isfinite(value)) [[unlikely]] {
-      ++(std::isnan(value) ? nans_ : infinities_);
+      nans_ += std::isnan(value) ? 1 : 0;
+      infinities_ += std::isinf(value) ? 1 : 0;
       return;
     }
     leastFloat_ = std::min(leastFloat_, value);
     mostFloat_ = std::max(mostFloat_, value);
     addFinite(value);
   }
+
+  [[nodiscard]] std::uint64_t notFinite() const { return nans_ + infinities_; }
 
   void merge(const Moments& other);
   [[nodiscard]] NumberSummary summary() const;

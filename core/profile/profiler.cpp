@@ -3,18 +3,10 @@
 #include <chrono>
 #include <mutex>
 
-#include "core/base/key_table.h"
+#include "core/profile/record_meter.h"
 
 namespace rs {
 namespace {
-
-/// The features that merged pieces had, by whether they are lists.
-struct KnownFeatures {
-  std::array<KeyTable, 2> keys;
-  std::array<std::vector<ValueCounter::HeadStart>, 2> headStarts;
-
-  [[nodiscard]] std::size_t count() const { return keys[0].size() + keys[1].size(); }
-};
 
 struct PieceSums {
   std::vector<FeatureSums> features;
@@ -27,15 +19,18 @@ struct PieceSums {
 class PieceProfiler {
  public:
   PieceProfiler(const KnownFeatures& known, std::span<const Stretch> positions, const ProfileOptions& options)
-      : known_(known), positions_(positions), readings_(options.readings) {
+      : positions_(positions), readings_(options.readings), meter_(known, [this](Bytes key) {
+          if (sums_.watcher) sums_.watcher->meet(key);
+        }) {
     sums_.examplesByPosition.resize(positions.size());
     if (options.watch) sums_.watcher = options.watch();
   }
 
   PieceSums run(Piece& piece) && {
     piece.forEach([this](const Record& record) { add(record); });
-    closePosition();
-    for (const auto& meter : inOrder_) sums_.features.push_back(std::move(*meter).finish());
+    meter_.closePosition(position_);
+    sums_.featuresLeftOut = meter_.leftFeaturesOut();
+    sums_.features = std::move(meter_).finish();
     return std::move(sums_);
   }
 
@@ -46,77 +41,18 @@ class PieceProfiler {
       return;
     }
     if (record.number >= positions_[position_].records.end) {
-      closePosition();
+      meter_.closePosition(position_);
       while (record.number >= positions_[position_].records.end) ++position_;
     }
-    if (example_.parseWithRepeats(record.payload) != PayloadKind::Other) ++sums_.examplesByPosition[position_];
-    studied_.clear();
-    const MeteredRecord metered{example_, readings_, record.number, static_cast<std::uint32_t>(mixBits(~record.number)),
-                                studied_};
-    std::uint64_t hash = example_.kind() == PayloadKind::Other ? hashOf(record.payload) : 0;
-    std::uint64_t ofUnmetered = 0;
-    if (!sortFeatures(ofUnmetered)) [[unlikely]] {
-      example_.dropRepeats();
-      sortFeatures(ofUnmetered = 0);
-    }
-    hash += ofUnmetered + recordMeter_.measure(metered);
-    for (const FeatureList& list : example_.featureLists()) {
-      FeatureMeter* meter = meterOf(list.key, true);
-      hash += meter != nullptr ? meter->add(metered, list) : hashOf(list.span);
-    }
-    if (sums_.watcher) sums_.watcher->see({record, example_, hash, studied_});
+    const ScannedRecord scanned = meter_.measure(record, readings_);
+    if (scanned.kind != PayloadKind::Other) ++sums_.examplesByPosition[position_];
+    if (sums_.watcher) sums_.watcher->see(scanned);
   }
 
-  /// False if a key may be repeated.
-  bool sortFeatures(std::uint64_t& hashOfUnmetered) {
-    bool distinct = true;
-    recordMeter_.begin(example_.features().size());
-    for (const Feature& feature : example_.features()) {
-      if (FeatureMeter* meter = meterOf(feature.key, false)) {
-        distinct &= recordMeter_.put(*meter, feature);
-      } else {
-        distinct = false;
-        hashOfUnmetered += hashOf(feature.span);
-      }
-    }
-    return distinct;
-  }
-
-  [[gnu::always_inline]] FeatureMeter* meterOf(Bytes key, bool isList) {
-    const std::uint32_t number = keys_[isList].find(key);
-    return number != KeyTable::kNoKey ? meters_[isList][number] : newMeter(key, isList);
-  }
-
-  /// Null once there is no room for the feature.
-  FeatureMeter* newMeter(Bytes key, bool isList) {
-    const std::uint32_t known = known_.keys[isList].find(key);
-    if (known == KeyTable::kNoKey && known_.count() + strangers_++ >= Profile::kMostFeatures) {
-      sums_.featuresLeftOut = true;
-      return nullptr;
-    }
-    const auto headStart = known != KeyTable::kNoKey ? known_.headStarts[isList][known] : ValueCounter::HeadStart{};
-    const FeatureRoom room = FeatureRoom::among(std::max(known_.count(), inOrder_.size()));
-    keys_[isList].add(key);
-    if (sums_.watcher) sums_.watcher->meet(key);
-    return meters_[isList].emplace_back(inOrder_.emplace_back(new FeatureMeter(key, isList, room, headStart)).get());
-  }
-
-  void closePosition() {
-    for (const auto& meter : inOrder_) meter->closePosition(position_);
-  }
-
-  const KnownFeatures& known_;
   std::span<const Stretch> positions_;
   const Readings& readings_;
-
-  std::array<KeyTable, 2> keys_;
-  std::array<std::vector<FeatureMeter*>, 2> meters_;
-  std::vector<std::unique_ptr<FeatureMeter>> inOrder_;
-  std::size_t strangers_ = 0;
   std::size_t position_ = 0;
-  Example example_;
-  RecordMeter recordMeter_;
-  std::vector<StudiedBytes> studied_;
+  RecordMeter meter_;
   PieceSums sums_;
 };
 

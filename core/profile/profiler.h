@@ -3,21 +3,12 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 
 #include "core/dataset/scan.h"
-#include "core/profile/feature_meter.h"
+#include "core/profile/profile.h"
+#include "core/profile/scanned_record.h"
 
 namespace rs {
-
-/// A record whose checksums hold. Valid during the call that it is given to.
-struct ScannedRecord {
-  const Record& record;
-  const Example& example;
-  /// Of the keys and values, whatever order they are stored in.
-  std::uint64_t hash = 0;
-  std::span<const StudiedBytes> studied;
-};
 
 /// Sees the records of one piece, on that piece's thread.
 class PieceWatcher {

@@ -13,19 +13,35 @@ ValueCounter::ValueCounter(Room room, HeadStart headStart) : threshold_(headStar
   if (headStart.overflowed) overflow();
 }
 
-ValueCounter::Entry ValueCounter::keep(const SeenValue& value, std::string& texts) {
+ValueCounter::Entry ValueCounter::keep(const SeenValue& value, std::vector<char>& texts) {
   const Entry entry{value.bits, static_cast<std::uint32_t>(texts.size()), value.type};
-  if (value.text != nullptr) texts += value.start();
+  const Bytes start = value.start();
+  if (!start.empty()) texts.insert(texts.end(), start.begin(), start.end());
   return entry;
 }
 
-SeenValue ValueCounter::valueOf(const Entry& entry, const std::string& texts) {
+SeenValue ValueCounter::valueOf(const Entry& entry, const std::vector<char>& texts) {
   return {entry.type, entry.bits, entry.type == FeatureType::Binary ? texts.data() + entry.textAt : nullptr};
 }
 
 void ValueCounter::addToSample(std::uint64_t hash, std::uint32_t lot, const SeenValue& value) {
   sample_.push_back({lot, hash, keep(value, sampleTexts_)});
-  if (sample_.size() >= room_.sample + room_.sample / 2) trimSample();
+  if (sample_.size() >= room_.sample + room_.sample / 2) thinSample();
+}
+
+/// Lots are spread evenly, so a cut that leaves a little too much can be reckoned, which is quicker than selecting.
+void ValueCounter::thinSample() {
+  const auto cut = static_cast<std::uint32_t>(std::uint64_t{threshold_} * 3 / 4);
+  const std::size_t below = std::ranges::count_if(sample_, [cut](const Sampled& each) { return each.lot <= cut; });
+  if (below < room_.sample || below > room_.sample + room_.sample / 4) return trimSample();
+  std::size_t kept = 0;
+  for (const Sampled each : sample_) {
+    sample_[kept] = each;
+    kept += each.lot <= cut ? 1 : 0;
+  }
+  sample_.resize(kept);
+  threshold_ = cut;
+  if (sampleTexts_.size() > room_.sample * FeatureValue::kLongestKept * 3 / 2) dropUnusedTexts();
 }
 
 void ValueCounter::trimSample() {
@@ -34,7 +50,11 @@ void ValueCounter::trimSample() {
   std::ranges::nth_element(sample_, last, {}, [](const Sampled& each) { return std::pair(each.lot, each.hash); });
   threshold_ = last->lot;
   sample_.resize(room_.sample);
-  const std::string texts = std::exchange(sampleTexts_, {});
+  dropUnusedTexts();
+}
+
+void ValueCounter::dropUnusedTexts() {
+  const std::vector<char> texts = std::exchange(sampleTexts_, {});
   if (texts.empty()) return;
   for (Sampled& each : sample_) each.entry = keep(valueOf(each.entry, texts), sampleTexts_);
 }
@@ -46,7 +66,7 @@ ValueCounter::Slot& ValueCounter::slotFor(std::uint64_t hash) {
 }
 
 void ValueCounter::addCounted(std::uint64_t hash, const SeenValue& value, std::uint64_t count) {
-  if (overflowed_) return addToSketch(hash);
+  if (overflowed_) return addToSketch(sketch_.data(), hash);
   Slot& slot = slotFor(hash);
   const bool isNew = slot.tally == 0;
   slot = {hash, (isNew ? entries_.size() : slot.tally) + count * kOneMore};
@@ -64,10 +84,10 @@ void ValueCounter::overflow() {
   if (std::exchange(overflowed_, true)) return;
   sketch_.resize(std::size_t{1} << kSketchBits);
   for (const Slot& slot : std::exchange(slots_, {})) {
-    if (slot.tally != 0) addToSketch(slot.hash);
+    if (slot.tally != 0) addToSketch(sketch_.data(), slot.hash);
   }
   entries_ = std::vector<Entry>();
-  std::string().swap(texts_);
+  texts_ = std::vector<char>();
 }
 
 SeenValue ValueCounter::valueIn(const Slot& slot) const {

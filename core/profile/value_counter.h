@@ -4,7 +4,7 @@
 
 #include <bit>
 #include <cstdint>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "core/profile/profile.h"
@@ -42,20 +42,31 @@ class ValueCounter {
     ++count_;
     if (lot <= threshold_) [[unlikely]]
       addToSample(hash, lot, SeenValue(value));
-    if (overflowed_) return addToSketch(hash);
-    for (std::size_t at = hash & mask_; slots_[at].tally != 0; at = (at + 1) & mask_) {
-      if (slots_[at].hash == hash) {
-        slots_[at].tally += kOneMore;
-        return;
-      }
-    }
-    addCounted(hash, SeenValue(value), 1);
+    if (overflowed_) return addToSketch(sketch_.data(), hash);
+    if (!countAgain(slots_.data(), mask_, hash)) addCounted(hash, SeenValue(value), 1);
   }
 
-  /// Brings near what `add` will need for this hash.
-  [[gnu::always_inline]] void fetch(std::uint64_t hash) const {
-    __builtin_prefetch(overflowed_ ? static_cast<const void*>(sketch_.data() + (hash >> (64 - kSketchBits)))
-                                   : slots_.data() + (hash & mask_));
+  /// As `add` for each. `lotAt` and `valueAt` take a place in `hashes`.
+  template <class LotAt, class ValueAt>
+  [[gnu::always_inline]] void addAll(std::span<const std::uint64_t> hashes, LotAt lotAt, ValueAt valueAt) {
+    count_ += hashes.size();
+    for (std::size_t i = 0; i < hashes.size(); ++i) {
+      if (lotAt(i) <= threshold_) [[unlikely]]
+        addToSample(hashes[i], lotAt(i), valueAt(i));
+    }
+    constexpr std::size_t kSlotsKeptInCache = 256;
+    if (slots_.size() > kSlotsKeptInCache) {
+      for (const std::uint64_t hash : hashes) __builtin_prefetch(&slots_[hash & mask_]);
+    }
+    std::size_t next = 0;
+    for (; next < hashes.size() && !overflowed_; ++next) {
+      Slot* const slots = slots_.data();
+      for (const std::size_t mask = mask_; next < hashes.size() && countAgain(slots, mask, hashes[next]);) ++next;
+      if (next == hashes.size()) return;
+      addCounted(hashes[next], valueAt(next), 1);
+    }
+    std::uint8_t* const sketch = sketch_.data();
+    for (const std::uint64_t hash : hashes.subspan(next)) addToSketch(sketch, hash);
   }
 
   /// `room` may only shrink from call to call.
@@ -85,18 +96,28 @@ class ValueCounter {
     Entry entry;
   };
 
-  [[gnu::always_inline]] void addToSketch(std::uint64_t hash) {
-    std::uint8_t& most = sketch_[hash >> (64 - kSketchBits)];
-    const auto rank = static_cast<std::uint8_t>(std::countr_zero(hash | 1ULL << (64 - kSketchBits)) + 1);
-    if (rank > most) most = rank;
+  /// False if the value is new.
+  [[gnu::always_inline]] static bool countAgain(Slot* slots, std::size_t mask, std::uint64_t hash) {
+    for (std::size_t at = hash & mask; slots[at].tally != 0; at = (at + 1) & mask) {
+      if (slots[at].hash != hash) continue;
+      slots[at].tally += kOneMore;
+      return true;
+    }
+    return false;
+  }
+  [[gnu::always_inline]] static void addToSketch(std::uint8_t* sketch, std::uint64_t hash) {
+    std::uint8_t& most = sketch[hash >> (64 - kSketchBits)];
+    most = std::max<unsigned>(most, std::countr_zero(hash | 1ULL << (64 - kSketchBits)) + 1);
   }
   void addToSample(std::uint64_t hash, std::uint32_t lot, const SeenValue& value);
   void addCounted(std::uint64_t hash, const SeenValue& value, std::uint64_t count);
   Slot& slotFor(std::uint64_t hash);
   void overflow();
+  void thinSample();
   void trimSample();
-  static Entry keep(const SeenValue& value, std::string& texts);
-  static SeenValue valueOf(const Entry& entry, const std::string& texts);
+  void dropUnusedTexts();
+  static Entry keep(const SeenValue& value, std::vector<char>& texts);
+  static SeenValue valueOf(const Entry& entry, const std::vector<char>& texts);
   [[nodiscard]] SeenValue valueIn(const Slot& slot) const;
   [[nodiscard]] std::vector<CountedValue> countedValues() const;
   [[nodiscard]] std::uint64_t sketchedDistinct() const;
@@ -110,9 +131,9 @@ class ValueCounter {
 
   Room room_;
   std::vector<Entry> entries_;
-  std::string texts_;
+  std::vector<char> texts_;
   std::vector<Sampled> sample_;
-  std::string sampleTexts_;
+  std::vector<char> sampleTexts_;
 };
 
 }  // namespace rs

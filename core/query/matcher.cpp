@@ -76,24 +76,20 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
   }
 }
 
-std::uint8_t hintOf(std::size_t keySize, char first, char last) {
-  return static_cast<std::uint8_t>(keySize * 16 + first * 3 + last);
+[[gnu::always_inline]] inline std::size_t hintOf(Bytes key) {
+  return key.size() * 8 + unsignedData(key)[0] * std::size_t{2} + *(unsignedData(key) + key.size() - 1);
 }
 
-/// Gives where a map entry's key field begins, and moves past the entry. Null unless the key is short and comes first.
-[[gnu::always_inline]] inline const char* stepOverEntry(const char*& at, const char* end) {
-  if (end - at < 7) return nullptr;
-  const auto head = load<std::uint32_t>(at);
-  const char* entry = at + 2;
-  std::uint64_t size = head >> 8 & 0xFF;
-  if ((head & 0x80FF80FF) != 0x000A000A) [[unlikely]] {
-    entry = at + 1;
-    if (*at != '\n' || !readVarint(entry, end, size) || end - entry < 5 || entry[0] != '\n' || (entry[1] & 0x80) != 0)
-      return nullptr;
-  }
-  if (size > static_cast<std::uint64_t>(end - entry) || static_cast<std::uint8_t>(entry[1]) + 4U > size) return nullptr;
-  at = entry + size;
-  return entry;
+constexpr std::size_t kLongestSkimmedKey = 127;
+
+/// Moves past a map entry of any size, and gives its key. Empty unless that is short and comes first.
+Bytes stepOverEntry(const char*& at, const char* end) {
+  Bytes rest(at, end);
+  Bytes entry;
+  Bytes key;
+  if (!takeSized(rest, 1, entry) || !takeSized(entry, 1, key) || key.size() > kLongestSkimmedKey) return {};
+  at = rest.data();
+  return key;
 }
 
 }  // namespace
@@ -108,7 +104,7 @@ Matcher::Matcher(std::span<const Filter> filters, const Dataset& dataset, const 
     for (const std::string& key : filter.keys()) {
       binding.slotOfKey.push_back(keys_.add(key));
       canSkim_ = canSkim_ && !key.empty();
-      if (canSkim_) hinted_.at(hintOf(key.size(), key.front(), key.back())) = true;
+      if (canSkim_ && key.size() <= kLongestSkimmedKey) hinted_.at(hintOf(key)) = 1;
     }
   }
   slots_.resize(keys_.size());
@@ -133,32 +129,37 @@ void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) c
 
 /// Parses only the wanted features. False unless the record is laid out as every TensorFlow writer does it.
 bool Matcher::skim() {
-  WireField features;
-  WireReader outer(payload_);
-  if (!outer.next(features) || !features.isSized(1) || !outer.finished()) return false;
-  const char* const end = features.bytes.end();
-  for (const char* at = features.bytes.data(); at != end;) {
+  Bytes entries = payload_;
+  if (!enterOnlyField(entries, 1)) return false;
+  const char* const end = entries.end();
+  const char* at = entries.data();
+  constexpr std::ptrdiff_t kSmallestEntry = 5;
+  while (end - at >= kSmallestEntry) {
     // Keys come in no set order, so a branch on each would be mispredicted; likely ones are gathered without one.
-    std::array<std::array<const char*, 2>, 16> likely;
-    std::size_t count = 0;
-    while (at != end && count < likely.size()) {
-      const char* const entry = stepOverEntry(at, end);
-      if (entry == nullptr) return false;
-      const auto keySize = static_cast<std::uint8_t>(entry[1]);
-      likely[count] = {entry, at};
-      count += hinted_[hintOf(keySize, entry[2], entry[1 + keySize])] ? 1 : 0;
+    std::array<const char*, 256> likely;
+    const char** next = likely.data();
+    const char* const stop = at + std::min<std::ptrdiff_t>(end - at - kSmallestEntry + 1, likely.size() * 4);
+    while (at < stop) {
+      *next = at;
+      const std::ptrdiff_t size = static_cast<std::uint8_t>(at[1]);
+      const std::ptrdiff_t keySize = static_cast<std::uint8_t>(at[3]);
+      Bytes key(at + 4, keySize);
+      if ((load<std::uint32_t>(at) & 0x80FF80FF) == 0x000A000A && keySize + 2 < size && size + 2 <= end - at)
+          [[likely]] {
+        at += size + 2;
+      } else if (key = stepOverEntry(at, end); key.empty()) {
+        return false;
+      }
+      next += hinted_[hintOf(key)];
     }
-    for (const auto& [entry, entryEnd] : std::span(likely).first(count)) {
-      const Bytes key(entry + 2, static_cast<std::uint8_t>(entry[1]));
-      const std::uint32_t number = keys_.find(key);
-      if (number == KeyTable::kNoKey) continue;
-      Slot& slot = slots_[number];
-      WireField value;
-      if (!WireReader({key.end(), entryEnd}).next(value) || !slot.skimmed.parse(value.bytes)) return false;
-      fill(slot, {&slot.skimmed, 1}, false);
+    for (const char* const entry : std::span(likely.data(), next)) {
+      Feature feature;
+      if (takeEntry(entry, end, feature) == nullptr) return false;
+      const std::uint32_t number = keys_.find(feature.key);
+      if (number != KeyTable::kNoKey) fill(slots_[number], {&(slots_[number].skimmed = feature), 1}, false);
     }
   }
-  return true;
+  return at == end;
 }
 
 void Matcher::parseWhole() {

@@ -65,8 +65,8 @@ class Matcher {
   const Readings& readings_;
   bool canSkim_ = true;
   KeyTable keys_;
-  /// A bit for each hint of a key that is wanted, to pass over the rest quickly.
-  std::array<bool, 256> hinted_{};
+  /// 1 for the hint of each key that is wanted, to pass over the rest quickly.
+  std::array<std::uint8_t, 2048> hinted_{};
   std::vector<Binding> bindings_;
   std::vector<Slot> slots_;
 

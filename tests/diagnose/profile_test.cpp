@@ -8,11 +8,19 @@
 #include "core/profile/profile_json.h"
 #include "core/query/find.h"
 #include "tests/diagnose/surveying.h"
+#include "tests/support/untidy_table.h"
 
 namespace rs::test {
 namespace {
 
 using Profiles = SurveyTest;
+
+std::string printedSurvey(const Survey& made) {
+  JsonWriter json;
+  writeProfile(json.beginList(), *made.profile);
+  writeFindings(json, made.findings);
+  return json.endList().take();
+}
 
 TEST_F(Profiles, FiguresAreExact) {
   const std::vector<std::string> values{floats({1, 2}), floats({0, NAN}), floats({}), "", floats({2, 10})};
@@ -98,11 +106,7 @@ TEST_F(Profiles, ThreadsChangeNothingAndEstimatesAreMarked) {
     }));
   }
   const auto printed = [&](std::size_t threads) {
-    const Survey made = survey(paths, {.scan = {.threads = threads}});
-    JsonWriter json;
-    writeProfile(json.beginList(), *made.profile);
-    writeFindings(json, made.findings);
-    return json.endList().take();
+    return printedSurvey(survey(paths, {.scan = {.threads = threads}}));
   };
   const std::string alone = printed(1);
   EXPECT_EQ(printed(2), alone);
@@ -111,6 +115,36 @@ TEST_F(Profiles, ThreadsChangeNothingAndEstimatesAreMarked) {
   EXPECT_EQ(id["approximate"][0], "distinct");
   EXPECT_NEAR(id["distinct"].get<double>(), 18'000, 900);
   EXPECT_EQ(id["max"], 17'999);
+}
+
+TEST_F(Profiles, ColumnsMeasureWhatTheGeneralParserDoes) {
+  for (unsigned seed = 0; seed < 3; ++seed) {
+    const std::vector<std::string> payloads = untidyTable(3000, seed);
+    const Survey quick = survey({scratch.write("table", framed(payloads))});
+    const Survey general = survey({scratch.write("table", framed(inUnusualLayout(payloads)))});
+    ASSERT_GT(quick.profile->examples, 2800);
+    ASSERT_LT(quick.profile->examples, 3000);
+    const auto differences = nlohmann::json::diff(nlohmann::json::parse(printedSurvey(general)),
+                                                  nlohmann::json::parse(printedSurvey(quick)));
+    ASSERT_EQ(differences.size(), 1) << differences;
+    // It gives a record's size, which the layout changes.
+    EXPECT_EQ(differences[0]["value"], findingOf(quick.findings, "unparsable").message);
+    for (const FeatureProfile& feature : general.profile->features)
+      EXPECT_EQ(quick.profile->find(feature.key)->changes, feature.changes) << feature.key;
+  }
+}
+
+TEST_F(Profiles, ARepeatIsFoundWhicheverWayItWasRead) {
+  std::vector<std::string> payloads;
+  payloads.reserve(202);
+  for (int record = 0; record < 200; ++record) {
+    payloads.push_back(example({{"id", ints({record * 1'000'003})},
+                                {"x", floats({static_cast<float>(record) / 7})},
+                                {"word", strings({fmt::format("w{}", record)})}}));
+  }
+  payloads.push_back(payloads[0]);
+  payloads.push_back(inUnusualLayout(payloads)[150]);
+  EXPECT_EQ(recordsOf(findingOf(survey({writePayloads(payloads)}).findings, "duplicate")), (Numbers{200, 201}));
 }
 
 TEST_F(Profiles, ANewKeyInEveryRecordReachesTheCapAndSaysSo) {

@@ -12,11 +12,14 @@
 #include "core/media/sampling.h"
 #include "core/model/model.h"
 #include "core/predict/protocol.h"
+#include "core/profile/profile_json.h"
+#include "core/profile/profiler.h"
 #include "core/query/find.h"
 #include "core/records/index_cache.h"
 #include "core/spec/python_writer.h"
 #include "core/spec/spec_reader.h"
 #include "tests/media/samples.h"
+#include "tests/support/untidy_table.h"
 
 namespace rs::test {
 namespace {
@@ -118,6 +121,23 @@ bool inferAndSurvey(Bytes payload) {
   return !parsed.features().empty();
 }
 
+std::string profileText(const std::vector<std::string>& payloads) {
+  const DatasetPtr dataset = openBytes("table", framed(payloads));
+  JsonWriter json;
+  writeProfile(json, profileRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}}).value());
+  return json.take();
+}
+
+/// The scan's short cuts apply only to entries like earlier ones, and must agree with the general parser.
+bool measureBothWays(Bytes payload) {
+  static const std::vector<std::string> earlier = untidyTable(24, 1);
+  std::vector<std::string> payloads = earlier;
+  payloads.insert(payloads.end(), 10, std::string(payload));
+  payloads.push_back(earlier[0]);
+  if (profileText(payloads) != profileText(inUnusualLayout(payloads))) std::abort();
+  return !Example(payload).features().empty();
+}
+
 bool readAsFilter(Bytes text) {
   const auto found = Filter::parse(text).and_then([](const Filter& filter) {
     return findRecords(soundDataset(), filter, soundDataset().allRecords(), {.scan = {.threads = 1}});
@@ -163,6 +183,7 @@ std::map<std::string, FuzzTarget> makeTargets() {
       {"cache", {readAsCacheEntry, {cacheEntry()}}},
       {"example", {readAsExample, soundPayloads()}},
       {"shapes", {inferAndSurvey, soundPayloads()}},
+      {"columns", {measureBothWays, untidyTable(3, 1)}},
       {"filters",
        {readAsFilter,
         {R"(label == 1 and not (`x/shape` in [1, 2] or word contains "n\x65"))",

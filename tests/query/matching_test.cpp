@@ -2,6 +2,7 @@
 #include <random>
 
 #include "tests/query/querying.h"
+#include "tests/support/untidy_table.h"
 
 namespace rs::test {
 namespace {
@@ -96,6 +97,19 @@ TEST_F(Querying, MatchesAreThoseOfANaiveEvaluationOnAnyNumberOfThreads) {
       if (filter.holds(truths[record])) expected.push_back(record);
     }
     ASSERT_EQ(found(filter.text, {{.threads = 1 + round % 4}}), expected) << filter.text;
+  }
+}
+
+TEST_F(Querying, SkimmingFindsWhatTheGeneralParserDoes) {
+  const std::vector<std::string> payloads = untidyTable(2000, 1);
+  for (const char* filter :
+       {"n > 127 and x < 2", "missing(word) or len(pair) == 2", R"(word contains "bc")",
+        "`a long key that differs 2 in its middle only` == 2", "size(pixels) == 64 and height == 9"}) {
+    write(inUnusualLayout(payloads));
+    const Numbers general = found(filter);
+    write(payloads);
+    EXPECT_FALSE(general.empty()) << filter;
+    EXPECT_EQ(found(filter), general) << filter;
   }
 }
 

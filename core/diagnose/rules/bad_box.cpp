@@ -69,9 +69,9 @@ class BadBox final : public Rule {
 
   void inspect(const ScannedRecord& scanned, Flags& flags) const override {
     thread_local std::vector<BoxEdges> boxes;
-    for (const Feature& feature : scanned.example.features()) {
+    for (const Feature& feature : scanned.example->features()) {
       if (!watches(feature.key)) continue;
-      readBoxes(scanned.example, feature, boxes);
+      readBoxes(*scanned.example, feature, boxes);
       for (const BoxEdges& box : boxes) {
         if (std::ranges::all_of(box, isFraction) && box[0] < box[2] && box[1] < box[3]) {
           if (!isConventional(feature.key)) flags.raise(kFairBox, feature.key, scanned.record.number);

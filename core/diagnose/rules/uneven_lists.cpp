@@ -130,8 +130,8 @@ class UnevenLists final : public Rule {
     for (const ParallelGroup& group : groups_) {
       measured.clear();
       for (const ParallelList& list : group.lists) {
-        const Feature* feature = scanned.example.find(list.key);
-        const FeatureList* steps = feature == nullptr ? scanned.example.findList(list.key) : nullptr;
+        const Feature* feature = scanned.example->find(list.key);
+        const FeatureList* steps = feature == nullptr ? scanned.example->findList(list.key) : nullptr;
         if (feature == nullptr && steps == nullptr) continue;
         const std::uint64_t length = feature != nullptr ? feature->count : steps->steps.size();
         if (length > 0 || !list.optional) measured.push_back({&list, length});

@@ -31,13 +31,13 @@ class UnknownLabel final : public Rule {
 
   void inspect(const ScannedRecord& scanned, Flags& flags) const override {
     const std::uint64_t record = scanned.record.number;
-    if (const Feature* ids = scanned.example.find(kDetectionIds)) {
+    if (const Feature* ids = scanned.example->find(kDetectionIds)) {
       ids->forEachInt([&](std::int64_t id, Bytes) {
         if (id == 0) flags.raise(kBackground, kDetectionIds, record);
       });
     }
     for (const std::string& key : keys_) {
-      const Feature* feature = scanned.example.find(key);
+      const Feature* feature = scanned.example->find(key);
       if (feature == nullptr) continue;
       feature->forEachInt([&](std::int64_t id, Bytes) {
         if (!classes_.contains(id))

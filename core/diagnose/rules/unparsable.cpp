@@ -13,7 +13,7 @@ class Unparsable final : public Rule {
   [[nodiscard]] bool watchesAll() const override { return true; }
 
   void inspect(const ScannedRecord& scanned, Flags& flags) const override {
-    const PayloadKind kind = scanned.example.kind();
+    const PayloadKind kind = scanned.kind;
     const Record& record = scanned.record;
     if (kind == PayloadKind::SequenceExample) flags.raise(kSequence, "", record.number);
     if (kind != PayloadKind::Other) return;

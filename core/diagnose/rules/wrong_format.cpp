@@ -24,7 +24,7 @@ class WrongFormat final : public ValueRule {
   void inspectValue(const ScannedRecord& scanned, const StudiedBytes& value, Flags& flags) const override {
     const SiblingKeys& siblings = value.habit->siblings;
     if (siblings.format.empty() || value.value.empty()) return;
-    const Feature* format = scanned.example.find(siblings.format);
+    const Feature* format = scanned.example->find(siblings.format);
     const auto declared = format != nullptr ? declaredKind(format->stringAt(0)) : std::nullopt;
     const Kind kind = value.studied->form.encoding.kind;
     if (!declared) return;

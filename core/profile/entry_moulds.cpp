@@ -1,0 +1,46 @@
+#include "core/profile/entry_moulds.h"
+
+#include "core/media/siblings.h"
+
+namespace rs {
+
+MeteredKey::MeteredKey(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart)
+    : weight(combineHashes(hashOf(key), isList ? 1 : 0) | 1),
+      siblingWeight(SiblingKeys::couldBe(key) ? weight : 0),
+      meter(key, isList, room, headStart) {}
+
+void EntryMoulds::learn(const Feature& feature, MeteredKey& key) {
+  constexpr std::size_t kMostMoulds = 16'000;
+  if (!Column::isShortSingle(feature) || moulds_.size() == kMostMoulds) return;
+  const char* const entry = feature.span.data();
+  const bool usual = feature.key.data() == entry + 4 && feature.key.end() + 6 == feature.run.data() &&
+                     feature.run.end() == feature.span.end() && std::ssize(feature.span) == sizeAt(entry) &&
+                     std::ssize(feature.key) == keySizeAt(entry);
+  Column* const column = usual && find(entry, feature.span.end()) == nullptr ? key.meter.columnFor(feature) : nullptr;
+  if (column == nullptr) return;
+
+  Mould& mould =
+      moulds_.emplace_back(Mould{headAt(entry), &key, column, static_cast<std::uint32_t>(feature.run.size())});
+  for (std::size_t lane = sizeof(Lanes) - feature.run.size(); lane < sizeof(Lanes); ++lane) {
+    std::pair<std::uint8_t, std::uint8_t> allowed{0, 0xFF};
+    if (feature.type == FeatureType::Binary) allowed = {' ', '~'};
+    if (feature.type == FeatureType::Int64)
+      allowed = lane + 1 < sizeof(Lanes) ? std::pair(0x80, 0xFF) : std::pair(0, 0x7F);
+    mould.mask[lane] = 0xFF;
+    mould.least[lane] = allowed.first;
+    mould.range[lane] = allowed.second - allowed.first;
+  }
+  // The table is kept sparse: a collision costs a mispredicted branch in every record.
+  if (moulds_.size() * (moulds_.size() < 1024 ? 32 : 8) <= slots_.size()) return place(mould);
+  slots_.assign(slots_.size() * 2, nullptr);
+  --unusedBits_;
+  for (const Mould& each : moulds_) place(each);
+}
+
+void EntryMoulds::place(const Mould& mould) {
+  std::size_t slot = slotOf(mould.head);
+  while (slots_[slot] != nullptr) slot = (slot + 1) & (slots_.size() - 1);
+  slots_[slot] = &mould;
+}
+
+}  // namespace rs

@@ -1,0 +1,81 @@
+// Parses the records of one piece of a scan, and gives each feature to the meter of its key. Belongs to one thread.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/base/key_table.h"
+#include "core/dataset/record_reader.h"
+#include "core/profile/entry_moulds.h"
+#include "core/profile/feature_meter.h"
+
+namespace rs {
+
+/// The features that merged pieces had, by whether they are lists.
+struct KnownFeatures {
+  std::array<KeyTable, 2> keys;
+  std::array<std::vector<ValueCounter::HeadStart>, 2> headStarts;
+
+  [[nodiscard]] std::size_t count() const { return keys[0].size() + keys[1].size(); }
+};
+
+/// Entries that fit a mould go straight to their columns. The others are parsed one by one, and the record as a whole
+/// only if it is unusual or someone looks into it.
+class RecordMeter {
+ public:
+  /// `known` must outlive the meter. `onNewKey` is called when a feature first gets a meter.
+  RecordMeter(const KnownFeatures& known, std::function<void(Bytes)> onNewKey);
+
+  ScannedRecord measure(const Record& record, const Readings& readings);
+  /// The records since the last call lie in this stretch of the dataset.
+  void closePosition(std::size_t position);
+
+  [[nodiscard]] bool leftFeaturesOut() const { return leftFeaturesOut_; }
+  /// In the order in which they were met.
+  std::vector<FeatureSums> finish() &&;
+
+ private:
+  /// A feature that no column took.
+  struct LeftOver {
+    MeteredKey* key = nullptr;
+    Feature feature;
+  };
+  /// Sums over the features of a record.
+  struct Prints {
+    std::uint64_t all = 0;
+    std::uint64_t siblings = 0;
+
+    void add(const MeteredKey& key, std::uint64_t print) {
+      all += key.weight * print;
+      siblings += key.siblingWeight * print;
+    }
+  };
+
+  bool sortOut(Bytes entries, std::uint32_t lot, Prints& prints);
+  const char* setAside(const char* at, const char* end);
+  void takeBack(Bytes entries);
+  void setAllAside(Prints& prints);
+  std::uint64_t measureLeftOver(const Record& record, const Readings& readings, Prints prints);
+  MeteredKey* keyOf(Bytes key, bool isList);
+  MeteredKey* newKey(Bytes key, bool isList);
+
+  const KnownFeatures& known_;
+  std::function<void(Bytes)> onNewKey_;
+  std::array<KeyTable, 2> numbers_;
+  std::array<std::vector<MeteredKey*>, 2> byNumber_;
+  std::deque<MeteredKey> keys_;
+  EntryMoulds moulds_;
+  std::size_t strangers_ = 0;
+  bool leftFeaturesOut_ = false;
+
+  LazyExample example_;
+  std::uint64_t turn_ = 0;
+  std::vector<LeftOver> leftOver_;
+  std::vector<StudiedBytes> studied_;
+};
+
+}  // namespace rs

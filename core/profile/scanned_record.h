@@ -1,0 +1,30 @@
+// What a scan has learnt of the record that it is at. Borrows from the scan, and belongs to its thread.
+#pragma once
+
+#include <span>
+
+#include "core/dataset/record_reader.h"
+#include "core/media/value_form.h"
+
+namespace rs {
+
+/// A value that is no text and no plain list, with what it was found to be.
+struct StudiedBytes {
+  const Feature* feature = nullptr;
+  /// Empty for a list of numbers.
+  Bytes value;
+  const StudiedValue* studied = nullptr;
+  const Habit* habit = nullptr;
+};
+
+/// A record whose checksums hold. Valid until the next is measured.
+struct ScannedRecord {
+  const Record& record;
+  PayloadKind kind = PayloadKind::Other;
+  const LazyExample& example;
+  /// Of the keys and values, whatever order they are stored in.
+  std::uint64_t hash = 0;
+  std::span<const StudiedBytes> studied;
+};
+
+}  // namespace rs
