@@ -1,5 +1,6 @@
 #include "app/worker/session.h"
 
+#include <atomic>
 #include <charconv>
 #include <future>
 #include <span>
@@ -55,14 +56,20 @@ protocol::Reply Session::load(const protocol::Load& request) {
 
 protocol::Reply Session::run(const std::vector<protocol::Run>& requests) const {
   if (session_ == nullptr) throw BadRequest("no model is loaded");
-  std::vector<std::future<protocol::Reply>> runs;
-  runs.reserve(requests.size());
-  for (const protocol::Run& request : requests)
-    runs.push_back(std::async(runs.empty() ? std::launch::deferred : std::launch::async,
-                              [this, &request] { return runOne(request); }));
+  std::vector<protocol::Reply> replies(requests.size());
+  std::atomic<std::size_t> next = 0;
+  const auto runRest = [&] {
+    for (std::size_t at = next++; at < requests.size(); at = next++) {
+      replies[at] = runOne(requests[at]);
+      if (replies[at].code != protocol::kOk) next = requests.size();
+    }
+  };
+  // No more than two at a time: each holds its own activations.
+  auto beside = std::async(requests.size() > 1 ? std::launch::async : std::launch::deferred, runRest);
+  runRest();
+  beside.get();
   protocol::Reply all;
-  for (auto& each : runs) {
-    protocol::Reply reply = each.get();
+  for (protocol::Reply& reply : replies) {
     if (reply.code != protocol::kOk) return reply;
     std::ranges::move(reply.values, std::back_inserter(all.values));
   }

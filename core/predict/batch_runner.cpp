@@ -26,6 +26,18 @@ Array rowOf(const Array& array, std::size_t row) {
   return part;
 }
 
+/// At least two, of nearly equal size.
+std::vector<std::span<const std::size_t>> callsFor(std::span<const std::size_t> positions) {
+  constexpr std::size_t kMostInCall = 512;
+  std::vector<std::span<const std::size_t>> calls;
+  for (std::size_t left = std::max<std::size_t>(2, (positions.size() + kMostInCall - 1) / kMostInCall); left > 0;
+       --left) {
+    calls.push_back(positions.first(positions.size() / left));
+    positions = positions.subspan(calls.back().size());
+  }
+  return calls;
+}
+
 /// TensorFlow's message without its trace of nodes, the link that marks a protobuf dump, or a whole quoted record.
 std::string rejectionText(const std::string& message) {
   std::string text = message.substr(0, std::min(message.find("\n\t [["), message.find(": goo.gle/debug")));
@@ -88,13 +100,17 @@ Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
 
 Status BatchRunner::runTogether(Batch& batch, std::span<const std::size_t> positions) {
   // A graph that loops over its records, as one that decodes them does, keeps only one core busy.
-  constexpr std::size_t kFewestHalved = 256;
-  const std::array halves{positions.first(positions.size() / 2), positions.subspan(positions.size() / 2)};
-  const Parts parts = positions.size() >= kFewestHalved ? Parts(halves) : Parts(&positions, 1);
+  constexpr std::size_t kFewestSplit = 256;
+  const std::vector<std::span<const std::size_t>> pieces = callsFor(positions);
+  const Parts parts = positions.size() >= kFewestSplit ? Parts(pieces) : Parts(&positions, 1);
   const auto reply = call(plan_.forms.front(), batch, parts);
   if (!reply) return fail(reply);
-  if (reply->code != protocol::kOk)
-    return runSome(batch, halves[0]).and_then([&] { return runSome(batch, halves[1]); });
+  if (reply->code != protocol::kOk) {
+    for (const std::span<const std::size_t> piece : pieces) {
+      if (Status ran = runSome(batch, piece); !ran) return ran;
+    }
+    return {};
+  }
 
   const std::size_t outputs = plan_.outputs.size();
   for (std::size_t i = 0; i < reply->values.size(); ++i)

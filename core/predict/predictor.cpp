@@ -14,8 +14,11 @@ namespace {
 /// Batches start small, so that the first results come soon. Their sizes never depend on timing, because the last
 /// digits of a float may depend on the size of its batch.
 constexpr std::size_t kFirstBatchRecords = 16;
-constexpr std::size_t kMaxBatchRecords = 1024;
-constexpr std::size_t kMaxBatchBytes = 1 << 20;
+constexpr std::size_t kUsualBatchRecords = 1024;
+constexpr std::size_t kUsualBatchBytes = 1 << 20;
+/// A core idles at the end of each batch. So far into a run of small records, a batch is several usual ones.
+constexpr std::size_t kRecordsForEachMore = 8 * kUsualBatchRecords;
+constexpr std::size_t kMostUsualBatches = 4;
 
 /// Adds records to batches, with their features turned into the plan's tensors.
 class BatchFiller {
@@ -69,7 +72,7 @@ class PredictionPipeline {
   /// False once the run has failed.
   bool add(const Record& record) {
     bytes_ += filler_.add(filling_, record);
-    if (filling_.payloads.size() >= recordLimit_ || bytes_ >= kMaxBatchBytes) submit();
+    if (filling_.payloads.size() >= recordLimit_ * scale() || bytes_ >= kUsualBatchBytes * scale()) submit();
     return status_.has_value();
   }
 
@@ -81,6 +84,10 @@ class PredictionPipeline {
   }
 
  private:
+  [[nodiscard]] std::size_t scale() const {
+    return std::min(1 + smallRecords_ / kRecordsForEachMore, kMostUsualBatches);
+  }
+
   void awaitRun() {
     if (running_.valid()) status_ = running_.get();
   }
@@ -88,8 +95,10 @@ class PredictionPipeline {
   void submit() {
     awaitRun();
     if (!status_ || filling_.payloads.empty()) return;
+    const std::size_t records = filling_.payloads.size();
+    smallRecords_ = records == recordLimit_ * scale() ? smallRecords_ + records : 0;
     running_ = std::async(std::launch::async, &PredictionPipeline::runAndDeliver, this, std::exchange(filling_, {}));
-    recordLimit_ = std::min(2 * recordLimit_, kMaxBatchRecords);
+    recordLimit_ = std::min(2 * recordLimit_, kUsualBatchRecords);
     bytes_ = 0;
   }
 
@@ -109,6 +118,7 @@ class PredictionPipeline {
   Batch filling_;
   std::size_t bytes_ = 0;
   std::size_t recordLimit_ = kFirstBatchRecords;
+  std::size_t smallRecords_ = 0;
   Status status_;
   // Last, and in this order: destroying each waits for a thread that uses the members above it.
   std::future<void> delivering_;

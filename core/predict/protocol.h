@@ -19,7 +19,7 @@ inline constexpr int kSocket = 3;
 inline constexpr std::uint32_t kVersion = 3;
 
 /// A request is its kind, then the struct of that name; or for `Import` a GraphDef, and for `AddOps` a library's path.
-/// `Run` takes a list of runs, which go side by side. Each request gets one `Reply`.
+/// `Run` takes a list of runs, which go two at a time. Each request gets one `Reply`.
 enum class Kind : std::uint8_t { Start, Load, Run, Import, AddOps };
 
 struct Start {

@@ -84,6 +84,21 @@ TEST_F(Predicting, BatchesAndKeepsRecordOrder) {
   EXPECT_EQ(outputOf(predictions[1500], "batch"), "512");
 }
 
+TEST_F(Predicting, LongRunsKeepCallsSmallAndEachRecordsOwnResult) {
+  constexpr int kRecords = 30'000;
+  constexpr int kBad = 28'000;
+  auto records = countingRecords(kRecords);
+  records[kBad] = example({{"other", ints({1})}});
+  store(records);
+  const auto predictions = predict();
+  for (int n = 0; n < kRecords; ++n) {
+    ASSERT_EQ(predictions.at(n).error.has_value(), n == kBad);
+    if (n == kBad) continue;
+    ASSERT_EQ(outputOf(predictions[n], "twice"), std::to_string(2 * n));
+    ASSERT_LE(std::stoi(outputOf(predictions[n], "batch")), 512);
+  }
+}
+
 TEST_F(Predicting, RunsOnlyTheChosenRecords) {
   store(countingRecords(100));
   request.records = RecordSet::parse("3,98-500").value();
