@@ -116,15 +116,23 @@ void Presentation::paintValues(QPainter& painter, const QRect& stage) const {
     painter.drawText(place, static_cast<int>(side | Qt::AlignVCenter),
                      painter.fontMetrics().elidedText(text, Qt::ElideRight, place.width()));
   };
+  const int gap = large.pixelSize();
+  int keyWidth = 0;
+  int valueWidth = 0;
+  for (const auto& [key, value] : std::span(values_).first(count)) {
+    keyWidth = std::max(keyWidth, painter.fontMetrics().horizontalAdvance(key) + 1);
+    valueWidth = std::max(valueWidth, painter.fontMetrics().horizontalAdvance(value) + 1);
+  }
+  // Keys end at the same place from record to record, unless the values need the room.
+  keyWidth = std::min(cell.width() * 2 / 5, std::max(keyWidth, cell.width() - gap - valueWidth));
   for (int at = 0; at < count; ++at) {
     const QRect place(
         {stage.left() + at / rows * cell.width(), stage.center().y() + (at % rows * 2 - rows) * cell.height() / 2},
         cell);
     if (at + 1 == count && std::ssize(values_) > count)
       return write(qt("and " + counted(values_.size() - at, "more feature")), place, Qt::AlignHCenter, kDim);
-    const int keyWidth = cell.width() * 2 / 5;
     write(values_[at].first, {place.topLeft(), QSize(keyWidth, cell.height())}, Qt::AlignRight, kDim);
-    write(values_[at].second, place.adjusted(keyWidth + large.pixelSize(), 0, 0, 0), Qt::AlignLeft, Qt::white);
+    write(values_[at].second, place.adjusted(keyWidth + gap, 0, 0, 0), Qt::AlignLeft, Qt::white);
   }
 }
 
