@@ -16,9 +16,19 @@ namespace {
 constexpr std::size_t kFirstBatchRecords = 16;
 constexpr std::size_t kUsualBatchRecords = 1024;
 constexpr std::size_t kUsualBatchBytes = 1 << 20;
-/// A core idles at the end of each batch. So far into a run of small records, a batch is several usual ones.
+/// A core idles at the end of each batch. While records and outputs are small and none is rejected, batches grow to
+/// several usual ones.
 constexpr std::size_t kRecordsForEachMore = 8 * kUsualBatchRecords;
 constexpr std::size_t kMostUsualBatches = 4;
+
+bool isLight(const Prediction& prediction) {
+  std::size_t bytes = 0;
+  for (const NamedArray& output : prediction.outputs) {
+    bytes += output.value.data.size();
+    for (const std::string& text : output.value.strings) bytes += text.size();
+  }
+  return !prediction.error && bytes <= kUsualBatchBytes / kUsualBatchRecords;
+}
 
 /// Adds records to batches, with their features turned into the plan's tensors.
 class BatchFiller {
@@ -96,7 +106,7 @@ class PredictionPipeline {
     awaitRun();
     if (!status_ || filling_.payloads.empty()) return;
     const std::size_t records = filling_.payloads.size();
-    smallRecords_ = records == recordLimit_ * scale() ? smallRecords_ + records : 0;
+    smallRecords_ = ranLightly_ && records == recordLimit_ * scale() ? smallRecords_ + records : 0;
     running_ = std::async(std::launch::async, &PredictionPipeline::runAndDeliver, this, std::exchange(filling_, {}));
     recordLimit_ = std::min(2 * recordLimit_, kUsualBatchRecords);
     bytes_ = 0;
@@ -107,6 +117,7 @@ class PredictionPipeline {
     std::vector<Prediction>& done = batch.predictions;
     const auto unfinished = [](const Prediction& each) { return !each.error && each.outputs.empty(); };
     done.erase(std::ranges::find_if(done, unfinished), done.end());
+    ranLightly_ = std::ranges::all_of(done, isLight);
     if (delivering_.valid()) delivering_.get();
     if (!done.empty()) delivering_ = std::async(std::launch::async, std::cref(sink_), std::move(done));
     return ran;
@@ -119,6 +130,8 @@ class PredictionPipeline {
   std::size_t bytes_ = 0;
   std::size_t recordLimit_ = kFirstBatchRecords;
   std::size_t smallRecords_ = 0;
+  /// Of the last batch; read only once its run has been awaited.
+  bool ranLightly_ = true;
   Status status_;
   // Last, and in this order: destroying each waits for a thread that uses the members above it.
   std::future<void> delivering_;

@@ -92,7 +92,7 @@ Result<std::string> WorkerProcess::exchange(Bytes message, const std::stop_token
   if (answered) return answer;
   if (size <= kMaxReplySize) return fail("the TensorFlow worker {}", causeOfEnd());
   reap();
-  return fail("the outputs of one call are {}; the limit is {}", roughSize(size), roughSize(kMaxReplySize));
+  return fail("the outputs of one batch are {}; the limit is {}", roughSize(size), roughSize(kMaxReplySize));
 }
 
 bool WorkerProcess::alive() const {
