@@ -1,3 +1,4 @@
+#include <QPointer>
 #include <QTreeWidget>
 
 #include "tests/window_support/window_test.h"
@@ -23,13 +24,29 @@ TEST_F(Presenting, ArrowsBrowseAndTheModelRunsOnlyWhenAsked) {
   EXPECT_FALSE(stage.isVisible());
 }
 
+TEST_F(Presenting, StartsAfreshAtTheCurrentRecordAndNamesItsFault) {
+  window->opening().openSample();
+  settle();
+  trigger("present");
+  const QPointer first = &find<QWidget>("presentation");
+  QTest::keyClick(first, Qt::Key_Escape);
+  workspace().browsing.goToRecord(13);
+  settle();
+  trigger("present");
+  settle();
+  EXPECT_TRUE(first.isNull());
+  EXPECT_EQ(static_cast<Presentation&>(find<QWidget>("presentation")).lines()[1].toStdString(),
+            "Record 13  ·  label 3  ·  ⚠ spec-mismatch in raw_image");
+}
+
 TEST_F(Presenting, AnotherDatasetOpensWhileTheSampleHasFindingsOfItsModel) {
   window->opening().openSample();
   settle();
   trigger("present");
+  const QPointer stage = &find<QWidget>("presentation");
   openRecords({example({{"n", ints({7})}})});
   EXPECT_EQ(cell(0, "n"), "7");
-  EXPECT_FALSE(find<QWidget>("presentation").isVisible());
+  EXPECT_TRUE(!stage || !stage->isVisible());
 }
 
 TEST_F(Presenting, ARecordWithNoPictureShowsItsValues) {

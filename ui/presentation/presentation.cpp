@@ -26,25 +26,22 @@ std::vector<std::pair<QString, QString>> valuesOf(const LoadedRecord& record) {
 
 Presentation::Presentation(Workspace& workspace, QWidget* parent) : QWidget(parent, Qt::Window), workspace_(workspace) {
   setObjectName("presentation");
+  setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Presentation");
   setAccessibleName("Presentation");
   connect(&workspace.current, &CurrentRecord::changed, this, &Presentation::load);
-  connect(&workspace.document, &Document::reset, this, &QWidget::hide);
+  connect(&workspace.document, &Document::reset, this, &QWidget::close);
   connect(&workspace.model, &ModelSession::resultsChanged, this, qOverload<>(&QWidget::update));
   connect(&workspace.model, &ModelSession::runChanged, this, qOverload<>(&QWidget::update));
   connect(&workspace.model, &ModelSession::failed, this, [this](const QString& why) {
     failure_ = why;
     update();
   });
-}
-
-void Presentation::showEvent(QShowEvent* /*event*/) {
   load();
 }
 
 void Presentation::load() {
   constexpr int kLargestSide = 2048;
-  if (!isVisible()) return;
   labelKey_ = workspace_.model.judging().label.value_or(likelyCaption(workspace_.document.keys()).value_or(""));
   ThumbnailOptions options{.side = kLargestSide, .naming = workspace_.survey.labels.naming()};
   if (!labelKey_.empty()) options.captionKey = labelKey_;
@@ -82,6 +79,10 @@ QStringList Presentation::lines() const {
   }
   QString about = record_ ? qt("Record " + grouped(*record_)) : "No record";
   if (record_ && !labelKey_.empty()) about += "  ·  " + shown(labelKey_) + " " + picture_.caption.text;
+  if (const FindingMark mark = record_ ? workspace_.survey.findings.marks().ofRecord(*record_) : FindingMark()) {
+    const Finding& worst = *mark.findings.front();
+    about += "  ·  ⚠ " + qt(worst.rule) + (worst.feature ? " in " + shown(*worst.feature, 60) : "");
+  }
   return {prediction, about};
 }
 
@@ -90,7 +91,7 @@ void Presentation::keyPressEvent(QKeyEvent* event) {
   const std::uint64_t row = browsing.currentRow().value_or(0);
   const int key = event->key();
   if (key == Qt::Key_Escape || key == Qt::Key_F11) {
-    hide();
+    close();
   } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
     if (record_ && workspace_.model.model() && !workspace_.model.running())
       workspace_.model.run(RecordSet({*record_, *record_ + 1}));
@@ -109,7 +110,7 @@ void Presentation::paintValues(QPainter& painter, const QRect& stage) const {
   const int rows = (count + columns - 1) / columns;
   const QSize cell(stage.width() / columns, stage.height() / std::max(rows, 9));
   QFont large = font();
-  large.setPixelSize(std::max(1, std::min(cell.height() * 3 / 5, cell.width() / 22)));
+  large.setPixelSize(std::max(1, std::min(cell.height() * 3 / 5, cell.width() / (columns > 1 ? 28 : 22))));
   painter.setFont(large);
   const auto write = [&](const QString& text, const QRect& place, Qt::Alignment side, const QColor& ink) {
     painter.setPen(ink);
@@ -123,8 +124,9 @@ void Presentation::paintValues(QPainter& painter, const QRect& stage) const {
     keyWidth = std::max(keyWidth, painter.fontMetrics().horizontalAdvance(key) + 1);
     valueWidth = std::max(valueWidth, painter.fontMetrics().horizontalAdvance(value) + 1);
   }
-  // Keys end at the same place from record to record, unless the values need the room.
-  keyWidth = std::min(cell.width() * 2 / 5, std::max(keyWidth, cell.width() - gap - valueWidth));
+  // Keys end at the same place from record to record, unless they or the values need the room.
+  keyWidth = std::max(std::min(keyWidth, cell.width() * 3 / 5),
+                      std::min(cell.width() * 2 / 5, cell.width() - gap - valueWidth));
   for (int at = 0; at < count; ++at) {
     const QRect place(
         {stage.left() + at / rows * cell.width(), stage.center().y() + (at % rows * 2 - rows) * cell.height() / 2},

@@ -9,7 +9,7 @@
 
 namespace rs {
 
-/// A window of its own, which does no work while it is hidden.
+/// A window of its own, which deletes itself on closing: one that is shown again keeps its last frame on X11.
 class Presentation : public QWidget {
  public:
   Presentation(Workspace& workspace, QWidget* parent);
@@ -20,7 +20,6 @@ class Presentation : public QWidget {
   [[nodiscard]] const std::vector<std::pair<QString, QString>>& values() const { return values_; }
 
  protected:
-  void showEvent(QShowEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 

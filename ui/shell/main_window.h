@@ -3,6 +3,7 @@
 
 #include <QLineEdit>
 #include <QMainWindow>
+#include <QPointer>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabWidget>
@@ -88,7 +89,7 @@ class MainWindow : public QMainWindow {
   QWidget* narrowedFrom_ = nullptr;
   QWidget* inspector_ = nullptr;
   QWidget* predictionStrip_ = nullptr;
-  QWidget* presentation_ = nullptr;
+  QPointer<QWidget> presentation_;
   FilterBar* filterBar_ = nullptr;
   QLineEdit* goTo_ = new QLineEdit;
   QAction* back_ = nullptr;

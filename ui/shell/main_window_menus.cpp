@@ -105,9 +105,11 @@ void MainWindow::buildViewMenu(QMenu& menu) {
   menu.addSeparator();
   menu.addActions(inspector_->actions());
   menu.addSeparator();
-  presentation_ = new Presentation(workspace_, this);
-  needDataset_ << makeAction(this, "present", "Present on the &whole screen", "fit", Qt::Key_F11,
-                             [this] { presentation_->showFullScreen(); });
+  needDataset_ << makeAction(this, "present", "Present on the &whole screen", "fit", Qt::Key_F11, [this] {
+    delete presentation_;
+    presentation_ = new Presentation(workspace_, this);
+    presentation_->showFullScreen();
+  });
   menu.addAction(needDataset_.back());
   addThemeChoices(*menu.addMenu("&Theme"));
 }
