@@ -2,6 +2,7 @@
 #include <QHeaderView>
 #include <QListView>
 #include <QMenu>
+#include <QTabWidget>
 #include <QTableView>
 #include <QTreeView>
 #include <fstream>
@@ -243,6 +244,26 @@ TEST_F(FilteringInWindow, RemembersAWidthChosenJustBeforeQuitting) {
   open(path);
   EXPECT_EQ(table().columnWidth(0), 222);
   EXPECT_THAT(Settings(workspace().document.names()).bytesList("columns/widths"), ElementsAre("222:label"));
+  workspace().columns.restoreDefaults();
+  EXPECT_LT(table().columnWidth(0), 222);
+  restart();
+  open(path);
+  EXPECT_LT(table().columnWidth(0), 222);
+}
+
+TEST_F(FilteringInWindow, AFindingsRecordsAreListedWithItsColumnInView) {
+  std::vector<std::string> records;
+  for (int record = 0; record < 100; ++record) {
+    Features features{{"z", floats({record == 50 ? NAN : 1})}};
+    for (int key = 0; key < 30; ++key) features.emplace_back("column" + std::to_string(key), ints({record}));
+    records.push_back(example(features));
+  }
+  openRecords(records);
+  ASSERT_TRUE(window->showView("findings"));
+  find<QTabWidget>("views").currentWidget()->findChild<QPushButton*>("showFindingRecords")->click();
+  settle();
+  ASSERT_EQ(cell(0, "z"), "NaN");
+  EXPECT_LT(table().columnViewportPosition(30), table().viewport()->width() - 20);
 }
 
 TEST_F(FilteringInWindow, ChoosesAndCompletesAmongTenThousandKeys) {

@@ -126,6 +126,9 @@ void ColumnLayout::restoreDefaults() {
   placed_.clear();
   chosen_.clear();
   hidesKeys_ = false;
+  widths_.clear();
+  widthStore_.schedule([dataset = dataset_] { Settings(dataset).remove("columns/widths"); });
+  emit widthsForgotten();
   save();
 }
 

@@ -42,6 +42,7 @@ class ColumnLayout : public QObject {
   void changed();
   void computedChanged();
   void broughtToFront();
+  void widthsForgotten();
 
  private:
   [[nodiscard]] bool isShownByDefault(const ColumnName& column) const;

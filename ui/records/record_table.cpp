@@ -43,12 +43,22 @@ RecordTable::RecordTable(Workspace& workspace)
   connect(&browsing, &Browsing::currentChanged, this, &RecordTable::revealCurrent);
   connect(&browsing, &Browsing::selectionChanged, this, &RecordTable::repaintAll);
   connect(&workspace.document, &Document::reset, this, [this] { widths_.clear(); });
+  connect(&workspace.columns, &ColumnLayout::widthsForgotten, this, [this] {
+    widths_.clear();
+    restoreColumns();
+    fitColumns();
+  });
   connect(&model_, &TableModel::modelReset, this, &RecordTable::restoreColumns);
   // With no rows, no cell comes to have its column fitted.
   connect(&model_, &TableModel::modelReset, this, &RecordTable::fitColumns, Qt::QueuedConnection);
   connect(&model_, &TableModel::dataChanged, this, [this] {
     spanBanners();
     fitColumns();
+    revealKey();
+  });
+  connect(&workspace.current, &CurrentRecord::keyChanged, this, [this] {
+    keyAwaitsReveal_ = true;
+    revealKey();
   });
   connect(horizontalScrollBar(), &QScrollBar::valueChanged, this, &RecordTable::fitColumns, Qt::QueuedConnection);
   connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column, int /*before*/, int width) {
@@ -83,6 +93,24 @@ void RecordTable::revealCurrent() {
   repaintAll();
 }
 
+/// Waits for cells, because they decide how wide the columns before it are.
+void RecordTable::revealKey() {
+  if (!keyAwaitsReveal_ || !isVisible()) return;
+  const int column = keyColumn();
+  if (column >= 0 && (model_.rowCount() == 0 || !model_.cellAt(model_.index(0, column)))) return;
+  keyAwaitsReveal_ = false;
+  const auto isInView = [&] {
+    const int left = columnViewportPosition(column);
+    return left + columnWidth(column) > 0 && left + columnWidth(column) / 2 < viewport()->width();
+  };
+  // Columns widen as they come into view, and push it out again.
+  for (int tries = 0; column >= 0 && tries < 8 && !isInView(); ++tries) {
+    updateGeometries();
+    horizontalScrollBar()->setValue(horizontalHeader()->sectionPosition(column));
+    fitColumns();
+  }
+}
+
 void RecordTable::repaintAll() {
   viewport()->update();
   verticalHeader()->viewport()->update();
@@ -114,6 +142,7 @@ void RecordTable::fitColumns() {
     const TableColumn& identity = model_.columns()[column];
     if (chosenWidth(identity) || identity.kind == TableColumn::Kind::Filler) continue;
     int& width = widths_[identity];
+    if (identity.kind == TableColumn::Kind::Thumbnail && width != 0) continue;
     int wanted = identity.kind == TableColumn::Kind::Thumbnail
                      ? verticalHeader()->defaultSectionSize() * 3 / 2
                      : horizontalHeader()->sectionSizeHint(column) + kCellPadding;

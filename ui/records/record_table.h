@@ -34,6 +34,7 @@ class RecordTable : public QTableView {
  private:
   void slide();
   void revealCurrent();
+  void revealKey();
   void repaintAll();
   [[nodiscard]] std::optional<int> chosenWidth(const TableColumn& column) const;
   void restoreColumns();
@@ -51,6 +52,7 @@ class RecordTable : public QTableView {
   /// Columns that the user has not sized widen to fit what comes into view.
   std::map<TableColumn, int> widths_;
   bool fitting_ = false;
+  bool keyAwaitsReveal_ = false;
 };
 
 QWidget* makeRecordsPanel(Workspace& workspace);
