@@ -16,17 +16,28 @@ struct ExportOptions {
   Surveying surveying;
   std::string output;
   bool clean = false;
+  bool distinct = false;
   bool pictures = false;
   std::optional<std::string> feature;
 };
 
-Result<RecordSet> recordsToExport(ExportOptions& options, const Chosen& chosen) {
-  if (!options.clean) return chosen.records;
+struct Kept {
+  RecordSet records;
+  std::uint64_t repeats = 0;
+};
+
+Result<Kept> recordsToExport(ExportOptions& options, const Chosen& chosen) {
+  if (!options.clean && !options.distinct) return Kept{chosen.records};
   options.surveying.listAllRecords();
-  return options.surveying.run(*chosen.dataset, chosen.records).and_then([&](Survey survey) {
-    options.surveying.verdict.dropSilenced(survey.findings);
-    return withoutFindings(*chosen.dataset, chosen.records, survey.findings, options.surveying.readings());
-  });
+  auto survey = options.surveying.run(*chosen.dataset, chosen.records);
+  if (!survey) return fail(survey);
+  auto records = options.distinct ? withoutRepeats(chosen.records, survey->findings) : chosen.records;
+  if (!records) return fail(records);
+  const std::uint64_t repeats = chosen.records.size() - records->size();
+  options.surveying.verdict.dropSilenced(survey->findings);
+  if (options.clean)
+    records = withoutFindings(*chosen.dataset, *records, survey->findings, options.surveying.readings());
+  return records.map([&](const RecordSet& kept) { return Kept{kept, repeats}; });
 }
 
 Result<Exit> runExport(ExportOptions& options) {
@@ -36,16 +47,16 @@ Result<Exit> runExport(ExportOptions& options) {
   const auto chosen = options.surveying.readOptions().and_then([&] { return options.inputs.openChosen(); });
   if (!chosen) return fail(chosen);
   const Dataset& dataset = *chosen->dataset;
-  const auto records = refuseInput(dataset, options.output).and_then([&] { return recordsToExport(options, *chosen); });
-  if (!records) return fail(records);
+  const auto kept = refuseInput(dataset, options.output).and_then([&] { return recordsToExport(options, *chosen); });
+  if (!kept) return fail(kept);
 
   const auto exported = [&] {
     const Interruption interruption;
     ProgressLine line("Exporting");
     const ScanOptions scanning{interruption.token(), line.scanOptions().onProgress};
     if (options.pictures)
-      return exportPictures(dataset, *records, options.output, inferReadings(dataset), options.feature, scanning);
-    return exportRecords(dataset, *records, options.output, *format, scanning);
+      return exportPictures(dataset, kept->records, options.output, inferReadings(dataset), options.feature, scanning);
+    return exportRecords(dataset, kept->records, options.output, *format, scanning);
   }();
   if (!exported) return fail(exported);
   if (exported->skipped > 0)
@@ -53,20 +64,24 @@ Result<Exit> runExport(ExportOptions& options) {
                              format == ExportFormat::Csv ? " or no Example" : ""));
   if (exported->undecodable > 0)
     printWarning(fmt::format("left out {} that cannot be decoded", counted(exported->undecodable, "picture")));
-  const std::uint64_t faulty = chosen->records.size() - records->size();
+  const std::uint64_t faulty = chosen->records.size() - kept->records.size() - kept->repeats;
   if (options.inputs.json) {
     JsonWriter json;
     json.beginObject()
         .field("records", exported->records)
         .field("skipped", exported->skipped)
-        .field("with_findings", faulty);
+        .field("with_findings", faulty)
+        .field("repeats", kept->repeats);
     if (options.pictures) json.field("pictures", exported->pictures);
     printJson(json.endObject());
   } else {
+    std::vector<std::string> leftOut;
+    if (options.distinct) leftOut.push_back(counted(kept->repeats, "repeat"));
+    if (options.clean) leftOut.push_back(grouped(faulty) + " with findings");
     print(fmt::format("Wrote {} to {}{}\n",
                       options.pictures ? counted(exported->pictures, "picture") : counted(exported->records, "record"),
                       printable(options.output),
-                      options.clean ? fmt::format(", leaving out {} with findings", grouped(faulty)) : ""));
+                      leftOut.empty() ? "" : fmt::format(", leaving out {}", fmt::join(leftOut, " and "))));
   }
   return Exit::Fine;
 }
@@ -81,6 +96,7 @@ void addExport(Command& program) {
   command.option("-o,--output", "FILE", options->output,
                  "Ending in .tfrecord, .tfrecord.gz, .jsonl or .csv; with --pictures, a new folder", Need::Required);
   command.flag("--without-findings", options->clean, "Leave out the records that have a warning or an error");
+  command.flag("--without-repeats", options->distinct, "Leave out the records that repeat an earlier one");
   command.flag("--pictures", options->pictures, "Write each picture as a file");
   command.option("--feature", "KEY", options->feature, "Only the pictures of this feature");
   options->surveying.addTo(command);

@@ -5,6 +5,7 @@
 #include <absl/strings/ascii.h>
 
 #include "core/base/text.h"
+#include "core/diagnose/repeat_finder.h"
 #include "core/export/csv_table.h"
 #include "core/export/gzip_pieces.h"
 #include "core/export/record_text.h"
@@ -141,6 +142,14 @@ Result<RecordSet> withoutFindings(const Dataset& dataset, RecordSet records, std
     records = records.without(named);
   }
   return records;
+}
+
+Result<RecordSet> withoutRepeats(const RecordSet& records, std::span<const Finding> findings) {
+  const auto repeats = std::ranges::find(findings, "duplicate", &Finding::rule);
+  if (repeats == findings.end()) return records;
+  if (records.size() > RepeatFinder::kMostRemembered || repeats->count > repeats->records.size())
+    return fail("there are too many records to find every repeat; export a part at a time");
+  return records.without(repeats->records);
 }
 
 }  // namespace rs

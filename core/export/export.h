@@ -36,5 +36,7 @@ Result<Exported> exportPictures(const Dataset& dataset, const RecordSet& records
 /// `records`, less those that a warning or an error about their content names.
 Result<RecordSet> withoutFindings(const Dataset& dataset, RecordSet records, std::span<const Finding> findings,
                                   const Readings& readings, const ScanOptions& options = {});
+/// `records`, less those that repeat an earlier one. `findings` are a survey's of the same records, none silenced.
+Result<RecordSet> withoutRepeats(const RecordSet& records, std::span<const Finding> findings);
 
 }  // namespace rs

@@ -113,6 +113,14 @@ TEST_F(Exporting, RecordsWithFindingsAreLeftOutHoweverMany) {
               HasSubstr(R"("records":3333,)"));
 }
 
+TEST_F(Exporting, RepeatsAreLeftOutAmongTheChosenRecords) {
+  const Path path = write(5000, [](int record) { return Features{{"id", ints({record % 100})}}; });
+  EXPECT_THAT(runProgram({"export", path, "--records", "50-4999", "--without-repeats", "--ignore", "duplicate", "-o",
+                          out / "a.tfrecord", "--json"})
+                  .out,
+              HasSubstr(R"("records":100,"skipped":0,"with_findings":0,"repeats":4850)"));
+}
+
 TEST_F(Exporting, TheReportIsOnePageOfEscapedText) {
   const Path path = write(30, [](int record) {
     return Features{{"<b>`", strings({record == 3 ? "" : "<script>alert(1)</script>"})},

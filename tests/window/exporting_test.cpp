@@ -39,6 +39,24 @@ TEST_F(Exports, WritesEachChoiceOfRecords) {
   EXPECT_EQ(exported("ofClean", "asTfRecord", "clean.tfrecord"), framed(all));
 }
 
+TEST_F(Exports, LeavesOutRepeatsWhenAsked) {
+  const std::string one = example({{"n", ints({1})}});
+  const std::string two = example({{"n", ints({2})}});
+  openRecords({one, two, one, one});
+  trigger("export");
+  press("withoutRepeats");
+  find<ExportDialog>().accept();
+  answerFileDialog(scratch / "once.tfrecord");
+  EXPECT_EQ(contentOf("once.tfrecord"), framed({one, two}));
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("Left out 2 repeats."));
+}
+
+TEST_F(Exports, NamesTheFindingThatWouldLeaveNoRecord) {
+  openRecords(std::vector(50, example({{"never", ints({})}})));
+  EXPECT_EQ(exported("ofClean", "asTfRecord", "clean.tfrecord"), "(no file)");
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("`never` is empty in all 50 records"));
+}
+
 TEST_F(Exports, OffersToOpenTheRecordsThatItWrote) {
   openRecords(people());
   exported("ofClean", "asTfRecord", "clean.tfrecord");

@@ -54,6 +54,11 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   const auto addGap = [grid] { grid->setRowMinimumHeight(grid->rowCount(), 6); };
   addHeading("Which records");
   for (const char* name : {"ofSelection", "ofList", "ofAll", "ofClean"}) addChoice(records_, name, "", 2);
+  distinct_->setObjectName("withoutRepeats");
+  grid->addWidget(distinct_, grid->rowCount(), 0, 1, 2);
+  // The scan finds repeats among all records, and a part may hold a repeat without its original.
+  connect(records_, &QButtonGroup::idToggled, this,
+          [this] { distinct_->setEnabled(records_->checkedId() >= Everything); });
   addGap();
   addHeading("As");
   for (const FormatChoice& choice : kFormatChoices) {
@@ -113,6 +118,7 @@ ExportOrder ExportDialog::order() const {
   if (which == Selected) order.records = std::make_shared<const RecordSet>(browsing.selection());
   if (which == Listed) order.records = {browsing.unsortedRows(), &browsing.unsortedRows()->records()};
   order.partial = which == Listed && !listIsWhole();
+  order.withoutRepeats = distinct_->isEnabled() && distinct_->isChecked();
   return order;
 }
 

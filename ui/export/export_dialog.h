@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QDialog>
 #include <optional>
 
@@ -20,6 +21,7 @@ struct ExportOrder {
   QString ending;
   /// `records` are those of a list that a search, or indexing, had not finished.
   bool partial = false;
+  bool withoutRepeats = false;
 };
 
 class ExportDialog : public QDialog {
@@ -36,6 +38,7 @@ class ExportDialog : public QDialog {
 
   Workspace& workspace_;
   QButtonGroup* records_ = new QButtonGroup(this);
+  QCheckBox* distinct_ = new QCheckBox("Leave out &repeats of an earlier record");
   QButtonGroup* formats_ = new QButtonGroup(this);
 };
 

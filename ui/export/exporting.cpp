@@ -27,15 +27,30 @@ Result<HeededSurvey> heededSurvey(const Material& material) {
   });
 }
 
+/// Fails, naming the widest finding, rather than leave no record.
+Result<RecordSet> cleanRecords(const RecordSet& records, const Material& material) {
+  const auto heeded = heededSurvey(material);
+  if (!heeded) return fail(heeded);
+  const Findings& findings = heeded->survey.findings;
+  auto clean = withoutFindings(*material.dataset, records, findings, material.readings, material.scan);
+  if (!clean || !clean->empty() || records.empty()) return clean;
+  const Finding& widest = *std::ranges::max_element(findings, {}, [](const Finding& each) {
+    return each.severity == Severity::Note ? 0 : each.count.value_or(each.records.size());
+  });
+  return fail("every record has a warning or an error. {} Silence that in the Findings tab to keep its records",
+              widest.message);
+}
+
 Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const Material& material) {
   const Dataset& dataset = *material.dataset;
   Result<RecordSet> records = order.records ? *order.records : dataset.allRecords();
   const std::uint64_t asked = records->size();
-  if (order.withoutFindings) {
-    records = heededSurvey(material).and_then([&](const HeededSurvey& heeded) {
-      return withoutFindings(dataset, *records, heeded.survey.findings, material.readings, material.scan);
-    });
-  }
+  if (order.withoutRepeats)
+    records =
+        material.survey().and_then([&](const Survey& survey) { return withoutRepeats(*records, survey.findings); });
+  if (!records) return fail(records);
+  const std::uint64_t distinct = records->size();
+  if (order.withoutFindings) records = cleanRecords(*records, material);
   if (!records) return fail(records);
   const auto done = order.format ? exportRecords(dataset, *records, path, *order.format, material.scan)
                                  : exportPictures(dataset, *records, path, material.readings, {}, material.scan);
@@ -43,7 +58,8 @@ Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const
   std::string text = fmt::format("Wrote {} to {}.",
                                  order.format ? counted(done->records, "record") : counted(done->pictures, "picture"),
                                  printable(path.string()));
-  if (order.withoutFindings) text += fmt::format(" Left out {} with findings.", grouped(asked - records->size()));
+  if (order.withoutRepeats) text += fmt::format(" Left out {}.", counted(asked - distinct, "repeat"));
+  if (order.withoutFindings) text += fmt::format(" Left out {} with findings.", grouped(distinct - records->size()));
   if (done->skipped > 0)
     text += fmt::format(" Left out {} damaged{}.", counted(done->skipped, "that is", "that are"),
                         order.format == ExportFormat::Csv ? " or no Example" : "");
@@ -111,7 +127,8 @@ void Exporting::askWhere(const ExportOrder& order) {
     now.records = carriedOver({.records = order.records}, chosenIn, workspace_.document.dataset()).records;
     // A name that says what it is must not hold anything else.
     if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
-    const Errand::Needs ofAll = order.withoutFindings ? Errand::Needs::Survey : Errand::Needs::Index;
+    const Errand::Needs ofAll =
+        order.withoutFindings || order.withoutRepeats ? Errand::Needs::Survey : Errand::Needs::Index;
     const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;
     run(
         "Exporting", order.records ? Errand::Needs::Nothing : ofAll,
