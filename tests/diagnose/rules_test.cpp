@@ -183,6 +183,20 @@ TEST_F(Rules, SortedLabelsAreToldFromShuffledOnes) {
   EXPECT_EQ(check(200, [&](int record) { return labelled(record, random() % 4); }).size(), 0);
 }
 
+TEST_F(Rules, EmptyListsThatFitTheOtherLengthsAreOnlyANote) {
+  const auto severityOf = [&](auto lengthOf) {
+    const Findings findings = check(4000, [&](int record) {
+      return Features{{"id", ints({record})}, {"history", ints(std::vector<std::int64_t>(lengthOf(record), 7))}};
+    });
+    return findingOf(findings, "empty-feature").severity;
+  };
+  std::mt19937 random(3);
+  EXPECT_EQ(severityOf([&](int) { return std::poisson_distribution(4)(random); }), Severity::Note);
+  EXPECT_EQ(severityOf([](int record) { return record % 50; }), Severity::Note);
+  EXPECT_EQ(severityOf([](int record) { return record < 3 ? 0 : 1 + record % 50; }), Severity::Warning);
+  EXPECT_EQ(severityOf([](int record) { return record < 80 ? 0 : 10 + record % 50; }), Severity::Warning);
+}
+
 TEST_F(Rules, ARecordThatIsNoExampleIsUnparsable) {
   std::vector<std::string> payloads(100);
   for (int record = 0; record < 100; ++record) payloads[record] = example(with("id", ints({record})));

@@ -11,11 +11,15 @@ Tally emptyRecordsOf(const FeatureProfile& feature) {
   return feature.fillings.where([](const Filling& filling) { return filling.emptiness != Emptiness::NotEmpty; });
 }
 
-/// A list whose length varies, and is often 1, is now and then 0 as well.
+/// A list whose length varies is now and then 0 as well: if it is often 1, or if 0 carries on from 1 and 2.
 bool isShortList(const FeatureProfile& feature, std::uint64_t empty) {
   const SizeCensus& lengths = feature.recordLengths();
   const std::uint64_t single = lengths.where([](std::uint64_t length) { return length == 1; }).count;
-  return empty <= single && single * 10 >= feature.present && single * 10 <= feature.present * 9;
+  if (single * 10 > feature.present * 9) return false;
+  if (empty <= single && single * 10 >= feature.present) return true;
+  constexpr std::uint64_t kFewestForTrend = 20;
+  const std::uint64_t pairs = lengths.where([](std::uint64_t length) { return length == 2; }).count;
+  return empty >= kFewestForTrend && empty * 10 >= single && empty * 2 <= std::min(single, pairs) * 3;
 }
 
 class EmptyFeature final : public FeatureRule {
