@@ -259,18 +259,20 @@ class DriftJudge {
       return std::max<std::uint64_t>(
           1, std::min<std::uint64_t>(side.present - side.withNoValues(), side.values.exact ? UINT64_MAX : 2000));
     };
-    if (shift.size <= chanceShift(counted(first), counted(second))) {
+    const bool inPresenceOnly = shift.size <= chanceShift(counted(first), counted(second));
+    if (inPresenceOnly) {
       const std::array present{shareOf(first.present, first_.examples), shareOf(second.present, second_.examples)};
       if (std::abs(present[0] - present[1]) <= chanceShift(first_.examples, second_.examples)) return;
       shift.words = fmt::format("is in {} of the first dataset's records, and in {} of the second's",
                                 shareText(present[0]), shareText(present[1]));
     }
-    findings_.push_back(
-        {.rule = "value-drift",
-         .message = fmt::format("{} {}.", ticked(first.key), shift.words),
-         .effect = "Nothing fails, but a model that learns from one meets other values in the other.",
-         .fix = "Unless the two are meant to differ, look for a change of units, of source or of preprocessing.",
-         .feature = first.key});
+    findings_.push_back({.rule = "value-drift",
+                         .message = fmt::format("{} {}.", ticked(first.key), shift.words),
+                         .effect = "Nothing fails, but a model that learns from one meets other values in the other.",
+                         .fix = fmt::format("Unless the two are meant to differ, look for {}.",
+                                            inPresenceOnly ? "a source or a step that leaves it out"
+                                                           : "a change of units, of source or of preprocessing"),
+                         .feature = first.key});
   }
 
   const Profile& first_;

@@ -77,18 +77,30 @@ CountedPhrases fillingPhrases(const FeatureProfile& feature) {
   CountedPhrases phrases = typePhrases(feature, false);
   if (phrases.size() != 1) return phrases;
 
-  const std::string noun =
-      holdsBinaryForms(feature) && feature.sizes.total() > 0 ? "value" : phrases[0].first + " value";
+  const std::string& type = phrases[0].first;
+  const bool decoded = holdsBinaryForms(feature) && feature.sizes.total() > 0;
+  const std::string noun = decoded ? "value" : type + " value";
+  const std::string single = decoded ? "one value" : (type == "int64" ? "an " : "a ") + type + " scalar";
   const std::uint64_t emptyStrings = feature.ofEmptiness(Emptiness::EmptyString).count;
   CountedPhrases lengths;
   for (const auto& [length, tally] : feature.lengths.classes) {
     if (length != 0)
-      lengths.emplace_back(length == 1 ? "one " + noun : counted(length, noun),
+      lengths.emplace_back(length == 1 ? single : counted(length, noun),
                            tally.count - (length == 1 ? emptyStrings : 0));
   }
   sortByCount(lengths);
   if (lengths.size() <= 3 && feature.lengths.exact()) return lengths;
   return {{fmt::format("a list of up to {}", counted(feature.lengths.most, noun)), filled}};
+}
+
+/// A sample places it within a percentile or two, so digits finer than the gap to its neighbours are dropped.
+std::string estimatedPercentile(const ValueSummary& values, std::size_t place) {
+  const double value = values.percentiles[place].number();
+  const double gap =
+      std::min(values.percentiles[place + 1].number() - value, value - values.percentiles[place - 1].number());
+  if (gap <= 0) return roughNumber(value);
+  const double unit = std::pow(10, std::floor(std::log10(gap)));
+  return roughNumber(std::round(value / unit) * unit + 0.0);
 }
 
 std::string topText(const ValueSummary& values, std::size_t most, bool withCounts) {
@@ -206,7 +218,7 @@ std::vector<std::pair<std::string, std::string>> featureFigures(const Profile& p
     figures.emplace_back("deviation", roughNumber(numbers.deviation));
   }
   const auto percentile = [&](std::size_t place) {
-    return values.exact ? values.percentiles[place].text() : "≈ " + roughNumber(values.percentiles[place].number());
+    return values.exact ? values.percentiles[place].text() : "≈ " + estimatedPercentile(values, place);
   };
   if (!values.percentiles.empty()) {
     figures.emplace_back("median", percentile(50));

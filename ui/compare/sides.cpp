@@ -46,10 +46,12 @@ Change changeOf(const FeaturePair& pair) {
   return isEmptied(*first, *second) ? Change::Emptied : Change::Retyped;
 }
 
-QString gistOf(const FeatureProfile* feature) {
+QString gistOf(const FeatureProfile* feature, const Profile& profile) {
   if (feature == nullptr) return "absent";
   const std::string content = contentText(*feature);
-  return qt(typeText(*feature) + (content.empty() ? "" : " · " + content));
+  const std::string share =
+      feature->present < profile.examples ? "in " + percentText(feature->present, profile.examples) + " · " : "";
+  return qt(share + typeText(*feature) + (content.empty() ? "" : " · " + content));
 }
 
 void pairFeatures(Compared& compared) {
@@ -73,9 +75,10 @@ void pairFeatures(Compared& compared) {
   for (const FeaturePair& pair : compared.features) {
     const auto [before, after] = pair.profiles;
     if (pair.finding) ++counts[changeOf(pair)];
-    compared.rows.push_back({{shown((before != nullptr ? before : after)->key, 200),
-                              kChangeNames.at(static_cast<std::size_t>(changeOf(pair))), gistOf(before), gistOf(after)},
-                             pair.finding ? std::optional(pair.finding->severity) : std::nullopt});
+    compared.rows.push_back(
+        {{shown((before != nullptr ? before : after)->key, 200),
+          kChangeNames.at(static_cast<std::size_t>(changeOf(pair))), gistOf(before, first), gistOf(after, second)},
+         pair.finding ? std::optional(pair.finding->severity) : std::nullopt});
   }
   for (const auto& [change, count] : counts)
     compared.changes.push_back(counted(count, "feature") + " " + kChangeNames.at(static_cast<std::size_t>(change)));

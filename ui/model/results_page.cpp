@@ -174,7 +174,7 @@ void ResultsPage::listWorst() {
   if (form == Scoring::Form::Class) return list("wrong predictions", results->wrong());
   RecordSet records;
   for (const std::uint64_t record : evaluator.worst()) records.add(record);
-  const QString title = qt(fmt::format("the worst {}", counted(records.size(), "prediction")));
+  const QString title = qt(counted(records.size(), "prediction") + ", worst first");
   list(title, std::move(records));
   const bool byError = form == Scoring::Form::Value;
   workspace_.sorting.sortBy(
