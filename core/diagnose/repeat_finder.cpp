@@ -1,21 +1,10 @@
 #include "core/diagnose/repeat_finder.h"
 
-#include "core/base/hash.h"
 #include "core/dataset/record_reader.h"
 #include "core/diagnose/rules/rules.h"
+#include "core/profile/record_print.h"
 
 namespace rs {
-namespace {
-
-std::uint64_t storedHash(Bytes payload) {
-  const Example example(payload);
-  std::uint64_t hash = example.kind() == PayloadKind::Other ? hashOf(payload) : 0;
-  for (const Feature& feature : example.features()) hash += hashOf(feature.span);
-  for (const FeatureList& list : example.featureLists()) hash += hashOf(list.span);
-  return hash;
-}
-
-}  // namespace
 
 RepeatFinder::RepeatFinder(std::uint64_t records, std::size_t mostRemembered)
     : room_(std::min<std::uint64_t>(records, mostRemembered)) {
@@ -47,14 +36,21 @@ std::optional<std::uint64_t> originalOf(const Dataset& dataset, const RecordSet&
   const auto repeated = reader.read(repeat);
   if (!repeated) return std::nullopt;
   const std::size_t size = repeated->payload.size();
-  const std::uint64_t hash = storedHash(repeated->payload);
+  Example example(repeated->payload);
+  const std::uint64_t print = printOf(example);
   std::optional<std::uint64_t> original;
-  const Status read = reader.forEach(records.within({0, repeat}), [&](const Record& record) {
-    if (record.damage == nullptr && record.payload.size() == size && storedHash(record.payload) == hash)
-      original = record.number;
-    return !original && !stop.stop_requested();
-  });
-  return read ? original : std::nullopt;
+  // An original nearly always has the same size, and the others then need no parsing.
+  for (const bool sameSize : {true, false}) {
+    const Status read = reader.forEach(records.within({0, repeat}), [&](const Record& record) {
+      if (record.damage != nullptr || (record.payload.size() == size) != sameSize) return !stop.stop_requested();
+      example.parse(record.payload);
+      if (printOf(example) == print) original = record.number;
+      return !original && !stop.stop_requested();
+    });
+    if (!read) return std::nullopt;
+    if (original) break;
+  }
+  return original;
 }
 
 }  // namespace rs

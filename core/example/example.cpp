@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/hash.h"
+#include "core/example/small_entry.h"
 
 namespace rs {
 namespace {
@@ -38,13 +39,12 @@ bool readEntry(const WireField& entry, Bytes& key, Bytes& value) {
 [[gnu::always_inline]] inline const char* takeSmallEntry(const char* at, const char* end, Feature& feature) {
   constexpr std::ptrdiff_t kSmallest = 12;
   if (end - at < kSmallest) return nullptr;
-  const std::ptrdiff_t size = static_cast<std::uint8_t>(at[1]) + 2;
-  const std::ptrdiff_t keySize = static_cast<std::uint8_t>(at[3]);
-  const std::ptrdiff_t runSize = size - keySize - 10;
-  if ((load<std::uint32_t>(at) & 0x00FF80FF) != 0x000A000A || size > end - at || runSize <= 0 || at[4] == '\n')
-    return nullptr;
+  const std::ptrdiff_t size = small_entry::sizeAt(at);
+  const std::ptrdiff_t keySize = small_entry::keySizeAt(at);
+  const std::ptrdiff_t runSize = size - keySize - small_entry::kOverhead;
+  if (!small_entry::startsAt(at) || size > end - at || runSize <= 0 || at[4] == '\n') return nullptr;
 
-  const char* const run = at + keySize + 10;
+  const char* const run = at + keySize + small_entry::kOverhead;
   const std::uint64_t type = run[-4] >> 3 & 3;
   const std::uint64_t heads = load<std::uint64_t>(run - 8) >> 16;
   if (type == 0 || heads != 0x000A02020412U + (type << 19) + runSize * 0x010001000100U) return nullptr;

@@ -69,7 +69,7 @@ class Example {
   std::uint32_t firstEntry_ = 1;
 };
 
-/// Parses its payload when it is first looked into, for a scan that mostly need not.
+/// Parses its payload when it is first looked into, for a scan that mostly need not. Even reading it is for one thread.
 class LazyExample {
  public:
   void moveTo(Bytes payload) {

@@ -1,11 +1,12 @@
 #include "core/profile/entry_moulds.h"
 
 #include "core/media/siblings.h"
+#include "core/profile/record_print.h"
 
 namespace rs {
 
 MeteredKey::MeteredKey(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart)
-    : weight(combineHashes(hashOf(key), isList ? 1 : 0) | 1),
+    : weight(weightOf(key, isList)),
       siblingWeight(SiblingKeys::couldBe(key) ? weight : 0),
       meter(key, isList, room, headStart) {}
 
@@ -13,9 +14,11 @@ void EntryMoulds::learn(const Feature& feature, MeteredKey& key) {
   constexpr std::size_t kMostMoulds = 16'000;
   if (!Column::isShortSingle(feature) || moulds_.size() == kMostMoulds) return;
   const char* const entry = feature.span.data();
-  const bool usual = feature.key.data() == entry + 4 && feature.key.end() + 6 == feature.run.data() &&
-                     feature.run.end() == feature.span.end() && std::ssize(feature.span) == sizeAt(entry) &&
-                     std::ssize(feature.key) == keySizeAt(entry);
+  const bool usual = feature.key.data() == entry + small_entry::kBeforeKey &&
+                     feature.run.data() == entry + small_entry::kOverhead + feature.key.size() &&
+                     feature.run.end() == feature.span.end() &&
+                     std::ssize(feature.span) == small_entry::sizeAt(entry) &&
+                     std::ssize(feature.key) == small_entry::keySizeAt(entry);
   Column* const column = usual && find(entry, feature.span.end()) == nullptr ? key.meter.columnFor(feature) : nullptr;
   if (column == nullptr) return;
 

@@ -7,11 +7,12 @@
 #include <deque>
 #include <vector>
 
+#include "core/example/small_entry.h"
 #include "core/profile/feature_meter.h"
 
 namespace rs {
 
-/// A key of the piece that is being measured.
+/// A key of the piece that is being measured. Moulds point into it, so it must not move.
 struct MeteredKey {
   MeteredKey(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart);
 
@@ -55,12 +56,10 @@ class EntryMoulds {
     }
   };
 
-  /// The size that an entry has if it is small.
-  static std::ptrdiff_t sizeAt(const char* entry) { return static_cast<std::uint8_t>(entry[1]) + 2; }
-
   /// Null unless a whole entry starts at `at` and has a known head.
   [[gnu::always_inline]] [[nodiscard]] const Mould* find(const char* at, const char* end) const {
-    if (end - at <= kBesideKey || sizeAt(at) > end - at || keySizeAt(at) + kBesideKey >= sizeAt(at)) return nullptr;
+    using small_entry::keySizeAt, small_entry::kOverhead, small_entry::sizeAt;
+    if (end - at <= kOverhead || sizeAt(at) > end - at || keySizeAt(at) + kOverhead >= sizeAt(at)) return nullptr;
     const Head head = headAt(at);
     for (std::size_t slot = slotOf(head);; slot = (slot + 1) & (slots_.size() - 1)) {
       const Mould* const mould = slots_[slot];
@@ -73,13 +72,8 @@ class EntryMoulds {
   void learn(const Feature& feature, MeteredKey& key);
 
  private:
-  /// Five tags and their lengths.
-  static constexpr std::ptrdiff_t kBesideKey = 10;
-
-  static std::ptrdiff_t keySizeAt(const char* entry) { return static_cast<std::uint8_t>(entry[3]); }
-
   [[gnu::always_inline]] static Head headAt(const char* entry) {
-    const std::ptrdiff_t size = keySizeAt(entry) + kBesideKey;
+    const std::ptrdiff_t size = small_entry::keySizeAt(entry) + small_entry::kOverhead;
     const std::uint64_t middle = size <= 24 ? load<std::uint64_t>(entry + std::max<std::ptrdiff_t>(size, 16) - 16)
                                             : hashOfLong(Bytes(entry, size));
     return {load<std::uint64_t>(entry), middle, load<std::uint64_t>(entry + size - 8)};

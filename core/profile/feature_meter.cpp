@@ -226,13 +226,13 @@ std::uint64_t FeatureMeter::add(const MeteredRecord& record, const Feature& feat
   return addRecord(record, addValues(record, feature, record.lot));
 }
 
-std::uint64_t FeatureMeter::add(const MeteredRecord& record, const FeatureList& list) {
+void FeatureMeter::add(const MeteredRecord& record, const FeatureList& list) {
   sums_.profile.steps.add(list.steps.size(), 1);
-  std::uint64_t hash = 0;
+  std::uint64_t hash = list.steps.size();
   std::uint64_t lot = record.lot;
   for (const Feature& step : list.steps)
     hash = chained(hash, addValues(record, step, static_cast<std::uint32_t>(mixBits(++lot))));
-  return addRecord(record, hash);
+  addRecord(record, hash);
 }
 
 void FeatureMeter::endFillings() {

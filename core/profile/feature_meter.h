@@ -51,9 +51,9 @@ class FeatureMeter {
  public:
   FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart);
 
-  /// Each gives a hash of the values.
+  /// Gives a hash of the values; of one string, its `hashOf`.
   std::uint64_t add(const MeteredRecord& record, const Feature& feature);
-  std::uint64_t add(const MeteredRecord& record, const FeatureList& list);
+  void add(const MeteredRecord& record, const FeatureList& list);
 
   /// Where values like this one, which was just added, may be put instead. Null if they may not.
   Column* columnFor(const Feature& feature);

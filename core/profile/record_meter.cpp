@@ -1,5 +1,7 @@
 #include "core/profile/record_meter.h"
 
+#include "core/profile/record_print.h"
+
 namespace rs {
 namespace {
 
@@ -8,8 +10,9 @@ std::uint32_t lotOf(const Record& record) {
   return static_cast<std::uint32_t>(mixBits(~record.number));
 }
 
-std::uint64_t printOfShortSingle(FeatureType type, std::uint64_t printOfRun) {
-  return printOfRun + static_cast<unsigned>(type);
+/// Its meter hashes it, and once is enough.
+bool isLongString(const Feature& feature) {
+  return feature.type == FeatureType::Binary && feature.run.size() > ShortBytes::kLongest;
 }
 
 }  // namespace
@@ -27,13 +30,13 @@ ScannedRecord RecordMeter::measure(const Record& record, const Readings& reading
     const std::uint64_t hash = leftOver_.empty() ? prints.all : measureLeftOver(record, readings, prints);
     return {record, PayloadKind::Example, example_, mixBits(hash), studied_};
   }
-  if (example_->kind() == PayloadKind::Other) return {record, PayloadKind::Other, example_, hashOf(record.payload)};
+  if (example_->kind() == PayloadKind::Other) return {record, PayloadKind::Other, example_, printOf(*example_)};
   setAllAside(prints);
   std::uint64_t hash = measureLeftOver(record, readings, prints);
   const MeteredRecord metered{example_, mixBits(turn_), readings, record.number, lotOf(record), studied_};
   for (const FeatureList& list : example_->featureLists()) {
-    MeteredKey* const key = keyOf(list.key, true);
-    hash += key != nullptr ? key->weight * key->meter.add(metered, list) : hashOf(list.span);
+    if (MeteredKey* const key = keyOf(list.key, true)) key->meter.add(metered, list);
+    hash += weightOf(list.key, true) * printOf(list);
   }
   return {record, example_->kind(), example_, mixBits(hash), studied_};
 }
@@ -47,14 +50,13 @@ ScannedRecord RecordMeter::measure(const Record& record, const Readings& reading
   for (const char* at = entries.data(); at != end;) {
     const EntryMoulds::Mould* const mould = moulds_.find(at, end);
     std::array<std::uint64_t, 2> words;
-    // The frame's header lies before the first entry, so even a short one can be read back from its end.
-    if (mould != nullptr && mould->key->turn != turn && mould->readValue(at + EntryMoulds::sizeAt(at), words))
+    if (mould != nullptr && mould->key->turn != turn && mould->readValue(at + small_entry::sizeAt(at), words))
         [[likely]] {
       const std::uint64_t print = ShortBytes{words[0], words[1], mould->runSize}.hash();
       Column& column = *mould->column;
-      sums.add(*mould->key, printOfShortSingle(column.type(), print));
+      sums.add(*mould->key, printOfRun(column.type(), print));
       mould->key->turn = turn;
-      at += EntryMoulds::sizeAt(at);
+      at += small_entry::sizeAt(at);
       // Not after the cell is added, which may have to be taken back.
       if (column.full()) [[unlikely]]
         mould->key->meter.measureColumn();
@@ -85,7 +87,7 @@ ScannedRecord RecordMeter::measure(const Record& record, const Readings& reading
 void RecordMeter::takeBack(Bytes entries) {
   leftOver_.pop_back();
   auto leftOver = leftOver_.begin();
-  for (const char* at = entries.data(); at != entries.end(); at += EntryMoulds::sizeAt(at)) {
+  for (const char* at = entries.data(); at != entries.end(); at += small_entry::sizeAt(at)) {
     for (; leftOver != leftOver_.end() && leftOver->feature.span.data() == at; ++leftOver)
       at = leftOver->feature.span.end();
     if (at == entries.end()) break;
@@ -99,7 +101,7 @@ void RecordMeter::setAllAside(Prints& prints) {
     if (MeteredKey* const key = keyOf(feature.key, false)) {
       leftOver_.push_back({key, feature});
     } else {
-      prints.all += hashOf(feature.span);
+      prints.all += weightOf(feature.key, false) * printOf(feature);
       prints.siblings += hashOf(feature.span);
     }
   }
@@ -108,20 +110,17 @@ void RecordMeter::setAllAside(Prints& prints) {
 /// Gives the print of the whole record.
 std::uint64_t RecordMeter::measureLeftOver(const Record& record, const Readings& readings, Prints prints) {
   for (const auto& [key, feature] : leftOver_) {
-    if (Column::isShortSingle(feature)) {
-      prints.add(*key, printOfShortSingle(feature.type, ShortBytes::of(feature.run).hash()));
+    if (!isLongString(feature)) {
+      prints.add(*key, printOf(feature));
     } else if (key->siblingWeight != 0) {
       prints.siblings += hashOf(feature.span);
     }
   }
   const MeteredRecord metered{example_, prints.siblings, readings, record.number, lotOf(record), studied_};
   for (const auto& [key, feature] : leftOver_) {
-    const std::uint64_t print = key->meter.add(metered, feature);
-    if (Column::isShortSingle(feature)) {
-      moulds_.learn(feature, *key);
-    } else {
-      prints.all += key->weight * print;
-    }
+    const std::uint64_t hash = key->meter.add(metered, feature);
+    if (isLongString(feature)) prints.all += key->weight * printOfRun(feature.type, hash);
+    moulds_.learn(feature, *key);
   }
   return prints.all;
 }

@@ -30,6 +30,7 @@ class RecordMeter {
   /// `known` must outlive the meter. `onNewKey` is called when a feature first gets a meter.
   RecordMeter(const KnownFeatures& known, std::function<void(Bytes)> onNewKey);
 
+  /// The payload must lie in its frame: a short first entry is read back from its end, into the frame's header.
   ScannedRecord measure(const Record& record, const Readings& readings);
   /// The records since the last call lie in this stretch of the dataset.
   void closePosition(std::size_t position);

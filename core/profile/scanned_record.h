@@ -22,7 +22,7 @@ struct ScannedRecord {
   const Record& record;
   PayloadKind kind = PayloadKind::Other;
   const LazyExample& example;
-  /// Of the keys and values, whatever order they are stored in.
+  /// As `printOf` gives it.
   std::uint64_t hash = 0;
   std::span<const StudiedBytes> studied;
 };

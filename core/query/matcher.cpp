@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "core/example/small_entry.h"
 #include "core/query/filter_tree.h"
 
 namespace rs {
@@ -129,6 +130,8 @@ void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) c
 
 /// Parses only the wanted features. False unless the record is laid out as every TensorFlow writer does it.
 bool Matcher::skim() {
+  static_assert(kLongestSkimmedKey * 8 + std::size_t{3} * UINT8_MAX < std::tuple_size_v<decltype(hinted_)>,
+                "the largest hint");
   Bytes entries = payload_;
   if (!enterOnlyField(entries, 1)) return false;
   const char* const end = entries.end();
@@ -138,15 +141,15 @@ bool Matcher::skim() {
     // Keys come in no set order, so a branch on each would be mispredicted; likely ones are gathered without one.
     std::array<const char*, 256> likely;
     const char** next = likely.data();
-    const char* const stop = at + std::min<std::ptrdiff_t>(end - at - kSmallestEntry + 1, likely.size() * 4);
+    const char* const stop =
+        at + std::min<std::ptrdiff_t>(end - at - kSmallestEntry + 1, likely.size() * kSmallestEntry);
     while (at < stop) {
       *next = at;
-      const std::ptrdiff_t size = static_cast<std::uint8_t>(at[1]);
-      const std::ptrdiff_t keySize = static_cast<std::uint8_t>(at[3]);
-      Bytes key(at + 4, keySize);
-      if ((load<std::uint32_t>(at) & 0x80FF80FF) == 0x000A000A && keySize + 2 < size && size + 2 <= end - at)
-          [[likely]] {
-        at += size + 2;
+      const std::ptrdiff_t size = small_entry::sizeAt(at);
+      const std::ptrdiff_t keySize = small_entry::keySizeAt(at);
+      Bytes key(at + small_entry::kBeforeKey, keySize);
+      if (small_entry::startsAt(at) && small_entry::kBeforeKey + keySize < size && size <= end - at) [[likely]] {
+        at += size;
       } else if (key = stepOverEntry(at, end); key.empty()) {
         return false;
       }

@@ -1,12 +1,16 @@
 // The profile's figures, its caps, and the commands that print it.
 #include <nlohmann/json.hpp>
 
+#include "core/base/text.h"
 #include "core/diagnose/repeat_finder.h"
 #include "core/diagnose/rules/rules.h"
 #include "core/profile/describe.h"
 #include "core/profile/histograms.h"
 #include "core/profile/profile_json.h"
+#include "core/profile/record_meter.h"
+#include "core/profile/record_print.h"
 #include "core/query/find.h"
+#include "core/records/framing.h"
 #include "tests/diagnose/surveying.h"
 #include "tests/support/untidy_table.h"
 
@@ -134,6 +138,14 @@ TEST_F(Profiles, ColumnsMeasureWhatTheGeneralParserDoes) {
   }
 }
 
+TEST_F(Profiles, AnEstimatedPercentileHasNoMoreDigitsThanItsSampleSupports) {
+  const ProfilePtr profile = survey({write(20'000, [](int record) {
+                               return Features{{"x", floats({static_cast<float>(record) / 200})}};
+                             })}).profile;
+  EXPECT_THAT(featureFigures(*profile, *profile->find("x")),
+              testing::Contains(testing::Pair("median", testing::MatchesRegex("≈ [45][0-9](\\.[0-9])?"))));
+}
+
 TEST_F(Profiles, ARepeatIsFoundWhicheverWayItWasRead) {
   std::vector<std::string> payloads;
   payloads.reserve(202);
@@ -145,6 +157,45 @@ TEST_F(Profiles, ARepeatIsFoundWhicheverWayItWasRead) {
   payloads.push_back(payloads[0]);
   payloads.push_back(inUnusualLayout(payloads)[150]);
   EXPECT_EQ(recordsOf(findingOf(survey({writePayloads(payloads)}).findings, "duplicate")), (Numbers{200, 201}));
+}
+
+TEST_F(Profiles, RecordsThatDifferOnlyInAKindOfNothingOrASignAreNoRepeats) {
+  std::vector<std::string> payloads{example({})};
+  for (const std::string& value : {std::string(), ints({}), floats({}), strings({}), strings({""}), strings({"", ""}),
+                                   ints({0}), floats({0}), floats({-0.0F}), floats({0, 1}), floats({-0.0F, 1})}) {
+    for (const char* key : {"a", "b"}) {
+      payloads.push_back(example({{key, value}}));
+      payloads.push_back(sequenceExample({}, {{key, {value}}}));
+      payloads.push_back(sequenceExample({}, {{key, {"", value}}}));
+    }
+  }
+  payloads.push_back(sequenceExample({}, {{"a", {}}}));
+  payloads.push_back(payloads[4]);
+  EXPECT_EQ(recordsOf(findingOf(survey({writePayloads(payloads)}).findings, "duplicate")),
+            Numbers{payloads.size() - 1});
+}
+
+TEST_F(Profiles, ARepeatInAnotherLayoutNamesItsOriginal) {
+  const std::string unpacked = sizedField(3, "\x08\x05\x08\x06");
+  const std::vector payloads{example({{"n", ints({5})}}), example({{"n", ints({5, 6})}}), example({{"n", unpacked}})};
+  EXPECT_THAT(findingOf(survey({writePayloads(inUnusualLayout(payloads))}).findings, "duplicate").message,
+              testing::EndsWith("Record 2 repeats record 1."));
+}
+
+TEST_F(Profiles, TheScanPrintsEachRecordAsPrintOfDoesEvenPastTheCapOnKeys) {
+  std::vector<std::string> payloads = untidyTable(1000, 4);
+  for (std::size_t key = 0; key < Profile::kMostFeatures + 20; ++key)
+    payloads.push_back(example({{fmt::format("key{}", key), strings({std::string(key % 40, 'x')})}}));
+  payloads.push_back(sequenceExample({{"n", ints({1})}}, {{"steps", {ints({1}), floats({2})}}}));
+  const KnownFeatures none;
+  RecordMeter meter(none, [](Bytes) {});
+  const Readings readings;
+  for (const std::string& payload : payloads) {
+    const std::string frame = framed({payload});
+    const Record record{.frame = frame, .payload = Bytes(frame).substr(kHeaderSize, payload.size())};
+    ASSERT_EQ(meter.measure(record, readings).hash, printOf(Example(payload))) << printable(payload);
+  }
+  EXPECT_TRUE(meter.leftFeaturesOut());
 }
 
 TEST_F(Profiles, ANewKeyInEveryRecordReachesTheCapAndSaysSo) {
