@@ -107,11 +107,22 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
   fillings_.count += times;
 }
 
+void FeatureMeter::countLongString() {
+  if (const std::uint32_t size = std::exchange(uncounted_.size, 0); size != 0)
+    sums_.values.add(uncounted_.hash, uncounted_.lot, {FeatureType::Binary, size, uncounted_.start.data()});
+}
+
 [[gnu::always_inline]] inline std::uint64_t FeatureMeter::addString(const MeteredRecord& record, const Feature& feature,
                                                                     Bytes value, std::uint32_t lot) {
   addSize(value.size());
   const auto [hash, seen] = hashed(value, hashOf(value));
-  sums_.values.add(hash, lot, seen);
+  if (value.size() > uncounted_.start.size()) {
+    countLongString();
+    uncounted_ = {hash, lot, static_cast<std::uint32_t>(value.size()), load<decltype(Uncounted::start)>(value.data())};
+    sums_.values.fetch(hash);
+  } else {
+    sums_.values.add(hash, lot, seen);
+  }
   if (value.empty()) return hash;
   const bool isWord = wordsAreText_ && value.size() <= ShortBytes::kLongest && ShortBytes::of(value).isPrintableAscii();
   addForm(isWord ? FormReader::text() : study(record, feature, value));
@@ -263,6 +274,7 @@ void FeatureMeter::closePosition(std::size_t position) {
 
 FeatureSums FeatureMeter::finish() && {
   measureColumn();
+  countLongString();
   endFillings();
   endSizes();
   endForms();

@@ -72,6 +72,16 @@ class FeatureMeter {
     std::uint64_t count = 0;
   };
 
+  /// Long strings push the counter's table out of the cache. So each is counted at the next, once its place is fetched.
+  struct Uncounted {
+    std::uint64_t hash = 0;
+    std::uint32_t lot = 0;
+    /// 0 if there is none.
+    std::uint32_t size = 0;
+    std::array<char, FeatureValue::kLongestKept> start{};
+  };
+
+  void countLongString();
   void addFilling(FeatureType type, std::uint32_t length, bool emptyString, std::uint64_t times = 1);
   void addSize(std::uint64_t size, std::uint64_t times = 1);
   std::uint64_t addValues(const MeteredRecord& record, const Feature& feature, std::uint32_t lot);
@@ -96,6 +106,7 @@ class FeatureMeter {
   std::uint64_t changes_ = 0;
   bool wordsAreText_ = false;
   FeatureSums sums_;
+  Uncounted uncounted_;
   std::uint64_t positioned_ = 0;
   std::unique_ptr<FormReader> reader_;
 };

@@ -46,6 +46,11 @@ class ValueCounter {
     if (!countAgain(slots_.data(), mask_, hash)) addCounted(hash, SeenValue(value), 1);
   }
 
+  /// Has the place where `add` will look for this hash fetched from memory.
+  void fetch(std::uint64_t hash) const {
+    if (!overflowed_) __builtin_prefetch(&slots_[hash & mask_]);
+  }
+
   /// As `add` for each. `lotAt` and `valueAt` take a place in `hashes`.
   template <class LotAt, class ValueAt>
   [[gnu::always_inline]] void addAll(std::span<const std::uint64_t> hashes, LotAt lotAt, ValueAt valueAt) {
