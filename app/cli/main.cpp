@@ -1,6 +1,12 @@
+#include <malloc.h>
+
 #include "app/cli/commands.h"
 
 int main(int argc, char** argv) {
+  // Each piece of a scan and each batch frees what the next needs again, and fresh pages cost more than filling them.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+
   rs::Command program("recordscope", "Inspects TFRecord files. With no subcommand, it opens the window.",
                       RECORDSCOPE_VERSION);
   rs::addWindow(program);

@@ -73,28 +73,33 @@ auto fieldsOf(Message& message) {
   }
 }
 
-template <class Value>
-void put(std::string& out, const Value& value) {
+/// Calls `use` with each run of bytes that the value travels as.
+template <class Use, class Value>
+void put(Use& use, const Value& value) {
   if constexpr (std::is_scalar_v<Value>) {
-    appendRaw(out, value);
+    use(Bytes(reinterpret_cast<const char*>(&value), sizeof value));
   } else if constexpr (std::is_same_v<Value, std::string>) {
-    appendRaw<std::uint64_t>(out, value.size());
-    out += value;
+    put(use, std::uint64_t{value.size()});
+    use(value);
   } else if constexpr (requires { value.begin(); }) {
-    appendRaw<std::uint64_t>(out, value.size());
-    for (const auto& element : value) put(out, element);
+    put(use, std::uint64_t{value.size()});
+    for (const auto& element : value) put(use, element);
   } else {
-    std::apply([&](const auto&... fields) { (put(out, fields), ...); }, fieldsOf(value));
+    std::apply([&](const auto&... fields) { (put(use, fields), ...); }, fieldsOf(value));
   }
 }
 
 /// A whole message, size and all.
 template <class... Values>
 std::string encode(const Values&... values) {
-  std::string out(sizeof(std::uint64_t), '\0');
-  (put(out, values), ...);
-  const std::uint64_t size = out.size() - sizeof size;
-  std::memcpy(out.data(), &size, sizeof size);
+  std::uint64_t size = 0;
+  const auto measure = [&size](Bytes bytes) { size += bytes.size(); };
+  (put(measure, values), ...);
+  std::string out;
+  out.reserve(sizeof size + size);
+  const auto append = [&out](Bytes bytes) { out += bytes; };
+  put(append, size);
+  (put(append, values), ...);
   return out;
 }
 
