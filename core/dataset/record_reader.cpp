@@ -97,7 +97,6 @@ bool RecordReader::take(Record& record) {
   }
   if (bytes.size() < size) bytes = source_->view(next_.offset, size);
   if (bytes.size() < size) return false;
-  fetchAhead(bytes.data(), size);
 
   record.number = records_.begin + next_.record;
   record.shard = shard_;

@@ -47,7 +47,7 @@ class ValueCounter {
   }
 
   /// Has the place where `add` will look for this hash fetched from memory.
-  void fetch(std::uint64_t hash) const {
+  [[gnu::always_inline]] void fetch(std::uint64_t hash) const {
     if (!overflowed_) __builtin_prefetch(&slots_[hash & mask_]);
   }
 

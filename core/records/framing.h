@@ -1,7 +1,6 @@
 // The frame around each record: its length, the length's checksum, the payload, the payload's checksum. Stateless.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -66,14 +65,6 @@ inline bool startsWithHeader(Bytes bytes) {
 /// `frame` must hold the whole record.
 inline bool isSoundPayload(const char* frame, std::uint64_t length) {
   return storedCrc({frame + kHeaderSize, length}) == load<std::uint32_t>(frame + kHeaderSize + length);
-}
-
-/// For a walk that is at a frame of this size: the processor's own prefetching stops at each page's edge.
-inline void fetchAhead(const char* frame, std::uint64_t size) {
-  constexpr std::uintptr_t kDistance = 2048;
-  const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(frame) + kDistance;
-  for (std::uintptr_t at = start; at < start + std::min<std::uintptr_t>(size, kDistance); at += 64)
-    __builtin_prefetch(reinterpret_cast<const void*>(at));
 }
 
 }  // namespace rs
