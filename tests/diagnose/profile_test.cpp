@@ -142,6 +142,7 @@ TEST_F(Profiles, AnEstimatedPercentileHasNoMoreDigitsThanItsSampleSupports) {
   const ProfilePtr profile = survey({write(20'000, [](int record) {
                                return Features{{"x", floats({static_cast<float>(record) / 200})}};
                              })}).profile;
+  EXPECT_EQ(featureSentence(*profile, *profile->find("x")), "`x` is a float scalar in all 20,000 records.");
   EXPECT_THAT(featureFigures(*profile, *profile->find("x")),
               testing::Contains(testing::Pair("median", testing::MatchesRegex("≈ [45][0-9](\\.[0-9])?"))));
 }

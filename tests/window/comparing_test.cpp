@@ -33,6 +33,17 @@ TEST_F(Comparing, PutsChangesFirstAndSwapsSides) {
   EXPECT_THAT(column("comparedFeatures", 0), ElementsAre("target", "label", "size", "id"));
 }
 
+TEST_F(Comparing, AFeatureThatShiftsOnlyInPresenceShowsItsShare) {
+  std::vector<std::string> patchy = samples(1000);
+  for (int at = 0; at < 150; ++at)
+    patchy[at] = example({{"id", ints({2000 + at})}, {"size", floats({static_cast<float>(at % 97)})}});
+  openRecords(samples(0));
+  trigger("compareWith");
+  answerFileDialog(scratch.write("other.tfrecord", framed(patchy)));
+  EXPECT_EQ(column("comparedFeatures", 0).at(0), "label");
+  EXPECT_THAT(column("comparedFeatures", 3).at(0), testing::StartsWith("in 50.0% · int64"));
+}
+
 TEST_F(Comparing, ALeakBetweenSplitsLeadsToBothRecordsAndBack) {
   std::vector<std::string> leaky = samples(1000);
   leaky[5] = sample(42, 0, "label");

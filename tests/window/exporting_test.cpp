@@ -54,7 +54,7 @@ TEST_F(Exports, LeavesOutRepeatsWhenAsked) {
 TEST_F(Exports, NamesTheFindingThatWouldLeaveNoRecord) {
   openRecords(std::vector(50, example({{"never", ints({})}})));
   EXPECT_EQ(exported("ofClean", "asTfRecord", "clean.tfrecord"), "(no file)");
-  EXPECT_THAT(banner("outputBanner"), HasSubstr("`never` is empty in all 50 records"));
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("Every record has a warning or an error. `never` is empty in all 50"));
 }
 
 TEST_F(Exports, OffersToOpenTheRecordsThatItWrote) {

@@ -6,8 +6,8 @@
 namespace rs {
 
 QString sentence(std::string_view message) {
-  constexpr std::array kOpeners{"cannot ", "the ",    "there ",    "no ",      "a ",     "an ",    "it ",
-                                "this ",   "record ", "expected ", "nothing ", "input ", "output "};
+  constexpr std::array kOpeners{"cannot ", "the ",    "there ",    "no ",      "a ",     "an ",     "it ",
+                                "this ",   "record ", "expected ", "nothing ", "input ", "output ", "every "};
   QString text = shownLines(message);
   if (std::ranges::any_of(kOpeners, [&](const char* word) { return message.starts_with(word); }))
     text[0] = text[0].toUpper();
