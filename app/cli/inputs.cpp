@@ -14,16 +14,18 @@
 namespace rs {
 namespace {
 
-Result<DatasetPtr> openWithProgress(std::span<const std::string> paths, std::uint64_t lastNeeded, bool verifyAgain) {
+Result<DatasetPtr> openWithProgress(std::span<const std::string> paths, OpenOptions options,
+                                    std::uint64_t lastNeeded = UINT64_MAX) {
   // A dataset that indexes faster than this is finished anyway: that fills the cache and tells of all its damage.
   const auto patience = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   ProgressLine line("Indexing");
   std::stop_source enough;
-  const auto onProgress = [&](const DatasetPtr& partial) {
+  options.stop = enough.get_token();
+  options.onProgress = [&](const DatasetPtr& partial) {
     line.show(partial->progress());
     if (lastNeeded < partial->recordCount() && std::chrono::steady_clock::now() > patience) enough.request_stop();
   };
-  return openDataset(paths, {enough.get_token(), onProgress, verifyAgain});
+  return openDataset(paths, options);
 }
 
 void warnOfDamage(const Dataset& dataset) {
@@ -35,6 +37,12 @@ void warnOfDamage(const Dataset& dataset) {
   if (count > kListedWarnings) {
     printWarning(fmt::format("and {} more; `recordscope check` lists them", grouped(count - kListedWarnings)));
   }
+}
+
+Result<DatasetPtr> vetted(const DatasetPtr& dataset) {
+  if (const Status usable = requireRecordFiles(*dataset); !usable) return fail(usable);
+  warnOfDamage(*dataset);
+  return dataset;
 }
 
 Result<RecordSet> listedRecords(const Dataset& dataset, const std::string& list) {
@@ -57,15 +65,11 @@ void Inputs::addSelectionTo(Command& command) {
 }
 
 Result<DatasetPtr> Inputs::open(std::uint64_t lastNeeded) const {
-  auto dataset = openWithProgress(paths, lastNeeded, false);
-  if (!dataset) return dataset;
-  if (const Status usable = requireRecordFiles(**dataset); !usable) return fail(usable);
-  warnOfDamage(**dataset);
-  return dataset;
+  return openWithProgress(paths, {}, lastNeeded).and_then(vetted);
 }
 
 Result<DatasetPtr> Inputs::openToCheck() const {
-  return openWithProgress(paths, UINT64_MAX, true);
+  return openWithProgress(paths, {.verifyAgain = true, .scanFollows = true});
 }
 
 Result<RecordSet> Inputs::chosenRecords(const Dataset& dataset) const {
@@ -84,7 +88,7 @@ Result<Chosen> Inputs::openChosen() const {
   // A slip in the filter should not wait for a long indexing.
   if (const auto filter = where ? std::optional(Filter::parse(*where)) : std::nullopt; filter && !*filter)
     return fail("--where: {}", filter->error().pointingInto(*where).message);
-  const auto dataset = open();
+  const auto dataset = openWithProgress(paths, {.scanFollows = !records}).and_then(vetted);
   if (!dataset) return fail(dataset);
   return chosenRecords(**dataset).map([&](RecordSet chosen) { return Chosen{*dataset, std::move(chosen)}; });
 }

@@ -35,7 +35,7 @@ struct Inputs {
 
   /// All records, unless options narrow them.
   [[nodiscard]] Result<RecordSet> chosenRecords(const Dataset& dataset) const;
-  /// `open`, then `chosenRecords`.
+  /// As `open`, then `chosenRecords`.
   [[nodiscard]] Result<Chosen> openChosen() const;
 };
 

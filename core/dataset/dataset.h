@@ -16,6 +16,8 @@ struct Shard {
   FileIndex index;
   /// Why the file could not be read; empty if it could.
   std::string problem;
+  /// The mapping that was indexed, if it is kept for the first scan.
+  std::shared_ptr<const MappedFile> mapping;
 
   [[nodiscard]] bool holdsRecords() const { return problem.empty() && index.foreign.empty(); }
   /// A file that lay in the folder and is neither records nor named like them.

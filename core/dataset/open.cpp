@@ -59,13 +59,21 @@ class Opener {
       if (options_.onProgress && Clock::now() >= due_.load())
         place(number, std::make_shared<const Shard>(Shard{listed, partial}));
     };
-    FileIndex index = indexFile(file, {threads, spacing, options_.stop, onProgress});
+    FileIndex index = indexFile(file, {threads, spacing, options_.stop, onProgress, keepsMappings()});
     if (file.lostPages()) return unreadable(listed.path.string() + " shrank, or its disk failed, while it was read");
     if (cacheable && index.complete) {
       cache_.store(index);
       stored_ = true;
     }
-    return {listed, std::move(index)};
+    const bool kept = keepsMappings() && index.compression == Compression::None;
+    return {.file = listed, .index = std::move(index), .mapping = kept ? *mapped : nullptr};
+  }
+
+  /// Mapped pages count as resident in `top`, and each mapping takes one of the page guard's places.
+  [[nodiscard]] bool keepsMappings() const {
+    constexpr std::uint64_t kMostBytes = std::uint64_t{2} << 30;
+    constexpr std::size_t kMostFiles = 256;
+    return options_.scanFollows && totalBytes_ <= kMostBytes && shards_.size() <= kMostFiles;
   }
 
   void place(std::size_t number, std::shared_ptr<const Shard> shard) {

@@ -18,6 +18,8 @@ struct OpenOptions {
   std::function<void(const DatasetPtr&)> onProgress;
   /// Reads every byte again, whatever the cache says.
   bool verifyAgain = false;
+  /// Saves mapping every page twice, but keeps even a deleted file on disk for as long as the dataset lives.
+  bool scanFollows = false;
 };
 
 /// Fails if a name matches nothing. Files that are unreadable, foreign or damaged are shards that say so.

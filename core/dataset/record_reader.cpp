@@ -29,16 +29,25 @@ Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(co
     for (std::uint64_t number = range.begin; number < range.end;) {
       if (Status entered = enterShardOf(number); !entered) return entered;
       if (!moveTo(number - records_.begin)) return changed();
+      const std::uint64_t start = next_.offset;
       bool wanted = true;
       for (const std::uint64_t end = std::min(range.end, records_.end); wanted && number < end; ++number) {
         if (!take(record)) return changed();
         wanted = visit(record);
       }
+      releaseKeptPagesSince(start);
       if (file_->lostPages()) return changed();
       if (!wanted) return {};
     }
   }
   return {};
+}
+
+/// Pages that stay in a kept mapping would all be unmapped by one thread at the end.
+void RecordReader::releaseKeptPagesSince(std::uint64_t offset) const {
+  constexpr std::uint64_t kWorthACall = 1 << 20;
+  const std::uint64_t size = next_.offset - offset;
+  if (size >= kWorthACall && file_ == dataset_->shard(shard_).mapping) file_->release(offset, size);
 }
 
 Status RecordReader::enterShardOf(std::uint64_t number) {
@@ -51,7 +60,8 @@ Status RecordReader::enterShardOf(std::uint64_t number) {
   auto file = MappedFile::open(shard.file.path);
   if (!file) return fail(file);
   if (!(*file)->identity().sameContent(index.identity) && !hasOnlyGrown(index, **file)) return changed();
-  file_ = std::move(*file);
+  const bool keptIsCurrent = shard.mapping && shard.mapping->identity().sameContent((*file)->identity());
+  file_ = keptIsCurrent ? shard.mapping : std::move(*file);
   const Bytes content = file_->bytes().substr(0, index.identity.size);
   if (index.compression == Compression::None) {
     source_ = std::make_unique<PlainSource>(content);

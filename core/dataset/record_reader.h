@@ -45,6 +45,7 @@ class RecordReader {
   Status enterShardOf(std::uint64_t number);
   bool moveTo(std::uint64_t local);
   bool take(Record& record);
+  void releaseKeptPagesSince(std::uint64_t offset) const;
   [[nodiscard]] tl::unexpected<Error> changed() const;
 
   const Dataset* dataset_;

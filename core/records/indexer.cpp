@@ -28,17 +28,17 @@ void report(const FileIndex& index, const IndexOptions& options) {
 
 /// Walks a stretch from the first thing in it that looks like a header. Nothing if none is near its start.
 std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const MappedFile& file, Range stretch,
-                                                                   const std::stop_token& stop) {
+                                                                   const IndexOptions& options) {
   constexpr std::uint64_t kSearched = 2 << 20;
   PlainSource source(file.bytes());
   RecordLayout layout;
   const auto first =
-      Walker(source, layout, stop).findHeader(stretch.begin, std::min(stretch.end, stretch.begin + kSearched));
+      Walker(source, layout, options.stop).findHeader(stretch.begin, std::min(stretch.end, stretch.begin + kSearched));
   if (!first) return std::nullopt;
   layout.end.offset = *first;
   file.prepare(stretch.begin, stretch.size());
-  Walker(source, layout, stop).walkTo(stretch.end);
-  file.release(stretch.begin, stretch.size());
+  Walker(source, layout, options.stop).walkTo(stretch.end);
+  if (!options.keepPages) file.release(stretch.begin, stretch.size());
   return std::pair(*first, std::move(layout));
 }
 
@@ -51,7 +51,7 @@ void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& op
   }
   const auto work = [&](std::size_t piece, std::size_t) -> Delivery {
     const Range stretch = stretches[piece];
-    return [&, stretch, guess = guessStretch(file, stretch, options.stop)] {
+    return [&, stretch, guess = guessStretch(file, stretch, options)] {
       if (guess && guess->first == index.layout.end.offset) {
         index.layout.append(guess->second);
       } else {

@@ -15,6 +15,8 @@ struct IndexOptions {
   std::stop_token stop;
   /// Called with the index so far, one call at a time, on any thread.
   std::function<void(const FileIndex&)> onProgress;
+  /// Leaves a plain file's pages mapped, for whoever reads it next.
+  bool keepPages = false;
 };
 
 /// After a stop, the index holds what was read and is not `complete`.

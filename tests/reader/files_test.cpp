@@ -171,6 +171,24 @@ TEST_F(Files, AFileThatShrinksUnderAReaderGivesAnErrorAndNoSignal) {
   }
 }
 
+TEST_F(Files, AMappingKeptForTheScanIsReadTwiceAndHidesNoChange) {
+  const Payloads payloads = Dice(1).payloads(2000, 2000);
+  const Path path = scratch.write("data", framed(payloads));
+  const OpenOptions options{.verifyAgain = true, .scanFollows = true};
+  DatasetPtr dataset = opened(path, options);
+  ASSERT_NE(dataset->shard(0).mapping, nullptr);
+  EXPECT_EQ(soundPayloads(*dataset), payloads);
+  EXPECT_EQ(soundPayloads(*dataset), payloads);
+  scratch.write("data", framed(payloads));
+  EXPECT_THAT(errorOf(RecordReader(*dataset).read(0)), HasSubstr("has changed"));
+
+  dataset = opened(path, options);
+  RecordReader reader(*dataset);
+  ASSERT_TRUE(reader.read(0));
+  std::filesystem::resize_file(path, 100);
+  EXPECT_THAT(errorOf(reader.read(1999)), HasSubstr("has changed"));
+}
+
 TEST_F(Files, ReplacingRewritingAndDeletingAreToldApart) {
   const Path path = scratch / "data";
   DatasetPtr dataset = open(evenRecords(2));
