@@ -7,10 +7,14 @@
 #include <xxhash.h>
 #endif
 
+#include "core/base/processor.h"
+
 namespace rs {
 
 std::uint64_t hashOfLong(Bytes bytes) {
-  return XXH3_64bits(bytes.data(), bytes.size());
+  const std::uint64_t hash = XXH3_64bits(bytes.data(), bytes.size());
+  leaveAvx();
+  return hash;
 }
 
 }  // namespace rs

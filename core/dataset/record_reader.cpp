@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/processor.h"
 #include "core/base/text.h"
 #include "core/records/framing.h"
 #include "core/records/indexer.h"
@@ -33,6 +34,7 @@ Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(co
       bool wanted = true;
       for (const std::uint64_t end = std::min(range.end, records_.end); wanted && number < end; ++number) {
         if (!take(record)) return changed();
+        fetchAhead(record.frame);
         wanted = visit(record);
       }
       releaseKeptPagesSince(start);

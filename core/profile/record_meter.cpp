@@ -15,15 +15,6 @@ bool isLongString(const Feature& feature) {
   return feature.type == FeatureType::Binary && feature.run.size() > ShortBytes::kLongest;
 }
 
-/// Parsing jumps over long values, which defeats the processor's own prefetching of the records to come.
-/// g++ 12 drops a call to a function that only prefetches, so it must be inlined first.
-[[gnu::always_inline]] inline void fetchAhead(Bytes frame) {
-  constexpr std::uintptr_t kDistance = 2048;
-  const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(frame.data()) + kDistance;
-  for (std::uintptr_t at = start; at < start + std::min<std::uintptr_t>(frame.size(), kDistance); at += 64)
-    __builtin_prefetch(reinterpret_cast<const void*>(at));
-}
-
 }  // namespace
 
 RecordMeter::RecordMeter(const KnownFeatures& known, std::function<void(Bytes)> onNewKey)
@@ -118,7 +109,6 @@ void RecordMeter::setAllAside(Prints& prints) {
 
 /// Gives the print of the whole record.
 std::uint64_t RecordMeter::measureLeftOver(const Record& record, const Readings& readings, Prints prints) {
-  fetchAhead(record.frame);
   for (const auto& [key, feature] : leftOver_) {
     if (!isLongString(feature)) {
       prints.add(*key, printOf(feature));

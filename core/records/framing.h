@@ -10,6 +10,7 @@
 #endif
 
 #include "core/base/bytes.h"
+#include "core/base/processor.h"
 
 namespace rs {
 
@@ -37,7 +38,9 @@ inline std::uint32_t extendCrc(std::uint32_t crc, Bytes bytes) {
     return crc;
   }
 #endif
-  return crc32_iscsi(const_cast<std::uint8_t*>(unsignedData(bytes)), static_cast<int>(bytes.size()), crc);
+  crc = crc32_iscsi(const_cast<std::uint8_t*>(unsignedData(bytes)), static_cast<int>(bytes.size()), crc);
+  leaveAvx();
+  return crc;
 }
 
 /// Finishes a running CRC into the form that files store.

@@ -36,6 +36,7 @@ void Walker::takeSoundRun(std::uint64_t limit) {
   while (place.offset < limit && end - at >= static_cast<std::ptrdiff_t>(kFrameOverhead)) {
     const std::uint64_t length = payloadLength(at);
     if (length > std::min<std::uint64_t>(end - at - kFrameOverhead, kWalkPiece)) break;
+    fetchAhead({at, length + kFrameOverhead});
     if (!isSoundHeader(at) || !isSoundPayload(at, length)) break;
     if (markIsDue(place)) [[unlikely]] {
       layout_.end = place;
