@@ -23,7 +23,7 @@ struct Comparison {
 
   ProfilePtr first;
   ProfilePtr second;
-  /// `leak`, `schema-drift` and `value-drift`, worst first. Their records and filters are about the second dataset.
+  /// Leaks and drift, worst first. Their records and filters are about the second dataset.
   Findings findings;
   /// The first of those that the `leak` findings count.
   std::vector<LeakedPair> pairs;

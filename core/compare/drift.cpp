@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/diagnose/survey.h"
 #include "core/media/key_words.h"
 #include "core/profile/describe.h"
 
@@ -28,10 +29,6 @@ double shareOf(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::string shareText(double share) {
-  return fmt::format("{:.0f}%", share * 100);
-}
-
 /// The share of a feature's numbers that are at most `bound`, to a hundredth.
 double shareUpTo(const ValueSummary& values, double bound) {
   const auto end = std::ranges::upper_bound(values.percentiles, bound, {}, &FeatureValue::number);
@@ -52,36 +49,45 @@ auto sharesOf(const Census<Class>& first, const Census<Class>& second, Name name
   return shares;
 }
 
-Shares<std::string> formShares(const FeatureProfile& first, const FeatureProfile& second) {
+using OverlayBars = std::vector<Overlay::Bar>;
+
+OverlayBars formBars(const FeatureProfile& first, const FeatureProfile& second) {
   // Photos of any size share hardly a shape, so those would differ by chance alone.
   constexpr std::size_t kMostShapes = 8;
   const bool varied = std::max(first.forms.classes.size(), second.forms.classes.size()) > kMostShapes;
-  return sharesOf(first.forms, second.forms, [varied](ValueForm form) {
+  const auto shares = sharesOf(first.forms, second.forms, [varied](ValueForm form) {
     form.guessed = false;
     for (std::size_t axis = 0; varied && axis < form.shape.size(); ++axis) {
       if (!isEncodedPicture(form.encoding.kind) || axis + 1 < form.shape.size()) form.shape[axis] = kUnknownSize;
     }
     return form.phrase();
   });
+  OverlayBars bars;
+  for (const auto& [phrase, both] : shares) bars.push_back({phrase, {{{both[0]}, {both[1]}}}});
+  return bars;
 }
 
-/// A value that is not among a side's commonest is given the most that it could have there.
-Shares<std::string> topShares(const ValueSummary& first, const ValueSummary& second) {
-  Shares<std::string> shares;
+/// `seen` is the value's share on the other side.
+Share shareIn(const ValueSummary& values, const FeatureValue& value, double seen) {
+  const auto found = std::ranges::find(values.top, value, &CountedValue::value);
+  const Share::Basis basis = values.exact ? Share::Basis::Counted : Share::Basis::Estimated;
+  if (found != values.top.end()) return {shareOf(found->count, values.count), basis};
+  if (values.top.size() == values.distinct || values.top.empty()) return {0, basis};
+  // It is no commoner than the last that is listed, and so may be just as common as on the other side.
+  const double most = shareOf(values.top.back().count, values.count);
+  return most < seen ? Share{most, Share::Basis::AtMost} : Share{seen, Share::Basis::Assumed};
+}
+
+/// Of long strings that agree in size and in all that is kept of them, the commonest on each side stands for the rest.
+OverlayBars topBars(const ValueSummary& first, const ValueSummary& second) {
+  std::map<FeatureValue, double> seen;
   for (const ValueSummary* values : {&first, &second}) {
-    for (const CountedValue& each : values->top) shares[each.value.text()] = {-1, -1};
+    for (const CountedValue& each : values->top) seen.emplace(each.value, shareOf(each.count, values->count));
   }
-  for (std::size_t side = 0; const ValueSummary* values : {&first, &second}) {
-    for (const CountedValue& each : values->top) shares[each.value.text()][side] = shareOf(each.count, values->count);
-    const bool whole = values->top.size() == values->distinct || values->top.empty();
-    for (auto& [text, both] : shares) {
-      if (both[side] < 0)
-        both[side] =
-            whole ? 0 : std::min(shareOf(values->top.back().count, values->count), std::max(both[1 - side], 0.0));
-    }
-    ++side;
-  }
-  return shares;
+  OverlayBars bars;
+  for (const auto& [value, share] : seen)
+    bars.push_back({value.text(), {shareIn(first, value, share), shareIn(second, value, share)}});
+  return bars;
 }
 
 struct Shift {
@@ -90,12 +96,12 @@ struct Shift {
   std::string words;
 };
 
-Shift widestOf(const Shares<std::string>& shares) {
+Shift widestOf(const OverlayBars& bars) {
   Shift widest;
-  for (const auto& [text, both] : shares) {
-    if (const double size = std::abs(both[0] - both[1]); size > widest.size)
+  for (const auto& [text, both] : bars) {
+    if (const double size = std::abs(both[0].value - both[1].value); size > widest.size)
       widest = {size, fmt::format("is {} in {} of its values in the first dataset, and in {} in the second", text,
-                                  shareText(both[0]), shareText(both[1]))};
+                                  both[0].text(), both[1].text())};
   }
   return widest;
 }
@@ -151,6 +157,7 @@ class DriftJudge {
     for (const FeatureProfile& feature : second_.features) {
       if (counterpartIn(first_, feature) == nullptr) addOneSided(feature, false);
     }
+    if (first_.featuresLeftOut || second_.featuresLeftOut) findings_.push_back(tooManyFeatures("compared"));
     return std::move(findings_);
   }
 
@@ -164,8 +171,7 @@ class DriftJudge {
   void addOneSided(const FeatureProfile& feature, bool lost) {
     const Profile& own = lost ? first_ : second_;
     const Profile& other = lost ? second_ : first_;
-    if (other.examples == 0 || other.featuresLeftOut || couldBeChance(feature.present, own.examples, other.examples))
-      return;
+    if (!hasAllItsKeys(other) || couldBeChance(feature.present, own.examples, other.examples)) return;
     constexpr std::size_t kMostCompared = 200;
     std::vector<std::string> newKeys;
     for (const FeatureProfile& each : other.features) {
@@ -250,9 +256,9 @@ class DriftJudge {
     const bool words = first.commonestType() == FeatureType::Binary;
     const bool decoded = holdsBinaryForms(first) && first.forms.others.count + second.forms.others.count == 0 &&
                          !first.forms.commonest()->first.guessed;
-    Shift ofValues = plain && words ? widestOf(topShares(first.values, second.values)) : Shift();
+    Shift ofValues = plain && words ? widestOf(topBars(first.values, second.values)) : Shift();
     if (!words && !numbering) ofValues = numberShift(first, second);
-    if (words && decoded) ofValues = widestOf(formShares(first, second));
+    if (words && decoded) ofValues = widestOf(formBars(first, second));
     if (ofValues.size > shift.size) shift = ofValues;
     // Sampled figures have only a sample's precision.
     const auto counted = [](const FeatureProfile& side) {
@@ -264,7 +270,7 @@ class DriftJudge {
       const std::array present{shareOf(first.present, first_.examples), shareOf(second.present, second_.examples)};
       if (std::abs(present[0] - present[1]) <= chanceShift(first_.examples, second_.examples)) return;
       shift.words = fmt::format("is in {} of the first dataset's records, and in {} of the second's",
-                                shareText(present[0]), shareText(present[1]));
+                                percentText(present[0]), percentText(present[1]));
     }
     findings_.push_back({.rule = "value-drift",
                          .message = fmt::format("{} {}.", ticked(first.key), shift.words),
@@ -292,7 +298,8 @@ Overlay numberOverlay(const ValueSummary& first, const ValueSummary& second) {
     const double bound = std::lerp(low, high, static_cast<double>(bar) / kBars);
     const auto upTo =
         bar == kBars ? std::array{1.0, 1.0} : std::array{shareUpTo(first, bound), shareUpTo(second, bound)};
-    overlay.bars.push_back({"≤ " + roughNumber(bound), {upTo[0] - below[0], upTo[1] - below[1]}});
+    const auto share = [&](int side) { return Share{upTo.at(side) - below.at(side), Share::Basis::Estimated}; };
+    overlay.bars.push_back({"≤ " + roughNumber(bound), {share(0), share(1)}});
     below = upTo;
   }
   for (int edge = 0; edge <= kBars && low < high; ++edge)
@@ -300,7 +307,28 @@ Overlay numberOverlay(const ValueSummary& first, const ValueSummary& second) {
   return overlay;
 }
 
+std::string caveatOn(const OverlayBars& bars) {
+  const auto any = [&](Share::Basis basis) {
+    return std::ranges::any_of(
+        bars, [&](const Overlay::Bar& bar) { return std::ranges::count(bar.shares, basis, &Share::basis) > 0; });
+  };
+  std::string caveat = any(Share::Basis::Estimated) ? "Estimated from a sample. " : "";
+  if (any(Share::Basis::AtMost) || any(Share::Basis::Assumed))
+    caveat += "A value that is not among a side's commonest was not counted there; its bar is a guess.";
+  return caveat;
+}
+
 }  // namespace
+
+std::string Share::text() const {
+  if (basis == Basis::Assumed) return "not counted";
+  if (basis == Basis::AtMost) return fmt::format("at most {:.1f}%", std::ceil(value * 1000) / 10);
+  return basis == Basis::Estimated ? fmt::format("≈ {:.0f}%", value * 100) : percentText(value);
+}
+
+bool hasAllItsKeys(const Profile& profile) {
+  return profile.examples > 0 && !profile.featuresLeftOut;
+}
 
 const FeatureProfile* counterpartIn(const Profile& profile, const FeatureProfile& feature) {
   const auto place = [](const FeatureProfile& each) { return std::tie(each.isList, each.key); };
@@ -322,21 +350,22 @@ Overlay overlayOf(const FeatureProfile& first, const FeatureProfile& second) {
   if (numbers && std::max(first.values.distinct, second.values.distinct) > kMostBars)
     return numberOverlay(first.values, second.values);
   const bool forms = !numbers && (holdsBinaryForms(first) || holdsBinaryForms(second));
-  Overlay overlay{forms ? "Forms" : "Values", numbers};
-  for (const auto& [label, shares] : forms ? formShares(first, second) : topShares(first.values, second.values))
-    overlay.bars.push_back({label, shares});
+  Overlay overlay{.title = forms ? "Forms" : "Values",
+                  .ordered = numbers,
+                  .bars = forms ? formBars(first, second) : topBars(first.values, second.values)};
   std::ranges::stable_sort(overlay.bars, {}, [numbers](const Overlay::Bar& bar) {
-    const double number = numbers ? std::strtod(bar.label.c_str(), nullptr) : -(bar.shares[0] + bar.shares[1]);
+    const double number =
+        numbers ? std::strtod(bar.label.c_str(), nullptr) : -(bar.shares[0].value + bar.shares[1].value);
     return std::isnan(number) ? HUGE_VAL : number;
   });
   if (const std::array<double, 2> none{1.0 * (first.values.count == 0), 1.0 * (second.values.count == 0)};
       none[0] != none[1])
-    overlay.bars.insert(overlay.bars.begin(), {"no values", none});
+    overlay.bars.insert(overlay.bars.begin(), {"no values", {{{none[0]}, {none[1]}}}});
   if (!numbers && overlay.bars.size() > kMostBars) {
     overlay.bars.resize(kMostBars);
-    overlay.caveat = fmt::format("The {} commonest{}.", kMostBars,
-                                 first.values.exact && second.values.exact ? "" : ", estimated from a sample");
+    overlay.caveat = fmt::format("The {} commonest. ", kMostBars);
   }
+  overlay.caveat += caveatOn(overlay.bars);
   return overlay;
 }
 

@@ -5,19 +5,34 @@
 
 namespace rs {
 
-/// `schema-drift` and `value-drift`.
+/// `schema-drift`, `value-drift` and `too-many-features`.
 Findings driftFindings(const Profile& first, const Profile& second);
 
 /// Whether a feature that was filled is empty in every record of the second.
 bool isEmptied(const FeatureProfile& first, const FeatureProfile& second);
+
+/// Whether a key that the profile lacks is known to be absent from its Examples.
+bool hasAllItsKeys(const Profile& profile);
+
+/// Of one dataset's values.
+struct Share {
+  /// `Assumed` is the other side's share, where nothing speaks against it.
+  enum class Basis : std::uint8_t { Counted, Estimated, AtMost, Assumed };
+
+  /// From 0 to 1.
+  double value = 0;
+  Basis basis = Basis::Counted;
+
+  /// "40.0%", "≈ 40%", "at most 0.3%", "not counted".
+  [[nodiscard]] std::string text() const;
+};
 
 /// The values of one feature in two datasets, over the same bars.
 struct Overlay {
   struct Bar {
     /// Printable.
     std::string label;
-    /// Of each dataset's values, from 0 to 1.
-    std::array<double, 2> shares{};
+    std::array<Share, 2> shares;
   };
 
   /// "Values" or "Forms".

@@ -67,12 +67,7 @@ Survey surveyOf(const Dataset& dataset, const SurveyState& state, Profile profil
   for (const RulePtr& rule : state.general) rule->report(evidence, survey.findings);
   for (const RulePtr& rule : holdsExamples(*survey.profile) ? std::span(state.ofExamples) : std::span<const RulePtr>())
     rule->report(evidence, survey.findings);
-  if (survey.profile->featuresLeftOut) {
-    survey.findings.push_back({.rule = "too-many-features",
-                               .message = fmt::format("There are more than {} keys. Those met later were not checked.",
-                                                      grouped(Profile::kMostFeatures)),
-                               .fix = "If ids or words are used as keys, store them as the values of one feature."});
-  }
+  if (survey.profile->featuresLeftOut) survey.findings.push_back(tooManyFeatures("checked"));
   sortBySeverity(survey.findings);
   return survey;
 }
@@ -115,6 +110,13 @@ void nameOriginal(const Dataset& dataset, const RecordSet& records, const std::s
 }
 
 }  // namespace
+
+Finding tooManyFeatures(std::string_view done) {
+  return {.rule = "too-many-features",
+          .message = fmt::format("There are more than {} keys. Those met later were not {}.",
+                                 grouped(Profile::kMostFeatures), done),
+          .fix = "If ids or words are used as keys, store them as the values of one feature."};
+}
 
 void sortBySeverity(Findings& findings) {
   std::ranges::stable_sort(findings, std::greater(), &Finding::severity);

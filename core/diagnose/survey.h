@@ -30,6 +30,9 @@ struct SurveyOptions {
 /// After a stop, gives what there is so far.
 Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, const SurveyOptions& options);
 
+/// For a profile that left features out. `done` is what did not happen to them, such as "checked".
+Finding tooManyFeatures(std::string_view done);
+
 void sortBySeverity(Findings& findings);
 
 }  // namespace rs

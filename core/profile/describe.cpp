@@ -116,10 +116,19 @@ std::string topText(const ValueSummary& values, std::size_t most, bool withCount
 }  // namespace
 
 std::string percentText(std::uint64_t part, std::uint64_t whole) {
-  if (part == 0 || part == whole) return part == 0 ? "0%" : "100%";
-  const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  return percentText(part == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
+}
+
+std::string percentText(double share) {
+  if (share == 0 || share == 1) return share == 0 ? "0%" : "100%";
+  const double percent = 100 * share;
   if (percent < 0.1 || percent > 99.9) return percent < 0.1 ? "< 0.1%" : "> 99.9%";
   return fmt::format("{:.1f}%", percent);
+}
+
+std::string scoreText(double score) {
+  if (score > 0 && score < 0.01) return "< 0.01";
+  return score > 0.99 && score < 1 ? "> 0.99" : fmt::format("{:.2f}", score);
 }
 
 std::string roughNumber(double number) {

@@ -38,6 +38,9 @@ struct FeatureValue {
   [[nodiscard]] std::string text() const;
   /// As a filter would write it; nothing if it cannot.
   [[nodiscard]] std::optional<std::string> literal() const;
+
+  /// An order for maps, not that of the numbers.
+  auto operator<=>(const FeatureValue&) const = default;
 };
 
 struct CountedValue {

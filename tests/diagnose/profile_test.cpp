@@ -239,5 +239,13 @@ TEST_F(Profiles, CommandsSelectSilenceAndFail) {
   EXPECT_THAT(runProgram({"check", path, "--ignore", "empty-featur"}).err, HasSubstr("did you mean `empty-feature`"));
 }
 
+TEST(Describe, AScoreIsNeverRoundedToCertainty) {
+  EXPECT_EQ(scoreText(0.9996), "> 0.99");
+  EXPECT_EQ(scoreText(0.0004), "< 0.01");
+  EXPECT_EQ(scoreText(1), "1.00");
+  EXPECT_EQ(scoreText(0), "0.00");
+  EXPECT_EQ(scoreText(0.874), "0.87");
+}
+
 }  // namespace
 }  // namespace rs::test

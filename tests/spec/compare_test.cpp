@@ -98,8 +98,46 @@ TEST_F(Comparing, AChangeOfUnitsIsDrift) {
   ASSERT_EQ(made.findings.size(), 1);
   EXPECT_EQ(findingOf(made.findings, "value-drift").feature, "age");
   const Overlay overlay = overlayOf(*made.first->find("age"), *made.second->find("age"));
-  EXPECT_GT(overlay.bars.at(0).shares[0], 0.5);
-  EXPECT_EQ(overlay.bars.at(0).shares[1], 0);
+  EXPECT_GT(overlay.bars.at(0).shares[0].value, 0.5);
+  EXPECT_EQ(overlay.bars.at(0).shares[1].value, 0);
+}
+
+TEST_F(Comparing, LongValuesThatAreShownAlikeStayApart) {
+  const auto urls = [](int rareIn100) {
+    return [rareIn100](int record) {
+      const std::size_t length = record % 100 < rareIn100 ? 300 : 200;
+      return Features{{"id", ints({rareIn100 * 1000 + record})},
+                      {"url", strings({"site/" + std::string(length, 'a')})}};
+    };
+  };
+  const Comparison made = compare(1000, urls(10), 1000, urls(90));
+  EXPECT_THAT(findingOf(made.findings, "value-drift").message,
+              testing::AnyOf(HasSubstr("90.0% of its values in the first dataset, and in 10.0%"),
+                             HasSubstr("10.0% of its values in the first dataset, and in 90.0%")));
+  EXPECT_EQ(overlayOf(*made.first->find("url"), *made.second->find("url")).bars.size(), 2);
+}
+
+TEST_F(Comparing, AShareThatWasNotCountedIsGivenAsABound) {
+  const Comparison made = compare(
+      1000,
+      [](int record) { return Features{{"id", ints({record})}, {"town", strings({record < 996 ? "Leeds" : "York"})}}; },
+      1000,
+      [](int record) {
+        return Features{{"id", ints({~record})}, {"town", strings({fmt::format("town {}", record % 250)})}};
+      });
+  EXPECT_EQ(findingOf(made.findings, "value-drift").message,
+            "`town` is Leeds in 99.6% of its values in the first dataset, and in at most 0.4% in the second.");
+  EXPECT_THAT(overlayOf(*made.first->find("town"), *made.second->find("town")).caveat, HasSubstr("not counted"));
+}
+
+TEST_F(Comparing, KeysPastTheLimitAreSaidToBeLeftOut) {
+  const Maker wide = [](int record) {
+    Features features;
+    for (int key = 0; key < 6000; ++key) features.emplace_back(fmt::format("k{}_{}", record, key), ints({1}));
+    return features;
+  };
+  EXPECT_EQ(findingOf(compare(2, wide, 1, wide).findings, "too-many-features").message,
+            "There are more than 10,000 keys. Those met later were not compared.");
 }
 
 }  // namespace

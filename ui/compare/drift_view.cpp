@@ -51,8 +51,14 @@ void DriftView::showFeature() {
   const auto [first, second] = pair.profiles;
   const bool inBoth = first != nullptr && second != nullptr;
   const std::string key = ticked((first != nullptr ? first : second)->key);
-  const std::string unremarkable =
-      key + (inBoth ? " shows no clear difference." : " is on one side only, which chance could explain.");
+  std::string unremarkable = key + " shows no clear difference.";
+  if (!inBoth) {
+    const Profile& other = first != nullptr ? *compared_->comparison.second : *compared_->comparison.first;
+    unremarkable =
+        key + (hasAllItsKeys(other)  ? " is on one side only, which chance could explain."
+               : other.examples == 0 ? " was not compared: the other side has no Examples."
+                                     : " was not compared: the other side has too many keys to profile all.");
+  }
   sentence_->setText(shownLines(pair.finding ? pair.finding->message + "\n\n" + pair.finding->fix : unremarkable));
   const Overlay overlay = inBoth ? overlayOf(*first, *second) : Overlay();
   noChart_->setText(inBoth ? "There are no values to draw." : "Only one side has it, so there is nothing to overlay.");
@@ -66,12 +72,12 @@ void DriftView::showOverlay(const Overlay& overlay) {
   for (const Side& side : compared_->sides) bars.series.push_back({side.choice.title});
   for (const Overlay::Bar& bar : overlay.bars) {
     bars.categories << qt(bar.label);
-    for (const std::size_t side : {0, 1}) bars.series[side].y.push_back(bar.shares[side] * 100);
+    for (const std::size_t side : {0, 1}) bars.series[side].y.push_back(bar.shares[side].value * 100);
   }
-  chart_->setDescriber([bars](int /*series*/, int index) {
-    QString text = bars.categories[index];
-    for (const Series& side : bars.series)
-      text += '\n' + side.name + ": " + QString::number(side.y[index], 'g', 3) + '%';
+  chart_->setDescriber([overlay, series = bars.series](int /*series*/, int index) {
+    const Overlay::Bar& bar = overlay.bars[index];
+    QString text = qt(bar.label);
+    for (const std::size_t side : {0, 1}) text += '\n' + series[side].name + ": " + qt(bar.shares[side].text());
     return text;
   });
   bars.edges = overlay.edges;

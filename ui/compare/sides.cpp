@@ -47,7 +47,7 @@ Change changeOf(const FeaturePair& pair) {
 }
 
 QString gistOf(const FeatureProfile* feature, const Profile& profile) {
-  if (feature == nullptr) return "absent";
+  if (feature == nullptr) return profile.featuresLeftOut ? "not profiled" : "absent";
   const std::string content = contentText(*feature);
   const std::string share =
       feature->present < profile.examples ? "in " + percentText(feature->present, profile.examples) + " · " : "";

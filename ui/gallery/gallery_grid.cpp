@@ -4,6 +4,7 @@
 #include <QHelpEvent>
 #include <QToolTip>
 
+#include "core/profile/describe.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
@@ -74,7 +75,7 @@ Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
   Cell cell = result != nullptr ? predictedCell(results, *result, workspace_.survey.labels.naming()) : Cell();
   if (cell.text.isEmpty() || result->rejected) return cell;
   cell.text.prepend(result->correct == false ? "✗ " : "→ ");
-  if (result->confidence) cell.text += qt(fmt::format("  {:.2f}", *result->confidence));
+  if (result->confidence) cell.text += qt("  " + scoreText(*result->confidence));
   return cell;
 }
 

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 
+#include "core/profile/describe.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 
@@ -106,7 +107,7 @@ void AnswerView::showClasses(const std::vector<Answer>& answers) {
     return "Class " + bars.categories[index] + ": " + qt(shortest(static_cast<float>(bars.series[series].y[index])));
   });
   for (int index = 0; bars.series.size() == 1 && index < bars.categories.size(); ++index)
-    bars.categories[index] += qt(fmt::format(": {:.2f}", bars.series.front().y[index]));
+    bars.categories[index] += qt(": " + scoreText(bars.series.front().y[index]));
   chart_->showBars(std::move(bars));
 }
 
