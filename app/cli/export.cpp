@@ -6,6 +6,7 @@
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/export/kept_records.h"
 #include "core/media/sampling.h"
 
 namespace rs {
@@ -21,23 +22,16 @@ struct ExportOptions {
   std::optional<std::string> feature;
 };
 
-struct Kept {
-  RecordSet records;
-  std::uint64_t repeats = 0;
-};
-
-Result<Kept> recordsToExport(ExportOptions& options, const Chosen& chosen) {
-  if (!options.clean && !options.distinct) return Kept{chosen.records};
+Result<KeptRecords> recordsToExport(ExportOptions& options, const Chosen& chosen) {
+  if (!options.clean && !options.distinct) return KeptRecords{chosen.records};
   options.surveying.listAllRecords();
-  auto survey = options.surveying.run(*chosen.dataset, chosen.records);
+  const auto survey = options.surveying.run(*chosen.dataset, chosen.records);
   if (!survey) return fail(survey);
-  auto records = options.distinct ? withoutRepeats(chosen.records, survey->findings) : chosen.records;
-  if (!records) return fail(records);
-  const std::uint64_t repeats = chosen.records.size() - records->size();
-  options.surveying.verdict.dropSilenced(survey->findings);
-  if (options.clean)
-    records = withoutFindings(*chosen.dataset, *records, survey->findings, options.surveying.readings());
-  return records.map([&](const RecordSet& kept) { return Kept{kept, repeats}; });
+  Findings heeded = options.clean ? survey->findings : Findings();
+  options.surveying.verdict.dropSilenced(heeded);
+  Weeding weeding{.faultsIn = heeded, .readings = options.surveying.readings()};
+  if (options.distinct) weeding.repeatsIn = survey->findings;
+  return keptRecords(*chosen.dataset, chosen.records, weeding);
 }
 
 Result<Exit> runExport(ExportOptions& options) {
@@ -64,20 +58,20 @@ Result<Exit> runExport(ExportOptions& options) {
                              format == ExportFormat::Csv ? " or no Example" : ""));
   if (exported->undecodable > 0)
     printWarning(fmt::format("left out {} that cannot be decoded", counted(exported->undecodable, "picture")));
-  const std::uint64_t faulty = chosen->records.size() - kept->records.size() - kept->repeats;
+  if (kept->whyNone) printWarning(*kept->whyNone + " Use --ignore to keep its records.");
   if (options.inputs.json) {
     JsonWriter json;
     json.beginObject()
         .field("records", exported->records)
         .field("skipped", exported->skipped)
-        .field("with_findings", faulty)
+        .field("with_findings", kept->faulty)
         .field("repeats", kept->repeats);
     if (options.pictures) json.field("pictures", exported->pictures);
     printJson(json.endObject());
   } else {
     std::vector<std::string> leftOut;
     if (options.distinct) leftOut.push_back(counted(kept->repeats, "repeat"));
-    if (options.clean) leftOut.push_back(grouped(faulty) + " with findings");
+    if (options.clean) leftOut.push_back(grouped(kept->faulty) + " with findings");
     print(fmt::format("Wrote {} to {}{}\n",
                       options.pictures ? counted(exported->pictures, "picture") : counted(exported->records, "record"),
                       printable(options.output),

@@ -5,7 +5,6 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
-#include "core/export/export.h"
 #include "core/media/render.h"
 #include "core/media/sampling.h"
 

@@ -5,7 +5,6 @@
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/export/export.h"
 #include "core/predict/prediction_file.h"
 
 namespace rs {

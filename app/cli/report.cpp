@@ -7,7 +7,6 @@
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/export/export.h"
 
 namespace rs {
 namespace {

@@ -48,4 +48,13 @@ std::vector<Range> Dataset::chunks(std::uint64_t bytes) const {
   return chunks;
 }
 
+Status refuseInput(const Dataset& dataset, const Path& path) {
+  for (const ListedFile& file : dataset.fileList().files) {
+    if (std::error_code ignored; std::filesystem::equivalent(file.path, path, ignored))
+      return fail("{} is one of the files that are being read, and is never written over; choose another name",
+                  path.string());
+  }
+  return {};
+}
+
 }  // namespace rs

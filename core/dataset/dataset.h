@@ -59,4 +59,7 @@ class Dataset {
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
 
+/// Fails if `path` is one of the dataset's files, under any name.
+Status refuseInput(const Dataset& dataset, const Path& path);
+
 }  // namespace rs

@@ -5,11 +5,9 @@
 #include <absl/strings/ascii.h>
 
 #include "core/base/text.h"
-#include "core/diagnose/repeat_finder.h"
 #include "core/export/csv_table.h"
 #include "core/export/gzip_pieces.h"
 #include "core/export/record_text.h"
-#include "core/query/find.h"
 
 namespace rs {
 namespace {
@@ -79,15 +77,6 @@ Result<ExportFormat> exportFormatOf(const Path& path) {
   return fail("{} must end in .tfrecord, .tfrecord.gz, .jsonl or .csv, to say what to write", path.string());
 }
 
-Status refuseInput(const Dataset& dataset, const Path& path) {
-  for (const ListedFile& file : dataset.fileList().files) {
-    if (std::error_code ignored; std::filesystem::equivalent(file.path, path, ignored))
-      return fail("{} is one of the files that are being read, and is never written over; choose another name",
-                  path.string());
-  }
-  return {};
-}
-
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
                                const ScanOptions& options) {
   const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
@@ -122,34 +111,6 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
   return (*file)->write(gzip ? joiner.trailer() : "").and_then([&] { return (*file)->commit(); }).map([&] {
     return exported;
   });
-}
-
-Result<RecordSet> withoutFindings(const Dataset& dataset, RecordSet records, std::span<const Finding> findings,
-                                  const Readings& readings, const ScanOptions& options) {
-  for (const Finding& finding : findings) {
-    if (finding.severity == Severity::Note || finding.file) continue;
-    RecordSet named = finding.records;
-    if (finding.count > named.size()) {
-      if (finding.filter.empty())
-        return fail("too many records have the finding {} to list them all; export a part at a time",
-                    ticked(finding.rule));
-      const auto all = Filter::parse(finding.filter).and_then([&](const Filter& filter) {
-        return findRecords(dataset, filter, records, {options, readings});
-      });
-      if (!all) return fail("{}", all.error().message);
-      named = *all;
-    }
-    records = records.without(named);
-  }
-  return records;
-}
-
-Result<RecordSet> withoutRepeats(const RecordSet& records, std::span<const Finding> findings) {
-  const auto repeats = std::ranges::find(findings, "duplicate", &Finding::rule);
-  if (repeats == findings.end()) return records;
-  if (records.size() > RepeatFinder::kMostRemembered || repeats->count > repeats->records.size())
-    return fail("there are too many records to find every repeat; export a part at a time");
-  return records.without(repeats->records);
 }
 
 }  // namespace rs

@@ -21,9 +21,6 @@ struct Exported {
   std::uint64_t undecodable = 0;
 };
 
-/// Fails if `path` is one of the dataset's files, under any name.
-Status refuseInput(const Dataset& dataset, const Path& path);
-
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
                                const ScanOptions& options = {});
 
@@ -32,11 +29,5 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
 Result<Exported> exportPictures(const Dataset& dataset, const RecordSet& records, const Path& folder,
                                 const Readings& readings, const std::optional<std::string>& key = {},
                                 const ScanOptions& options = {});
-
-/// `records`, less those that a warning or an error about their content names.
-Result<RecordSet> withoutFindings(const Dataset& dataset, RecordSet records, std::span<const Finding> findings,
-                                  const Readings& readings, const ScanOptions& options = {});
-/// `records`, less those that repeat an earlier one. `findings` are a survey's of the same records, none silenced.
-Result<RecordSet> withoutRepeats(const RecordSet& records, std::span<const Finding> findings);
 
 }  // namespace rs

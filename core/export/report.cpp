@@ -142,7 +142,10 @@ std::string reportPage(const Dataset& dataset, const RecordSet& records, const S
   std::string page =
       fmt::format("{0}<title>{1}</title></head><body>\n<h1>{1}</h1><p class=\"dim\">{2}</p>\n<h2>Findings</h2>\n",
                   kPageStart, name, fmt::join(facts, " · "));
-  if (survey.findings.empty()) page += "<p>Nothing is wrong with the files, the features or the pictures.</p>\n";
+  if (survey.findings.empty()) {
+    page += silenced > 0 ? "<p>None but " + counted(silenced, "that is", "that are") + " silenced.</p>\n"
+                         : "<p>Nothing is wrong with the files, the features or the pictures.</p>\n";
+  }
   for (std::size_t place = 0; const Finding& finding : survey.findings) {
     const bool illustrated = finding.severity != Severity::Note && !finding.file && place++ < kIllustratedFindings;
     page += findingHtml(finding, illustrated ? picturesHtml(dataset, finding.records, readings, 6) : "");

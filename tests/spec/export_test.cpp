@@ -113,6 +113,21 @@ TEST_F(Exporting, RecordsWithFindingsAreLeftOutHoweverMany) {
               HasSubstr(R"("records":3333,)"));
 }
 
+TEST_F(Exporting, FindingsThatLeaveNoRecordAreNamed) {
+  const Path path = write(50, [](int record) { return Features{{"id", ints({record})}, {"x", floats({NAN})}}; });
+  const Outcome outcome = runProgram({"export", path, "--without-findings", "-o", out / "a.tfrecord"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("every record has a warning or an error. `x`"));
+}
+
+TEST_F(Exporting, AReportWithOnlySilencedFindingsDoesNotCallTheDataSound) {
+  const DatasetPtr dataset = open({write(3, [](int record) { return Features{{"id", ints({record})}}; })});
+  Survey found = surveyRecords(*dataset, dataset->allRecords(), {}).value();
+  found.findings.clear();
+  EXPECT_THAT(reportPage(*dataset, dataset->allRecords(), found, {}, 2),
+              testing::AllOf(HasSubstr("None but 2 that are silenced."), testing::Not(HasSubstr("Nothing is wrong"))));
+}
+
 TEST_F(Exporting, RepeatsAreLeftOutAmongTheChosenRecords) {
   const Path path = write(5000, [](int record) { return Features{{"id", ints({record % 100})}}; });
   EXPECT_THAT(runProgram({"export", path, "--records", "50-4999", "--without-repeats", "--ignore", "duplicate", "-o",

@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include "core/diagnose/dry_run.h"
+#include "core/export/kept_records.h"
 #include "core/export/report.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
@@ -16,50 +17,41 @@ struct HeededSurvey {
 };
 
 /// With the findings that the Findings tab would have.
-Result<HeededSurvey> heededSurvey(const Material& material) {
-  return material.survey().map([&](Survey survey) {
-    const std::size_t silenced =
-        std::erase_if(survey.findings, [&](const Finding& each) { return isSilenced(each, material.silences); });
-    if (material.spec) deferToSpec(survey.findings, *material.spec);
-    for (const FindingPtr& finding : material.otherFindings) survey.findings.push_back(*finding);
-    sortBySeverity(survey.findings);
-    return HeededSurvey{std::move(survey), silenced};
-  });
+HeededSurvey heeded(Survey survey, const Material& material) {
+  const std::size_t silenced =
+      std::erase_if(survey.findings, [&](const Finding& each) { return isSilenced(each, material.silences); });
+  if (material.spec) deferToSpec(survey.findings, *material.spec);
+  for (const FindingPtr& finding : material.otherFindings) survey.findings.push_back(*finding);
+  sortBySeverity(survey.findings);
+  return {std::move(survey), silenced};
 }
 
-/// Fails, naming the widest finding, rather than leave no record.
-Result<RecordSet> cleanRecords(const RecordSet& records, const Material& material) {
-  const auto heeded = heededSurvey(material);
-  if (!heeded) return fail(heeded);
-  const Findings& findings = heeded->survey.findings;
-  auto clean = withoutFindings(*material.dataset, records, findings, material.readings, material.scan);
-  if (!clean || !clean->empty() || records.empty()) return clean;
-  const Finding& widest = *std::ranges::max_element(findings, {}, [](const Finding& each) {
-    return each.severity == Severity::Note ? 0 : each.count.value_or(each.records.size());
-  });
-  return fail("every record has a warning or an error. {} Silence that in the Findings tab to keep its records",
-              widest.message);
+/// Fails rather than leave no record.
+Result<KeptRecords> recordsOfOrder(const ExportOrder& order, const Material& material) {
+  const RecordSet asked = order.records ? *order.records : material.dataset->allRecords();
+  if (!order.withoutRepeats && !order.withoutFindings) return KeptRecords{asked};
+  const auto survey = material.survey();
+  if (!survey) return fail(survey);
+  const Findings faults = order.withoutFindings ? heeded(*survey, material).survey.findings : Findings();
+  Weeding weeding{.faultsIn = faults, .readings = material.readings, .scan = material.scan};
+  if (order.withoutRepeats) weeding.repeatsIn = survey->findings;
+  auto kept = keptRecords(*material.dataset, asked, weeding);
+  if (kept && kept->whyNone) return fail("{} Silence that in the Findings tab to keep its records", *kept->whyNone);
+  return kept;
 }
 
 Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const Material& material) {
   const Dataset& dataset = *material.dataset;
-  Result<RecordSet> records = order.records ? *order.records : dataset.allRecords();
-  const std::uint64_t asked = records->size();
-  if (order.withoutRepeats)
-    records =
-        material.survey().and_then([&](const Survey& survey) { return withoutRepeats(*records, survey.findings); });
-  if (!records) return fail(records);
-  const std::uint64_t distinct = records->size();
-  if (order.withoutFindings) records = cleanRecords(*records, material);
-  if (!records) return fail(records);
-  const auto done = order.format ? exportRecords(dataset, *records, path, *order.format, material.scan)
-                                 : exportPictures(dataset, *records, path, material.readings, {}, material.scan);
+  const auto kept = recordsOfOrder(order, material);
+  if (!kept) return fail(kept);
+  const auto done = order.format ? exportRecords(dataset, kept->records, path, *order.format, material.scan)
+                                 : exportPictures(dataset, kept->records, path, material.readings, {}, material.scan);
   if (!done) return fail(done);
   std::string text = fmt::format("Wrote {} to {}.",
                                  order.format ? counted(done->records, "record") : counted(done->pictures, "picture"),
                                  printable(path.string()));
-  if (order.withoutRepeats) text += fmt::format(" Left out {}.", counted(asked - distinct, "repeat"));
-  if (order.withoutFindings) text += fmt::format(" Left out {} with findings.", grouped(distinct - records->size()));
+  if (order.withoutRepeats) text += fmt::format(" Left out {}.", counted(kept->repeats, "repeat"));
+  if (order.withoutFindings) text += fmt::format(" Left out {} with findings.", grouped(kept->faulty));
   if (done->skipped > 0)
     text += fmt::format(" Left out {} damaged{}.", counted(done->skipped, "that is", "that are"),
                         order.format == ExportFormat::Csv ? " or no Example" : "");
@@ -71,10 +63,10 @@ Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const
 
 Result<std::string> writeReport(const Path& path, const Material& material) {
   const Dataset& dataset = *material.dataset;
-  const auto heeded = refuseInput(dataset, path).and_then([&] { return heededSurvey(material); });
-  if (!heeded) return fail(heeded);
-  const std::string page =
-      reportPage(dataset, dataset.allRecords(), heeded->survey, material.readings, heeded->silenced);
+  auto whole = refuseInput(dataset, path).and_then([&] { return material.survey(); });
+  if (!whole) return fail(whole);
+  const auto [survey, silenced] = heeded(std::move(*whole), material);
+  const std::string page = reportPage(dataset, dataset.allRecords(), survey, material.readings, silenced);
   if (material.scan.stop.stop_requested()) return fail("stopped");
   return writeFile(path, page).map([&] { return "Wrote the report to " + printable(path.string()) + "."; });
 }

@@ -1,1 +1,1 @@
-folder_library(ui_model PUBLIC ui_widgets PRIVATE core_preflight core_export)
+folder_library(ui_model PUBLIC ui_widgets PRIVATE core_preflight)

@@ -1,6 +1,5 @@
 #include "ui/model/prediction_export.h"
 
-#include "core/export/export.h"
 #include "core/predict/prediction_file.h"
 #include "ui/document/strings.h"
 

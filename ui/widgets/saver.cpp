@@ -5,7 +5,6 @@
 #include <QStandardPaths>
 #include <set>
 
-#include "core/export/export.h"
 #include "ui/document/strings.h"
 
 namespace rs {
