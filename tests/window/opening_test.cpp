@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QCheckBox>
 #include <QDropEvent>
 #include <QHeaderView>
 #include <QLabel>
@@ -46,12 +47,14 @@ TEST_F(OpeningInWindow, KeepsItsSizeAndLayoutOverARestart) {
   find<QSplitter>("panes").setSizes({700, 700});
   settle();
   const int width = find<QWidget>("inspector").width();
+  find<QCheckBox>("galleryBoxes").setChecked(false);
   // This tab hides the inspector.
   trigger("profileView");
   restart();
   open(path);
   EXPECT_EQ(window->size(), QSize(1400, 800));
   EXPECT_NEAR(find<QWidget>("inspector").width(), width, 2);
+  EXPECT_FALSE(find<QCheckBox>("galleryBoxes").isChecked());
 }
 
 TEST_F(OpeningInWindow, NamesTheFileAndTheCauseOfBadInput) {

@@ -16,7 +16,9 @@ constexpr int kSizeStep = 16;
 
 GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(new GalleryGrid(workspace)) {
   auto* boxes = new QCheckBox("Boxes");
-  boxes->setChecked(true);
+  boxes->setObjectName("galleryBoxes");
+  boxes->setChecked(Settings().value("gallery/boxes", true).toBool());
+  grid_->showBoxes(boxes->isChecked());
   size_->setRange(3, 24);
   size_->setPageStep(2);
   size_->setValue(Settings().value("gallery/size", 96).toInt() / kSizeStep);
@@ -54,7 +56,10 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
   layout->addWidget(pages_, 1);
   setFocusProxy(grid_);
 
-  connect(boxes, &QCheckBox::toggled, grid_, &GalleryGrid::showBoxes);
+  connect(boxes, &QCheckBox::toggled, this, [this](bool ticked) {
+    Settings().setValue("gallery/boxes", ticked);
+    grid_->showBoxes(ticked);
+  });
   connect(grid_, &GalleryGrid::zoomAsked, this, [this](int steps) { size_->setValue(size_->value() + steps); });
   connect(size_, &QSlider::valueChanged, this, [this](int steps) {
     Settings().setValue("gallery/size", steps * kSizeStep);

@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include "ui/widgets/theme.h"
+#include "ui/widgets/thumbnail_painting.h"
 
 namespace rs {
 namespace {
 
 constexpr double kLargestPixel = 256;
-constexpr std::size_t kMostLabels = 200;
 
 QBrush chequers(const QPalette& palette) {
   QPixmap tile(16, 16);
@@ -20,17 +20,6 @@ QBrush chequers(const QPalette& palette) {
   painter.fillRect(8, 8, 8, 8, palette.mid());
   painter.end();
   return {tile};
-}
-
-void paintTag(QPainter& painter, QPointF corner, const QString& text, const QColor& colour, const QRect& within) {
-  if (text.isEmpty()) return;
-  const QString brief = painter.fontMetrics().elidedText(text, Qt::ElideRight, 220);
-  QRectF tag(0, 0, painter.fontMetrics().horizontalAdvance(brief) + 6, painter.fontMetrics().height());
-  tag.moveTo(std::max(0.0, std::min(corner.x(), within.width() - tag.width())),
-             std::max(0.0, std::min(corner.y() - tag.height(), within.height() - tag.height())));
-  painter.fillRect(tag, colour);
-  painter.setPen(qGray(colour.rgb()) > 140 ? Qt::black : Qt::white);
-  painter.drawText(tag, Qt::AlignCenter, brief);
 }
 
 }  // namespace
@@ -163,11 +152,8 @@ void PictureView::paintMarks(QPainter& painter) const {
     const QRectF frame = QRectF(at(box.left, box.top), at(box.right, box.bottom)).normalized();
     painter.setPen(QPen(colour, 2, faulty ? Qt::DashLine : Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(frame);
-    if (scene_.boxes.size() > kMostLabels || (!faulty && !frame.intersects(rect()))) continue;
-    QStringList words{QString::fromStdString(box.object.label), box.outOfRange ? "out of range" : "",
-                      box.inverted ? "inverted" : ""};
-    words.removeAll(QString());
-    paintTag(painter, frame.topLeft() - QPointF(1, 0), words.join(" · "), colour, rect());
+    if (scene_.boxes.size() > kMostTaggedBoxes || (!faulty && !frame.intersects(rect()))) continue;
+    paintTag(painter, frame.topLeft() - QPointF(1, 0), tagOf(box), colour, rect());
   }
   painter.setRenderHint(QPainter::Antialiasing);
   for (const Keypoint& point : scene_.keypoints) {

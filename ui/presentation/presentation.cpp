@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 
+#include "core/profile/describe.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/key_box.h"
@@ -72,7 +73,7 @@ QStringList Presentation::lines() const {
     const Cell cell = predictedCell(*workspace_.model.results(), *made, workspace_.survey.labels.naming());
     prediction = made->rejected ? "Rejected: " + cell.problem : cell.text;
     if (!made->rejected && !prediction.isEmpty()) prediction.prepend("Predicted ");
-    if (made->confidence) prediction += qt(fmt::format("  ·  score {:.2f}", *made->confidence));
+    if (made->confidence) prediction += qt("  ·  score " + scoreText(*made->confidence));
     if (made->correct) prediction.prepend(*made->correct ? "✓ " : "✗ ");
   } else if (workspace_.model.running()) {
     prediction = "Running…";
@@ -152,7 +153,12 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
   };
   const QRect stage = rect().adjusted(unit, unit, -unit, -10 * unit);
   if (!picture_.image.isNull()) {
-    paintBoxes(painter, paintThumbnail(painter, stage, picture_.image), picture_.boxes, 3);
+    const QRect place = paintThumbnail(painter, stage, picture_.image);
+    paintBoxes(painter, place, picture_.boxes, 3);
+    QFont large = font();
+    large.setPixelSize(unit);
+    painter.setFont(large);
+    paintBoxTags(painter, place, picture_.boxes, rect());
   } else if (!values_.empty()) {
     paintValues(painter, stage);
   } else {
