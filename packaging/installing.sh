@@ -19,8 +19,9 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
 
   if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      say "packages are missing and there is no sudo; as root, run: apt-get update && apt-get install ${missing[*]}"
+    # Started from the window, sudo has no terminal on which to ask for a password.
+    if ! command -v sudo >/dev/null || ! { (: </dev/tty) || sudo --non-interactive true; } 2>/dev/null; then
+      say "packages are missing and sudo cannot be used; as root, run: apt-get update && apt-get install ${missing[*]}"
       return 2
     fi
     as_root=(sudo)
@@ -38,14 +39,17 @@ conda_program() {
 }
 
 # Makes an environment in folder $1 with conda-forge's packages $2..., or leaves nothing there.
+# An environment cannot be renamed into place, so $1.unfinished marks one whose making was cut short.
 conda_create() {
   local conda
   conda=$(conda_program) || true
   [[ -n $conda ]] || return 1
   say "installing ${*:2} from conda-forge into $1"
-  rm -rf "$1"
   mkdir -p "$(dirname "$1")"
-  "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null >&2 && return
+  touch "$1.unfinished"
   rm -rf "$1"
-  return 1
+  "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null >&2 ||
+    rm -rf "$1"
+  rm -f "$1.unfinished"
+  [[ -d $1 ]]
 }

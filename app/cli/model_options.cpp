@@ -21,7 +21,7 @@ Status readPairs(std::string_view form, std::span<const std::string> typed, std:
 }
 
 Error withOpAdvice(Error error) {
-  if (lacksOp(error)) error.message += ", with --op-library FILE";
+  if (error.remedy == Remedy::LoadOps) error.message += ", with --op-library FILE";
   return error;
 }
 

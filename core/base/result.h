@@ -1,6 +1,7 @@
 // How a failure travels: as a sentence for the user. Plain values, usable on any thread.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -9,9 +10,13 @@
 
 namespace rs {
 
+/// What the user can be offered after a failure.
+enum class Remedy : std::uint8_t { None, InstallTensorFlow, LoadOps };
+
 /// Names the thing that failed and the cause. May hold text from a dataset, so escape it where it is shown.
 struct Error {
   std::string message;
+  Remedy remedy = Remedy::None;
 };
 
 template <class T>

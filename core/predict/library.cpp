@@ -30,8 +30,10 @@ std::optional<Path> firstLibraryIn(const std::vector<Path>& folders) {
   return std::nullopt;
 }
 
-/// Where packaging/install-tensorflow puts it.
+/// Where packaging/install-tensorflow puts it. One that it was stopped in may lack the library's dependencies.
 std::vector<Path> ourLibraryFolders() {
+  if (std::error_code ignored; exists(userDataFolder() / "conda.unfinished", ignored))
+    return {userDataFolder() / "wheel"};
   return {userDataFolder() / "conda/lib", userDataFolder() / "wheel"};
 }
 
@@ -69,10 +71,11 @@ Result<Path> findTensorFlow() {
   for (const auto folders : {ourLibraryFolders, systemLibraryFolders, pythonLibraryFolders}) {
     if (const auto library = firstLibraryIn(folders())) return *library;
   }
-  return fail(
-      "running a model needs TensorFlow's C library, and none was found; run `recordscope setup`, "
-      "or `pip install tensorflow-cpu`, or set {} to a libtensorflow.so",
-      kLibraryVariable);
+  return tl::unexpected(
+      Error{fmt::format("running a model needs TensorFlow's C library, and none was found; run `recordscope setup`, "
+                        "or `pip install tensorflow-cpu`, or set {} to a libtensorflow.so",
+                        kLibraryVariable),
+            Remedy::InstallTensorFlow});
 }
 
 }  // namespace rs

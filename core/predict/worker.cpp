@@ -7,8 +7,6 @@
 namespace rs {
 namespace {
 
-constexpr std::string_view kOpAdvice = "Add the op library (.so) that defines it";
-
 /// Whether an array from the worker can be indexed safely.
 bool isWhole(const Array& array) {
   const auto count = elementCount(array.shape);
@@ -18,20 +16,18 @@ bool isWhole(const Array& array) {
 }
 
 /// TensorFlow follows an unregistered op's name with this host's name and advice for Python.
-std::string loadFailureText(const std::string& message) {
+Error loadFailure(const std::string& message) {
   constexpr std::string_view kUnregistered = "Op type not registered '";
   const std::size_t found = message.find(kUnregistered);
-  if (found == std::string::npos) return message;
+  if (found == std::string::npos) return {message};
   const std::size_t name = found + kUnregistered.size();
-  return fmt::format("it uses the op {}, which this TensorFlow does not have. {}",
-                     message.substr(name, message.find('\'', name) - name), kOpAdvice);
+  return {
+      fmt::format("it uses the op {}, which this TensorFlow does not have. Add the op library (.so) that defines it",
+                  message.substr(name, message.find('\'', name) - name)),
+      Remedy::LoadOps};
 }
 
 }  // namespace
-
-bool lacksOp(const Error& error) {
-  return error.message.ends_with(kOpAdvice);
-}
 
 Worker::Worker() = default;
 Worker::~Worker() = default;
@@ -94,7 +90,9 @@ Status Worker::demand(Bytes request, const Path& subject, const std::stop_token&
   const auto reply = ask(request, stop);
   if (reply && reply->code == protocol::kOk) return {};
   if (!reply && stop.stop_requested()) return fail(reply);
-  return fail("cannot load {}: {}", subject.string(), reply ? loadFailureText(reply->message) : reply.error().message);
+  Error error = reply ? loadFailure(reply->message) : reply.error();
+  error.message.insert(0, "cannot load " + subject.string() + ": ");
+  return tl::unexpected(error);
 }
 
 Result<protocol::Reply> Worker::run(const protocol::Run& call, const std::stop_token& stop) {

@@ -15,9 +15,6 @@ namespace rs {
 
 class WorkerProcess;
 
-/// Whether a model failed to load for an op that a library could supply.
-bool lacksOp(const Error& error);
-
 /// A stop kills the process. After that, or a crash, the next `load` starts another.
 class Worker {
  public:

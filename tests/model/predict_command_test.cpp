@@ -65,6 +65,9 @@ TEST_F(PredictCommand, SearchesOursThenTheSystemThenPython) {
 
   scratch.write("recordscope/conda/lib/libtensorflow.so.2", "");
   EXPECT_THAT(predict({}, environment).err, HasSubstr("conda/lib/libtensorflow.so.2"));
+
+  scratch.write("recordscope/conda.unfinished", "");
+  EXPECT_THAT(predict({}, environment).err, HasSubstr("system/libtensorflow.so"));
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 
 #include "tests/support/builders.h"
 #include "tests/support/scratch.h"
+#include "ui/shell/banner.h"
 #include "ui/shell/main_window.h"
 
 namespace rs::test {

@@ -17,6 +17,12 @@ std::shared_ptr<const Rows> Scope::rowsOf(const DatasetPtr& dataset) const {
   return std::make_shared<const Rows>(isWhole() ? Rows::ofDataset(dataset) : Rows::ofShards(dataset, shards));
 }
 
+Scope carriedOver(Scope scope, const DatasetPtr& before, const DatasetPtr& after) {
+  if (scope.records && before && after && numbersMoved(*before, *after))
+    scope.records = std::make_shared<RecordSet>(renumbered(*before, *after, *scope.records));
+  return scope;
+}
+
 void Browsing::forget() {
   history_.clear();
   wanted_.reset();

@@ -24,6 +24,9 @@ struct Scope {
   [[nodiscard]] std::shared_ptr<const Rows> rowsOf(const DatasetPtr& dataset) const;
 };
 
+/// The same records, by their numbers in a dataset that has grown.
+Scope carriedOver(Scope scope, const DatasetPtr& before, const DatasetPtr& after);
+
 class Browsing : public QObject {
   Q_OBJECT
 

@@ -26,12 +26,6 @@ QString silenceTitle(const Silence& silence) {
   return qt(silence.rule + (silence.feature ? " for " + ticked(printable(*silence.feature, 80)) : " everywhere"));
 }
 
-Scope carriedOver(Scope scope, const DatasetPtr& before, const DatasetPtr& after) {
-  if (scope.records && before && after && numbersMoved(*before, *after))
-    scope.records = std::make_shared<RecordSet>(renumbered(*before, *after, *scope.records));
-  return scope;
-}
-
 FindingBoard::FindingBoard(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
   connect(&document, &Document::stateChanged, this, &FindingBoard::followState);
   connect(&document, &Document::datasetChanged, this, [this](const DatasetPtr& before) {

@@ -27,8 +27,6 @@ FindingList shareFindings(std::vector<Finding> findings);
 bool namesRecords(const Finding& finding);
 /// "odd-shape for `raw_image`", "duplicate everywhere".
 QString silenceTitle(const Silence& silence);
-/// The same records, by their numbers in a dataset that has grown.
-Scope carriedOver(Scope scope, const DatasetPtr& before, const DatasetPtr& after);
 
 class FindingBoard : public QObject {
   Q_OBJECT

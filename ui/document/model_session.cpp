@@ -8,7 +8,6 @@
 #include "core/dataset/rows.h"
 #include "core/diagnose/label_map.h"
 #include "core/media/sampling.h"
-#include "core/predict/library.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -27,16 +26,20 @@ std::optional<std::string> likelyLabel(const std::vector<std::string>& keys) {
   return key != keys.end() ? std::optional(*key) : std::nullopt;
 }
 
+/// Of the first record that can be fed to each input.
 std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& dataset) {
   std::vector<std::string> steps;
-  for (const std::string& payload : dataset ? firstPayloads(*dataset, 1) : std::vector<std::string>()) {
-    const Example example(payload);
-    for (const Binding& binding : plan.bindings) {
-      if (binding.source != Binding::Source::Feature) continue;
-      steps.push_back(binding.from);
-      const Readings::Views& views = plan.readings.views();
-      if (const auto view = views.find(binding.from); view != views.end()) steps.push_back(view->second.text());
-      std::ranges::copy(feedOf(binding, example, plan.readings).value_or(Fed()).steps, std::back_inserter(steps));
+  const auto payloads = dataset ? firstPayloads(*dataset, kPayloadSample) : std::vector<std::string>();
+  for (const Binding& binding : plan.bindings) {
+    if (binding.source != Binding::Source::Feature || payloads.empty()) continue;
+    steps.push_back(binding.from);
+    const Readings::Views& views = plan.readings.views();
+    if (const auto view = views.find(binding.from); view != views.end()) steps.push_back(view->second.text());
+    for (const std::string& payload : payloads) {
+      const auto fed = feedOf(binding, Example(payload), plan.readings);
+      if (!fed) continue;
+      std::ranges::copy(fed->steps, std::back_inserter(steps));
+      break;
     }
   }
   return steps;
@@ -45,15 +48,11 @@ std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& datas
 }  // namespace
 
 ModelFailure ModelFailure::ofRun(const Error& error) {
-  if (lacksOp(error)) return {sentence(error.message), Remedy::LoadOps};
-  // A library that the user named is used whatever else is installed.
-  if (qEnvironmentVariableIsEmpty("RECORDSCOPE_LIBTENSORFLOW") && !findTensorFlow()) {
-    return {
-        "Running a model needs TensorFlow's C library, and none was found. Installing downloads it into your data "
-        "folder.",
-        Remedy::InstallTensorFlow};
-  }
-  return {sentence(error.message)};
+  if (error.remedy != Remedy::InstallTensorFlow) return {sentence(error.message), error.remedy};
+  return {
+      "Running a model needs TensorFlow's C library, and none was found. Installing downloads it into your data "
+      "folder.",
+      error.remedy};
 }
 
 struct ModelSession::Progress {

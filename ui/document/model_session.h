@@ -15,12 +15,9 @@ namespace rs {
 
 /// Why a model could not be read or run, and what the window can do about it.
 struct ModelFailure {
-  enum class Remedy : std::uint8_t { None, InstallTensorFlow, LoadOps };
-
   QString why;
   Remedy remedy = Remedy::None;
 
-  /// Looks for TensorFlow, so not for the UI thread.
   static ModelFailure ofRun(const Error& error);
 };
 
@@ -80,7 +77,7 @@ class ModelSession : public QObject {
   void planChanged();
   void runChanged();
   void resultsChanged();
-  void failed(const QString& why, rs::ModelFailure::Remedy remedy);
+  void failed(const QString& why, rs::Remedy remedy);
 
  private:
   struct Progress;

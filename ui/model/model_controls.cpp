@@ -86,9 +86,9 @@ void ModelControls::addTo(QToolBar& bar) {
   showModel();
 }
 
-QAction* ModelControls::actionFor(ModelFailure::Remedy remedy) const {
-  if (remedy == ModelFailure::Remedy::InstallTensorFlow) return install_;
-  return remedy == ModelFailure::Remedy::LoadOps ? loadOps_ : nullptr;
+QAction* ModelControls::actionFor(Remedy remedy) const {
+  if (remedy == Remedy::InstallTensorFlow) return install_;
+  return remedy == Remedy::LoadOps ? loadOps_ : nullptr;
 }
 
 void ModelControls::askForModel(const QString& title, PathQuestion::Wanted wanted) {

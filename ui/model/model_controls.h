@@ -16,13 +16,13 @@ class ModelControls : public QObject {
   Q_OBJECT
 
  public:
-  /// Dialogs open over `window`, which also owns this object.
+  /// Dialogs open over `window`.
   ModelControls(Workspace& workspace, QWidget* window);
 
   void addTo(QMenu& menu);
   void addTo(QToolBar& bar);
   /// Null if there is none.
-  [[nodiscard]] QAction* actionFor(ModelFailure::Remedy remedy) const;
+  [[nodiscard]] QAction* actionFor(Remedy remedy) const;
 
   QAction* const choose;
   QAction* const runListed;

@@ -164,7 +164,7 @@ Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, 
   auto prediction = workspace_.model.predictor().runOne(*material.model, plan, payload, material.scan.stop);
   if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
   const ModelFailure failure = ModelFailure::ofRun(prediction.error());
-  if (failure.remedy == ModelFailure::Remedy::None) return fail(prediction);
+  if (failure.remedy == Remedy::None) return fail(prediction);
   QMetaObject::invokeMethod(this, [this, failure] { workspace_.model.report(failure); }, Qt::QueuedConnection);
   return fail("the model could not be run");
 }

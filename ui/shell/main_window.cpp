@@ -5,12 +5,10 @@
 #include <QMimeData>
 #include <QVBoxLayout>
 
-#include "core/diagnose/container_rules.h"
 #include "ui/document/strings.h"
 #include "ui/export/exporting.h"
 #include "ui/files/files_panel.h"
 #include "ui/filter/filter_bar.h"
-#include "ui/filter/filter_help.h"
 #include "ui/findings/findings_panel.h"
 #include "ui/findings/survey_actions.h"
 #include "ui/gallery/gallery_panel.h"
@@ -20,6 +18,7 @@
 #include "ui/model/prediction_strip.h"
 #include "ui/profile/profile_panel.h"
 #include "ui/records/record_table.h"
+#include "ui/shell/notices.h"
 #include "ui/shell/scope_bar.h"
 #include "ui/shell/status_line.h"
 #include "ui/shell/tab_order.h"
@@ -31,11 +30,12 @@
 namespace rs {
 
 MainWindow::MainWindow()
-    : opening_(new Opening(workspace_, this)),
-      modelControls_(new ModelControls(workspace_, this)),
-      surveyActions_(new SurveyActions(workspace_, this)),
-      exporting_(new Exporting(workspace_, this)) {
-  new RecordCopier(workspace_, this);
+    : opening_(std::make_unique<Opening>(workspace_, this)),
+      modelControls_(std::make_unique<ModelControls>(workspace_, this)),
+      surveyActions_(std::make_unique<SurveyActions>(workspace_, this)),
+      exporting_(std::make_unique<Exporting>(workspace_, this)),
+      copier_(std::make_unique<RecordCopier>(workspace_, this)),
+      notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)) {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   buildPages();
@@ -50,27 +50,17 @@ MainWindow::MainWindow()
   splitter_->restoreState(settings.value("window/splitter").toByteArray());
 
   connect(&workspace_.document, &Document::stateChanged, this, &MainWindow::showDocument);
-  connect(&workspace_.document, &Document::datasetChanged, this, &MainWindow::showDamage);
-  connect(&workspace_.document, &Document::datasetChanged, this, &MainWindow::tellOfRenumbering);
-  connect(&workspace_.browsing, &Browsing::recordNotFound, this, &MainWindow::fail);
   connect(&workspace_.browsing, &Browsing::navigated, this, &MainWindow::showListing);
-  connect(&workspace_.browsing, &Browsing::filterDropped, this, [this](std::uint64_t record) {
-    failureBanner_->say(Severity::Note,
-                        qt("Record " + grouped(record) + " does not match, so the filter was cleared."));
-  });
-  connect(&workspace_.browsing, &Browsing::navigated, failureBanner_, &QWidget::hide);
-  connect(&workspace_.filtering, &Filtering::textChanged, this, &MainWindow::showFilterError);
-  connect(&workspace_.sorting, &Sorting::failed, this, &MainWindow::fail);
   connect(&workspace_.columns, &ColumnLayout::broughtToFront, this, [this] { tabs_->setCurrentIndex(0); });
-  connect(exporting_, &Exporting::told, this,
-          [this](Severity severity, const QString& text) { outputBanner_->say(severity, text); });
-  connect(exporting_, &Exporting::wroteDataset, this, [this](const QString& text, const QString& path) {
-    outputBanner_->say(Severity::Note, text, "Open it", [this, path] { opening_->openPaths({path}); });
+  connect(exporting_.get(), &Exporting::told, notices_.get(), &Notices::tell);
+  connect(exporting_.get(), &Exporting::wroteDataset, this, [this](const QString& text, const QString& path) {
+    notices_->output->say(Severity::Note, text, "Open it", [this, path] { opening_->openPaths({path}); });
   });
+  connect(notices_.get(), &Notices::fileDetailsAsked, this, [this] { std::ignore = showView("files"); });
+  connect(notices_.get(), &Notices::failed, this, &MainWindow::failed);
   connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);
   followModel();
-  followSurvey();
-  Job::setFailureHandler([this](const QString& cause) { fail("Some work could not be finished: " + cause); });
+  Job::setFailureHandler([this](const QString& cause) { notices_->fail("Some work could not be finished: " + cause); });
   showDocument();
 }
 
@@ -78,15 +68,13 @@ MainWindow::~MainWindow() {
   Job::setFailureHandler({});
   // A panel may be waiting for its turn to run the model.
   workspace_.model.cancel();
-  delete modelControls_;
   // The panels use the workspace, which as a member would go before them.
   workspace_.document.disconnect(this);
+  notices_.reset();
   delete takeCentralWidget();
   delete statusBar();
   delete presentation_;
   delete filterBar_;
-  delete surveyActions_;
-  delete exporting_;
 }
 
 void MainWindow::buildPages() {
@@ -98,7 +86,7 @@ void MainWindow::buildPages() {
   addView("findings", "Findings", "search", new FindingsPanel(workspace_));
   addView("model", "Model", "model", new ModelPanel(workspace_, *modelControls_));
   addView("files", "Files", "folder", new FilesPanel(workspace_));
-  tools_ = new ToolsPanel(workspace_, *specBanner_, *outputBanner_);
+  tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
   addView("tools", "Tools", "code", tools_);
   connect(tools_, &ToolsPanel::called, this, [this] {
     std::ignore = showView("tools");
@@ -131,15 +119,12 @@ void MainWindow::buildPages() {
   auto* layout = new QVBoxLayout(centre);
   layout->setContentsMargins({});
   layout->setSpacing(1);
-  layout->addWidget(filterBanner_);
-  layout->addWidget(datasetBanner_);
-  layout->addWidget(failureBanner_);
-  layout->addWidget(labelsBanner_);
-  layout->addWidget(specBanner_);
+  for (Banner* banner : {notices_->filter, notices_->dataset, notices_->failure, notices_->labels, notices_->spec})
+    layout->addWidget(banner);
   layout->addWidget(new ScopeBar(workspace_));
   layout->addWidget(pages_, 1);
   // Below, so that news of a copy or an export does not move the tabs from under the pointer.
-  layout->addWidget(outputBanner_);
+  layout->addWidget(notices_->output);
   setCentralWidget(centre);
 }
 
@@ -187,63 +172,27 @@ void MainWindow::goBack() {
 
 void MainWindow::followModel() {
   ModelSession& model = workspace_.model;
-  connect(&model, &ModelSession::failed, this, [this](const QString& why, ModelFailure::Remedy remedy) {
-    fail(why);
-    if (QAction* action = modelControls_->actionFor(remedy)) failureBanner_->alsoOffer(action);
+  connect(&model, &ModelSession::failed, this, [this](const QString& why, Remedy remedy) {
+    notices_->fail(why);
+    if (QAction* action = modelControls_->actionFor(remedy)) notices_->failure->alsoOffer(action);
   });
   connect(&model, &ModelSession::modelChanged, this, [this] {
-    failureBanner_->hide();
     // A model can be read, tried on text and exported with no data.
     if (pages_->currentWidget() == splitter_) return;
     pages_->setCurrentWidget(splitter_);
     std::ignore = showView("model");
   });
-  connect(&model, &ModelSession::runChanged, this, [this, &model] {
-    if (model.running() && model.answered() == 0) failureBanner_->hide();
-  });
   connect(&model, &ModelSession::resultsChanged, this, &MainWindow::arrangePanes);
-  connect(modelControls_, &ModelControls::chosen, this, [this] { std::ignore = showView("model"); });
-  connect(modelControls_, &ModelControls::installed, failureBanner_, &QWidget::hide);
-  connect(modelControls_, &ModelControls::told, this,
-          [this](Severity severity, const QString& text) { outputBanner_->say(severity, text); });
-}
-
-void MainWindow::followSurvey() {
-  SurveySession& survey = workspace_.survey;
-  connect(&survey.labels, &Labelling::failed, this, &MainWindow::fail);
-  connect(&survey.labels, &Labelling::changed, labelsBanner_, &QWidget::hide);
-  connect(&survey.labels, &Labelling::offerChanged, this, &MainWindow::offerLabels);
-  connect(&survey.findings, &FindingBoard::noneMarked, this,
-          [this] { failureBanner_->say(Severity::Note, "None of the listed records is marked."); });
-}
-
-/// Once for each dataset; after that the File menu has the offer.
-void MainWindow::offerLabels() {
-  const std::optional<Path> offer = workspace_.survey.labels.offer();
-  Settings settings(workspace_.document.names());
-  if (!offer || settings.contains("labelsOffered")) return;
-  settings.setValue("labelsOffered", true);
-  labelsBanner_->say(Severity::Note,
-                     shown(offer->filename().string()) + " lies beside the data, and may name its classes.", "Use it",
-                     [this, path = *offer] { workspace_.survey.labels.open(path); });
-}
-
-void MainWindow::showFilterError() {
-  Filtering& filtering = workspace_.filtering;
-  const std::optional<FilterError>& error = filtering.error();
-  if (!error) return filterBanner_->hide();
-  const std::string mended =
-      std::string(filtering.text()).replace(error->begin, error->end - error->begin, error->replacement);
-  filterBanner_->say(Severity::Error, filterErrorText(filtering.text(), *error),
-                     error->replacement.empty() ? "" : "Use " + menuText(shown(error->replacement, 40)),
-                     [&filtering, mended] { filtering.apply(mended, Filtering::Among::Scope); });
+  connect(modelControls_.get(), &ModelControls::chosen, this, [this] { std::ignore = showView("model"); });
+  connect(modelControls_.get(), &ModelControls::installed, notices_->failure, &QWidget::hide);
+  connect(modelControls_.get(), &ModelControls::told, notices_.get(), &Notices::tell);
 }
 
 void MainWindow::goToTyped() {
   bool isNumber = false;
   const std::uint64_t record = goTo_->text().remove(',').remove('#').remove('_').remove(' ').toULongLong(&isNumber);
-  failureBanner_->hide();
-  if (!isNumber) return fail("“" + goTo_->text() + "” is not a record number. Records are numbered from 0.");
+  notices_->failure->hide();
+  if (!isNumber) return notices_->fail("“" + goTo_->text() + "” is not a record number. Records are numbered from 0.");
   goTo_->clear();
   workspace_.browsing.goToRecord(record);
   if (tabs_->currentWidget() == listing_) listing_->setFocus();
@@ -263,60 +212,6 @@ void MainWindow::showDocument() {
     (hasDataset ? tabs_->currentWidget() : pages_->currentWidget())->setFocus();
   }
   arrangePanes();
-  const auto reload = [&document] { document.reload(); };
-  if (state == Document::State::Empty) {
-    datasetBanner_->hide();
-    failureBanner_->hide();
-    outputBanner_->hide();
-    damageTold_.clear();
-    renumberingTold_ = false;
-  } else if (state == Document::State::Failed) {
-    fail(sentence(document.problem()));
-  } else if (state == Document::State::Changed) {
-    datasetBanner_->say(Severity::Error, sentence(document.problem()) + " What is shown may be out of date.", "Reload",
-                        reload);
-  } else if (state == Document::State::Open && !document.dataset()->complete()) {
-    datasetBanner_->say(Severity::Warning, "Indexing was cancelled, so these are only the first records.", "Reload",
-                        reload);
-  }
-}
-
-void MainWindow::showDamage() {
-  const Dataset& dataset = *workspace_.document.dataset();
-  if (!dataset.complete()) return;
-  std::vector<Finding> findings = fileSetFindings(dataset);
-  std::size_t faultyFiles = 0;
-  for (std::size_t shard = 0; shard < dataset.shards().size(); ++shard) {
-    if (healthOf(dataset.shard(shard)).severity != Severity::Note && faultyFiles++ == 0) {
-      findings.insert(findings.begin(), shardFindings(dataset, shard).front());
-    }
-  }
-  if (findings.empty()) datasetBanner_->hide();
-  // A growing file is cut off at a new place every moment; a dismissed banner must not return for that.
-  const QString gist = findings.empty() ? QString() : qt(findings[0].rule + findings[0].file.value_or(""));
-  if (findings.empty() || (std::exchange(damageTold_, gist) == gist && datasetBanner_->isHidden())) return;
-  QString text =
-      shown(findings[0].message).remove(shown(Path(findings[0].file.value_or("")).remove_filename().string()));
-  if (faultyFiles > 1)
-    text += qt(fmt::format(" {} faults too.", counted(faultyFiles - 1, "other file has", "other files have")));
-  datasetBanner_->say(findings[0].severity, text, "Details", [this, records = findings[0].records.first(1)] {
-    if (!records.empty()) workspace_.browsing.goToRecord(records[0]);
-    std::ignore = showView("files");
-  });
-  if (findings[0].offset && dataset.recordCount() > 0) datasetBanner_->alsoOffer(exporting_->salvage);
-}
-
-void MainWindow::tellOfRenumbering(const DatasetPtr& before) {
-  if (!before || !numbersMoved(*before, *workspace_.document.dataset()) || std::exchange(renumberingTold_, true))
-    return;
-  outputBanner_->say(Severity::Note,
-                     "A file has grown, so the records after it have new numbers. Each time that happens, predictions, "
-                     "a spec's result and a comparison are cleared.");
-}
-
-void MainWindow::fail(const QString& why) {
-  failureBanner_->say(Severity::Error, why);
-  emit failed(why);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -9,7 +9,6 @@
 #include <QTabWidget>
 
 #include "ui/document/workspace.h"
-#include "ui/shell/banner.h"
 #include "ui/shell/opening.h"
 
 namespace rs {
@@ -17,6 +16,8 @@ namespace rs {
 class Exporting;
 class FilterBar;
 class ModelControls;
+class Notices;
+class RecordCopier;
 class SurveyActions;
 class ToolsPanel;
 
@@ -53,33 +54,20 @@ class MainWindow : public QMainWindow {
   void buildToolBar();
   void goToTyped();
   void showDocument();
-  void showDamage();
-  void tellOfRenumbering(const DatasetPtr& before);
   void showListing();
   void goBack();
   void followModel();
-  void followSurvey();
-  void offerLabels();
-  void showFilterError();
-  void fail(const QString& why);
   void askBeforeQuitting();
 
   Workspace workspace_;
-  Opening* opening_;
-  ModelControls* modelControls_;
-  SurveyActions* surveyActions_;
-  Exporting* exporting_;
+  // These use the workspace, so they are members after it and go before it.
+  std::unique_ptr<Opening> opening_;
+  std::unique_ptr<ModelControls> modelControls_;
+  std::unique_ptr<SurveyActions> surveyActions_;
+  std::unique_ptr<Exporting> exporting_;
+  std::unique_ptr<RecordCopier> copier_;
+  std::unique_ptr<Notices> notices_;
   ToolsPanel* tools_ = nullptr;
-  /// About the dataset as a whole, and about the last thing asked for.
-  Banner* datasetBanner_ = new Banner("datasetBanner");
-  Banner* failureBanner_ = new Banner("failureBanner");
-  Banner* filterBanner_ = new Banner("filterBanner");
-  Banner* labelsBanner_ = new Banner("labelsBanner");
-  Banner* specBanner_ = new Banner("specBanner");
-  /// What was last exported or copied. It stays while the user browses.
-  Banner* outputBanner_ = new Banner("outputBanner");
-  QString damageTold_;
-  bool renumberingTold_ = false;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* splitter_ = new QSplitter;
   QTabWidget* tabs_ = new QTabWidget;

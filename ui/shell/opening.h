@@ -13,7 +13,7 @@ class Opening : public QObject {
   Q_OBJECT
 
  public:
-  /// Dialogs open over `window`, which also owns this object.
+  /// Dialogs open over `window`.
   Opening(Workspace& workspace, QWidget* window);
 
   void openSample();

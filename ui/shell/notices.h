@@ -1,0 +1,47 @@
+// The window's banners, and when each speaks or goes away. UI thread only.
+#pragma once
+
+#include "ui/document/workspace.h"
+#include "ui/shell/banner.h"
+
+namespace rs {
+
+class Notices : public QObject {
+  Q_OBJECT
+
+ public:
+  /// `salvage` is offered beside a damaged file.
+  Notices(Workspace& workspace, QAction* salvage);
+
+  void fail(const QString& why);
+  void tell(Severity severity, const QString& text) const { output->say(severity, text); }
+
+  // The window lays the banners out, and so owns them.
+  Banner* const filter = new Banner("filterBanner");
+  /// About the dataset as a whole.
+  Banner* const dataset = new Banner("datasetBanner");
+  /// About the last thing asked for.
+  Banner* const failure = new Banner("failureBanner");
+  Banner* const labels = new Banner("labelsBanner");
+  Banner* const spec = new Banner("specBanner");
+  /// What was last exported or copied. It stays while the user browses.
+  Banner* const output = new Banner("outputBanner");
+
+ signals:
+  void failed(const QString& why);
+  void fileDetailsAsked();
+
+ private:
+  void showState();
+  void showDamage();
+  void tellOfRenumbering(const DatasetPtr& before);
+  void offerLabels();
+  void showFilterError();
+
+  Workspace& workspace_;
+  QAction* salvage_;
+  QString damageTold_;
+  bool renumberingTold_ = false;
+};
+
+}  // namespace rs
