@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/media/decode.h"
+#include "core/model/description.h"
 
 namespace rs {
 namespace {
@@ -236,6 +237,10 @@ Result<Fed> constantOf(const Binding& binding, DType dtype) {
 }
 
 }  // namespace
+
+std::optional<std::string> Binding::suggestedConstant() const {
+  return source == Source::Unbound ? usualConstant(input) : std::nullopt;
+}
 
 std::size_t Binding::copies() const {
   if (source != Source::Feature || !hasRows || !input.shape || input.shape->empty()) return 1;

@@ -27,6 +27,8 @@ struct Binding {
 
   /// How often the row is repeated, to fill an input whose batch size is fixed.
   [[nodiscard]] std::size_t copies() const;
+  /// As JSON, the value to offer for an input that nothing feeds and that looks like a setting for training.
+  [[nodiscard]] std::optional<std::string> suggestedConstant() const;
 
   bool operator==(const Binding&) const = default;
 };

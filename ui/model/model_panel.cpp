@@ -5,7 +5,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
-#include "core/model/description.h"
 #include "ui/document/strings.h"
 #include "ui/model/inputs_page.h"
 #include "ui/model/outputs_page.h"
@@ -154,7 +153,7 @@ void ModelPanel::offerConstants() {
   suggested_ = session.choices();
   QStringList settings;
   for (const Binding& binding : session.plan() ? std::span(session.plan()->bindings) : std::span<const Binding>()) {
-    const auto value = binding.source == Binding::Source::Unbound ? usualConstant(binding.input) : std::nullopt;
+    const auto value = binding.suggestedConstant();
     if (value && suggested_.constants.emplace(binding.input.name, *value).second)
       settings << shown(binding.input.name, 24) + " = " + qt(*value);
   }

@@ -3,7 +3,6 @@
 #include <QShortcut>
 
 #include "core/feed/edited_record.h"
-#include "core/model/description.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/key_box.h"
@@ -155,9 +154,8 @@ void TryPage::run() {
 
 Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title) {
   if (const Status ready = plan.ready(); !ready) {
-    const bool suggested = std::ranges::any_of(plan.bindings, [](const Binding& binding) {
-      return binding.source == Binding::Source::Unbound && usualConstant(binding.input);
-    });
+    const bool suggested = std::ranges::any_of(
+        plan.bindings, [](const Binding& binding) { return binding.suggestedConstant().has_value(); });
     return fail("{}. {} its value under Inputs", ready.error().message,
                 suggested ? "Press Feed above, or choose" : "Choose");
   }
