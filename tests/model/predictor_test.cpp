@@ -99,6 +99,18 @@ TEST_F(Predicting, LongRunsKeepCallsSmallAndEachRecordsOwnResult) {
   }
 }
 
+TEST_F(Predicting, BatchesGrowOnlyWhileOutputsAreSmall) {
+  const auto largestBatchWith = [&](std::int64_t outputValues) {
+    store(std::vector(12'000, numbered(outputValues)));
+    choices.signature = "repeated";
+    std::size_t largest = 0;
+    EXPECT_TRUE(run([&](const std::vector<Prediction>& batch) { largest = std::max(largest, batch.size()); }));
+    return largest;
+  };
+  EXPECT_EQ(largestBatchWith(1), 2048);
+  EXPECT_EQ(largestBatchWith(300), 1024);
+}
+
 TEST_F(Predicting, RunsOnlyTheChosenRecords) {
   store(countingRecords(100));
   request.records = RecordSet::parse("3,98-500").value();
