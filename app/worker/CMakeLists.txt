@@ -5,3 +5,5 @@ add_executable(recordscope-worker ${files})
 set_target_properties(recordscope-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
 target_link_options(recordscope-worker PRIVATE -static-libstdc++ -static-libgcc)
 target_link_libraries(recordscope-worker PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# TensorFlow allocates for every op that it runs. mimalloc takes over malloc by being linked, and needs only libc.
+target_link_libraries(recordscope-worker PRIVATE -Wl,--push-state,--no-as-needed mimalloc -Wl,--pop-state)
