@@ -70,18 +70,18 @@ bool MappedFile::lostPages() const {
 }
 
 void MappedFile::prepare(std::uint64_t offset, std::uint64_t size) const {
-  advise(offset, size, MADV_POPULATE_READ);
+  // Linux maps this much around each fault. MADV_POPULATE_READ is slower: it also looks up every page.
+  constexpr std::size_t kMappedByFault = 64 << 10;
+  const Bytes stretch = bytes_.substr(offset, size);
+  for (std::size_t at = 0; at < stretch.size(); at += kMappedByFault)
+    [[maybe_unused]] const volatile char touched = stretch[at];
 }
 
 void MappedFile::release(std::uint64_t offset, std::uint64_t size) const {
-  advise(offset, size, MADV_DONTNEED);
-}
-
-void MappedFile::advise(std::uint64_t offset, std::uint64_t size, int advice) const {
   const std::uint64_t start = offset - offset % sysconf(_SC_PAGESIZE);
   const std::uint64_t end = std::min<std::uint64_t>(offset + size, bytes_.size());
   // Only advice: reading works the same if the system declines it.
-  if (start < end) madvise(const_cast<char*>(bytes_.data()) + start, end - start, advice);
+  if (start < end) madvise(const_cast<char*>(bytes_.data()) + start, end - start, MADV_DONTNEED);
 }
 
 }  // namespace rs

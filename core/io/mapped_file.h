@@ -42,14 +42,12 @@ class MappedFile {
   [[nodiscard]] Bytes bytes() const { return bytes_; }
   [[nodiscard]] bool lostPages() const;
 
-  /// Maps a stretch ahead of reading it, in one call instead of a fault every few pages.
+  /// Maps a stretch ahead of reading it, because the processor cannot prefetch what is not mapped.
   void prepare(std::uint64_t offset, std::uint64_t size) const;
   /// Unmaps the pages of a stretch. They stay in the system's cache and come back when read.
   void release(std::uint64_t offset, std::uint64_t size) const;
 
  private:
-  void advise(std::uint64_t offset, std::uint64_t size, int advice) const;
-
   FileIdentity identity_;
   Bytes bytes_;
   std::size_t guard_;
