@@ -19,6 +19,12 @@ namespace rs {
     __builtin_prefetch(reinterpret_cast<const void*>(at));
 }
 
+/// Keeps the compiler from folding the sum that made `pointer` into a later one, where it would wait for a load.
+[[gnu::always_inline]] inline const char* computedEarly(const char* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
+}
+
 /// Debian 12's xxHash and ISA-L return from AVX code without clearing the registers' upper halves. On Intel
 /// processors, each change between that code and ours then stalls.
 inline void leaveAvx() {

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "core/base/bytes.h"
+#include "core/base/processor.h"
 
 namespace rs::small_entry {
 
@@ -23,6 +24,11 @@ inline bool startsAt(const char* entry) {
 /// With its own tag and size.
 inline std::ptrdiff_t sizeAt(const char* entry) {
   return static_cast<std::uint8_t>(entry[1]) + 2;
+}
+
+/// For a walk over entries, whose pace is the time from one entry's address to the next.
+inline const char* endOf(const char* entry) {
+  return computedEarly(entry + 2) + static_cast<std::uint8_t>(entry[1]);
 }
 
 inline std::ptrdiff_t keySizeAt(const char* entry) {

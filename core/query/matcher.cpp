@@ -12,7 +12,7 @@ namespace rs {
 namespace {
 
 template <class Value>
-bool isRelated(Relation relation, const Value& value, const Value& bound) {
+[[gnu::always_inline]] inline bool isRelated(Relation relation, const Value& value, const Value& bound) {
   switch (relation) {
     case Relation::In: return value == bound;
     case Relation::NotIn: return value != bound;
@@ -33,7 +33,9 @@ bool meetsLiterals(Relation relation, const Value& value, const Literals& litera
 }
 
 template <class Number>
-bool numberMeets(const FilterNode& test, Number value) {
+[[gnu::always_inline]] inline bool numberMeets(const FilterNode& test, Number value) {
+  if (test.conditions.size() == 1 && test.conditions[0].numbers.size() == 1) [[likely]]
+    return isRelated(test.conditions[0].relation, value, static_cast<Number>(test.conditions[0].numbers[0]));
   return std::ranges::all_of(test.conditions,
                              [&](const Condition& each) { return meetsLiterals(each.relation, value, each.numbers); });
 }
@@ -59,6 +61,9 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
   bool met = false;
   switch (test.measure) {
     case Measure::Value:
+      if (const auto only = feature.onlyInt()) return numberMeets<long double>(test, *only);
+      if (feature.type == FeatureType::Float && feature.run.size() == sizeof(float))
+        return numberMeets(test, load<float>(feature.run.data()));
       feature.forEachInt([&](std::int64_t value, Bytes) { met = met || numberMeets<long double>(test, value); });
       feature.forEachFloat([&](float value, Bytes) { met = met || numberMeets(test, value); });
       feature.forEachString([&](Bytes value) { met = met || stringMeets(test, value); });
@@ -84,7 +89,7 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
 constexpr std::size_t kLongestSkimmedKey = 127;
 
 /// Moves past a map entry of any size, and gives its key. Empty unless that is short and comes first.
-Bytes stepOverEntry(const char*& at, const char* end) {
+[[gnu::always_inline]] inline Bytes stepOverEntry(const char*& at, const char* end) {
   Bytes rest(at, end);
   Bytes entry;
   Bytes key;
@@ -145,21 +150,22 @@ bool Matcher::skim() {
         at + std::min<std::ptrdiff_t>(end - at - kSmallestEntry + 1, likely.size() * kSmallestEntry);
     while (at < stop) {
       *next = at;
-      const std::ptrdiff_t size = small_entry::sizeAt(at);
-      const std::ptrdiff_t keySize = small_entry::keySizeAt(at);
-      Bytes key(at + small_entry::kBeforeKey, keySize);
-      if (small_entry::startsAt(at) && small_entry::kBeforeKey + keySize < size && size <= end - at) [[likely]] {
-        at += size;
+      const char* const after = small_entry::endOf(at);
+      Bytes key(at + small_entry::kBeforeKey, small_entry::keySizeAt(at));
+      if (small_entry::startsAt(at) && key.end() < after && after <= end) [[likely]] {
+        at = after;
       } else if (key = stepOverEntry(at, end); key.empty()) {
         return false;
       }
       next += hinted_[hintOf(key)];
     }
     for (const char* const entry : std::span(likely.data(), next)) {
-      Feature feature;
-      if (takeEntry(entry, end, feature) == nullptr) return false;
-      const std::uint32_t number = keys_.find(feature.key);
-      if (number != KeyTable::kNoKey) fill(slots_[number], {&(slots_[number].skimmed = feature), 1}, false);
+      const char* after = entry;
+      const std::uint32_t number = keys_.find(stepOverEntry(after, end));
+      if (number == KeyTable::kNoKey) continue;
+      Slot& slot = slots_[number];
+      if (takeEntry(entry, end, slot.skimmed) == nullptr) return false;
+      fill(slot, {&slot.skimmed, 1}, false);
     }
   }
   return at == end;
