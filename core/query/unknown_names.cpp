@@ -44,10 +44,18 @@ KeySurvey surveyKeys(const Dataset& dataset, Bytes wanted, const std::stop_token
   return {all.keys(), found || !read || stop.stop_requested()};
 }
 
+/// `image/object/bbox/xmax` for `xmax`, if no other name ends so.
+std::optional<std::string> onlyNameEndingIn(Bytes typed, std::span<const std::string> names) {
+  const auto endsSo = [ending = "/" + std::string(typed)](const std::string& name) { return name.ends_with(ending); };
+  if (std::ranges::count_if(names, endsSo) != 1) return std::nullopt;
+  return *std::ranges::find_if(names, endsSo);
+}
+
 /// Ends `start` with the nearest of `names`, or else with the first few.
 FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::string> names, bool areKeys) {
   constexpr std::size_t kListedNames = 8;
-  if (const auto near = nearestName(typed, names)) {
+  const auto whole = onlyNameEndingIn(typed, names);
+  if (const auto near = whole ? whole : nearestName(typed, names)) {
     return {.message = fmt::format("{}; did you mean {}?", start, ticked(*near)),
             .replacement = areKeys ? filterKey(*near) : *near};
   }

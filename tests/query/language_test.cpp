@@ -48,6 +48,15 @@ TEST_F(Language, FindsWhatEachFormSays) {
   for (const auto& [filter, records] : cases) EXPECT_EQ(found(filter), records) << filter;
 }
 
+TEST_F(Language, TheLastPartOfAKeySuggestsTheWhole) {
+  write({example({{"image/bbox/xmax", ints({1})}, {"a/id", ints({1})}, {"b/id", ints({1})}})});
+  const auto offerFor = [&](const char* text) {
+    return findRecords(*dataset, Filter::parse(text).value(), dataset->allRecords(), {}).error().replacement;
+  };
+  EXPECT_EQ(offerFor("xmax > 0"), "image/bbox/xmax");
+  EXPECT_EQ(offerFor("id > 0"), "");
+}
+
 TEST_F(Language, ErrorsPointAtTheirPlace) {
   // The filter, the part that is pointed at, a part of the message, and what is offered instead.
   const std::vector<std::array<std::string, 4>> cases{
