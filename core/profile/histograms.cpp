@@ -36,7 +36,10 @@ Histogram valueHistogram(const FeatureProfile& feature) {
   Histogram histogram{.title = "Values", .unit = "values", .exact = values.exact};
   const bool numeric = feature.numbers.finite > 0;
   const bool few = values.exact && values.distinct <= kMostNamedBars;
-  if (numeric && !few) {
+  // Evenly spaced bars hide how far apart measurements are.
+  constexpr std::size_t kMostNamedFloats = 10;
+  const bool measured = feature.ofType(FeatureType::Float).count > 0 && values.distinct > kMostNamedFloats;
+  if (numeric && (!few || measured)) {
     for (const Bin& bin : values.bins)
       histogram.bars.push_back(barOfBin(key, bin, feature.ofType(FeatureType::Float).count == 0));
     histogram.binned = spansBins(histogram.bars);

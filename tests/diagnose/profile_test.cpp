@@ -99,6 +99,16 @@ TEST_F(Profiles, EveryBarLeadsToAsManyRecordsAsItCounts) {
   EXPECT_GT(followed, 20);
 }
 
+TEST_F(Profiles, AnOutlierAmongAFewFloatsStandsApart) {
+  const Path path = write(
+      16, [](int record) { return Features{{"x", floats({record < 15 ? static_cast<float>(record) / 16 : 3})}}; });
+  const ProfilePtr profile = survey({path}).profile;
+  const std::vector<HistogramBar> bars = histogramsOf(*open({path}), *profile, profile->features[0])[0].bars;
+  ASSERT_GE(bars.size(), 3);
+  EXPECT_EQ(bars.back().count, 1);
+  EXPECT_EQ(bars[bars.size() - 2].count, 0);
+}
+
 TEST_F(Profiles, ThreadsChangeNothingAndEstimatesAreMarked) {
   std::mt19937 random(4);
   std::vector<std::string> paths;
