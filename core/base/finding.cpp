@@ -9,6 +9,20 @@ std::string_view severityName(Severity severity) {
   return severity == Severity::Warning ? "warning" : "error";
 }
 
+std::vector<std::string_view> Finding::features() const {
+  std::vector<std::string_view> keys;
+  for (const auto& [key, ofKey] : recordsByFeature) keys.emplace_back(key);
+  if (keys.empty() && feature) keys.emplace_back(*feature);
+  return keys;
+}
+
+std::optional<std::string> Finding::featureIn(std::uint64_t record) const {
+  for (const auto& [key, ofKey] : recordsByFeature) {
+    if (ofKey.contains(record)) return key;
+  }
+  return feature;
+}
+
 void writeFindings(JsonWriter& json, std::span<const Finding> findings) {
   constexpr std::size_t kListedRecords = 1000;
   json.beginList();

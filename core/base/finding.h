@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/json_writer.h"
 #include "core/base/record_set.h"
@@ -28,6 +30,8 @@ struct Finding {
   /// Python that goes with the fix, to copy.
   std::string code;
   std::optional<std::string> feature;
+  /// If the fault lies in several features, the records of each. `feature` is then the commonest.
+  std::map<std::string, RecordSet, std::less<>> recordsByFeature;
   /// How many records are affected, exactly. `records` may hold only the first of them.
   std::optional<std::uint64_t> count;
   RecordSet records;
@@ -36,6 +40,11 @@ struct Finding {
   std::optional<std::string> file;
   /// Where the record or gap starts, in uncompressed bytes.
   std::optional<std::uint64_t> offset;
+
+  /// All that are at fault.
+  [[nodiscard]] std::vector<std::string_view> features() const;
+  /// The feature that is at fault in one of `records`.
+  [[nodiscard]] std::optional<std::string> featureIn(std::uint64_t record) const;
 };
 
 void writeFindings(JsonWriter& json, std::span<const Finding> findings);

@@ -36,7 +36,27 @@ TEST_F(Presenting, StartsAfreshAtTheCurrentRecordAndNamesItsFault) {
   settle();
   EXPECT_TRUE(first.isNull());
   EXPECT_EQ(static_cast<Presentation&>(find<QWidget>("presentation")).lines()[1].toStdString(),
-            "Record 13  ·  label 3  ·  ⚠ spec-mismatch in raw_image");
+            "Record 13  ·  ⚠ spec-mismatch in raw_image  ·  label 3");
+}
+
+TEST_F(Presenting, ABadBoxIsBlamedOnTheEdgeThatIsWrongInEachRecord) {
+  const auto box = [](float right, float bottom) {
+    return example({{"object/bbox/xmin", floats({0.2})},
+                    {"object/bbox/xmax", floats({right})},
+                    {"object/bbox/ymin", floats({0.2})},
+                    {"object/bbox/ymax", floats({bottom})}});
+  };
+  openRecords({box(1.3, 0.5), box(0.5, 0.1), box(0.6, 0.1), box(0.5, 0.5)});
+  const Marks& marks = workspace().survey.findings.marks();
+  EXPECT_TRUE(marks.ofCell(0, "object/bbox/xmax"));
+  EXPECT_FALSE(marks.ofCell(0, "object/bbox/ymax"));
+  EXPECT_TRUE(marks.ofCell(1, "object/bbox/ymax"));
+  EXPECT_FALSE(marks.ofCell(1, "object/bbox/xmax"));
+  EXPECT_THAT(marks.ofRecord(0).text().toStdString(), testing::HasSubstr("`object/bbox/xmax` or `object/bbox/ymax`"));
+  trigger("present");
+  settle();
+  EXPECT_EQ(static_cast<Presentation&>(find<QWidget>("presentation")).lines()[1].toStdString(),
+            "Record 0  ·  ⚠ bad-box in object/bbox/xmax");
 }
 
 TEST_F(Presenting, AnotherDatasetOpensWhileTheSampleHasFindingsOfItsModel) {

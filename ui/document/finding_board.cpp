@@ -129,7 +129,7 @@ void FindingBoard::goToMarked(Direction direction) {
       const auto row = record ? browsing_.rows().rowOf(*record) : std::nullopt;
       if (!row) return emit noneMarked();
       browsing_.choose(*row);
-      emit arrived(marks->ofRecord(*record).findings.front()->feature);
+      emit arrived(marks->ofRecord(*record).findings.front()->featureIn(*record));
     });
   });
 }

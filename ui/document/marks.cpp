@@ -39,7 +39,7 @@ Marks::Marks(const FindingList& findings) {
   for (const FindingPtr& finding : findings) {
     if (finding->severity == Severity::Note) continue;
     if (!finding->records.empty()) withRecords_.push_back(finding);
-    if (finding->feature) byFeature_[*finding->feature].push_back(finding);
+    for (const std::string_view key : finding->features()) byFeature_[key].push_back(finding);
   }
 }
 
@@ -53,7 +53,12 @@ FindingMark Marks::ofFeature(std::string_view key) const {
 }
 
 FindingMark Marks::ofCell(std::uint64_t record, std::string_view key) const {
-  return markAmong(ofFeature(key).findings, record);
+  FindingMark mark = markAmong(ofFeature(key).findings, record);
+  std::erase_if(mark.findings, [&](const FindingPtr& finding) {
+    const auto ofKey = finding->recordsByFeature.find(key);
+    return ofKey != finding->recordsByFeature.end() && !ofKey->second.contains(record);
+  });
+  return mark;
 }
 
 std::optional<std::uint64_t> Marks::nearestAmong(const RecordSet& listed, std::uint64_t from,

@@ -79,11 +79,14 @@ QStringList Presentation::lines() const {
     prediction = "Running…";
   }
   QString about = record_ ? qt("Record " + grouped(*record_)) : "No record";
-  if (record_ && !labelKey_.empty()) about += "  ·  " + shown(labelKey_) + " " + picture_.caption.text;
-  if (const FindingMark mark = record_ ? workspace_.survey.findings.marks().ofRecord(*record_) : FindingMark()) {
+  if (!record_) return {prediction, about};
+  // Before the label, which may be too long for the line.
+  if (const FindingMark mark = workspace_.survey.findings.marks().ofRecord(*record_)) {
     const Finding& worst = *mark.findings.front();
-    about += "  ·  ⚠ " + qt(worst.rule) + (worst.feature ? " in " + shown(*worst.feature, 60) : "");
+    const std::optional<std::string> feature = worst.featureIn(*record_);
+    about += "  ·  ⚠ " + qt(worst.rule) + (feature ? " in " + shown(*feature, 60) : "");
   }
+  if (!labelKey_.empty()) about += "  ·  " + shown(labelKey_) + " " + picture_.caption.text;
   return {prediction, about};
 }
 
@@ -143,21 +146,22 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), QColor(0x16, 0x18, 0x1D));
   const int unit = std::max(1, height() / 40);
-  const auto write = [&](const QString& text, int top, int size, const QColor& ink) {
+  const auto useType = [&](int size, const QColor& ink) {
     QFont large = font();
     large.setPixelSize(size);
     painter.setFont(large);
     painter.setPen(ink);
+  };
+  const auto write = [&](const QString& text, int top, int size, const QColor& ink) {
+    useType(size, ink);
     painter.drawText(QRect(0, top, width(), size * 3 / 2), Qt::AlignCenter,
-                     QFontMetrics(large).elidedText(text, Qt::ElideRight, width() - 4 * unit));
+                     painter.fontMetrics().elidedText(text, Qt::ElideRight, width() - 4 * unit));
   };
   const QRect stage = rect().adjusted(unit, unit, -unit, -10 * unit);
   if (!picture_.image.isNull()) {
     const QRect place = paintThumbnail(painter, stage, picture_.image);
     paintBoxes(painter, place, picture_.boxes, 3);
-    QFont large = font();
-    large.setPixelSize(unit);
-    painter.setFont(large);
+    useType(unit, Qt::white);
     paintBoxTags(painter, place, picture_.boxes, rect());
   } else if (!values_.empty()) {
     paintValues(painter, stage);
@@ -168,11 +172,19 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
   const QStringList beneath = lines();
   const bool rejected = result() != nullptr && result()->rejected;
   const bool wrong = rejected || (result() != nullptr && result()->correct == false);
-  write(beneath[0], height() - 9 * unit, failure_.isEmpty() && !rejected ? unit * 5 / 2 : unit,
-        wrong ? QColor(0xFF, 0x8A, 0x80) : QColor(Qt::white));
+  const QColor ink = wrong ? QColor(0xFF, 0x8A, 0x80) : QColor(Qt::white);
+  if (failure_.isEmpty() && !rejected) {
+    write(beneath[0], height() - 9 * unit, unit * 5 / 2, ink);
+  } else {
+    useType(unit, ink);
+    painter.drawText(QRect(2 * unit, height() - 10 * unit, width() - 4 * unit, 5 * unit),
+                     Qt::AlignCenter | Qt::TextWordWrap, beneath[0]);
+  }
   write(beneath[1], height() - 5 * unit, unit * 3 / 2, kDim);
-  write(workspace_.model.model() ? "←  → browse      Enter runs the model      Esc leaves"
-                                 : "←  → browse      Esc leaves",
+  const Browsing& browsing = workspace_.browsing;
+  const auto row = browsing.currentRow();
+  write(qt(fmt::format("{} of {}      ←  → browse      {}Esc leaves", grouped(row ? *row + 1 : 0),
+                       grouped(browsing.rows().size()), workspace_.model.model() ? "Enter runs the model      " : "")),
         height() - 2 * unit, unit * 3 / 4, kDim);
 }
 

@@ -29,7 +29,7 @@ void ProfileModel::setProfile(ProfilePtr profile, const FindingList& findings) {
   beginResetModel();
   findings_.clear();
   for (const FindingPtr& finding : findings) {
-    if (finding->feature) findings_[*finding->feature].findings.push_back(finding);
+    for (const std::string_view key : finding->features()) findings_[std::string(key)].findings.push_back(finding);
   }
   if (profile != profile_) {
     profile_ = std::move(profile);

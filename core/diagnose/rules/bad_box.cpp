@@ -90,21 +90,34 @@ class BadBox final : public Rule {
     for (const auto& [key, bad] : evidence.flags.of(kBadBox)) {
       // Under keys of their own, people may well mean pixels, or a corner and a size.
       const bool fractions = isConventional(key) || evidence.flags.of(kFairBox, key).tally.count > 4 * bad.tally.count;
-      const auto timesAtFault = [&, &first = key](std::string_view edge) {
-        return evidence.flags.of(edge, first).tally.count;
-      };
-      std::string blamed = key.substr(0, key.size() - 4) += std::ranges::max(kEdgeFaults, {}, timesAtFault);
-      if (!isBoxKey(key, "xmin") || evidence.profile.find(blamed) == nullptr) blamed = key;
-      findings.push_back(about(
-          blamed, bad,
-          {.rule = "bad-box",
-           .severity = fractions ? Severity::Warning : Severity::Note,
-           .message = fmt::format("{} makes a box that is no proper part of the picture in {}. {}", ticked(blamed),
-                                  evidence.share(bad.tally), firstOffence(bad)),
-           .effect =
-               "They parse. Code that expects fractions then fails an assertion, drops the box, or gets a NaN loss.",
-           .fix = "Store every edge as a fraction: divide those that are in pixels by the width or the height. Put "
-                  "each minimum below its maximum, and drop boxes with no area."}));
+      Finding finding = {
+          .rule = "bad-box",
+          .severity = fractions ? Severity::Warning : Severity::Note,
+          .effect =
+              "They parse. Code that expects fractions then fails an assertion, drops the box, or gets a NaN loss.",
+          .fix =
+              "Store every edge as a fraction: divide those that are in pixels by the width or the height. Put "
+              "each minimum below its maximum, and drop boxes with no area."};
+      finding = about(key, bad, std::move(finding));
+      if (isBoxKey(key, "xmin")) blameEdges(evidence, key, finding);
+      std::vector<std::string> names;
+      for (const std::string_view edge : finding.features()) names.push_back(ticked(edge));
+      finding.message = fmt::format("{} makes a box that is out of range, inside out or flat in {}. {}",
+                                    fmt::join(names, " or "), evidence.share(bad.tally), firstOffence(bad));
+      findings.push_back(std::move(finding));
+    }
+  }
+
+  /// Moves the blame from the `xmin` list at `key` to the lists of the edges that are at fault.
+  static void blameEdges(const Evidence& evidence, const std::string& key, Finding& finding) {
+    std::uint64_t most = 0;
+    for (const std::string_view edge : kEdgeFaults) {
+      const Offenders& faults = evidence.flags.of(edge, key);
+      const std::string edgeKey = key.substr(0, key.size() - 4) += edge;
+      if (faults.tally.count == 0 || evidence.profile.find(edgeKey) == nullptr) continue;
+      finding.recordsByFeature[edgeKey] = faults.records;
+      if (faults.tally.count > most) finding.feature = edgeKey;
+      most = std::max(most, faults.tally.count);
     }
   }
 };
