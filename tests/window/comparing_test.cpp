@@ -51,7 +51,7 @@ TEST_F(Comparing, ALeakBetweenSplitsLeadsToBothRecordsAndBack) {
   open(scratch.write("data/train-0.tfrecord", framed(samples(0))).parent_path());
   trigger("compareWith");
   settle();
-  EXPECT_EQ(textOf("compareVerdict"), "300 records against 300: 1 pair found on both sides.");
+  EXPECT_EQ(textOf("compareVerdict"), "300 records against 300: 1 leaked pair.");
   clickItem("leakedPairs", 0);
   EXPECT_THAT(listed(), ElementsAre(5, 342));
   trigger("back");

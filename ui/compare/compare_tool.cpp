@@ -190,8 +190,7 @@ void CompareTool::showVerdict() {
   const Comparison& comparison = compared_->comparison;
   std::vector<std::string> parts = compared_->changes;
   if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
-    parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") + counted(pairs, "pair") +
-                    " found on both sides");
+    parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") + counted(pairs, "leaked pair"));
   const FindingList& findings = compared_->findings;
   if (parts.empty())
     parts.emplace_back(findings.empty() ? "no leak, and no difference beyond chance" : "see the findings");

@@ -75,7 +75,7 @@ Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
   Cell cell = result != nullptr ? predictedCell(results, *result, workspace_.survey.labels.naming()) : Cell();
   if (cell.text.isEmpty() || result->rejected) return cell;
   cell.text.prepend(result->correct == false ? "✗ " : "→ ");
-  if (result->confidence) cell.text += qt("  " + scoreText(*result->confidence));
+  if (result->confidence) cell.text += qt(" (" + scoreText(*result->confidence) + ")");
   return cell;
 }
 

@@ -19,7 +19,9 @@ class Duplicate final : public Rule {
                  .message = fmt::format("The keys and values of an earlier record are repeated in {}.",
                                         evidence.share(repeats.tally, sound)),
                  .effect = "They weigh more in training, and may land on both sides of a split.",
-                 .fix = "Unless equal records are natural in this data, look for an input that was written twice.",
+                 .fix =
+                     "Unless equal records are natural in this data, look for an input that was written twice. Compare "
+                     "two splits to see whether they share records.",
                  .count = repeats.tally.count,
                  .records = repeats.records};
     }
