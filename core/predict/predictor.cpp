@@ -183,6 +183,10 @@ Status Predictor::load(const Model& model, const std::stop_token& stop) {
   return worker_.load(model, stop);
 }
 
+void Predictor::unload(const std::stop_token& stop) {
+  if (const auto turn = waitForTurn(turn_, stop)) worker_.unload();
+}
+
 std::optional<int> Predictor::workerProcessId() {
   const std::scoped_lock turn(turn_);
   return worker_.processId();

@@ -40,6 +40,8 @@ class Predictor {
 
   /// Loads the model ahead of a run, which runs its code. Fails as a run would.
   Status load(const Model& model, const std::stop_token& stop = {});
+  /// Gives back the memory of the loaded model.
+  void unload(const std::stop_token& stop);
 
   /// Of the live worker, if there is one. Waits for a run to end.
   [[nodiscard]] std::optional<int> workerProcessId();

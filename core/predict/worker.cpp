@@ -35,8 +35,7 @@ Worker::~Worker() = default;
 Status Worker::load(const Model& model, const std::stop_token& stop) {
   const auto identity = [](const Model& each) { return std::tie(each.file, each.modified, each.opLibraries); };
   if (loaded_ && identity(*loaded_) == identity(model) && processId()) return {};
-  loaded_.reset();
-  process_.reset();
+  unload();
   Status ready = start(model, stop).and_then([&] {
     if (model.kind == Model::Kind::Checkpoint) return restore(model, stop);
     return demand(protocol::encode(protocol::Kind::Load, protocol::Load{model.folder, model.tags}), model.folder, stop);
@@ -48,6 +47,11 @@ Status Worker::load(const Model& model, const std::stop_token& stop) {
     process_.reset();
   }
   return ready;
+}
+
+void Worker::unload() {
+  loaded_.reset();
+  process_.reset();
 }
 
 Status Worker::start(const Model& model, const std::stop_token& stop) {

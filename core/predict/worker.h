@@ -25,6 +25,8 @@ class Worker {
 
   /// Does nothing if a live process already holds this model.
   Status load(const Model& model, const std::stop_token& stop);
+  /// Ends the process.
+  void unload();
   /// An error means that the process is gone. When TensorFlow refuses the call, the reply says so and the session
   /// lives.
   Result<protocol::Reply> run(const protocol::Run& call, const std::stop_token& stop);

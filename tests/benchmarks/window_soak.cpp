@@ -100,6 +100,7 @@ void soak(StallWatch& watch, const Path& file, unsigned seed, int rounds) {
        }},
       {"menu", 10, [&] { trigger(anyOf({"back", "selectAll", "reload", "clearFilter"})); }},
       {"run", 8, run},
+      {"close the model", 1, [&] { workspace.model.close(); }},
       {"cancel", 2, [&] { workspace.model.cancel(); }},
       {"cancel the survey", 2, [&] { workspace.survey.cancel(); }},
       {"kill the worker", 1, killWorkers},

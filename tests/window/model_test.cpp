@@ -72,7 +72,7 @@ TEST_F(ModelTab, SaysWhyABatchIsRefusedAndPredictsAnyway) {
   open(scratch.write("visitors.gz", gzipped(framed(visitors()))));
   chooseModel("scalar_example");
   EXPECT_THAT(textOf("modelVerdict"),
-              HasSubstr("batch prediction fails: Problems has the fix. The model would accept all 40"));
+              HasSubstr("batch prediction fails; see Problems for the fix. The model would accept all 40"));
   showPage("Problems");
   EXPECT_THAT(find<QWidget>("modelProblems").findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
               testing::AllOf(HasSubstr("parse_example"), HasSubstr("visits")));
@@ -205,6 +205,35 @@ TEST_F(ModelTab, ScoresClassesAndListsTheRecordsBehindEachFigure) {
   trigger("forgetPredictions");
   settle();
   EXPECT_EQ(cell(0, "@predicted"), "(no such column)");
+  EXPECT_THAT(textOf("scope"), testing::EndsWith("(of an earlier run)"));
+}
+
+TEST_F(ModelTab, ClosingTheModelTakesAwayAllThatCameOfIt) {
+  openSample();
+  runListed();
+  const auto faultsOf13 = [this] { return workspace().survey.findings.marks().ofRecord(13).text().toStdString(); };
+  ASSERT_THAT(faultsOf13(), HasSubstr("spec-mismatch"));
+  for (const char* page : {"Signature", "Inputs", "Outputs", "Results", "Try"}) {
+    openSample();
+    showPage(page);
+    trigger("closeModel");
+    settle();
+    EXPECT_TRUE(find<QWidget>("inviteModel").isVisible()) << page;
+  }
+  EXPECT_THAT(faultsOf13(), Not(HasSubstr("spec-mismatch")));
+  EXPECT_FALSE(workspace().model.hasResults());
+  EXPECT_FALSE(hasRun());
+}
+
+TEST_F(ModelTab, OnlyAModelThatTheUserChoseStaysForOtherData) {
+  openSample();
+  openRecords(visitors());
+  EXPECT_FALSE(workspace().model.model());
+  EXPECT_FALSE(workspace().survey.findings.marks().marksRecords());
+  openSample();
+  chooseModel("forms");
+  openRecords(visitors());
+  EXPECT_TRUE(workspace().model.model());
 }
 
 TEST_F(ModelTab, CountsARecordOnceHoweverOftenItIsRun) {
@@ -269,8 +298,10 @@ TEST_F(ModelTab, OffersToLoadTheLibraryOfAnUnknownOp) {
   chooseModel("unknown_op");
   runListed();
   EXPECT_THAT(banner("failureBanner"), HasSubstr("op library"));
+  EXPECT_THAT(textOf("modelVerdict"), StartsWith("The model cannot be loaded"));
   press("loadOps");
   answerFileDialog(scratch.write("broken.so", "no library"));
+  EXPECT_THAT(textOf("modelVerdict"), Not(HasSubstr("cannot be loaded")));
   runListed();
   EXPECT_THAT(banner("failureBanner"), HasSubstr("broken.so"));
 }

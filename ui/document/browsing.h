@@ -18,6 +18,8 @@ struct Scope {
   QString title;
   std::vector<std::size_t> shards;
   std::shared_ptr<const RecordSet> records;
+  /// If predictions chose the records, their `ModelSession::generation`.
+  std::optional<std::uint64_t> predictions;
 
   [[nodiscard]] bool isWhole() const { return shards.empty() && !records; }
   /// Usable on any thread.

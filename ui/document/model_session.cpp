@@ -116,9 +116,28 @@ void ModelSession::choose(const Path& path) {
     job.post([this, model = Model::open(path)] {
       if (!model) return report({sentence(model.error().message)});
       model_ = *model;
+      lacksOp_ = false;
       chooseSignature({});
     });
   });
+}
+
+void ModelSession::close() {
+  planning_.cancel();
+  model_.reset();
+  signature_.reset();
+  plan_.reset();
+  planProblem_.clear();
+  judging_.reset();
+  setChoices({});
+  unloading_.start([this](const Job::Context& job) { predictor_.unload(job.stop); });
+  emit planChanged();
+  emit modelChanged();
+}
+
+void ModelSession::report(const ModelFailure& failure) {
+  lacksOp_ = lacksOp_ || failure.remedy == Remedy::LoadOps;
+  emit failed(failure.why, failure.remedy);
 }
 
 void ModelSession::chooseSignature(const std::string& name) {
@@ -138,6 +157,7 @@ void ModelSession::chooseSignature(const std::string& name) {
 
 void ModelSession::addOpLibrary(const Path& library) {
   if (model_ && std::ranges::count(model_->opLibraries, library) == 0) model_->opLibraries.push_back(library);
+  lacksOp_ = false;
   emit planChanged();
 }
 
@@ -186,6 +206,7 @@ void ModelSession::setJudging(Judging judging) {
 
 void ModelSession::forgetResults() {
   ModelResultsPtr former = std::exchange(results_, std::make_shared<ModelResults>());
+  ++generation_;
   running_.cancel();
   asked_ = answered_ = rejected_ = 0;
   provideColumns();

@@ -29,6 +29,7 @@ class ModelSession : public QObject {
 
   /// Reads the model's description. If that fails, the former model stays.
   void choose(const Path& path);
+  void close();
   [[nodiscard]] const std::optional<Model>& model() const { return model_; }
   /// The whole of the chosen one. The plan's has only the chosen outputs.
   [[nodiscard]] const std::optional<Signature>& signature() const { return signature_; }
@@ -62,6 +63,8 @@ class ModelSession : public QObject {
   /// Never null.
   [[nodiscard]] const ModelResultsPtr& results() const { return results_; }
   [[nodiscard]] bool hasResults() const { return !results_->records().empty(); }
+  /// Rises each time that results are forgotten.
+  [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
   /// Hands the latest results to filters and sorting, which start over. That happens by itself when a run starts to
   /// answer, and when it ends.
@@ -69,10 +72,12 @@ class ModelSession : public QObject {
 
   /// For other work that runs the model, which tells of its failures with `report`.
   [[nodiscard]] Predictor& predictor() { return predictor_; }
-  void report(const ModelFailure& failure) { emit failed(failure.why, failure.remedy); }
+  void report(const ModelFailure& failure);
+  /// Whether loading the model has failed for want of an op, and no library was added since.
+  [[nodiscard]] bool lacksOp() const { return lacksOp_; }
 
  signals:
-  /// Also when another signature is chosen.
+  /// Also when it is closed, or another signature is chosen.
   void modelChanged();
   void planChanged();
   void runChanged();
@@ -95,10 +100,12 @@ class ModelSession : public QObject {
   /// How the plan feeds the first record, by which to tell that another reading matters to it.
   std::vector<std::string> planSteps_;
   QString planProblem_;
+  bool lacksOp_ = false;
   std::optional<Judging> judging_;
   ModelResultsPtr results_ = std::make_shared<ModelResults>();
   /// Null while no columns are provided.
   ModelResultsPtr provided_;
+  std::uint64_t generation_ = 0;
   std::uint64_t asked_ = 0;
   std::uint64_t answered_ = 0;
   std::uint64_t rejected_ = 0;
@@ -106,6 +113,7 @@ class ModelSession : public QObject {
   Job reading_;
   Job planning_;
   Job running_;
+  Job unloading_;
   Job freeing_{Job::Priority::Background};
 };
 

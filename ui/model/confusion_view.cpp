@@ -121,7 +121,8 @@ void ConfusionView::listRecords(const QModelIndex& index) {
   if (cell == nullptr || !isVisible()) return;
   const bool partial = cell->records.size() < cell->count || workspace_.model.running();
   workspace_.browsing.narrowTo({.title = cells_->titleOf(index) + (partial ? " (partial)" : ""),
-                                .records = std::make_shared<const RecordSet>(cell->records)});
+                                .records = std::make_shared<const RecordSet>(cell->records),
+                                .predictions = workspace_.model.generation()});
 }
 
 }  // namespace rs

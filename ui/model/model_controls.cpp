@@ -30,6 +30,7 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
                                askForModel("Choose a checkpoint's .meta file, or a saved_model.pb",
                                            PathQuestion::Wanted::File);
                              })),
+      close_(makeAction(this, "closeModel", "Close the &model", "", {}, [this] { workspace_.model.close(); })),
       run_(makeAction(this, "run", "&Run on the selection", "play", QKeySequence("Ctrl+R"),
                       [this] { workspace_.model.run(workspace_.browsing.selection()); })),
       runAll_(makeAction(this, "runAll", "Run on &all records", "", {},
@@ -67,7 +68,7 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
 }
 
 void ModelControls::addTo(QMenu& menu) {
-  menu.addActions({choose, chooseFile_, loadOps_});
+  menu.addActions({choose, chooseFile_, loadOps_, close_});
   menu.addSeparator();
   menu.addActions({run_, runListed, runAll_, runIntoFile_, cancel_});
   menu.addSeparator();
@@ -122,6 +123,7 @@ void ModelControls::showModel() {
   const ModelSession& session = workspace_.model;
   signature_->clear();
   choose->setIconText("Model…");
+  choose->setToolTip("Choose a model (Ctrl+M)");
   if (const auto& model = session.model()) {
     // A version's folder is only a number.
     const std::string name = model->folder.filename();
@@ -157,7 +159,7 @@ void ModelControls::enableActions() {
   cancel_->setEnabled(session.running());
   saveResults->setEnabled(idle && session.hasResults());
   forget_->setEnabled(session.hasResults());
-  loadOps_->setEnabled(session.model().has_value());
+  for (QAction* action : {loadOps_, close_}) action->setEnabled(session.model().has_value());
 }
 
 }  // namespace rs

@@ -45,6 +45,7 @@ class ModelControls : public QObject {
   QWidget* window_;
   std::unique_ptr<PredictionExport> export_;
   QAction* chooseFile_;
+  QAction* close_;
   QAction* run_;
   QAction* runAll_;
   QAction* runIntoFile_;

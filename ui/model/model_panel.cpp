@@ -88,6 +88,7 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
 
   connect(&workspace.model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
   connect(&workspace.model, &ModelSession::planChanged, this, &ModelPanel::showModel);
+  connect(&workspace.model, &ModelSession::failed, this, &ModelPanel::showVerdict);
   connect(check_, &ModelCheck::changed, this, &ModelPanel::showCheck);
   connect(&workspace.model, &ModelSession::modelChanged, this, [this] { pages_->setCurrentIndex(kSignature); });
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
@@ -107,14 +108,15 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
 
 void ModelPanel::showModel() {
   const auto& model = workspace_.model.model();
+  setCurrentIndex(model ? 1 : 0);
   if (!model) return;
-  setCurrentIndex(1);
   QString text = model->kind == Model::Kind::Checkpoint
                      ? "TF1 checkpoint " + shown(model->path().string())
                      : "SavedModel " + shown(model->path().string()) +
                            "  ·  tags: " + shown(absl::StrJoin(model->tags, ", "), 200);
   for (const Path& library : model->opLibraries) text += "  ·  ops from " + shown(library.filename().string());
   heading_->setText(text);
+  showVerdict();
 }
 
 void ModelPanel::showCheck() {
@@ -134,6 +136,11 @@ void ModelPanel::showVerdict() {
   const ModelCheck::Outcome& outcome = check_->outcome();
   const auto& plan = session.plan();
   if (!session.planProblem().isEmpty()) return verdict_->say(session.planProblem(), severityIcon(Severity::Error));
+  if (session.lacksOp()) {
+    return verdict_->say(
+        "The model cannot be loaded, because TensorFlow lacks one of its ops. Use Model > Load an op library.",
+        severityIcon(Severity::Error));
+  }
   if (session.planning() || !plan) return verdict_->say("Reading the model…");
   QString text = "Open records to check them against this model, or type a text under Try.";
   if (workspace_.document.dataset()) {
@@ -142,7 +149,7 @@ void ModelPanel::showVerdict() {
     text = outcome.table.run ? qt(checkText(*outcome.table.run)) : "No record has been checked yet.";
   }
   if (plan->signature.recordInput() != nullptr && !plan->signature.batches())
-    text.prepend("It takes one record a call, so batch prediction fails: Problems has the fix. ");
+    text.prepend("It takes one record a call, so batch prediction fails; see Problems for the fix. ");
   const bool clean = outcome.table.run && outcome.table.run->complete && outcome.table.run->records > 0;
   verdict_->say(text, outcome.findings.empty() ? icon(clean ? "tick" : "note")
                                                : severityIcon(outcome.findings.front()->severity));

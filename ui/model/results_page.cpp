@@ -164,7 +164,8 @@ void ResultsPage::showScatter(const Evaluator& evaluator) {
 
 void ResultsPage::list(const QString& title, RecordSet records) {
   workspace_.browsing.narrowTo({.title = title + (workspace_.model.running() ? " (partial)" : ""),
-                                .records = std::make_shared<const RecordSet>(std::move(records))});
+                                .records = std::make_shared<const RecordSet>(std::move(records)),
+                                .predictions = workspace_.model.generation()});
 }
 
 void ResultsPage::listWorst() {

@@ -177,6 +177,7 @@ void MainWindow::followModel() {
     if (QAction* action = modelControls_->actionFor(remedy)) notices_->failure->alsoOffer(action);
   });
   connect(&model, &ModelSession::modelChanged, this, [this] {
+    if (!workspace_.model.model()) return showDocument();
     // A model can be read, tried on text and exported with no data.
     if (pages_->currentWidget() == splitter_) return;
     pages_->setCurrentWidget(splitter_);

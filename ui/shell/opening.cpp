@@ -26,6 +26,14 @@ bool meansModel(const Path& path) {
          isThere(Path(path).replace_extension(".index"));
 }
 
+DatasetNames sampleNames() {
+  return {bundledFile("sample/digits.tfrecord").lexically_normal()};
+}
+
+Path sampleModel() {
+  return bundledFile("sample/model");
+}
+
 }  // namespace
 
 Opening::Opening(Workspace& workspace, QWidget* window)
@@ -43,15 +51,26 @@ Opening::Opening(Workspace& workspace, QWidget* window)
   recent->setObjectName("recent");
   recent->setIcon(icon("recent"));
   connect(recent, &QMenu::aboutToShow, this, &Opening::listRecent);
+  connect(&workspace.document, &Document::stateChanged, this, &Opening::leaveSample);
 }
 
 void Opening::openSample() {
-  workspace_.document.open({bundledFile("sample/digits.tfrecord")});
-  workspace_.model.choose(bundledFile("sample/model"));
+  workspace_.document.open(sampleNames());
+  workspace_.model.choose(sampleModel());
+  showsSample_ = true;
+}
+
+/// The user did not choose the sample's model, so it must not find fault with their data.
+void Opening::leaveSample() {
+  const DatasetNames& names = workspace_.document.names();
+  if (names.empty() || names == sampleNames() || !std::exchange(showsSample_, false)) return;
+  const auto& model = workspace_.model.model();
+  std::error_code ignored;
+  if (model && std::filesystem::equivalent(model->folder, sampleModel(), ignored)) workspace_.model.close();
 }
 
 void Opening::reopen(const DatasetNames& names) {
-  if (names == DatasetNames{bundledFile("sample/digits.tfrecord").lexically_normal()}) return openSample();
+  if (names == sampleNames()) return openSample();
   workspace_.document.open(names);
 }
 

@@ -16,6 +16,7 @@ class Opening : public QObject {
   /// Dialogs open over `window`.
   Opening(Workspace& workspace, QWidget* window);
 
+  /// With its model, which is closed again when other data is opened.
   void openSample();
   /// One of the recent datasets; the sample comes with its model.
   void reopen(const DatasetNames& names);
@@ -34,9 +35,11 @@ class Opening : public QObject {
   void askForData(PathQuestion::Wanted wanted, const QString& title);
   void askForPattern();
   void listRecent();
+  void leaveSample();
 
   Workspace& workspace_;
   QWidget* window_;
+  bool showsSample_ = false;
 };
 
 /// The folder that the first of them is in, with the home folder as a tilde.

@@ -21,13 +21,16 @@ ScopeBar::ScopeBar(Workspace& workspace) {
   layout->addWidget(text, 1);
   layout->addWidget(showAll);
   Browsing& browsing = workspace.browsing;
-  const auto refresh = [this, text, &browsing] {
+  const auto refresh = [this, text, &browsing, &model = workspace.model] {
+    const bool outdated = browsing.scope().predictions.value_or(model.generation()) != model.generation();
     setVisible(!browsing.scope().isWhole());
     text->setText(qt(counted(browsing.rows().records().size(), "record")) +
-                  (browsing.filter().empty() ? ": " : " matching the filter, among: ") + browsing.scope().title);
+                  (browsing.filter().empty() ? ": " : " matching the filter, among: ") + browsing.scope().title +
+                  (outdated ? " (of an earlier run)" : ""));
   };
   connect(&browsing, &Browsing::scopeChanged, this, refresh);
   connect(&browsing, &Browsing::rowsChanged, this, refresh);
+  connect(&workspace.model, &ModelSession::resultsChanged, this, refresh);
   connect(showAll, &QPushButton::clicked, this, [&browsing] { browsing.narrowTo({}); });
   hide();
 }
