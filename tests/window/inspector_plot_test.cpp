@@ -110,5 +110,18 @@ TEST_F(Charts, TellWhichBarOrPointWasClicked) {
   EXPECT_EQ(clicks, (std::vector<std::pair<int, int>>{{1, 1}, {1, 0}, {0, 1}, {0, 2}}));
 }
 
+TEST_F(Charts, DoNotTakeACategoryForAPowerOfTen) {
+  Chart chart;
+  chart.show();
+  const auto drawn = [&](const QString& category) {
+    chart.showBars({.categories = {category}, .series = {{.y = {1}}}});
+    settle();
+    return chart.grab().toImage();
+  };
+  const QImage plain = drawn("4e5b");
+  EXPECT_NE(drawn("4e+05b"), plain);
+  EXPECT_EQ(drawn("4e5b"), plain);
+}
+
 }  // namespace
 }  // namespace rs::test

@@ -70,6 +70,8 @@ Chart::Chart(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot) {
   plot_->setFocusPolicy(Qt::NoFocus);
   plot_->setAutoAddPlottableToLegend(false);
   plot_->setPlottingHint(QCP::phFastPolylines);
+  // The default format would typeset a category such as "9e37b1" as a power of ten.
+  plot_->xAxis->setNumberFormat("g");
   plot_->plotLayout()->setRowSpacing(0);
   plot_->legend->setBorderPen(Qt::NoPen);
   plot_->legend->setBrush(Qt::NoBrush);
