@@ -73,8 +73,9 @@ void MappedFile::prepare(std::uint64_t offset, std::uint64_t size) const {
   // Linux maps this much around each fault. MADV_POPULATE_READ is slower: it also looks up every page.
   constexpr std::size_t kMappedByFault = 64 << 10;
   const Bytes stretch = bytes_.substr(offset, size);
-  for (std::size_t at = 0; at < stretch.size(); at += kMappedByFault)
+  for (std::size_t at = 0; at < stretch.size(); at += kMappedByFault) {
     [[maybe_unused]] const volatile char touched = stretch[at];
+  }
 }
 
 void MappedFile::release(std::uint64_t offset, std::uint64_t size) const {
