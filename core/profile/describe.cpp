@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <absl/strings/str_replace.h>
+
 #include "core/base/text.h"
 
 namespace rs {
@@ -160,7 +162,8 @@ std::string typeText(const FeatureProfile& feature) {
   std::string text;
   for (const auto& [name, count] : typePhrases(feature, true)) text += (text.empty() ? "" : " or ") + name;
   if (text.empty()) text = "no kind";
-  if (feature.lengths.most > 1) text += fmt::format("[{}]", rangeText(feature.lengths));
+  // With a separator, float[5,120] would read as a shape.
+  if (feature.lengths.most > 1) text += "[" + absl::StrReplaceAll(rangeText(feature.lengths), {{",", ""}}) + "]";
   return feature.isList ? fmt::format("{} steps of {}", rangeText(feature.steps), text) : text;
 }
 

@@ -109,6 +109,11 @@ TEST_F(Profiles, AnOutlierAmongAFewFloatsStandsApart) {
   EXPECT_EQ(bars[bars.size() - 2].count, 0);
 }
 
+TEST_F(Profiles, ALengthDoesNotReadAsAShape) {
+  const Path path = write(2, [](int) { return Features{{"x", floats(std::vector<float>(5120))}}; });
+  EXPECT_EQ(typeText(survey({path}).profile->features[0]), "float[5120]");
+}
+
 TEST_F(Profiles, ThreadsChangeNothingAndEstimatesAreMarked) {
   std::mt19937 random(4);
   std::vector<std::string> paths;

@@ -85,6 +85,7 @@ TEST_F(FeaturesInWindow, ReachesAndCopiesAnyValueOfALongList) {
   const QStringList way{"ids", "[0 … 999,999]", "[120,000 … 129,999]", "[123,400 … 123,499]"};
   EXPECT_EQ(textOf(lineAt(way + QStringList{"[123,456]"})), "[123,456] | int64 | 3 B | 123451");
   EXPECT_EQ(tree().model()->rowCount(lineAt({"ids"})), 2);
+  EXPECT_THAT(textOf(lineAt({"ids"})), testing::StartsWith("ids | int64[1000001] | "));
   choose(way);
   perform("copyValue");
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(),

@@ -26,7 +26,7 @@ std::string firstValues(const Feature& feature) {
   });
   // The count comes first, where a narrow column cannot hide it.
   if (feature.count == 1) return text;
-  return fmt::format("[{}] {}{}", grouped(feature.count), text, feature.count > kCellValues ? ", …" : "");
+  return fmt::format("[{}] {}{}", feature.count, text, feature.count > kCellValues ? ", …" : "");
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ Cell cellOf(const Example& example, const Feature& feature, const Readings& read
   cell.guess = reading.certainty == Certainty::Guessed && reading.dtype;
   std::string text = reading.summary() + (cell.guess ? " ?" : "");
   if (isBytes && !reading.dtype) text += ", " + roughSize(feature.stringAt(0).size());
-  cell.text = qt(isBytes && feature.count > 1 ? fmt::format("[{}] {}, …", grouped(feature.count), text) : text);
+  cell.text = qt(isBytes && feature.count > 1 ? fmt::format("[{}] {}, …", feature.count, text) : text);
   return cell;
 }
 

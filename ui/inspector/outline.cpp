@@ -165,7 +165,7 @@ class Outliner {
     line.target.feature = &feature;
     line.cell = std::move(cell);
     // The count has a column of its own here.
-    if (const QString count = qt(fmt::format("[{}] ", grouped(feature.count)));
+    if (const QString count = qt(fmt::format("[{}] ", feature.count));
         feature.count > 1 && line.cell.text.startsWith(count)) {
       line.cell.text.remove(0, count.size());
     }
@@ -173,7 +173,7 @@ class Outliner {
     line.span = feature.span;
     line.content = feature.run;
     line.type = qt(typeName(feature.type));
-    if (feature.type != FeatureType::None) line.type += qt(fmt::format("[{}]", grouped(feature.count)));
+    if (feature.type != FeatureType::None) line.type += qt(fmt::format("[{}]", feature.count));
     line.size = feature.run.size();
     if (feature.run.data() == nullptr) {
       forEachSpan(feature, 0, feature.count, [&](std::size_t, Bytes span) { *line.size += span.size(); });
