@@ -35,4 +35,8 @@ inline std::ptrdiff_t keySizeAt(const char* entry) {
   return static_cast<std::uint8_t>(entry[3]);
 }
 
+inline Bytes keyOf(const char* entry) {
+  return {entry + kBeforeKey, static_cast<std::size_t>(keySizeAt(entry))};
+}
+
 }  // namespace rs::small_entry

@@ -61,9 +61,6 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
   bool met = false;
   switch (test.measure) {
     case Measure::Value:
-      if (const auto only = feature.onlyInt()) return numberMeets<long double>(test, *only);
-      if (feature.type == FeatureType::Float && feature.run.size() == sizeof(float))
-        return numberMeets(test, load<float>(feature.run.data()));
       feature.forEachInt([&](std::int64_t value, Bytes) { met = met || numberMeets<long double>(test, value); });
       feature.forEachFloat([&](float value, Bytes) { met = met || numberMeets(test, value); });
       feature.forEachString([&](Bytes value) { met = met || stringMeets(test, value); });
@@ -122,7 +119,7 @@ void Matcher::moveTo(const Record& record) {
   parsed_ = false;
   ++turn_;
   if (slots_.empty()) return;
-  if (!canSkim_ || !skim()) parseWhole();
+  if (!canSkim_ || !skim(record.payload)) parseWhole();
 }
 
 void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) const {
@@ -133,42 +130,52 @@ void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) c
   for (const Feature& feature : features) slot.types |= 1U << static_cast<unsigned>(feature.type);
 }
 
+/// A filter's hottest loop. On its own, it compiles with one taken branch.
+[[gnu::noinline]] Matcher::Walk Matcher::passSmallEntries(Walk walk, const char* stop, const char* end) const {
+  do {
+    *walk.nextLikely = walk.at;
+    const char* const after = small_entry::endOf(walk.at);
+    const Bytes key = small_entry::keyOf(walk.at);
+    if (!small_entry::startsAt(walk.at) || key.end() >= after || after > end) [[unlikely]]
+      break;
+    walk = {after, walk.nextLikely + hinted_[hintOf(key)]};
+  } while (walk.at < stop);
+  return walk;
+}
+
 /// Parses only the wanted features. False unless the record is laid out as every TensorFlow writer does it.
-bool Matcher::skim() {
+bool Matcher::skim(Bytes entries) {
   static_assert(kLongestSkimmedKey * 8 + std::size_t{3} * UINT8_MAX < std::tuple_size_v<decltype(hinted_)>,
                 "the largest hint");
-  Bytes entries = payload_;
   if (!enterOnlyField(entries, 1)) return false;
   const char* const end = entries.end();
-  const char* at = entries.data();
+  Walk walk{entries.data()};
   constexpr std::ptrdiff_t kSmallestEntry = 5;
-  while (end - at >= kSmallestEntry) {
+  while (end - walk.at >= kSmallestEntry) {
     // Keys come in no set order, so a branch on each would be mispredicted; likely ones are gathered without one.
     std::array<const char*, 256> likely;
-    const char** next = likely.data();
+    walk.nextLikely = likely.data();
     const char* const stop =
-        at + std::min<std::ptrdiff_t>(end - at - kSmallestEntry + 1, likely.size() * kSmallestEntry);
-    while (at < stop) {
-      *next = at;
-      const char* const after = small_entry::endOf(at);
-      Bytes key(at + small_entry::kBeforeKey, small_entry::keySizeAt(at));
-      if (small_entry::startsAt(at) && key.end() < after && after <= end) [[likely]] {
-        at = after;
-      } else if (key = stepOverEntry(at, end); key.empty()) {
-        return false;
-      }
-      next += hinted_[hintOf(key)];
+        walk.at + std::min<std::ptrdiff_t>(end - walk.at - kSmallestEntry + 1, likely.size() * kSmallestEntry);
+    while (walk.at < stop) {
+      walk = passSmallEntries(walk, stop, end);
+      if (walk.at >= stop) break;
+      *walk.nextLikely = walk.at;
+      const Bytes key = stepOverEntry(walk.at, end);
+      if (key.empty()) return false;
+      walk.nextLikely += hinted_[hintOf(key)];
     }
-    for (const char* const entry : std::span(likely.data(), next)) {
+    for (const char* const entry : std::span(likely.data(), walk.nextLikely)) {
       const char* after = entry;
-      const std::uint32_t number = keys_.find(stepOverEntry(after, end));
+      const std::uint32_t number =
+          keys_.find(small_entry::startsAt(entry) ? small_entry::keyOf(entry) : stepOverEntry(after, end));
       if (number == KeyTable::kNoKey) continue;
       Slot& slot = slots_[number];
       if (takeEntry(entry, end, slot.skimmed) == nullptr) return false;
       fill(slot, {&slot.skimmed, 1}, false);
     }
   }
-  return at == end;
+  return walk.at == end;
 }
 
 void Matcher::parseWhole() {
@@ -203,26 +210,46 @@ KeySighting Matcher::sightingOf(Bytes key) const {
   return slot.isList ? slot.features.size() : slot.features[0].count;
 }
 
-bool Matcher::holds(const FilterNode& node, const Binding& binding) {
-  const auto partHolds = [&](const FilterNode& part) { return holds(part, binding); };
-  if (node.kind == FilterNode::Kind::All) return std::ranges::all_of(node.parts, partHolds);
-  if (node.kind == FilterNode::Kind::Any) return std::ranges::any_of(node.parts, partHolds);
-  if (node.kind == FilterNode::Kind::Not) return !partHolds(node.parts[0]);
-  if (node.computed) return columnMeets(node, binding.columns[node.key]);
+/// The commonest test, of a feature's one number, is spared the general way.
+[[gnu::always_inline]] inline bool Matcher::passes(const FilterNode& test, const Binding& binding) {
+  if (test.measure == Measure::Value && !test.computed) {
+    if (const Slot& slot = slots_[binding.slotOfKey[test.key]]; slot.turn == turn_ && !slot.isList) {
+      const Feature& feature = slot.features[0];
+      if (const auto only = feature.onlyInt()) return numberMeets<long double>(test, *only);
+      if (feature.type == FeatureType::Float && feature.run.size() == sizeof(float))
+        return numberMeets(test, load<float>(feature.run.data()));
+    }
+  }
+  return passesInGeneral(test, binding);
+}
 
-  Slot& slot = slots_[binding.slotOfKey[node.key]];
+bool Matcher::holds(const FilterNode& node, const Binding& binding) {
+  if (node.kind == FilterNode::Kind::Test) return passes(node, binding);
+  if (node.kind == FilterNode::Kind::Not) return !holds(node.parts[0], binding);
+  const bool decisive = node.kind == FilterNode::Kind::Any;
+  for (const FilterNode& part : node.parts) {
+    if ((part.kind == FilterNode::Kind::Test ? passes(part, binding) : holds(part, binding)) == decisive)
+      return decisive;
+  }
+  return !decisive;
+}
+
+bool Matcher::passesInGeneral(const FilterNode& test, const Binding& binding) {
+  if (test.computed) return columnMeets(test, binding.columns[test.key]);
+
+  Slot& slot = slots_[binding.slotOfKey[test.key]];
   const auto length = lengthOf(slot);
-  if (!length || node.measure == Measure::Missing) return !length && node.measure == Measure::Missing;
-  if (node.measure == Measure::Empty && slot.isList) return length == 0;
-  if (node.measure == Measure::Length) {
-    return std::ranges::all_of(node.conditions, [&](const Condition& each) {
+  if (!length || test.measure == Measure::Missing) return !length && test.measure == Measure::Missing;
+  if (test.measure == Measure::Empty && slot.isList) return length == 0;
+  if (test.measure == Measure::Length) {
+    return std::ranges::all_of(test.conditions, [&](const Condition& each) {
       if (!each.lengthOf) return meetsLiterals<long double>(each.relation, *length, each.numbers);
       const auto other = lengthOf(slots_[binding.slotOfKey[*each.lengthOf]]);
       return other && isRelated(each.relation, *length, *other);
     });
   }
   return std::ranges::any_of(slot.features, [&](const Feature& feature) {
-    return measuresForm(node.measure) ? anyFormMeets(node, slot, feature) : featureMeets(node, feature);
+    return measuresForm(test.measure) ? anyFormMeets(test, slot, feature) : featureMeets(test, feature);
   });
 }
 

@@ -52,10 +52,19 @@ class Matcher {
     std::vector<const ComputedColumn*> columns;
   };
 
-  bool skim();
+  /// A place among a record's entries, and in the list of those whose key may be wanted.
+  struct Walk {
+    const char* at = nullptr;
+    const char** nextLikely = nullptr;
+  };
+
+  [[nodiscard]] Walk passSmallEntries(Walk walk, const char* stop, const char* end) const;
+  bool skim(Bytes entries);
   void parseWhole();
   void fill(Slot& slot, std::span<const Feature> features, bool isList) const;
   [[nodiscard]] std::optional<std::uint64_t> lengthOf(const Slot& slot) const;
+  bool passes(const FilterNode& test, const Binding& binding);
+  bool passesInGeneral(const FilterNode& test, const Binding& binding);
   bool holds(const FilterNode& node, const Binding& binding);
   [[nodiscard]] bool columnMeets(const FilterNode& test, const ComputedColumn* column) const;
   bool anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature);
