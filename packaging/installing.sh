@@ -41,15 +41,18 @@ conda_program() {
 # Makes an environment in folder $1 with conda-forge's packages $2..., or leaves nothing there.
 # An environment cannot be renamed into place, so $1.unfinished marks one whose making was cut short.
 conda_create() {
-  local conda
+  local conda log
   conda=$(conda_program) || true
   [[ -n $conda ]] || return 1
   say "installing ${*:2} from conda-forge into $1"
   mkdir -p "$(dirname "$1")"
   touch "$1.unfinished"
   rm -rf "$1"
-  "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null >&2 ||
+  # With --quiet, micromamba would not even tell why it failed.
+  if ! log=$("$conda" create --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" </dev/null 2>&1); then
+    say "${conda##*/} failed:"$'\n'"$log"
     rm -rf "$1"
+  fi
   rm -f "$1.unfinished"
   [[ -d $1 ]]
 }

@@ -70,5 +70,21 @@ TEST_F(PredictCommand, SearchesOursThenTheSystemThenPython) {
   EXPECT_THAT(predict({}, environment).err, HasSubstr("system/libtensorflow.so"));
 }
 
+TEST_F(PredictCommand, SetUpTellsWhyMicromambaFailed) {
+  // With no other tools, and offline, nothing can be installed.
+  create_directory(scratch / "bin");
+  for (const char* tool : {"micromamba", "realpath", "dirname", "grep", "mkdir", "touch", "rm"}) {
+    const std::string link =
+        fmt::format("tool=$(command -v {}) && ln -s \"$tool\" \"{}\"", tool, (scratch / "bin").string());
+    if (std::system(link.c_str()) != 0) GTEST_SKIP() << "this system has no " << tool;
+  }
+  const std::string home = scratch.path().string();
+  const Outcome outcome = runProgram({"setup"}, {"PATH=" + home + "/bin", "HOME=" + home, "XDG_DATA_HOME=" + home,
+                                                 "MAMBA_ROOT_PREFIX=" + home + "/mamba", "MAMBA_OFFLINE=true"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("micromamba failed:.*libtensorflow"));
+  EXPECT_TRUE(is_empty(scratch / "recordscope"));
+}
+
 }  // namespace
 }  // namespace rs::test
