@@ -113,7 +113,7 @@ void SpecTally::merge(const SpecTally& later) {
 
 std::string SpecTally::foundText(bool isList) const {
   std::vector<std::pair<std::string, std::uint64_t>> parts;
-  std::string size = least == most ? fmt::format("[{}]", most) : fmt::format("[{}…{}]", least, most);
+  std::string size = lengthsText(least, most);
   for (const FeatureType type : {FeatureType::Binary, FeatureType::Float, FeatureType::Int64})
     parts.emplace_back(fmt::format("{}{}{}", isList ? "steps of " : "", parsedTypeName(type), isList ? "" : size),
                        ofType[static_cast<std::size_t>(type)]);

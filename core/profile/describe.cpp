@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <absl/strings/str_replace.h>
-
 #include "core/base/text.h"
 
 namespace rs {
@@ -158,12 +156,15 @@ bool holdsBinaryForms(const FeatureProfile& feature) {
   return kind != Kind::Text && (kind != Kind::List || usual->first.shape.size() > 1);
 }
 
+std::string lengthsText(std::uint64_t least, std::uint64_t most) {
+  return least == most ? fmt::format("[{}]", most) : fmt::format("[{}…{}]", least, most);
+}
+
 std::string typeText(const FeatureProfile& feature) {
   std::string text;
   for (const auto& [name, count] : typePhrases(feature, true)) text += (text.empty() ? "" : " or ") + name;
   if (text.empty()) text = "no kind";
-  // With a separator, float[5,120] would read as a shape.
-  if (feature.lengths.most > 1) text += "[" + absl::StrReplaceAll(rangeText(feature.lengths), {{",", ""}}) + "]";
+  if (feature.lengths.most > 1) text += lengthsText(feature.lengths.least, feature.lengths.most);
   return feature.isList ? fmt::format("{} steps of {}", rangeText(feature.steps), text) : text;
 }
 

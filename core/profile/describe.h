@@ -18,6 +18,8 @@ std::string scoreText(double score);
 std::string roughNumber(double number);
 /// "≈ 1,200,000" for an estimate, which is rounded to two digits.
 std::string countText(std::uint64_t count, bool exact);
+/// "[5120]", "[0…4]". With a separator, [5,120] would read as a shape.
+std::string lengthsText(std::uint64_t least, std::uint64_t most);
 
 /// "int64", "float[50]", "bytes[0…4]", "int64 or float", "1…20 steps of float[3]".
 std::string typeText(const FeatureProfile& feature);
