@@ -24,9 +24,8 @@ std::string firstValues(const Feature& feature) {
   head.forEachString([&](Bytes value) {
     add([&] { return feature.count == 1 ? printable(value, kCellLetters) : '"' + printable(value, 40) + '"'; });
   });
-  // The count comes first, where a narrow column cannot hide it.
   if (feature.count == 1) return text;
-  return fmt::format("[{}] {}{}", feature.count, text, feature.count > kCellValues ? ", …" : "");
+  return countPrefix(feature) + text + (feature.count > kCellValues ? ", …" : "");
 }
 
 }  // namespace
@@ -45,6 +44,10 @@ QString emptinessMeaning(Emptiness emptiness) {
       "The key has one value, a string of no bytes. It parses; decoding it as a picture or tensor fails.",
   };
   return kMeanings.at(static_cast<std::size_t>(emptiness));
+}
+
+std::string countPrefix(const Feature& feature) {
+  return fmt::format("[{}] ", feature.count);
 }
 
 Cell absentCell() {
@@ -69,7 +72,7 @@ Cell cellOf(const Example& example, const Feature& feature, const Readings& read
   cell.guess = reading.certainty == Certainty::Guessed && reading.dtype;
   std::string text = reading.summary() + (cell.guess ? " ?" : "");
   if (isBytes && !reading.dtype) text += ", " + roughSize(feature.stringAt(0).size());
-  cell.text = qt(isBytes && feature.count > 1 ? fmt::format("[{}] {}, …", feature.count, text) : text);
+  cell.text = qt(isBytes && feature.count > 1 ? countPrefix(feature) + text + ", …" : text);
   return cell;
 }
 

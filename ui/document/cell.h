@@ -26,6 +26,9 @@ struct Cell {
 QString emptinessLabel(Emptiness emptiness);
 QString emptinessMeaning(Emptiness emptiness);
 
+/// "[50] ", with which the cell of a list starts, where a narrow column cannot hide it.
+std::string countPrefix(const Feature& feature);
+
 Cell absentCell();
 Cell cellOf(const Example& example, const Feature& feature, const Readings& readings);
 Cell cellOf(const Example& example, const FeatureList& list, const Readings& readings);

@@ -165,8 +165,7 @@ class Outliner {
     line.target.feature = &feature;
     line.cell = std::move(cell);
     // The count has a column of its own here.
-    if (const QString count = qt(fmt::format("[{}] ", feature.count));
-        feature.count > 1 && line.cell.text.startsWith(count)) {
+    if (const QString count = qt(countPrefix(feature)); feature.count > 1 && line.cell.text.startsWith(count)) {
       line.cell.text.remove(0, count.size());
     }
     addNames(line.cell, request_.naming.namesIn(feature));
