@@ -8,14 +8,15 @@ namespace rs {
 
 Result<Silence> Silence::parse(std::string_view text) {
   static const std::vector<std::string> rules{
-      "truncated",       "corrupt-record",  "oversized-block",   "not-tfrecord",
-      "empty-file",      "missing-shard",   "mixed-compression", "unparsable",
-      "missing-feature", "empty-feature",   "mixed-type",        "odd-length",
-      "not-finite",      "uneven-lists",    "odd-shape",         "size-mismatch",
-      "broken-image",    "wrong-format",    "blank-image",       "bad-box",
-      "duplicate",       "sorted-by-label", "unknown-label",     "too-many-features",
-      "spec-mismatch",   "wrong-reader",    "unbatchable-model", "leak",
-      "schema-drift",    "value-drift",     "unreadable-file"};
+      "truncated",       "corrupt-record",   "oversized-block",   "not-tfrecord",
+      "empty-file",      "missing-shard",    "mixed-compression", "unparsable",
+      "missing-feature", "empty-feature",    "mixed-type",        "odd-length",
+      "not-finite",      "uneven-lists",     "odd-shape",         "size-mismatch",
+      "broken-image",    "wrong-format",     "blank-image",       "bad-box",
+      "duplicate",       "sorted-by-label",  "unknown-label",     "too-many-features",
+      "spec-mismatch",   "wrong-reader",     "unbatchable-model", "leak",
+      "schema-drift",    "value-drift",      "unreadable-file",   "not-judged",
+      "broken-value",    "schema-violation", "missing-op",        "writes-files"};
   const std::size_t colon = text.find(':');
   Silence silence{std::string(text.substr(0, colon))};
   if (colon != text.npos) silence.feature = text.substr(colon + 1);
