@@ -29,8 +29,7 @@ void printSpecRows(const DryRun& run) {
   printRow(" ", "KEY", "WANTED", "FOUND");
   for (const SpecRow& row : run.rows)
     printRow(row.count > 0 ? "!" : " ", printable(row.key), row.wanted.empty() ? "-" : row.wanted, row.found);
-  print(fmt::format("TensorFlow would reject {} of {}.\n\n", run.rejected == 0 ? "none" : grouped(run.rejected),
-                    counted(run.records, "undamaged record")));
+  print(dryRunSummary(run, "TensorFlow") + "\n\n");
 }
 
 void addDryRun(const DryRun& run, bool json, Findings& findings) {

@@ -185,6 +185,7 @@ Result<DryRun> dryRun(const Dataset& dataset, const RecordSet& records, ParseSpe
              .defaulted = sums.flags.of(kAllDefaults, ""),
              .complete = !options.scan.stop.stop_requested()};
   report(dataset, sums, unaskedIn(samples, keysOfSpec(spec)), records, options, run);
+  addUnjudged(run, spec.unjudged);
   return run;
 }
 

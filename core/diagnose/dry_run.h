@@ -22,8 +22,10 @@ struct DryRun {
   ParseSpec spec;
   /// The spec's features in its order, then the keys of the first records that it does not ask for.
   std::vector<SpecRow> rows;
-  /// `spec-mismatch`, and a note for each optional key that looks misspelt.
+  /// `spec-mismatch`, `schema-violation`, `not-judged`, and a note for each optional key that looks misspelt.
   Findings findings;
+  /// What may reject more records than `rejected`. Each is in a `not-judged` finding too.
+  std::vector<Unjudged> unjudged;
   /// The sound records that were tried, and those of them that TensorFlow would reject.
   std::uint64_t records = 0;
   std::uint64_t rejected = 0;
@@ -42,6 +44,12 @@ struct DryRunOptions {
 
 Result<DryRun> dryRun(const Dataset& dataset, const RecordSet& records, ParseSpec spec,
                       const DryRunOptions& options = {});
+
+/// Adds the parts to `run.unjudged`, with a `not-judged` note for each feature and one for the rest.
+void addUnjudged(DryRun& run, std::span<const Unjudged> parts);
+
+/// The verdict in a sentence or two, which name what was not judged. `subject` is "TensorFlow" or "The model".
+std::string dryRunSummary(const DryRun& run, std::string_view subject);
 
 /// A spec, not the majority, is the standard for the presence and length of its features: findings about those
 /// become notes.

@@ -128,9 +128,34 @@ void Graph::layOutCall(NodeId call, int depth) {
     results.push_back({add({.op = "Identity", .inputs = {edge}})});
   }
   for (const Edge& input : caller.inputs) results.push_back({input.node, Edge::kControl});
+  for (const auto& [label, target] : function.control_ret()) results.push_back(edgeNamed("^" + target, names));
   spent_ += results.size();
   nodes_[call].op = loops ? "Loop" : "Call";
   nodes_[call].inputs = std::move(results);
+}
+
+std::set<std::string_view> Graph::opsInside(const Node& node) const {
+  std::set<std::string_view> ops;
+  std::set<std::string_view> called;
+  std::vector<const tf::NodeDef*> pending{node.definition};
+  const auto enter = [&](std::string_view name) {
+    const auto found = functions_.find(name);
+    if (found == functions_.end() || !called.insert(name).second) return;
+    for (const tf::NodeDef& inner : found->second->node_def()) {
+      ops.insert(inner.op());
+      pending.push_back(&inner);
+    }
+  };
+  while (!pending.empty()) {
+    const tf::NodeDef& caller = *pending.back();
+    pending.pop_back();
+    enter(caller.op());
+    for (const auto& [key, attribute] : caller.attr()) {
+      if (attribute.has_func()) enter(attribute.func().name());
+      for (const auto& branch : attribute.list().func()) enter(branch.name());
+    }
+  }
+  return ops;
 }
 
 Edge Graph::tensorNamed(std::string_view name) const {

@@ -2,6 +2,7 @@
 // ways. Immutable, so usable on any thread.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -71,6 +72,8 @@ class Graph {
   [[nodiscard]] Port portOf(const Edge& tensor) const;
   /// Looks through identities and reshapes. Nothing if it is computed, or has many values.
   [[nodiscard]] std::optional<Array> constantAt(Edge tensor) const;
+  /// The ops in the functions that a node calls, at any depth: branches, loop bodies, and those of tf.data.
+  [[nodiscard]] std::set<std::string_view> opsInside(const Node& node) const;
 
   /// The seeds, and the nodes reached from them through those that `passes`.
   [[nodiscard]] NodeSet upstream(std::vector<NodeId> seeds, absl::FunctionRef<bool(NodeId)> passes) const;

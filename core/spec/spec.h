@@ -7,6 +7,8 @@
 
 #include "core/example/feature.h"
 #include "core/media/reading.h"
+#include "core/spec/constraint.h"
+#include "core/spec/value_op.h"
 
 namespace rs {
 
@@ -38,6 +40,18 @@ struct Decoding {
   bool operator==(const Decoding&) const = default;
 };
 
+/// Another feature, or a fixed length, that gives a list of values its rows or its places.
+struct Partition {
+  enum class Kind : std::uint8_t { RowLengths, RowSplits, RowStarts, RowLimits, ValueRowIds, Uniform, SparseIndex };
+
+  Kind kind = Kind::RowLengths;
+  std::string key;
+  /// The length of `Uniform` rows; the size of a `SparseIndex`'s axis.
+  std::int64_t size = kUnknownSize;
+
+  bool operator==(const Partition&) const = default;
+};
+
 struct FeatureSpec {
   /// FixedLenFeature, FixedLenSequenceFeature, VarLenFeature and RaggedFeature.
   enum class Form : std::uint8_t { Fixed, Rows, Sparse, Ragged };
@@ -54,6 +68,16 @@ struct FeatureSpec {
   /// Why TensorFlow refuses this entry whatever the data; empty if it does not.
   std::string refusal;
   std::optional<Decoding> decoding;
+  /// All that is done to it after parsing, where that is known op by op. It is judged in place of `decoding`.
+  std::vector<ValueOp> ops;
+  /// What `ops` get where a bytes feature is absent.
+  std::vector<std::string> defaultStrings;
+  /// Of a RaggedFeature, outermost first, or of a SparseFeature. Their keys are features of the spec too.
+  std::vector<Partition> partitions;
+  /// Whether TensorFlow checks them: `validate=True`, or `already_sorted=False`.
+  bool validated = false;
+  /// Whether a FixedLenSequenceFeature has a `default_value`.
+  bool padded = false;
 
   /// "tf.io.FixedLenFeature([], tf.int64)", with zeros or an empty string for a default.
   [[nodiscard]] std::string code() const;
@@ -65,12 +89,25 @@ struct FeatureSpec {
   bool operator==(const FeatureSpec&) const = default;
 };
 
+/// A part of a spec, schema or graph that bears on the verdict, and that we do not judge.
+struct Unjudged {
+  /// A noun phrase, printable: "`tf.io.decode_raw` on line 4".
+  std::string part;
+  std::optional<std::string> feature;
+
+  bool operator==(const Unjudged&) const = default;
+};
+
 struct ParseSpec {
   /// ParseExample, or ParseSequenceExample. A bare dict does not say which it is for.
   enum class Op : std::uint8_t { Unsaid, Example, SequenceExample };
 
   Op op = Op::Unsaid;
   std::vector<FeatureSpec> features;
+  std::vector<Unjudged> unjudged;
+  std::vector<Constraint> constraints;
+  /// Whether the parse function takes a vector of records, which changes how partitions are checked.
+  bool batched = false;
 
   bool operator==(const ParseSpec&) const = default;
 };

@@ -20,7 +20,7 @@ TEST_F(Parsing, APastedSpecLeadsToTheRejectedRecordsAndBack) {
   openRecords(people());
   trigger("trySpec");
   paste("specText", kPeopleSpec);
-  EXPECT_EQ(textOf("specVerdict"), "TensorFlow would reject 2 of 200 undamaged records.");
+  EXPECT_EQ(textOf("specVerdict"), "TensorFlow would reject 2 of 200 undamaged records because of `age`.");
   EXPECT_THAT(column("specTable", 0), ElementsAre("age", "id", "<b>name"));
   EXPECT_THAT(column("specTable", 3), ElementsAre("2 records", "none", ""));
   clickItem("specTable", 0);
@@ -70,7 +70,7 @@ TEST_F(Parsing, OffersASchemaBesideTheDataAndTakesADroppedScript) {
   EXPECT_THAT(banner("specBanner"), HasSubstr("schema.pbtxt lies beside"));
   find<Banner>("specBanner").findChild<QPushButton*>()->click();
   settle();
-  EXPECT_THAT(textOf("specVerdict"), HasSubstr("would parse all 200"));
+  EXPECT_THAT(textOf("specVerdict"), HasSubstr("would accept all 200"));
 
   QMimeData data;
   data.setUrls({QUrl::fromLocalFile(scratch.write("input.py", kPeopleSpec).c_str())});

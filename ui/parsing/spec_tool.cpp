@@ -14,17 +14,6 @@ namespace {
 
 constexpr const char* kSpecSet = "spec";
 
-std::string verdictOf(const DryRun& run) {
-  const std::string tried = counted(run.records, "undamaged record");
-  const std::string partial = run.complete ? "" : " Partial: the rest were not tried.";
-  if (run.records == 0) return "There is no undamaged record to try it on." + partial;
-  if (run.rejected > 0)
-    return fmt::format("TensorFlow would reject {} of {}.{}", grouped(run.rejected), tried, partial);
-  const std::uint64_t bare = run.defaulted.tally.count;
-  return fmt::format("TensorFlow would parse {}{}{}.{}", run.records == 1 ? "the " : "all ", tried,
-                     bare > 0 ? ", but " + counted(bare, "has", "have") + " none of these keys" : "", partial);
-}
-
 }  // namespace
 
 SpecTool::SpecTool(Workspace& workspace)
@@ -161,8 +150,9 @@ void SpecTool::showVerdict() {
   const DryRun& run = *tried_.run;
   const std::uint64_t since = workspace_.document.dataset()->recordCount() - tried_.dataset->recordCount();
   const bool clean = run.complete && run.records > 0 && run.defaulted.tally.count == 0 && since == 0;
-  verdict_->say(qt(verdictOf(run) + (since > 0 ? " " + grouped(since) + " came since; try it again." : "")),
-                !run.findings.empty() ? severityIcon(run.findings.front().severity) : icon(clean ? "tick" : "note"));
+  verdict_->say(
+      qt(dryRunSummary(run, "TensorFlow") + (since > 0 ? " " + grouped(since) + " came since; try it again." : "")),
+      !run.findings.empty() ? severityIcon(run.findings.front().severity) : icon(clean ? "tick" : "note"));
 }
 
 void SpecTool::showFailure(const QString& why) {
