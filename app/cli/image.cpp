@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
+#include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
 #include "core/media/render.h"

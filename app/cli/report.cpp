@@ -6,6 +6,7 @@
 #include "app/cli/inputs.h"
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
+#include "core/base/output.h"
 #include "core/base/text.h"
 
 namespace rs {

@@ -9,6 +9,7 @@
 #include <map>
 #include <span>
 
+#include "core/base/output.h"
 #include "ui/document/strings.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"

@@ -25,7 +25,7 @@ JsonWriter& JsonWriter::value(double number) {
 }
 
 JsonWriter& JsonWriter::value(std::string_view text) {
-  return raw(nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
+  return raw(nlohmann::json(withStrayBytesEscaped(text)).dump(-1, ' ', true));
 }
 
 JsonWriter& JsonWriter::raw(std::string_view json) {

@@ -22,7 +22,7 @@ class JsonWriter {
   JsonWriter& value(bool truth) { return raw(truth ? "true" : "false"); }
   JsonWriter& value(float number);
   JsonWriter& value(double number);
-  /// Bytes that are not UTF-8 become U+FFFD.
+  /// Each byte that is not UTF-8 is spelled `\xNN`, so that different keys stay different.
   JsonWriter& value(std::string_view text);
   JsonWriter& value(const char* text) { return value(std::string_view(text)); }
   template <std::integral Integer>

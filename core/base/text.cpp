@@ -120,6 +120,17 @@ std::string printable(Bytes bytes, std::size_t limit, LineBreaks breaks) {
   return out;
 }
 
+std::string withStrayBytesEscaped(Bytes bytes) {
+  std::string out;
+  for (const char* at = bytes.begin();;) {
+    const char* const stray = utf8::find_invalid(at, bytes.end());
+    out.append(at, stray);
+    if (stray == bytes.end()) return out;
+    out += fmt::format("\\x{:02x}", static_cast<unsigned char>(*stray));
+    at = stray + 1;
+  }
+}
+
 std::string ticked(Bytes name) {
   return "`" + printable(name, 120) + "`";
 }

@@ -31,6 +31,8 @@ enum class LineBreaks : std::uint8_t { Escape, Keep };
 /// backslash escapes. Past `limit` characters it ends in an ellipsis.
 std::string printable(Bytes bytes, std::size_t limit = SIZE_MAX, LineBreaks breaks = LineBreaks::Escape);
 
+/// The same text, with each byte that is not UTF-8 spelled `\xNN`.
+std::string withStrayBytesEscaped(Bytes bytes);
 /// A key or name in backticks, printable, for use in a sentence.
 std::string ticked(Bytes name);
 

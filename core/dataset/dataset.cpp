@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/output.h"
 #include "core/base/text.h"
 
 namespace rs {
@@ -49,12 +50,9 @@ std::vector<Range> Dataset::chunks(std::uint64_t bytes) const {
 }
 
 Status refuseInput(const Dataset& dataset, const Path& path) {
-  for (const ListedFile& file : dataset.fileList().files) {
-    if (std::error_code ignored; std::filesystem::equivalent(file.path, path, ignored))
-      return fail("{} is one of the files that are being read, and is never written over; choose another name",
-                  path.string());
-  }
-  return {};
+  std::vector<Path> inputs;
+  for (const ListedFile& file : dataset.fileList().files) inputs.push_back(file.path);
+  return refuseOverwrite(inputs, path);
 }
 
 }  // namespace rs

@@ -14,6 +14,7 @@
 #include <absl/strings/str_split.h>
 #include <fnmatch.h>
 #include <glob.h>
+#include <unistd.h>
 
 namespace rs {
 namespace {
@@ -81,6 +82,13 @@ std::vector<Path> entriesOf(const Path& folder, std::error_code& error) {
   return entries;
 }
 
+std::vector<Path> matchesOf(const std::string& pattern) {
+  glob_t found{};
+  const absl::Cleanup freer = [&found] { globfree(&found); };
+  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &found) != 0) return {};
+  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
+}
+
 class Lister {
  public:
   explicit Lister(std::stop_token stop) : stop_(std::move(stop)) {}
@@ -142,10 +150,16 @@ class Lister {
   }
 
   void addGlob(const std::string& pattern) {
-    glob_t found{};
-    const absl::Cleanup freer = [&found] { globfree(&found); };
-    if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &found) != 0) return;
-    for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) addFound(path);
+    for (const Path& path : matchesOf(pattern)) addFound(path);
+    // glob() passes over a folder that it may not look into, where matches may well lie.
+    for (std::size_t end = pattern.find('/', 1); end != std::string::npos; end = pattern.find('/', end + 1)) {
+      const bool listed = pattern.find_first_of("*?[", end) < pattern.find('/', end + 1);
+      for (const Path& folder : matchesOf(pattern.substr(0, end))) {
+        std::error_code ignored;
+        if (fs::is_directory(folder, ignored) && access(folder.c_str(), listed ? R_OK | X_OK : X_OK) != 0)
+          files_.push_back({folder});
+      }
+    }
   }
 
   /// "name@N", or "name@N.suffix".

@@ -61,6 +61,7 @@ class Opener {
     };
     FileIndex index = indexFile(file, {threads, spacing, options_.stop, onProgress, keepsMappings()});
     if (file.lostPages()) return unreadable(listed.path.string() + " shrank, or its disk failed, while it was read");
+    if (!stillHolds(index, listed.path)) return unreadable(listed.path.string() + " changed while it was read");
     if (cacheable && index.complete) {
       cache_.store(index);
       stored_ = true;
@@ -134,7 +135,7 @@ Result<std::shared_ptr<const Shard>> followShard(const Shard& shard, const Index
   if (!isForeign && !hasOnlyGrown(shard.index, **file)) return fail("{} has been rewritten", path);
   if (!shard.index.complete) return nullptr;
   FileIndex index = extendIndex(shard.index, **file, options);
-  if ((*file)->lostPages()) return fail("{} has shrunk", path);
+  if ((*file)->lostPages() || !stillHolds(index, path)) return fail("{} changed while it was read", path);
   return index.complete ? std::make_shared<const Shard>(Shard{shard.file, std::move(index)}) : nullptr;
 }
 

@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
-#include "core/base/processor.h"
 #include "core/base/text.h"
 #include "core/records/framing.h"
+#include "core/records/index_cache.h"
 #include "core/records/indexer.h"
 
 namespace rs {
+
+namespace {
+
+bool isSoundRecord(const Record& record) {
+  const char* const frame = record.frame.data();
+  return payloadLength(frame) == record.payload.size() && isSoundHeader(frame) &&
+         isSoundPayload(frame, record.payload.size());
+}
+
+}  // namespace
 
 std::string damageText(const Damage& damage) {
   if (damage.kind != Damage::Kind::Oversized) return "fails its checksum";
@@ -20,7 +30,7 @@ Result<Record> RecordReader::read(std::uint64_t number) {
   if (const Status entered = enterShardOf(number); !entered) return fail(entered);
   Record record;
   if (!moveTo(number - records_.begin) || !take(record)) return changed();
-  if (record.damage == nullptr && !isSoundPayload(record.frame.data(), record.payload.size())) return changed();
+  if (justVerified_ && record.damage == nullptr && !isSoundRecord(record)) return changed();
   return record;
 }
 
@@ -28,20 +38,30 @@ Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(co
   Record record;
   for (const Range& range : records.ranges()) {
     for (std::uint64_t number = range.begin; number < range.end;) {
-      if (Status entered = enterShardOf(number); !entered) return entered;
+      if (!records_.contains(number)) {
+        if (Status entered = requireUnchanged().and_then([&] { return enterShardOf(number); }); !entered)
+          return entered;
+      }
       if (!moveTo(number - records_.begin)) return changed();
       const std::uint64_t start = next_.offset;
       bool wanted = true;
       for (const std::uint64_t end = std::min(range.end, records_.end); wanted && number < end; ++number) {
         if (!take(record)) return changed();
-        fetchAhead(record.frame);
+
         wanted = visit(record);
       }
       releaseKeptPagesSince(start);
-      if (file_->lostPages()) return changed();
-      if (!wanted) return {};
+      if (!wanted) return requireUnchanged();
     }
   }
+  return requireUnchanged();
+}
+
+/// What the checksums would have shown, where they were skipped.
+Status RecordReader::requireUnchanged() const {
+  if (records_.size() == 0) return {};
+  const Shard& shard = dataset_->shard(shard_);
+  if (file_->lostPages() || (justVerified_ && !stillHolds(shard.index, shard.file.path))) return changed();
   return {};
 }
 
@@ -49,7 +69,7 @@ Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(co
 void RecordReader::releaseKeptPagesSince(std::uint64_t offset) const {
   constexpr std::uint64_t kWorthACall = 1 << 20;
   const std::uint64_t size = next_.offset - offset;
-  if (size >= kWorthACall && file_ == dataset_->shard(shard_).mapping) file_->release(offset, size);
+  if (size >= kWorthACall && justVerified_) file_->release(offset, size);
 }
 
 Status RecordReader::enterShardOf(std::uint64_t number) {
@@ -62,13 +82,13 @@ Status RecordReader::enterShardOf(std::uint64_t number) {
   auto file = MappedFile::open(shard.file.path);
   if (!file) return fail(file);
   if (!(*file)->identity().sameContent(index.identity) && !hasOnlyGrown(index, **file)) return changed();
-  const bool keptIsCurrent = shard.mapping && shard.mapping->identity().sameContent((*file)->identity());
-  file_ = keptIsCurrent ? shard.mapping : std::move(*file);
-  const Bytes content = file_->bytes().substr(0, index.identity.size);
+  justVerified_ = shard.mapping && shard.mapping->identity().sameContent((*file)->identity());
+  source_.reset();
+  file_ = justVerified_ ? shard.mapping : std::move(*file);
   if (index.compression == Compression::None) {
-    source_ = std::make_unique<PlainSource>(content);
+    source_ = std::make_unique<FileSource>(*file_, index.identity.size);
   } else {
-    source_ = std::make_unique<CompressedSource>(content, index.compression, index.stream,
+    source_ = std::make_unique<CompressedSource>(*file_, index.identity.size, index.compression, index.stream,
                                                  CompressedSource::kNoCheckpoints, stop_);
   }
   records_ = dataset_->recordsOf(shard_);
@@ -116,12 +136,19 @@ bool RecordReader::take(Record& record) {
   record.frame = bytes.substr(0, size);
   record.payload = record.frame.substr(kHeaderSize, length);
   next_ = {next_.record + 1, next_.offset + length + kFrameOverhead};
-  return true;
+  return justVerified_ || record.damage != nullptr || isSoundRecord(record);
 }
 
 tl::unexpected<Error> RecordReader::changed() const {
   if (stop_.stop_requested()) return fail("reading was cancelled");
-  return fail("{} has changed since it was opened", dataset_->shard(shard_).file.path.string());
+  const Shard& shard = dataset_->shard(shard_);
+  if (FileIdentity::of(shard.file.path) != shard.index.identity)
+    return fail("{} has changed since it was opened", shard.file.path.string());
+  IndexCache().forget(shard.index.identity);
+  return fail(
+      "{} has changed since it was indexed, though its times have not, so its disk may be failing. Open it again to "
+      "see the damage",
+      shard.file.path.string());
 }
 
 std::vector<std::string> firstPayloads(const Dataset& dataset, std::size_t count, std::size_t bytes) {

@@ -14,7 +14,7 @@
 
 namespace rs {
 
-/// Its bytes are valid until the reader is next used.
+/// Its bytes are the reader's own copy, valid until the reader is next used.
 struct Record {
   std::uint64_t number = 0;
   std::size_t shard = 0;
@@ -38,7 +38,8 @@ class RecordReader {
   /// Cheapest in ascending order. Fails if there is no such record, or if the file is no longer what was indexed.
   Result<Record> read(std::uint64_t number);
 
-  /// Calls `visit` with each of `records` in order, until it returns false. Leaves payload checksums to the index.
+  /// Calls `visit` with each of `records` in order, until it returns false. If the file changes meanwhile, the
+  /// failure may come only at the end, and what was visited must be thrown away.
   Status forEach(const RecordSet& records, absl::FunctionRef<bool(const Record&)> visit);
 
  private:
@@ -46,6 +47,7 @@ class RecordReader {
   bool moveTo(std::uint64_t local);
   bool take(Record& record);
   void releaseKeptPagesSince(std::uint64_t offset) const;
+  [[nodiscard]] Status requireUnchanged() const;
   [[nodiscard]] tl::unexpected<Error> changed() const;
 
   const Dataset* dataset_;
@@ -55,6 +57,8 @@ class RecordReader {
   const RecordLayout* layout_ = nullptr;
   std::shared_ptr<const MappedFile> file_;
   std::unique_ptr<ByteSource> source_;
+  /// Whether this very mapping was indexed moments ago, so that its checksums need no second look.
+  bool justVerified_ = false;
   /// The next record in the file, and the first mark at or after it.
   Mark next_;
   std::size_t nextMark_ = 0;

@@ -139,6 +139,7 @@ ShardHealth healthOf(const Shard& shard) {
   if (damage.empty() && faults.empty()) return {Severity::Note, index.complete ? "intact" : "intact so far"};
   const auto isOversized = [](const StreamFault& fault) { return fault.kind == StreamFault::Kind::OversizedBlock; };
   if (damage.empty() && std::ranges::all_of(faults, isOversized)) return {Severity::Error, "oversized blocks"};
+  if (damage.empty() && faults[0].kind == StreamFault::Kind::FalseEnd) return {Severity::Error, "badly joined"};
   const bool onlyCut = (damage.empty() || damage[0].kind == Damage::Kind::Truncated) &&
                        (faults.empty() || faults[0].kind == StreamFault::Kind::CutShort);
   return {Severity::Error, onlyCut ? "truncated" : counted(std::max(damage.size(), faults.size()), "damaged place")};

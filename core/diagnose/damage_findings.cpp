@@ -106,7 +106,17 @@ Finding faultFinding(const Shard& shard, const StreamFault& fault) {
     case StreamFault::Kind::SecondZlibStream:
       finding.message = fmt::format("{}: a second zlib stream starts at {}, as when files are joined.", path, place);
       finding.effect = "TensorFlow reads only the first stream, and drops the records after it in silence.";
-      finding.fix = "Keep zlib files apart, or use gzip, whose files can be joined.";
+      finding.fix =
+          "Keep zlib files apart, or write them as one stream: `recordscope export FILE -o whole.tfrecord.gz`.";
+      break;
+    case StreamFault::Kind::FalseEnd:
+      finding.message = fmt::format(
+          "{}: TensorFlow takes the gzip member that ends at {} for the end of the file, as the member is empty or its "
+          "trailer falls into a buffer of its own. This comes of joining gzip files.",
+          path, place);
+      finding.effect = "TensorFlow drops the records after it in silence.";
+      finding.fix =
+          "Keep the files apart, or write them as one stream: `recordscope export FILE -o whole.tfrecord.gz`.";
       break;
     case StreamFault::Kind::OversizedBlock:
       finding.rule = "oversized-block";

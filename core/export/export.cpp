@@ -4,6 +4,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/export/csv_table.h"
 #include "core/export/gzip_pieces.h"

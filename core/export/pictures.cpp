@@ -1,6 +1,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/export/export.h"
 #include "core/media/render.h"
@@ -18,7 +19,7 @@ std::string fileNamePart(Bytes key) {
 
 class PictureWriter {
  public:
-  PictureWriter(const Path& folder, const Readings& readings, const std::optional<std::string>& key, int digits)
+  PictureWriter(const OutputFolder& folder, const Readings& readings, const std::optional<std::string>& key, int digits)
       : folder_(folder), readings_(readings), key_(key), digits_(digits) {}
 
   void add(const Record& record) {
@@ -65,12 +66,11 @@ class PictureWriter {
     const std::string name = fileNamePart(key);
     const std::size_t place = uses_[absl::AsciiStrToLower(name)]++;
     const std::string again = place == 0 ? "" : fmt::format("-{}", place);
-    if (status)
-      status = writeFile(folder_ / fmt::format("{:0{}}-{}{}.{}", number_, digits_, name, again, ending), content);
+    if (status) status = folder_.add(fmt::format("{:0{}}-{}{}.{}", number_, digits_, name, again, ending), content);
     ++counts.pictures;
   }
 
-  const Path& folder_;
+  const OutputFolder& folder_;
   const Readings& readings_;
   const std::optional<std::string>& key_;
   int digits_;
@@ -92,7 +92,7 @@ Result<Exported> exportPictures(const Dataset& dataset, const RecordSet& records
   const int digits = static_cast<int>(std::to_string(dataset.recordCount()).size());
   Result<Exported> exported = Exported();
   const auto work = [&](Piece& piece) -> Delivery {
-    const auto writer = std::make_shared<PictureWriter>((*output)->temporary(), readings, key, digits);
+    const auto writer = std::make_shared<PictureWriter>(**output, readings, key, digits);
     piece.forEach([&](const Record& record) { writer->add(record); });
     return [&, writer] {
       if (exported && !writer->status) exported = fail(writer->status);

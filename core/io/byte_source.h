@@ -1,30 +1,14 @@
-// Random access to a file's uncompressed bytes. All reading of records goes through this interface.
-// A source belongs to one thread; any number of them may read one file.
+// Random access to a file's bytes. All reading of records goes through this interface.
+// A source belongs to one thread; any number of them may read one file, which must outlive them.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <stop_token>
-#include <vector>
 
-#include "core/io/decoder.h"
 #include "core/io/mapped_file.h"
 
 namespace rs {
-
-/// A place where decompression can start.
-struct Checkpoint {
-  std::uint64_t offset = 0;
-  std::uint64_t compressedOffset = 0;
-  std::shared_ptr<const std::string> state;
-};
-
-/// What a first pass learns about a compressed stream. Both lists are in ascending order.
-struct StreamMap {
-  std::vector<Checkpoint> checkpoints;
-  std::vector<StreamFault> faults;
-};
 
 class ByteSource {
  public:
@@ -37,58 +21,31 @@ class ByteSource {
   virtual Bytes view(std::uint64_t offset, std::size_t wanted) = 0;
   /// The number of bytes, once it is known.
   [[nodiscard]] virtual std::optional<std::uint64_t> size() const = 0;
+
+  /// As `view`, and no more than `wanted`.
+  Bytes slice(std::uint64_t offset, std::size_t wanted) { return view(offset, wanted).substr(0, wanted); }
 };
 
-class PlainSource final : public ByteSource {
+/// Gives copies of the file's first `length` bytes, so a view stays the same even if the file does not.
+class FileSource final : public ByteSource {
  public:
-  explicit PlainSource(Bytes bytes) : bytes_(bytes) {}
-
-  Bytes view(std::uint64_t offset, std::size_t /*wanted*/) override {
-    return offset < bytes_.size() ? bytes_.substr(offset) : Bytes();
-  }
-  [[nodiscard]] std::optional<std::uint64_t> size() const override { return bytes_.size(); }
-
- private:
-  Bytes bytes_;
-};
-
-/// Holds only a sliding window of the uncompressed bytes, which grows as they arrive and never ahead of them.
-class CompressedSource final : public ByteSource {
- public:
-  /// No checkpoints are added at this spacing.
-  static constexpr std::uint64_t kNoCheckpoints = UINT64_MAX;
-
-  /// Adds to `known` as it goes, keeping checkpoints at least `spacing` compressed bytes apart.
-  /// After a stop, the bytes seem to end.
-  CompressedSource(Bytes input, Compression compression, StreamMap known = {}, std::uint64_t spacing = kNoCheckpoints,
-                   std::stop_token stop = {});
-  ~CompressedSource() override;
+  /// Copies `minCopy` bytes at a time, or more.
+  FileSource(const MappedFile& file, std::uint64_t length, std::size_t minCopy = 2048)
+      : file_(file), length_(std::min(length, file.size())), minCopy_(minCopy) {}
 
   Bytes view(std::uint64_t offset, std::size_t wanted) override;
-  [[nodiscard]] std::optional<std::uint64_t> size() const override { return size_; }
-
-  /// Inflates on a second thread, for a caller that will read everything. Only before the first `view`.
-  void readAhead() { decoder_ = readingAhead(std::move(decoder_)); }
-
-  [[nodiscard]] const StreamMap& map() const { return map_; }
-  [[nodiscard]] std::uint64_t compressedOffset() const { return decoder_->compressedOffset(); }
+  [[nodiscard]] std::optional<std::uint64_t> size() const override { return length_; }
+  [[nodiscard]] std::uint64_t length() const { return length_; }
 
  private:
-  void seekNear(std::uint64_t offset);
-  void makeRoom(std::uint64_t keepFrom, std::size_t room);
-  void decodeBlock(std::uint64_t keepFrom);
-  void learn(const DecodedBlock& block);
-
-  std::unique_ptr<Decoder> decoder_;
-  StreamMap map_;
-  std::uint64_t spacing_;
-  std::stop_token stop_;
-  char* window_ = nullptr;
+  const MappedFile& file_;
+  std::uint64_t length_;
+  std::size_t minCopy_;
+  std::unique_ptr<char[]> buffer_;
   std::size_t capacity_ = 0;
+  /// The part of the file that is in the buffer.
   std::uint64_t begin_ = 0;
   std::uint64_t end_ = 0;
-  bool ended_ = false;
-  std::optional<std::uint64_t> size_;
 };
 
 }  // namespace rs

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/base/bytes.h"
+#include "core/io/byte_source.h"
 
 namespace rs {
 
@@ -26,6 +26,8 @@ struct StreamFault {
     BadChecksum,
     TrailingBytes,
     SecondZlibStream,
+    /// The end of a sound gzip member, which TensorFlow takes for the end of the file.
+    FalseEnd,
     /// A sound Snappy block that holds more than `kLargestSnappyBlock`.
     OversizedBlock,
   };
@@ -58,8 +60,8 @@ class Decoder {
   Decoder& operator=(const Decoder&) = delete;
   virtual ~Decoder() = default;
 
-  /// The room that the next `decode` needs.
-  [[nodiscard]] virtual std::size_t nextBlockSize() const = 0;
+  /// The space that the next `decode` needs. Call it before each.
+  virtual std::size_t nextBlockSize() = 0;
   virtual DecodedBlock decode(char* out) = 0;
 
   [[nodiscard]] virtual std::uint64_t compressedOffset() const = 0;
@@ -68,8 +70,8 @@ class Decoder {
   virtual void restore(std::uint64_t compressedOffset, Bytes state) = 0;
 };
 
-std::unique_ptr<Decoder> makeDeflateDecoder(Bytes input, Compression wrapper);
-std::unique_ptr<Decoder> makeSnappyDecoder(Bytes input);
+std::unique_ptr<Decoder> makeDeflateDecoder(FileSource& input, Compression wrapper);
+std::unique_ptr<Decoder> makeSnappyDecoder(FileSource& input);
 /// Runs `inner`, whose `nextBlockSize` never changes, on a thread of its own and a few megabytes ahead.
 std::unique_ptr<Decoder> readingAhead(std::unique_ptr<Decoder> inner);
 
@@ -78,6 +80,7 @@ std::uint64_t decoderStateVersion();
 
 bool startsLikeGzip(Bytes input);
 bool startsLikeZlib(Bytes input);
-bool startsLikeSnappy(Bytes input);
+/// Whether the first block is sound.
+bool startsLikeSnappy(FileSource& input);
 
 }  // namespace rs

@@ -11,20 +11,45 @@ namespace rs {
 namespace {
 
 /// A crash can leave a file's last disk blocks as zeros. Those inflate, into endless copies of what came before.
-std::uint64_t startOfZeroTail(Bytes input) {
+std::uint64_t startOfZeroTail(FileSource& input) {
   constexpr std::size_t kLongerThanAnyTrailer = 64;
-  const std::size_t start = input.find_last_not_of('\0') + 1;
-  return input.size() - start >= kLongerThanAnyTrailer ? start : input.size();
+  constexpr std::uint64_t kStep = 64 << 10;
+  std::uint64_t start = input.length();
+  for (bool allZeros = true; allZeros && start > 0;) {
+    const std::uint64_t from = start - std::min(start, kStep);
+    start = from + input.slice(from, start - from).find_last_not_of('\0') + 1;
+    allZeros = start == from;
+  }
+  return input.length() - start >= kLongerThanAnyTrailer ? start : input.length();
 }
+
+/// Follows TensorFlow's reader from one gzip member to the next. Whenever inflating gives it no bytes, it tops up its
+/// input buffer, and if the file has nothing left for that it ends, with whatever the buffer still holds.
+struct TensorFlowBuffer {
+  static constexpr std::uint64_t kSize = 256 << 10;
+
+  /// Whether it ends after the member that ends at `end`.
+  bool endsAfter(std::uint64_t end, bool emptyMember, std::uint64_t fileSize) {
+    bool onlyTrailerLeft = false;
+    for (; filled < end; filled += kSize) onlyTrailerLeft = end - filled <= trailerSize(Compression::Gzip);
+    if (!emptyMember && !onlyTrailerLeft) return false;
+    if (filled >= fileSize) return true;
+    filled = end + kSize;
+    return false;
+  }
+
+  /// How far into the file it has read.
+  std::uint64_t filled = kSize;
+};
 
 class DeflateDecoder final : public Decoder {
  public:
-  DeflateDecoder(Bytes input, Compression wrapper)
+  DeflateDecoder(FileSource& input, Compression wrapper)
       : input_(input), wrapper_(wrapper), dataEnd_(startOfZeroTail(input)) {
     startMember(0);
   }
 
-  [[nodiscard]] std::size_t nextBlockSize() const override { return kBlockSize; }
+  std::size_t nextBlockSize() override { return kBlockSize; }
   [[nodiscard]] std::uint64_t compressedOffset() const override { return position_; }
 
   DecodedBlock decode(char* out) override {
@@ -61,6 +86,7 @@ class DeflateDecoder final : public Decoder {
     std::uint64_t work = 0;
     /// Set while a place to start again is being searched for.
     std::optional<StreamFault> lost;
+    TensorFlowBuffer tensorFlow;
   };
 
   static constexpr std::uint32_t kBlockSize = 256 << 10;
@@ -68,12 +94,19 @@ class DeflateDecoder final : public Decoder {
   void inflateInto(char* out, DecodedBlock& block) {
     state_.next_out = reinterpret_cast<std::uint8_t*>(out);
     state_.avail_out = kBlockSize;
-    // ISA-L counts its input in 32 bits, and wants it writable though it only reads.
-    const Bytes piece = input_.substr(position_, std::min<std::uint64_t>(usableBytes(), 1 << 30));
-    state_.next_in = const_cast<std::uint8_t*>(unsignedData(piece));
-    state_.avail_in = piece.size();
-    const int status = isal_inflate(&state_);
-    position_ += piece.size() - std::min<std::size_t>(state_.avail_in, piece.size());
+    int status = ISAL_DECOMP_OK;
+    do {
+      // Cut by the distance from the start alone, so that every pass meets damage alike, and no header is split.
+      constexpr std::uint64_t kPiece = 128 << 10;
+      const Bytes piece =
+          input_.slice(position_, std::min(usableBytes(), kPiece - (position_ - recovery_.start) % kPiece));
+      // ISA-L wants its input writable, though it only reads.
+      state_.next_in = const_cast<std::uint8_t*>(unsignedData(piece));
+      state_.avail_in = piece.size();
+      status = isal_inflate(&state_);
+      position_ += piece.size() - std::min<std::size_t>(state_.avail_in, piece.size());
+    } while (status == ISAL_DECOMP_OK && state_.block_state != ISAL_BLOCK_FINISH && state_.avail_in == 0 &&
+             state_.avail_out > 0 && usableBytes() > 0);
     block.size = kBlockSize - std::min(state_.avail_out, kBlockSize);
 
     if (status != ISAL_DECOMP_OK && status != ISAL_INCORRECT_CHECKSUM) {
@@ -81,18 +114,18 @@ class DeflateDecoder final : public Decoder {
     } else if (status == ISAL_INCORRECT_CHECKSUM || state_.block_state == ISAL_BLOCK_FINISH) {
       finishMember(block, status == ISAL_DECOMP_OK);
     } else if (usableBytes() == 0 && block.size < kBlockSize) {
-      breakOff(block, position_ == input_.size() ? Kind::CutShort : Kind::BadData);
+      breakOff(block, position_ == input_.length() ? Kind::CutShort : Kind::BadData);
     }
   }
 
   [[nodiscard]] std::uint64_t usableBytes() const {
     // A trailer may well end in zeros.
-    const std::uint64_t end = state_.block_state == ISAL_CHECKSUM_CHECK ? input_.size() : dataEnd_;
+    const std::uint64_t end = state_.block_state == ISAL_CHECKSUM_CHECK ? input_.length() : dataEnd_;
     return end - std::min(position_, end);
   }
 
   void startMember(std::uint64_t offset) {
-    recovery_.start = position_ = std::min<std::uint64_t>(offset, input_.size());
+    recovery_.start = position_ = std::min<std::uint64_t>(offset, input_.length());
     isal_inflate_init(&state_);
     state_.crc_flag = wrapper_ == Compression::Gzip ? ISAL_GZIP : ISAL_ZLIB;
   }
@@ -111,17 +144,19 @@ class DeflateDecoder final : public Decoder {
     // Whole bytes still in the bit buffer belong to what follows.
     position_ -= std::min<std::uint64_t>(std::max(state_.read_in_length, 0) / 8, position_ - recovery_.start);
     const bool startedInside = state_.crc_flag == ISAL_DEFLATE;
-    if (startedInside) position_ = std::min(position_ + trailerSize(wrapper_), input_.size());
-    if (!isStreamBoundary(input_.substr(position_), wrapper_)) {
+    if (startedInside) position_ = std::min(position_ + trailerSize(wrapper_), input_.length());
+    if (!isStreamBoundary(input_.view(position_, 16), wrapper_)) {
       return breakOff(block, checksumHolds && !startedInside ? Kind::TrailingBytes : Kind::BadData);
     }
     // Codes fall back into step by themselves, so a cut member may even end where a later one does.
     if (!checksumHolds && returnToOverrunMember(block)) return;
-    block.last = position_ == input_.size();
+    block.last = position_ == input_.length();
     if (!checksumHolds) {
       block.fault = StreamFault{.kind = Kind::BadChecksum, .compressedOffset = position_};
     } else if (wrapper_ == Compression::Zlib && !block.last) {
       block.fault = StreamFault{.kind = Kind::SecondZlibStream, .compressedOffset = position_};
+    } else if (!block.last && recovery_.tensorFlow.endsAfter(position_, state_.total_out == 0, input_.length())) {
+      block.fault = StreamFault{.kind = Kind::FalseEnd, .compressedOffset = position_};
     }
     startMember(position_);
   }
@@ -129,7 +164,7 @@ class DeflateDecoder final : public Decoder {
   void breakOff(DecodedBlock& block, Kind kind) {
     if (kind != Kind::TrailingBytes && returnToOverrunMember(block)) return;
     recovery_.lost = StreamFault{.kind = kind, .compressedOffset = position_};
-    position_ = std::min(std::max(position_, recovery_.start + 1), input_.size());
+    position_ = std::min(std::max(position_, recovery_.start + 1), input_.length());
   }
 
   /// Where a member was cut and another joined on, the decoder reads on for a while before it notices.
@@ -147,10 +182,10 @@ class DeflateDecoder final : public Decoder {
 
   /// A piece at a time, so that the caller can give up.
   void searchOn(DecodedBlock& block, StreamFault fault) {
-    const std::uint64_t limit = position_ + kBlockSize < dataEnd_ ? position_ + kBlockSize : input_.size();
+    const std::uint64_t limit = position_ + kBlockSize < dataEnd_ ? position_ + kBlockSize : input_.length();
     const auto start = findDeflateStart(input_, wrapper_, position_, std::min(limit, dataEnd_));
     position_ = limit;
-    if (!start && limit < input_.size()) return;
+    if (!start && limit < input_.length()) return;
     if (!start) {
       block.last = true;
     } else if (start->isMember) {
@@ -164,7 +199,7 @@ class DeflateDecoder final : public Decoder {
     recovery_.lost.reset();
   }
 
-  Bytes input_;
+  FileSource& input_;
   Compression wrapper_;
   std::uint64_t dataEnd_;
   std::uint64_t position_ = 0;
@@ -174,7 +209,7 @@ class DeflateDecoder final : public Decoder {
 
 }  // namespace
 
-std::unique_ptr<Decoder> makeDeflateDecoder(Bytes input, Compression wrapper) {
+std::unique_ptr<Decoder> makeDeflateDecoder(FileSource& input, Compression wrapper) {
   return std::make_unique<DeflateDecoder>(input, wrapper);
 }
 

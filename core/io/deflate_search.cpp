@@ -9,8 +9,6 @@
 namespace rs {
 namespace {
 
-constexpr Bytes kGzipMagic = "\x1f\x8b\x08";
-
 /// Unlike ISA-L, zlib can stop after a block's header, and it refuses codes that are incomplete.
 class TrialInflater {
  public:
@@ -35,6 +33,12 @@ class TrialInflater {
     int status = Z_OK;
     while (status == Z_OK) status = step(Z_NO_FLUSH);
     return status;
+  }
+
+  std::string readStart(Bytes input, std::size_t size) {
+    start(input);
+    step(Z_NO_FLUSH);
+    return {reinterpret_cast<const char*>(discarded_.data()), std::min<std::size_t>(size, stream_.total_out)};
   }
 
   [[nodiscard]] std::uint64_t consumed() const { return stream_.total_in; }
@@ -80,14 +84,18 @@ std::optional<Bytes> afterStoredBlock(Bytes input) {
 
 }  // namespace
 
-std::optional<DeflateStart> findDeflateStart(Bytes input, Compression wrapper, std::uint64_t from,
+std::optional<DeflateStart> findDeflateStart(FileSource& input, Compression wrapper, std::uint64_t from,
                                              std::uint64_t limit) {
+  // Two stored blocks, and the header after them.
+  constexpr std::uint64_t kBeyond = 132 << 10;
+  if (from >= limit) return std::nullopt;
+  const Bytes window = input.slice(from, limit - from + kBeyond);
   TrialInflater trial(-MAX_WBITS);
   const auto startsCodedBlock = [&](Bytes rest, int bit) {
     return couldStartCodedBlock(rest, bit) && trial.readsHeader(rest, bit);
   };
   for (std::uint64_t at = from; at < limit; ++at) {
-    const Bytes rest = input.substr(at);
+    const Bytes rest = window.substr(at - from);
     if (wrapper == Compression::Gzip && startsLikeGzip(rest)) return DeflateStart{.offset = at, .isMember = true};
     for (int bit = 0; bit < 8; ++bit) {
       if (!startsCodedBlock(rest, bit)) continue;
@@ -107,21 +115,28 @@ std::optional<DeflateStart> findDeflateStart(Bytes input, Compression wrapper, s
   return std::nullopt;
 }
 
-std::optional<std::uint64_t> findOverrunMember(Bytes input, std::uint64_t from, std::uint64_t end, std::uint64_t& work,
-                                               std::uint64_t mostWork) {
+std::optional<std::uint64_t> findOverrunMember(FileSource& input, std::uint64_t from, std::uint64_t end,
+                                               std::uint64_t& work, std::uint64_t mostWork) {
   constexpr std::uint64_t kBeyond = 64 << 10;
   TrialInflater trial(MAX_WBITS + 16);
-  const Bytes searched = input.substr(0, end + kGzipMagic.size() - 1);
-  for (auto at = searched.find(kGzipMagic, from); at != Bytes::npos && work <= mostWork;
+  if (from >= end) return std::nullopt;
+  const std::uint64_t tried = end - from + kBeyond;
+  const Bytes window = input.slice(from, tried + kGzipMagic.size());
+  const Bytes searched = window.substr(0, end - from + kGzipMagic.size() - 1);
+  for (auto at = searched.find(kGzipMagic); at != Bytes::npos && work <= mostWork;
        at = searched.find(kGzipMagic, at + 1)) {
-    const int status = trial.readAll(input.substr(at, end + kBeyond - at));
+    const int status = trial.readAll(window.substr(at, tried - at));
     const std::uint64_t reached = at + trial.consumed();
     work += trial.consumed();
     // A gzip file kept inside a record inflates too, but no other member follows it.
-    const bool whole = status == Z_STREAM_END && isStreamBoundary(input.substr(reached), Compression::Gzip);
-    if (whole || (status == Z_BUF_ERROR && reached == end + kBeyond)) return at;
+    const bool whole = status == Z_STREAM_END && isStreamBoundary(window.substr(reached), Compression::Gzip);
+    if (whole || (status == Z_BUF_ERROR && reached == tried)) return from + at;
   }
   return std::nullopt;
+}
+
+std::string startOfGzipMember(Bytes input, std::size_t size) {
+  return TrialInflater(MAX_WBITS + 16).readStart(input, size);
 }
 
 bool isStreamBoundary(Bytes rest, Compression wrapper) {

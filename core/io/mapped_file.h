@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/base/files.h"
+#include "core/base/processor.h"
 
 namespace rs {
 
@@ -28,7 +29,8 @@ struct FileIdentity {
   bool operator==(const FileIdentity&) const = default;
 };
 
-/// If the file shrinks or its disk fails, the lost pages read as zeros and `lostPages` turns true.
+/// Another program may rewrite mapped bytes between two looks at them, so whatever parses them works on a copy. If the
+/// file shrinks or its disk fails, the lost pages read as zeros and `lostPages` turns true.
 class MappedFile {
  public:
   static Result<std::shared_ptr<const MappedFile>> open(const Path& path);
@@ -39,7 +41,15 @@ class MappedFile {
   ~MappedFile();
 
   [[nodiscard]] const FileIdentity& identity() const { return identity_; }
-  [[nodiscard]] Bytes bytes() const { return bytes_; }
+  [[nodiscard]] std::uint64_t size() const { return bytes_.size(); }
+  /// The bytes must lie within the file.
+  void copy(std::uint64_t offset, std::size_t size, char* into) const {
+    const Bytes wanted = bytes_.substr(offset, size);
+    fetchAhead(wanted);
+    wanted.copy(into, size);
+  }
+  /// Only to be checksummed or hashed, which is safe whatever happens to them meanwhile.
+  [[nodiscard]] Bytes unstableBytes() const { return bytes_; }
   [[nodiscard]] bool lostPages() const;
 
   /// Maps a stretch ahead of reading it, because the processor cannot prefetch what is not mapped.

@@ -12,7 +12,7 @@ class ReadAhead final : public Decoder {
  public:
   explicit ReadAhead(std::unique_ptr<Decoder> inner) : inner_(std::move(inner)), blockSize_(inner_->nextBlockSize()) {}
 
-  [[nodiscard]] std::size_t nextBlockSize() const override { return blockSize_; }
+  std::size_t nextBlockSize() override { return blockSize_; }
   [[nodiscard]] std::uint64_t compressedOffset() const override { return compressedOffset_; }
   [[nodiscard]] std::string saveState() const override { return state_; }
 

@@ -14,25 +14,35 @@ constexpr std::size_t kSizeBytes = 4;
 // Three bytes copy at most 64.
 constexpr std::size_t kMostGrowth = 22;
 
-/// The block's compressed bytes; nothing if the input ends first.
-std::optional<Bytes> snappyBlock(Bytes input) {
-  if (input.size() < kSizeBytes) return std::nullopt;
-  const std::size_t size = __builtin_bswap32(load<std::uint32_t>(input.data()));
-  return size <= input.size() - kSizeBytes ? std::optional(input.substr(kSizeBytes, size)) : std::nullopt;
-}
+// Five bytes copy at least one.
+constexpr std::size_t kMaxShrinkage = 5;
 
-/// As much of the block as the input has.
-Bytes presentPart(Bytes input) {
-  return snappyBlock(input).value_or(input.substr(std::min(input.size(), kSizeBytes)));
-}
+/// What the first bytes of a block say.
+struct BlockHead {
+  static BlockHead at(FileSource& input, std::uint64_t offset) {
+    constexpr std::size_t kLongestVarint = 5;
+    const Bytes bytes = input.slice(offset, kSizeBytes + kLongestVarint);
+    if (bytes.size() < kSizeBytes) return {};
+    const std::uint64_t stated = __builtin_bswap32(load<std::uint32_t>(bytes.data()));
+    const std::uint64_t left = input.length() - offset - kSizeBytes;
+    BlockHead head{.size = std::min(stated, left), .whole = stated <= left};
+    const Bytes varint = bytes.substr(kSizeBytes, head.size);
+    std::size_t unpacked = 0;
+    if (snappy::GetUncompressedLength(varint.data(), varint.size(), &unpacked)) head.unpacked = unpacked;
+    return head;
+  }
 
-/// Nothing if the block claims more than its bytes could give.
-std::optional<std::size_t> unpackedSize(Bytes block) {
-  std::size_t size = 0;
-  const bool possible =
-      snappy::GetUncompressedLength(block.data(), block.size(), &size) && size <= block.size() * kMostGrowth;
-  return possible ? std::optional(size) : std::nullopt;
-}
+  /// As many of the block's bytes as could be of use.
+  [[nodiscard]] std::uint64_t usefulSize() const { return std::min(size, (unpacked.value_or(0) + 1) * kMaxShrinkage); }
+  [[nodiscard]] bool plausible() const {
+    return whole && unpacked && *unpacked <= size * kMostGrowth && usefulSize() == size;
+  }
+
+  /// Of the compressed bytes that the input has, and whether that is all of them.
+  std::uint64_t size = 0;
+  bool whole = false;
+  std::optional<std::uint64_t> unpacked;
+};
 
 /// Hands out a little at a time, so that what is left shows how far Snappy read.
 class SippedSource final : public snappy::ByteArraySource {
@@ -48,30 +58,28 @@ class SippedSource final : public snappy::ByteArraySource {
 
 class SnappyDecoder final : public Decoder {
  public:
-  explicit SnappyDecoder(Bytes input) : input_(input) {}
+  explicit SnappyDecoder(FileSource& input) : input_(input) {}
 
-  [[nodiscard]] std::size_t nextBlockSize() const override {
-    const Bytes block = presentPart(input_.substr(position_));
-    std::size_t claimed = 0;
-    return snappy::GetUncompressedLength(block.data(), block.size(), &claimed)
-               ? std::min(claimed, block.size() * kMostGrowth)
-               : 0;
+  /// Keeps the block, so that `decode` unpacks the very bytes that gave this size.
+  std::size_t nextBlockSize() override {
+    head_ = BlockHead::at(input_, position_);
+    block_ = input_.slice(position_ + kSizeBytes, head_.usefulSize());
+    claimed_ = 0;
+    if (!snappy::GetUncompressedLength(block_.data(), block_.size(), &claimed_)) claimed_ = 0;
+    return std::min(claimed_, block_.size() * kMostGrowth);
   }
 
   DecodedBlock decode(char* out) override {
-    const auto block = snappyBlock(input_.substr(position_));
-    const auto size = block ? unpackedSize(*block) : std::nullopt;
-    if (size && snappy::RawUncompress(block->data(), block->size(), out)) {
-      return finishBlock(*block, *size);
-    }
-    const std::uint64_t start = std::exchange(position_, nextSoundBlock(position_ + 1, input_.size()));
+    if (head_.plausible() && head_.unpacked == claimed_ && snappy::RawUncompress(block_.data(), block_.size(), out))
+      return finishBlock(block_, claimed_);
+    const std::uint64_t start = std::exchange(position_, nextSoundBlock(position_ + 1, input_.length()));
     // What comes before the damage in a block is still good.
-    const Bytes part = presentPart(input_.substr(start, position_ - start));
+    const Bytes part = Bytes(block_).substr(0, position_ - std::min(position_, start + kSizeBytes));
     snappy::ByteArraySource source(part.data(), part.size());
     snappy::UncheckedByteArraySink sink(out);
     snappy::UncompressAsMuchAsPossible(&source, &sink);
-    const bool last = position_ == input_.size();
-    const auto kind = !block && last ? StreamFault::Kind::CutShort : StreamFault::Kind::BadData;
+    const bool last = position_ == input_.length();
+    const auto kind = !head_.whole && last ? StreamFault::Kind::CutShort : StreamFault::Kind::BadData;
     return {.size = static_cast<std::size_t>(sink.CurrentDestination() - out),
             .fault = StreamFault{.kind = kind, .compressedOffset = start, .skipped = position_ - start},
             .last = last};
@@ -85,7 +93,7 @@ class SnappyDecoder final : public Decoder {
   }
   void restore(std::uint64_t compressedOffset, Bytes state) override {
     tried_ = state.size() == sizeof tried_ ? load<std::uint64_t>(state.data()) : 0;
-    position_ = std::min<std::uint64_t>(compressedOffset, input_.size());
+    position_ = std::min<std::uint64_t>(compressedOffset, input_.length());
   }
 
  private:
@@ -94,7 +102,7 @@ class SnappyDecoder final : public Decoder {
     DecodedBlock done{.size = size};
     if (size > kLargestSnappyBlock)
       done.fault = StreamFault{.kind = StreamFault::Kind::OversizedBlock, .compressedOffset = start};
-    if (position_ < input_.size() && !endOfBlockAt(position_)) {
+    if (position_ < input_.length() && !endOfBlockAt(position_)) {
       // Blocks have no checksum, so one that has lost bytes may decode, and take in the start of the next.
       const std::uint64_t inside = nextSoundBlock(start + 1, position_);
       std::optional<std::uint64_t> reached = inside;
@@ -104,14 +112,14 @@ class SnappyDecoder final : public Decoder {
         position_ = inside;
       }
     }
-    done.last = position_ == input_.size();
+    done.last = position_ == input_.length();
     return done;
   }
 
   /// Judged by the block's sizes alone.
-  [[nodiscard]] std::optional<std::uint64_t> endOfBlockAt(std::uint64_t offset) const {
-    const auto block = snappyBlock(input_.substr(offset));
-    return block && unpackedSize(*block) ? std::optional(offset + kSizeBytes + block->size()) : std::nullopt;
+  std::optional<std::uint64_t> endOfBlockAt(std::uint64_t offset) {
+    const BlockHead head = BlockHead::at(input_, offset);
+    return head.plausible() ? std::optional(offset + kSizeBytes + head.size) : std::nullopt;
   }
 
   /// `limit` if there is none before it.
@@ -121,17 +129,23 @@ class SnappyDecoder final : public Decoder {
     constexpr std::size_t kLargestTried = 1 << 20;
     for (std::uint64_t at = from; at < limit; ++at) {
       // Trials are rationed, so that the time stays linear whatever the file holds.
-      if (input_[at] != 0 || tried_ > 32 * at + 8 * kLargestTried) continue;
-      const auto block = snappyBlock(input_.substr(at, kLargestTried));
-      if (!block || block->size() < kSmallestTrusted || unpackedSize(*block).value_or(0) == 0) continue;
-      SippedSource source(*block);
+      if (input_.view(at, 1)[0] != 0 || tried_ > 32 * at + 8 * kLargestTried) continue;
+      const BlockHead head = BlockHead::at(input_, at);
+      if (!head.plausible() || head.size < kSmallestTrusted || head.size > kLargestTried || head.unpacked == 0)
+        continue;
+      // With what follows, so that the next trials need no copy of their own.
+      if (input_.view(at, 1).size() < kSizeBytes + head.size) input_.view(at, 2 * kLargestTried);
+      SippedSource source(input_.slice(at + kSizeBytes, head.size));
       if (snappy::IsValidCompressed(&source)) return at;
-      tried_ += block->size() - source.Available();
+      tried_ += head.size - source.Available();
     }
     return limit;
   }
 
-  Bytes input_;
+  FileSource& input_;
+  BlockHead head_;
+  std::string block_;
+  std::size_t claimed_ = 0;
   std::uint64_t position_ = 0;
   /// Bytes read in trying places that were no block.
   std::uint64_t tried_ = 0;
@@ -139,13 +153,15 @@ class SnappyDecoder final : public Decoder {
 
 }  // namespace
 
-std::unique_ptr<Decoder> makeSnappyDecoder(Bytes input) {
+std::unique_ptr<Decoder> makeSnappyDecoder(FileSource& input) {
   return std::make_unique<SnappyDecoder>(input);
 }
 
-bool startsLikeSnappy(Bytes input) {
-  const auto block = snappyBlock(input);
-  return block && unpackedSize(*block).value_or(0) > 0 && snappy::IsValidCompressedBuffer(block->data(), block->size());
+bool startsLikeSnappy(FileSource& input) {
+  const BlockHead head = BlockHead::at(input, 0);
+  if (!head.plausible() || head.unpacked == 0) return false;
+  const Bytes block = input.slice(kSizeBytes, head.size);
+  return snappy::IsValidCompressedBuffer(block.data(), block.size());
 }
 
 }  // namespace rs

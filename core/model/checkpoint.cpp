@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/graph/graph.h"
 #include "core/model/model_folder.h"

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include "core/base/csv.h"
+#include "core/base/output.h"
 #include "core/base/text.h"
 
 namespace rs {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/base/files.h"
+#include "core/base/output.h"
 #include "core/graph/port.h"
 #include "core/predict/prediction.h"
 

@@ -1,12 +1,14 @@
 #include "core/records/file_format.h"
 
 #include <array>
+#include <bit>
 
 #include <absl/strings/ascii.h>
 
 #include "core/base/text.h"
 #include "core/example/example.h"
-#include "core/io/byte_source.h"
+#include "core/io/compressed_source.h"
+#include "core/io/deflate_search.h"
 #include "core/records/framing.h"
 
 namespace rs {
@@ -57,46 +59,74 @@ std::string_view nameOfForeign(Bytes head) {
   return isPage ? "an HTML page" : "text";
 }
 
+/// Gzip's mark, or that with one bit flipped.
+bool hasGzipMark(Bytes head) {
+  constexpr std::uint32_t kMark = 0x088B1F;
+  return head.size() >= 4 && std::popcount((load<std::uint32_t>(head.data()) & 0xFFFFFF) ^ kMark) <= 1;
+}
+
 /// Nothing if the content is not compressed in this way after all.
-std::optional<FileFormat> formatUnder(Bytes content, Compression compression) {
+std::optional<FileFormat> formatUnder(const MappedFile& file, Compression compression) {
   constexpr std::size_t kProbedInput = 1 << 20;
-  CompressedSource source(content.substr(0, kProbedInput), compression, {}, 0);
+  CompressedSource source(file, kProbedInput, compression, {}, 0);
   const Bytes head = source.view(0, kProbedBytes).substr(0, kProbedBytes);
   const auto& faults = source.map().faults;
   const bool undecodable = !faults.empty() && faults[0].kind == StreamFault::Kind::BadData;
   // Gzip's mark is long enough to trust. One file in 500 starts like zlib by chance.
   if (compression == Compression::Zlib && undecodable && !startsWithHeader(head)) return std::nullopt;
   // Snappy has no mark, and its first block may be cut or damaged.
-  if (compression == Compression::Snappy && !startsWithHeader(head) && !startsLikeSnappy(content)) return std::nullopt;
-  const std::string_view inside = nameOfForeign(head);
+  if (FileSource whole(file, file.size());
+      compression == Compression::Snappy && !startsWithHeader(head) && !startsLikeSnappy(whole))
+    return std::nullopt;
+  // What damage makes of the first bytes says nothing of the rest.
+  const bool damaged = undecodable || (!faults.empty() && faults[0].kind == StreamFault::Kind::BadChecksum);
+  const std::string_view inside = damaged ? "" : nameOfForeign(head);
   return FileFormat{compression,
                     inside.empty() ? "" : fmt::format("{} inside {}", inside, compressionName(compression))};
 }
 
 }  // namespace
 
-FileFormat detectFormat(Bytes content) {
+FileFormat detectFormat(const MappedFile& file) {
+  FileSource source(file, file.size());
+  const Bytes head = source.slice(0, kProbedBytes);
   // First, because a record's length can look like any other mark.
-  if (startsWithHeader(content)) return {};
+  if (startsWithHeader(head)) return {};
   std::optional<FileFormat> format;
-  if (startsLikeGzip(content)) format = formatUnder(content, Compression::Gzip);
+
+  if (hasGzipMark(head)) format = formatUnder(file, Compression::Gzip);
   if (format) return *format;
-  if (const std::string_view name = nameOfForeign(content.substr(0, kProbedBytes)); !name.empty()) {
-    return {.foreign = std::string(name)};
-  }
-  if (startsLikeZlib(content)) format = formatUnder(content, Compression::Zlib);
-  if (!format) format = formatUnder(content, Compression::Snappy);
+  if (const std::string_view name = nameOfForeign(head); !name.empty()) return {.foreign = std::string(name)};
+  if (startsLikeZlib(head)) format = formatUnder(file, Compression::Zlib);
+  if (!format) format = formatUnder(file, Compression::Snappy);
   return format.value_or(FileFormat{});
 }
 
-std::string describeHeaderless(Bytes content, Compression compression) {
+bool hasGzipMemberOfRecords(const MappedFile& file) {
+  constexpr std::size_t kStep = 1 << 20;
+  constexpr std::size_t kTried = 4096;
+  FileSource source(file, file.size());
+  for (std::uint64_t from = 0; from < file.size(); from += kStep) {
+    const Bytes window = source.slice(from, kStep + kTried);
+    for (std::size_t at = window.find(kGzipMagic); at < kStep; at = window.find(kGzipMagic, at + 1)) {
+      if (startsWithHeader(startOfGzipMember(window.substr(at, kTried), kHeaderSize))) return true;
+    }
+  }
+  return false;
+}
+
+std::string describeHeaderless(const MappedFile& file, Compression compression) {
+  constexpr std::size_t kLargestStudied = 64 << 20;
   if (compression != Compression::None) return fmt::format("other data inside {}", compressionName(compression));
-  if (content.find_first_not_of('\0') == Bytes::npos) return "nothing but zero bytes";
+  FileSource source(file, file.size());
+  const Bytes content = source.slice(0, kLargestStudied);
+  if (content.find_first_not_of('\0') == Bytes::npos)
+    return content.size() == file.size() ? "nothing but zero bytes" : "zero bytes, with no record header after them";
   WireReader reader(content);
   for (WireField field; reader.next(field);) {
   }
-  if (!reader.finished()) return "binary data with no record header anywhere";
-  const bool isExample = content.size() < (64 << 20) && Example(content).kind() != PayloadKind::Other;
+  if (!reader.finished() || content.size() < file.size()) return "binary data with no record header anywhere";
+  const bool isExample = Example(content).kind() != PayloadKind::Other;
   return isExample ? "a bare protobuf: an Example with no record frame" : "a bare protobuf message";
 }
 

@@ -13,9 +13,11 @@ struct FileFormat {
   std::string foreign;
 };
 
-FileFormat detectFormat(Bytes content);
+FileFormat detectFormat(const MappedFile& file);
+/// For a file with no record header in it: whether it is gzip that has lost its start, by a later member of records.
+bool hasGzipMemberOfRecords(const MappedFile& file);
 
 /// What to call a file in which not one record header was found.
-std::string describeHeaderless(Bytes content, Compression compression);
+std::string describeHeaderless(const MappedFile& file, Compression compression);
 
 }  // namespace rs

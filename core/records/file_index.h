@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/io/byte_source.h"
+#include "core/io/compressed_source.h"
 
 namespace rs {
 

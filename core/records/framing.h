@@ -54,7 +54,10 @@ inline std::uint32_t storedCrc(Bytes bytes) {
 
 /// `header` must have `kHeaderSize` bytes.
 inline std::uint64_t payloadLength(const char* header) {
-  return load<std::uint64_t>(header);
+  auto length = load<std::uint64_t>(header);
+  // The walker reads mapped bytes. Having checked a length, it must not be given a fresh one by the compiler.
+  asm("" : "+r"(length));
+  return length;
 }
 
 inline bool isSoundHeader(const char* header) {

@@ -5,11 +5,13 @@
 
 #include <xxhash.h>
 
+#include "core/base/output.h"
+
 namespace rs {
 namespace {
 
 // Raise this when the layout of an entry, or what the indexer finds in a file, changes.
-constexpr std::uint64_t kCacheVersion = 3;
+constexpr std::uint64_t kCacheVersion = 4;
 
 struct EntryHead {
   std::uint64_t version = kCacheVersion;
@@ -107,9 +109,9 @@ Path IndexCache::entryPath(const FileIdentity& identity) const {
 
 std::optional<FileIndex> IndexCache::load(const FileIdentity& identity, std::uint64_t checkpointSpacing) const {
   const Path path = entryPath(identity);
-  const auto entry = MappedFile::open(path);
+  const auto entry = readFile(path, kDefaultCapacity);
   if (!entry) return std::nullopt;
-  EntryReader reader((*entry)->bytes());
+  EntryReader reader(*entry);
   EntryHead head;
   reader.value(head);
   if (!reader.sound() || head != EntryHead{.identity = identity}) return std::nullopt;
@@ -129,7 +131,7 @@ std::optional<FileIndex> IndexCache::load(const FileIdentity& identity, std::uin
     checkpoint.state = std::make_shared<const std::string>(std::move(state));
     index.stream.checkpoints.push_back(std::move(checkpoint));
   }
-  if (!reader.sound() || (*entry)->lostPages()) return std::nullopt;
+  if (!reader.sound()) return std::nullopt;
   std::error_code ignored;
   std::filesystem::last_write_time(path, std::chrono::file_clock::now(), ignored);
   return index;
@@ -150,7 +152,12 @@ void IndexCache::store(const FileIndex& index) const {
   if (std::filesystem::create_directories(folder_, error)) {
     std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, error);
   }
-  std::ignore = writeFile(entryPath(index.identity), writer.finish());
+  std::ignore = writeFile(entryPath(index.identity), writer.finish(), Durability::Cache);
+}
+
+void IndexCache::forget(const FileIdentity& identity) const {
+  std::error_code ignored;
+  std::filesystem::remove(entryPath(identity), ignored);
 }
 
 void IndexCache::trim() const {

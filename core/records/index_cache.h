@@ -22,6 +22,8 @@ class IndexCache {
   /// Only an index of the file exactly as it is now. Checkpoints closer than `checkpointSpacing` are left out.
   [[nodiscard]] std::optional<FileIndex> load(const FileIdentity& identity, std::uint64_t checkpointSpacing) const;
   void store(const FileIndex& index) const;
+  /// For a file that turned out not to be as its entry says.
+  void forget(const FileIdentity& identity) const;
   /// Removes the entries that were used longest ago until the rest fit, and what killed writers left.
   void trim() const;
 

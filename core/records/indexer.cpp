@@ -16,6 +16,20 @@ namespace {
 constexpr std::uint64_t kFirstStretch = 256 << 10;
 constexpr std::uint64_t kStretch = 16 << 20;
 
+/// The mapping itself, with no copy. The walker only checksums what it sees, and reads each length once.
+class MappedSource final : public ByteSource {
+ public:
+  explicit MappedSource(const MappedFile& file) : bytes_(file.unstableBytes()) {}
+
+  Bytes view(std::uint64_t offset, std::size_t /*wanted*/) override {
+    return offset < bytes_.size() ? bytes_.substr(offset) : Bytes();
+  }
+  [[nodiscard]] std::optional<std::uint64_t> size() const override { return bytes_.size(); }
+
+ private:
+  Bytes bytes_;
+};
+
 std::uint64_t hashEdges(Bytes content) {
   constexpr std::size_t kEdge = 4096;
   const std::size_t edge = std::min(content.size(), kEdge);
@@ -30,7 +44,7 @@ void report(const FileIndex& index, const IndexOptions& options) {
 std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const MappedFile& file, Range stretch,
                                                                    const IndexOptions& options) {
   constexpr std::uint64_t kSearched = 2 << 20;
-  PlainSource source(file.bytes());
+  MappedSource source(file);
   RecordLayout layout;
   const auto first =
       Walker(source, layout, options.stop).findHeader(stretch.begin, std::min(stretch.end, stretch.begin + kSearched));
@@ -44,7 +58,7 @@ std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const MappedF
 
 /// Stretches are walked in parallel from guessed starts. A guess counts only if the walk before it ends there.
 void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
-  const std::uint64_t size = file.bytes().size();
+  const std::uint64_t size = file.size();
   std::vector<Range> stretches;
   for (std::uint64_t at = index.layout.end.offset; at < size; at = stretches.back().end) {
     stretches.push_back({at, std::min(size, at + (at == 0 ? kFirstStretch : kStretch))});
@@ -55,7 +69,7 @@ void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& op
       if (guess && guess->first == index.layout.end.offset) {
         index.layout.append(guess->second);
       } else {
-        PlainSource source(file.bytes());
+        MappedSource source(file);
         Walker(source, index.layout, options.stop).walkTo(stretch.end);
       }
       index.bytesDone = index.layout.end.offset;
@@ -67,9 +81,9 @@ void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& op
 }
 
 void indexCompressed(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
-  CompressedSource source(file.bytes(), index.compression, index.stream, options.checkpointSpacing, options.stop);
+  CompressedSource source(file, file.size(), index.compression, index.stream, options.checkpointSpacing, options.stop);
   // Inflating is most of the work and cannot be split, so all else is left to this thread.
-  const bool worthAThread = index.compression != Compression::Snappy && file.bytes().size() > kFirstStretch;
+  const bool worthAThread = index.compression != Compression::Snappy && file.size() > kFirstStretch;
   if (options.threads > 1 && worthAThread) source.readAhead();
   Walker walker(source, index.layout, options.stop);
   for (std::uint64_t stretch = kFirstStretch; walker.walkTo(index.layout.end.offset + stretch); stretch = kStretch) {
@@ -80,6 +94,10 @@ void indexCompressed(FileIndex& index, const MappedFile& file, const IndexOption
   }
   index.stream = source.map();
   index.complete = !options.stop.stop_requested();
+  // With only empty members after it, TensorFlow loses nothing.
+  std::erase_if(index.stream.faults, [&](const StreamFault& fault) {
+    return fault.kind == StreamFault::Kind::FalseEnd && fault.offset == index.layout.end.offset;
+  });
 }
 
 bool foundNoHeader(const FileIndex& index) {
@@ -89,7 +107,7 @@ bool foundNoHeader(const FileIndex& index) {
 
 FileIndex indexRest(FileIndex index, const MappedFile& file, const IndexOptions& options) {
   index.identity = file.identity();
-  index.edgeHash = hashEdges(file.bytes());
+  index.edgeHash = hashEdges(file.unstableBytes());
   if (!index.foreign.empty()) {
     index.complete = true;
   } else if (index.compression == Compression::None) {
@@ -97,9 +115,11 @@ FileIndex indexRest(FileIndex index, const MappedFile& file, const IndexOptions&
   } else {
     indexCompressed(index, file, options);
   }
-  if (index.complete) index.bytesDone = file.bytes().size();
+  if (index.complete) index.bytesDone = file.size();
   if (index.complete && foundNoHeader(index)) {
-    index.foreign = describeHeaderless(file.bytes(), index.compression);
+    if (index.compression == Compression::None && hasGzipMemberOfRecords(file))
+      return indexRest({.compression = Compression::Gzip}, file, options);
+    index.foreign = describeHeaderless(file, index.compression);
     index.layout = {};
     index.stream = {};
   }
@@ -109,13 +129,20 @@ FileIndex indexRest(FileIndex index, const MappedFile& file, const IndexOptions&
 }  // namespace
 
 FileIndex indexFile(const MappedFile& file, const IndexOptions& options) {
-  FileFormat format = detectFormat(file.bytes());
+  FileFormat format = detectFormat(file);
   return indexRest({.compression = format.compression, .foreign = std::move(format.foreign)}, file, options);
 }
 
 bool hasOnlyGrown(const FileIndex& index, const MappedFile& file) {
   return file.identity().sameFile(index.identity) && file.identity().size > index.identity.size &&
-         hashEdges(file.bytes().substr(0, index.identity.size)) == index.edgeHash;
+         hashEdges(file.unstableBytes().substr(0, index.identity.size)) == index.edgeHash;
+}
+
+bool stillHolds(const FileIndex& index, const Path& path) {
+  const auto now = FileIdentity::of(path);
+  if (!now || !now->sameFile(index.identity) || now->sameContent(index.identity)) return true;
+  const auto file = MappedFile::open(path);
+  return file && hasOnlyGrown(index, **file);
 }
 
 FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOptions& options) {
@@ -127,7 +154,8 @@ FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOption
   std::erase_if(index.stream.checkpoints, [&](const Checkpoint& at) { return at.offset > index.layout.end.offset; });
   const std::uint64_t kept = index.stream.checkpoints.empty() ? 0 : index.stream.checkpoints.back().offset;
   std::erase_if(index.stream.faults, [&](const StreamFault& fault) {
-    return fault.offset > kept || fault.kind == StreamFault::Kind::CutShort;
+    return fault.offset > kept || fault.kind == StreamFault::Kind::CutShort ||
+           fault.kind == StreamFault::Kind::FalseEnd;
   });
   return indexRest(std::move(index), file, options);
 }

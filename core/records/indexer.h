@@ -25,6 +25,9 @@ FileIndex indexFile(const MappedFile& file, const IndexOptions& options);
 /// Whether `file` is the indexed one with more bytes at its end.
 bool hasOnlyGrown(const FileIndex& index, const MappedFile& file);
 
+/// After reading a mapping of the indexed file: false if that was cut or rewritten meanwhile. A mapping keeps the
+/// content of a file that is deleted or replaced.
+bool stillHolds(const FileIndex& index, const Path& path);
 /// Reads only what was added to a file that `hasOnlyGrown`.
 FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOptions& options);
 

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <random>
 
+#include "core/base/output.h"
 #include "tests/benchmarks/gauges.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"

@@ -5,6 +5,7 @@
 
 #include <sys/resource.h>
 
+#include "core/base/output.h"
 #include "core/records/index_cache.h"
 #include "core/records/indexer.h"
 #include "tests/reader/reading.h"
@@ -101,7 +102,9 @@ TEST_F(Cache, AWriterKilledHalfWayLeavesNoEntryAndIsSweptUpLater) {
   };
   EXPECT_EXIT(dieWhileStoring(), testing::KilledBySignal(SIGKILL), "");
   EXPECT_FALSE(cache.load(index.identity, 0));
-  const Path left = entries().at(0);
+  // As it leaves on a file system with no unnamed files.
+  const Path left = folder / ".recordscope-1-1.partial";
+  std::ofstream(left) << "half";
   cache.store(index);
   cache.trim();
   EXPECT_TRUE(fs::exists(left)) << "its writer might still be running";

@@ -6,6 +6,8 @@
 #include <absl/strings/str_replace.h>
 #include <sys/wait.h>
 
+#include "core/base/output.h"
+
 namespace rs::test {
 namespace {
 
@@ -29,7 +31,8 @@ Scratch::~Scratch() {
 Path Scratch::write(const Path& name, Bytes content) const {
   Path file = path_ / name;
   std::filesystem::create_directories(file.parent_path());
-  if (const Status written = writeFile(file, content); !written) throw std::runtime_error(written.error().message);
+  if (const Status written = writeFile(file, content, Durability::Cache); !written)
+    throw std::runtime_error(written.error().message);
   return file;
 }
 

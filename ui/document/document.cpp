@@ -128,6 +128,12 @@ void Document::sample(bool infer) {
   });
 }
 
+std::vector<Path> Document::otherInputs() const {
+  std::vector<Path> all;
+  for (const auto& [role, paths] : inputs_) all.insert(all.end(), paths.begin(), paths.end());
+  return all;
+}
+
 void Document::setView(const std::string& key, const std::optional<View>& view) {
   readings_ = readings_.with(key, view);
   Settings(names_).setViews(readings_.views());

@@ -4,6 +4,7 @@
 #include <QObject>
 #include <QTimer>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,10 @@ class Document : public QObject {
   [[nodiscard]] bool knowsKey(const std::string& key) const { return knownKeys_.contains(key); }
   void addKeys(std::vector<std::string> keys);
 
+  /// Other files or folders that are being read, such as the "labels" or the "model". Nothing is saved over them.
+  void setInput(const std::string& role, std::vector<Path> paths) { inputs_[role] = std::move(paths); }
+  [[nodiscard]] std::vector<Path> otherInputs() const;
+
  signals:
   /// Another dataset, or none: forget everything about the former one.
   void reset();
@@ -87,6 +92,7 @@ class Document : public QObject {
   std::vector<std::string> pictureKeys_;
   std::vector<std::string> keys_;
   absl::flat_hash_set<std::string> knownKeys_;
+  std::map<std::string, std::vector<Path>> inputs_;
   QTimer followTimer_;
   Job indexing_{Job::Priority::Background};
   Job sampling_;

@@ -71,6 +71,7 @@ void Labelling::open(const Path& path) {
     const auto map = std::make_shared<const LabelMap>(std::move(*read));
     job.post([this, map, ofRecords = ClassNaming(*map, false), ofObjects = ClassNaming(*map, true)] {
       map_ = map;
+      document_.setInput("labels", {map->path});
       ofRecords_ = ofRecords;
       ofObjects_ = ofObjects;
       Settings(document_.names()).setBytesList(kLabelsSetting, {map->path});
@@ -87,6 +88,7 @@ void Labelling::close() {
 void Labelling::forget() {
   reading_.cancel();
   map_.reset();
+  document_.setInput("labels", {});
   ofRecords_ = ofObjects_ = {};
   emit changed();
 }

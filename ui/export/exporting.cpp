@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "core/base/output.h"
 #include "core/diagnose/dry_run.h"
 #include "core/export/kept_records.h"
 #include "core/export/report.h"

@@ -5,6 +5,7 @@
 #include <QStandardPaths>
 #include <set>
 
+#include "core/base/output.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -31,6 +32,8 @@ void Saver::askForPath(const QString& title, const QString& name, const QString&
   connect(dialog, &QFileDialog::fileSelected, this, [this, use](const QString& file) {
     Settings().setValue(kSavingFolder, QFileInfo(file).path());
     Settings(document_.names()).setValue(kSavingFolder, QFileInfo(file).path());
+    if (const Status allowed = refuseOverwrite(document_.otherInputs(), localPath(file)); !allowed)
+      return complain(sentence(allowed.error().message));
     use(localPath(file));
   });
   dialog->open();

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/base/files.h"
+#include "core/base/output.h"
 #include "tests/fuzz/targets.h"
 
 namespace {
