@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/diagnose/schema_tally.h"
 #include "core/diagnose/spec_tally.h"
 
 namespace rs {
@@ -11,6 +12,8 @@ namespace {
 constexpr std::string_view kSpecFault = "feature";
 constexpr std::string_view kRecordFault = "record";
 constexpr std::string_view kAllDefaults = "defaults";
+constexpr std::string_view kValueNotJudged = "not judged";
+constexpr std::string_view kValuePastLimit = "past a limit";
 
 /// A feature and a list may share a key, so flags go by the place in the spec.
 std::string flagKey(std::size_t place) {
@@ -18,13 +21,17 @@ std::string flagKey(std::size_t place) {
 }
 
 struct DryRunSums {
+  explicit DryRunSums(const ParseSpec& spec) : tallies(spec.features.size()), schema(spec.constraints) {}
+
   std::vector<SpecTally> tallies;
+  SchemaTally schema;
   Flags flags;
   std::uint64_t records = 0;
   std::uint64_t rejected = 0;
 
-  void add(const Record& record, const ParseSpec& spec, SpecJudge& judge, std::optional<Fault> only) {
+  void add(const Record& record, SpecJudge& judge, std::optional<Fault> only) {
     ++records;
+    schema.add(record);
     if (!judge.judge(record.payload)) {
       if (!only) flags.raise(kRecordFault, "", record.number);
       ++rejected;
@@ -37,9 +44,14 @@ struct DryRunSums {
       tallies[place].see(seen);
       hasAny |= seen.present;
       if (seen.fault == Fault::None || seen.fault != only.value_or(seen.fault)) continue;
-      tallies[place].blame(record.number, spec.features[place], seen);
+      if (seen.fault >= Fault::NotJudged) {
+        flags.raise(seen.fault == Fault::PastLimit ? kValuePastLimit : kValueNotJudged, flagKey(place), record.number,
+                    [&] { return judge.causeAt(place); });
+        continue;
+      }
+      tallies[place].blame(record.number, seen, judge.causeAt(place));
       flags.raise(kSpecFault, flagKey(place), record.number);
-      rejects |= seen.fault != Fault::Spilled;
+      rejects |= isRejection(seen.fault);
     }
     rejected += rejects ? 1 : 0;
     if (!rejects && !hasAny) flags.raise(kAllDefaults, "", record.number);
@@ -47,6 +59,7 @@ struct DryRunSums {
 
   void merge(const DryRunSums& piece) {
     for (std::size_t place = 0; place < tallies.size(); ++place) tallies[place].merge(piece.tallies[place]);
+    schema.merge(piece.schema);
     flags.merge(piece.flags, 0);
     records += piece.records;
     rejected += piece.rejected;
@@ -61,14 +74,7 @@ void settleOp(ParseSpec& spec, std::span<const Example> samples) {
         });
   }
   if (std::ranges::any_of(spec.features, &FeatureSpec::isList)) spec.op = ParseSpec::Op::SequenceExample;
-  for (FeatureSpec& feature : spec.features) {
-    if (!feature.refusal.empty()) continue;
-    const bool rows = feature.form == FeatureSpec::Form::Rows;
-    if (rows && !feature.isList && feature.required)
-      feature.refusal = "outside a SequenceExample's lists, a FixedLenSequenceFeature needs allow_missing=True";
-    if (feature.isList && feature.form == FeatureSpec::Form::Fixed)
-      feature.refusal = "a feature list needs a FixedLenSequenceFeature, not a FixedLenFeature";
-  }
+  addRefusals(spec);
 }
 
 std::set<std::string_view> keysOfSpec(const ParseSpec& spec) {
@@ -119,6 +125,22 @@ std::optional<Finding> neverFound(const FeatureSpec& wanted, std::span<const std
                  .feature = wanted.key};
 }
 
+void reportUnjudgedValues(const DryRunSums& sums, std::size_t place, DryRun& run) {
+  const std::string& key = run.spec.features[place].key;
+  for (const std::string_view reason : {kValuePastLimit, kValueNotJudged}) {
+    const Offenders& odd = sums.flags.of(reason, flagKey(place));
+    if (odd.tally.count == 0) continue;
+    const std::string part = fmt::format("the decoding of {} in {}", ticked(key), counted(odd.tally.count, "record"));
+    run.unjudged.push_back({part, key});
+    run.findings.push_back(about(key, odd,
+                                 {.rule = "not-judged",
+                                  .severity = reason == kValuePastLimit ? Severity::Warning : Severity::Note,
+                                  .message = fmt::format("Not judged: {}. {}", part, firstOffence(odd)),
+                                  .effect = "TensorFlow may or may not reject them.",
+                                  .fix = "Run the parser or the model on these records to be sure."}));
+  }
+}
+
 void report(const Dataset& dataset, const DryRunSums& sums, const std::map<std::string, std::string>& unasked,
             const RecordSet& records, const DryRunOptions& options, DryRun& run) {
   const std::set<std::string_view> asked = keysOfSpec(run.spec);
@@ -128,6 +150,7 @@ void report(const Dataset& dataset, const DryRunSums& sums, const std::map<std::
   for (std::size_t place = 0; place < run.spec.features.size(); ++place) {
     const FeatureSpec& wanted = run.spec.features[place];
     const SpecTally& tally = sums.tallies[place];
+    reportUnjudgedValues(sums, place, run);
     const Offenders& odd = sums.flags.of(kSpecFault, flagKey(place));
     SpecRow& row = run.rows.emplace_back(
         SpecRow{wanted.key, wanted.text(), tally.foundText(wanted.isList), odd.tally.count, odd.records});
@@ -168,12 +191,12 @@ Result<DryRun> dryRun(const Dataset& dataset, const RecordSet& records, ParseSpe
   const std::vector<std::string> payloads = firstPayloads(dataset, kPayloadSample, 8 << 20);
   const std::vector<Example> samples(payloads.begin(), payloads.end());
   settleOp(spec, samples);
-  DryRunSums sums{std::vector<SpecTally>(spec.features.size())};
+  DryRunSums sums(spec);
   const auto tryPiece = [&](Piece& piece) -> Delivery {
-    const auto own = std::make_shared<DryRunSums>(DryRunSums{std::vector<SpecTally>(spec.features.size())});
+    const auto own = std::make_shared<DryRunSums>(spec);
     SpecJudge judge(spec);
     piece.forEach([&](const Record& record) {
-      if (record.damage == nullptr) own->add(record, spec, judge, options.only);
+      if (record.damage == nullptr) own->add(record, judge, options.only);
     });
     return [&sums, own] { sums.merge(*own); };
   };
@@ -185,7 +208,9 @@ Result<DryRun> dryRun(const Dataset& dataset, const RecordSet& records, ParseSpe
              .defaulted = sums.flags.of(kAllDefaults, ""),
              .complete = !options.scan.stop.stop_requested()};
   report(dataset, sums, unaskedIn(samples, keysOfSpec(spec)), records, options, run);
-  addUnjudged(run, spec.unjudged);
+  std::vector<Unjudged> unjudged = spec.unjudged;
+  sums.schema.report(run.findings, unjudged);
+  addUnjudged(run, unjudged);
   return run;
 }
 

@@ -85,20 +85,22 @@ MismatchWords wordsFor(const SpecMismatch& mismatch, Fault fault, const SpecTall
   mended.type = FeatureType::None;
   if (fault == Fault::Malformed)
     return {"its bytes are malformed", "Can't parse serialized Example", "Write the records with tf.train.Example."};
-  return {fault == Fault::Spilled ? "it makes another number of rows than one" : "decoding fails", "",
+  if (fault == Fault::BadPartition || fault == Fault::UncheckedPartition) {
+    const bool sparse = mismatch.wanted.form == FeatureSpec::Form::Sparse;
+    const std::string_view what = sparse ? "its indices do not fit" : "its rows do not fit";
+    return {fmt::format("{}{}", what, fault == Fault::BadPartition ? "" : ", which TensorFlow does not notice,"), "",
+            sparse ? "Write one index within the size for each value." : "Write rows that cover the values exactly."};
+  }
+  const char* failure = mismatch.wanted.type == FeatureType::Binary ? "decoding fails" : "its length does not fit";
+  return {fault == Fault::Spilled ? "it makes another number of rows than one" : failure, "",
           "Write it with the dtype, size and encoding that are expected, or change the decoding."};
 }
 
 }  // namespace
 
-void SpecTally::blame(std::uint64_t record, const FeatureSpec& wanted, const Sighting& seen) {
+void SpecTally::blame(std::uint64_t record, const Sighting& seen, const std::string& cause) {
   Offence& offence = offences[seen.fault];
-  if (offence.count++ > 0) return;
-  offence.record = record;
-  offence.seen = seen;
-  offence.seen.value = {};
-  if (wanted.decoding && seen.fault >= Fault::Undecodable)
-    offence.cause = judgeDecoding(*wanted.decoding, seen.value).cause;
+  if (offence.count++ == 0) offence = {1, record, seen, seen.fault >= Fault::Undecodable ? cause : ""};
 }
 
 void SpecTally::merge(const SpecTally& later) {
@@ -141,9 +143,10 @@ Finding SpecMismatch::finding() const {
                                     ? "all " + counted(records, "record")
                                     : fmt::format("{} of {}", grouped(first.count), counted(records, "record"))));
     if (!words.error.empty()) errors.push_back('"' + words.error + '"');
-    if (fault != Fault::Absent || !tally.offences.contains(Fault::WrongCount)) fixes.push_back(words.fix);
+    const bool said = std::ranges::find(fixes, words.fix) != fixes.end();
+    if (!said && (fault != Fault::Absent || !tally.offences.contains(Fault::WrongCount))) fixes.push_back(words.fix);
     if (!first.cause.empty()) details += fmt::format(" Record {}: {}.", first.record, first.cause);
-    if (fault != Fault::Spilled) finding.severity = Severity::Error;
+    if (isRejection(fault)) finding.severity = Severity::Error;
   }
   if (const auto near = nearestName(wanted.key, unaskedKeys)) {
     details += fmt::format(" The nearest key there is {}.", ticked(*near));
@@ -156,7 +159,11 @@ Finding SpecMismatch::finding() const {
     details += fmt::format(" The first record has {}.", listText(named));
   }
   std::string asked = wanted.text();
-  if (wanted.decoding && tally.offences.begin()->first >= Fault::Undecodable) {
+  const bool partitioned = !wanted.partitions.empty();
+  if (partitioned && tally.offences.begin()->first >= Fault::BadPartition) {
+    asked = fmt::format("a {} {} tensor", wanted.form == FeatureSpec::Form::Sparse ? "sparse" : "ragged",
+                        parsedTypeName(wanted.type));
+  } else if (wanted.decoding && tally.offences.begin()->first >= Fault::Undecodable) {
     const auto& shape = wanted.decoding->shape;
     asked = fmt::format("bytes that decode to {}{}", dtypeName(wanted.decoding->dtype),
                         shape ? " " + shapeText(*shape) : "");
@@ -165,10 +172,15 @@ Finding SpecMismatch::finding() const {
       fmt::format("{} wants {} as {}, but {}.{}", asker, ticked(wanted.key), asked, listText(found), details);
   finding.effect = errors.empty() ? "They parse, and then decoding or reshaping fails."
                                   : fmt::format("Parsing fails on each: {}.", fmt::join(errors, " or "));
-  if (finding.severity == Severity::Warning)
-    finding.effect = "Nothing fails, but the rows of the batch no longer match its records.";
+  if (errors.empty() && tally.offences.contains(Fault::BadPartition))
+    finding.effect = "Parsing fails on each, as it builds the tensor.";
+  if (finding.severity == Severity::Warning) {
+    finding.effect = partitioned ? "Parsing gives a malformed tensor. Ops that use it fail, or read the wrong values."
+                                 : "Nothing fails, but the rows of the batch no longer match its records.";
+  }
   finding.fix = fmt::format("{}", fmt::join(fixes, " "));
-  if (mended.type != FeatureType::None) finding.code = fmt::format("{}: {}", pythonLiteral(mended.key), mended.code());
+  if (mended.type != FeatureType::None && !partitioned)
+    finding.code = fmt::format("{}: {}", pythonLiteral(mended.key), mended.code());
   return finding;
 }
 

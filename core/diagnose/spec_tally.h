@@ -25,7 +25,7 @@ struct SpecTally {
     least = std::min(least, seen.count);
     most = std::max(most, seen.count);
   }
-  void blame(std::uint64_t record, const FeatureSpec& wanted, const Sighting& seen);
+  void blame(std::uint64_t record, const Sighting& seen, const std::string& cause);
   void merge(const SpecTally& later);
 
   /// "float32 ×1 in 198, absent in 2".

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
+
 namespace rs {
 namespace {
 
@@ -78,13 +80,13 @@ class KeyReader {
 
 /// One feature for each key, with the types in the attribute of that name.
 std::vector<ParsedFeature> typedFeatures(const Node& node, const Keys& keys, const std::string& typesName,
-                                         FeatureSpec::Form form) {
+                                         FeatureSpec::Form form, const std::string& outputName, int firstOutput) {
   std::vector<ParsedFeature> features;
   const auto& types = node.attribute(typesName).list().type();
   for (int i = 0; i < std::min<int>(types.size(), std::ssize(keys)); ++i) {
     FeatureType type = types[i] == tf::DT_STRING ? FeatureType::Binary : FeatureType::Float;
     if (types[i] == tf::DT_INT64) type = FeatureType::Int64;
-    features.push_back({{.key = keys[i], .type = type, .form = form}});
+    features.push_back({{.key = keys[i], .type = type, .form = form}, {}, outputName, i, firstOutput + i});
   }
   return features;
 }
@@ -94,7 +96,28 @@ Shape listedShape(const Node& node, const std::string& name, int position) {
   return position < shapes.size() ? declaredShape(shapes[position]).value_or(Shape()) : Shape();
 }
 
+int countIn(const Node& node, const std::string& typesName) {
+  return node.attribute(typesName).list().type_size();
+}
+
+/// A default that does not fit is found only when the op runs. Python reshapes any that is not a tensor already.
+std::string refusalOfDefault(const FeatureSpec& spec, const Array& fallback, bool reshaped) {
+  if (spec.form == FeatureSpec::Form::Rows)
+    return fallback.size() == 1 ? "" : fmt::format("it pads with {}, not one", counted(fallback.size(), "value"));
+  if (reshaped ? fallback.size() == elementCount(spec.shape) : fallback.shape == spec.shape) return {};
+  return fmt::format("its default has the shape {}, not {}", shapeCode(fallback.shape), shapeCode(spec.shape));
+}
+
 }  // namespace
+
+std::size_t featureCountOf(const Node& node) {
+  std::size_t count = 0;
+  for (const char* types : {"Tdense", "sparse_types", "ragged_value_types", "Tcontext_dense", "context_sparse_types",
+                            "context_ragged_value_types", "feature_list_dense_types", "feature_list_sparse_types",
+                            "feature_list_ragged_value_types"})
+    count += countIn(node, types);
+  return count;
+}
 
 bool isParseOp(const Node& node) {
   return node.is({"ParseExample", "ParseExampleV2", "ParseSingleExample", "ParseSequenceExample",
@@ -107,37 +130,52 @@ std::vector<ParsedFeature> featuresParsedBy(const Graph& graph, const Node& node
   const bool sequence = node.op.find("Sequence") != std::string_view::npos;
   const std::string prefix = sequence ? "context_" : "";
 
-  auto features = typedFeatures(node, keys.plain.dense, sequence ? "Tcontext_dense" : "Tdense", Fixed);
-  int dense = 0;
+  const std::string denseTypes = sequence ? "Tcontext_dense" : "Tdense";
+  // The results are: sparse indices, values and shapes; dense values; ragged values and splits. Then the lists' own.
+  const int sparse = countIn(node, prefix + "sparse_types");
+  const int firstRagged = 3 * sparse + countIn(node, denseTypes);
+  const int firstOfLists = firstRagged + 2 * countIn(node, prefix + "ragged_value_types");
+  const int sparseLists = countIn(node, "feature_list_sparse_types");
+
+  auto features = typedFeatures(node, keys.plain.dense, denseTypes, Fixed, prefix + "dense_values", 3 * sparse);
   for (ParsedFeature& feature : features) {
-    feature.dense = dense++;
-    feature.output = 3 * static_cast<int>(keys.plain.sparse.size()) + feature.dense;
-    Shape& shape = feature.spec.shape = listedShape(node, prefix + "dense_shapes", feature.dense);
+    Shape& shape = feature.spec.shape = listedShape(node, prefix + "dense_shapes", feature.place);
     if (!shape.empty() && shape.front() == kUnknownSize) {
       shape.erase(shape.begin());
       feature.spec.form = Rows;
     }
-    feature.fallback = graph.constantAt(node.input(keys.defaults + feature.dense));
+    const Edge fallback = node.input(keys.defaults + feature.place);
+    feature.fallback = graph.constantAt(fallback);
     if (feature.fallback && feature.fallback->size() == 0) {
       feature.spec.required = feature.spec.form == Fixed;
       feature.fallback.reset();
     }
+    if (feature.fallback)
+      feature.spec.refusal = refusalOfDefault(feature.spec, *feature.fallback, graph[fallback.node].op != "Const");
   }
   const auto add = [&](std::vector<ParsedFeature> more, bool lists) {
     for (ParsedFeature& feature : more) features.emplace_back(std::move(feature)).spec.isList = lists;
   };
-  add(typedFeatures(node, keys.plain.sparse, prefix + "sparse_types", Sparse), false);
-  add(typedFeatures(node, keys.plain.ragged, prefix + "ragged_value_types", Ragged), false);
+  add(typedFeatures(node, keys.plain.sparse, prefix + "sparse_types", Sparse, prefix + "sparse_values", sparse), false);
+  add(typedFeatures(node, keys.plain.ragged, prefix + "ragged_value_types", Ragged, prefix + "ragged_values",
+                    firstRagged),
+      false);
 
-  auto lists = typedFeatures(node, keys.lists.dense, "feature_list_dense_types", Rows);
-  int position = 0;
+  const int firstDenseList = firstOfLists + 3 * sparseLists;
+  auto lists = typedFeatures(node, keys.lists.dense, "feature_list_dense_types", Rows, "feature_list_dense_values",
+                             firstDenseList);
   for (ParsedFeature& list : lists) {
-    list.spec.shape = listedShape(node, "feature_list_dense_shapes", position++);
+    list.spec.shape = listedShape(node, "feature_list_dense_shapes", list.place);
     list.spec.required = std::ranges::count(keys.optionalLists, list.spec.key) == 0;
   }
   add(std::move(lists), true);
-  add(typedFeatures(node, keys.lists.sparse, "feature_list_sparse_types", Sparse), true);
-  add(typedFeatures(node, keys.lists.ragged, "feature_list_ragged_value_types", Ragged), true);
+  add(typedFeatures(node, keys.lists.sparse, "feature_list_sparse_types", Sparse, "feature_list_sparse_values",
+                    firstOfLists + sparseLists),
+      true);
+  // Each dense list has a second result, its lengths.
+  add(typedFeatures(node, keys.lists.ragged, "feature_list_ragged_value_types", Ragged, "feature_list_ragged_values",
+                    firstDenseList + 2 * countIn(node, "feature_list_dense_types")),
+      true);
   std::erase_if(features, [](const ParsedFeature& feature) { return feature.spec.key.empty(); });
   return features;
 }

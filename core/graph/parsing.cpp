@@ -1,216 +1,150 @@
 #include "core/graph/parsing.h"
 
 #include <algorithm>
-#include <set>
 #include <unordered_set>
 
-#include "core/graph/parse_ops.h"
+#include "core/base/text.h"
+#include "core/graph/op_kinds.h"
+#include "core/graph/unjudged_ops.h"
 
 namespace rs {
 namespace {
 
-/// Strings on their way through the graph, arriving at a node.
+/// Serialized records on their way through the graph, arriving at a node.
 struct Trail {
   Use at;
   /// Whether a loop has taken them apart, and whether they were treated as one string before that.
   bool looped = false;
   bool single = false;
-  Wrapping wrapping = Wrapping::None;
+  bool scalar = false;
 };
 
-class Tracer {
- public:
-  Tracer(const Graph& graph, NodeSet needed) : graph_(graph), needed_(std::move(needed)) {}
-
-  /// Where the strings that these uses get are first looked into.
-  std::vector<Trail> follow(std::span<const Use> uses) {
-    std::vector<Trail> pending;
-    for (const Use& use : uses) pending.push_back({use});
-    std::vector<Trail> ends;
-    std::unordered_set<NodeId> seen;
-    for (std::size_t next = 0; next < pending.size() && ++steps_ < kMostSteps; ++next) {
-      Trail trail = pending[next];
-      const Node& node = graph_[trail.at.node];
-      if (!needed_[trail.at.node] || node.input(trail.at.input).index == Edge::kControl) continue;
-      if (!passes(node, trail)) {
-        if (trail.at.input == 0) ends.push_back(trail);
-        continue;
-      }
-      if (!seen.insert(trail.at.node).second) continue;
-      const std::size_t position = trail.at.input;
-      for (const Use& use : node.uses) {
-        if (node.op == "IdentityN" && std::cmp_not_equal(graph_[use.node].input(use.input).index, position)) continue;
-        trail.at = use;
-        pending.push_back(trail);
-      }
-    }
-    return ends;
+bool makesOne(const Graph& graph, const Node& node) {
+  if (node.op == "EnsureShape") return declaredShape(node.attribute("shape").shape()) == Shape();
+  if (node.op == "Reshape") {
+    const auto shape = reshapeTarget(graph, node);
+    return shape && elementCount(*shape) == 1;
   }
+  if (node.op == "StridedSlice")
+    return (node.attribute("shrink_axis_mask").i() & 1) != 0 && graph.constantAt(node.input(1));
+  return node.is({"Pack", "ExpandDims"});
+}
 
-  std::optional<Decoding> decodingOf(NodeId parser, const ParsedFeature& feature, bool batched) {
-    std::vector<Use> uses;
-    steps_ += graph_[parser].uses.size();
-    if (steps_ >= kMostSteps) return std::nullopt;
-    std::ranges::copy_if(graph_[parser].uses, std::back_inserter(uses), [&](const Use& use) {
-      const Edge edge = graph_[use.node].input(use.input);
-      if (edge.output.empty()) return edge.index == feature.output;
-      return (edge.output == "dense_values" || edge.output == "context_dense_values") && edge.index == feature.dense;
-    });
-    for (const Trail& trail : follow(uses)) {
-      std::optional<Decoding> decoding = decodingBy(graph_[trail.at.node]);
-      if (!decoding) continue;
-      decoding->wrapping = trail.wrapping;
-      const bool oneString = feature.spec.form == FeatureSpec::Form::Fixed && elementCount(feature.spec.shape) == 1;
-      const bool takesBatch = decoding->step == Decoding::Step::Raw && !trail.looped;
-      if (oneString || !takesBatch) findShape(trail.at.node, takesBatch, takesBatch && batched, *decoding);
-      return decoding;
+bool passesRecords(const Graph& graph, const Node& node, Trail& trail) {
+  if (node.op == "IdentityN") return true;
+  // A TF1 loop hands its elements on by the flow, which is the third input.
+  const bool old = node.is({"TensorArrayScatterV3", "TensorArrayReadV3"});
+  if (trail.at.input != (old ? 2 : 0)) return false;
+  if (old || node.is({"TensorListFromTensor", "TensorListGetItem"})) return trail.looped = trail.scalar = true;
+  if (!trail.looped && makesOne(graph, node)) trail.single = true;
+  if (node.is({"Pack", "ExpandDims"})) trail.scalar = false;
+  if (node.op == "Squeeze" || node.attribute("shrink_axis_mask").i() != 0) trail.scalar = true;
+  if (node.op == "Reshape") trail.scalar = reshapeTarget(graph, node) == Shape();
+  if (node.op == "EnsureShape") trail.scalar = makesOne(graph, node);
+  return isIdentity(node) || node.is({"Reshape", "EnsureShape", "Squeeze", "ExpandDims", "StridedSlice"}) ||
+         (node.op == "Pack" && node.attribute("N").i() == 1);
+}
+
+/// The parse ops that get the records of an input as they are.
+std::vector<Trail> trailsToParsers(TraceState& state, NodeId input, bool scalar) {
+  std::vector<Trail> pending;
+  for (const Use& use : state.usesOf(input)) pending.push_back({.at = use, .scalar = scalar});
+  std::vector<Trail> ends;
+  std::unordered_set<NodeId> seen;
+  for (std::size_t next = 0; next < pending.size() && ++state.steps < TraceState::kMaxSteps; ++next) {
+    Trail trail = pending[next];
+    const Use at = trail.at;
+    const Node& node = state.graph[at.node];
+    if (isParseOp(node) && at.input == 0) ends.push_back(trail);
+    if (!passesRecords(state.graph, node, trail) || !seen.insert(at.node).second) continue;
+    for (const Use& use : state.usesOf(at.node, node.op == "IdentityN" ? at.input : 0)) {
+      trail.at = use;
+      pending.push_back(trail);
     }
-    return std::nullopt;
+  }
+  return ends;
+}
+
+class ParsingFinder {
+ public:
+  ParsingFinder(const Graph& graph, NodeSet needed) : state_{graph, std::move(needed), NodeSet(graph.size())} {}
+
+  Parsing run(std::span<const Port> inputs) && {
+    std::vector<RecordFlow> wholes;
+    for (const Port& input : inputs) {
+      const NodeId node = state_.graph.tensorNamed(input.tensor).node;
+      if (node == 0) continue;
+      const bool strings = input.dtype == DType::String;
+      const bool layout = input.part == Port::Part::SparseIndices || input.part == Port::Part::SparseShape;
+      if (!layout && !input.hasDefault)
+        wholes.push_back({{}, state_.usesOf(node), strings ? std::vector<Use>() : state_.usesOf(node)});
+      if (!strings || !parsing_.input.empty()) continue;
+      for (const Trail& trail : trailsToParsers(state_, node, input.shape == Shape())) addParser(input, trail);
+    }
+    std::ranges::move(wholes, std::back_inserter(sources_));
+    std::ranges::move(unjudgedOps(state_, sources_), std::back_inserter(parsing_.spec.unjudged));
+    std::ranges::stable_sort(parsing_.spec.features, {}, &FeatureSpec::key);
+    return std::move(parsing_);
   }
 
  private:
-  static constexpr std::size_t kMostSteps = 5'000'000;
+  void addParser(const Port& input, const Trail& trail) {
+    const NodeId parser = trail.at.node;
+    const Node& node = state_.graph[parser];
+    const bool scalar = node.op.starts_with("ParseSingle") || (trail.scalar && node.op.ends_with("V2"));
+    const bool single = !trail.looped && (trail.single || node.op.starts_with("ParseSingle"));
+    parsing_.input = input.name;
+    parsing_.single |= single;
+    const bool sequence = node.op.find("Sequence") != std::string_view::npos;
+    if (parsing_.spec.op != ParseSpec::Op::SequenceExample)
+      parsing_.spec.op = sequence ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example;
+    const bool fixedBatch = !single && !trail.looped && input.shape && input.shape->size() == 1;
+    const Shape batch = scalar ? Shape() : Shape{fixedBatch ? std::max<std::int64_t>(1, input.shape->front()) : 1};
 
-  bool passes(const Node& node, Trail& trail) const {
-    if (node.op == "IdentityN") return true;
-    // A TF1 loop hands its elements on by the flow, which is the third input.
-    if (node.is({"TensorArrayScatterV3", "TensorArrayReadV3"})) {
-      trail.looped = true;
-      return trail.at.input == 2;
-    }
-    if (trail.at.input != 0) return false;
-    if (node.is({"TensorListFromTensor", "TensorListGetItem"})) return trail.looped = true;
-    if (node.is({"DecodeBase64", "DecodeCompressed"})) {
-      trail.wrapping = node.op == "DecodeBase64" ? Wrapping::Base64 : Wrapping::Zlib;
-      return true;
-    }
-    if (!trail.looped && makesOne(node)) trail.single = true;
-    return node.is({"Identity", "Enter", "StopGradient", "PlaceholderWithDefault", "Reshape", "EnsureShape", "Squeeze",
-                    "ExpandDims", "StridedSlice"}) ||
-           (node.op == "Pack" && node.attribute("N").i() == 1);
+    std::vector<ParsedFeature> features = featuresParsedBy(state_.graph, node);
+    // Left unjudged, a parser whose keys are computed is named like any other op.
+    state_.judged[parser] = features.size() == featureCountOf(node);
+    traceSparseFeatures(state_, parser, features);
+    for (const ParsedFeature& feature : features) addFeature(parser, features, feature, batch);
   }
 
-  [[nodiscard]] bool makesOne(const Node& node) const {
-    if (node.op == "EnsureShape") return declaredShape(node.attribute("shape").shape()) == Shape();
-    if (node.op == "Reshape") {
-      const auto shape = reshapeTarget(node);
-      return shape && elementCount(*shape) == 1;
+  void addFeature(NodeId parser, std::span<const ParsedFeature> features, const ParsedFeature& feature,
+                  const Shape& batch) {
+    const std::string& key = feature.spec.key;
+    const auto [place, isNew] = places_.try_emplace({key, feature.spec.isList}, parsing_.spec.features.size());
+    if (isNew) parsing_.spec.features.push_back(feature.spec);
+    if (isNew && feature.fallback) parsing_.defaults.emplace(key, *feature.fallback);
+    FeatureSpec& spec = parsing_.spec.features[place->second];
+    RecordFlow source{key, state_.usesOf(parser, [&](const Edge& edge) { return feature.isAt(edge); })};
+    if (spec.text() == feature.spec.text() && spec.partitions == feature.spec.partitions) {
+      TraceEnds ends = traceValues(state_, parser, features, feature, batch, spec);
+      source.numbers = std::move(ends.decoded);
+      source.varying = std::move(ends.varying);
+    } else {
+      parsing_.spec.unjudged.push_back(
+          {fmt::format("a second parse of {}, as {}", ticked(key), feature.spec.text()), key});
     }
-    if (node.op == "StridedSlice") {
-      return (node.attribute("shrink_axis_mask").i() & 1) != 0 && graph_.constantAt(node.input(1));
+    if (spec.type != FeatureType::Binary) source.numbers = source.content;
+    if (spec.form == FeatureSpec::Form::Fixed && !spec.required && !spec.ops.empty()) {
+      if (feature.fallback) spec.defaultStrings = feature.fallback->strings;
+      if (!feature.fallback) parsing_.spec.unjudged.push_back({"the decoding of the default of " + ticked(key), key});
     }
-    return node.is({"Pack", "ExpandDims"});
+    sources_.push_back(std::move(source));
   }
 
-  static std::optional<Decoding> decodingBy(const Node& node) {
-    using enum Decoding::Step;
-    if (node.is({"DecodeRaw", "ParseTensor"})) {
-      const auto dtype = dtypeNumbered(node.attribute("out_type").type());
-      if (!dtype) return std::nullopt;
-      const tf::Attribute& little = node.attribute("little_endian");
-      return Decoding{
-          .step = node.op == "DecodeRaw" ? Raw : Tensor, .dtype = *dtype, .bigEndian = little.has_b() && !little.b()};
-    }
-    if (node.op == "DecodeWav") return Decoding{.step = Wav, .dtype = DType::Float32};
-    if (!node.is({"DecodeJpeg", "DecodePng", "DecodeImage", "DecodeGif", "DecodeBmp"})) return std::nullopt;
-    return Decoding{.step = Image,
-                    .dtype = dtypeNumbered(node.attribute("dtype").type()).value_or(DType::UInt8),
-                    .channels = static_cast<int>(std::clamp<std::int64_t>(node.attribute("channels").i(), 0, 4))};
-  }
-
-  /// Unknown sizes where they are computed.
-  [[nodiscard]] std::optional<Shape> reshapeTarget(const Node& reshape) const {
-    const auto sizeAt = [](const Array& sizes, std::size_t index) {
-      const double size = sizes.number(index);
-      return size >= 0 && size < 1e15 ? static_cast<std::int64_t>(size) : kUnknownSize;
-    };
-    Shape shape;
-    if (const auto sizes = graph_.constantAt(reshape.input(1))) {
-      for (std::size_t i = 0; i < sizes->size(); ++i) shape.push_back(sizeAt(*sizes, i));
-      return shape;
-    }
-    const Node& pack = graph_[reshape.input(1).node];
-    if (pack.op != "Pack") return std::nullopt;
-    for (const Edge& part : pack.inputs) {
-      if (part.index == Edge::kControl) continue;
-      const auto size = graph_.constantAt(part);
-      shape.push_back(size && size->size() == 1 ? sizeAt(*size, 0) : kUnknownSize);
-    }
-    return shape;
-  }
-
-  /// The next node that gets the same number of values, or 0.
-  [[nodiscard]] NodeId nextKeepingSize(NodeId from) const {
-    for (const Use& use : graph_[from].uses) {
-      const Node& node = graph_[use.node];
-      if (!needed_[use.node] || use.input != 0 || node.input(0).index != 0) continue;
-      if (node.is({"Identity", "Cast", "Reshape", "EnsureShape"})) return use.node;
-      if (!node.is({"Mul", "RealDiv", "Sub", "Add", "AddV2"})) continue;
-      if (const auto other = graph_.constantAt(node.input(1)); other && other->size() == 1) return use.node;
-    }
-    return 0;
-  }
-
-  void findShape(NodeId decoder, bool maySpill, bool batched, Decoding& decoding) const {
-    constexpr int kMostHops = 50;
-    NodeId at = nextKeepingSize(decoder);
-    for (int hops = 0; hops < kMostHops && at != 0; ++hops, at = nextKeepingSize(at)) {
-      const Node& node = graph_[at];
-      if (!node.is({"Reshape", "EnsureShape"})) continue;
-      const bool reshapes = node.op == "Reshape";
-      auto shape = reshapes ? reshapeTarget(node) : declaredShape(node.attribute("shape").shape());
-      if (!shape || (batched && shape->size() < 2)) continue;
-      const bool spills = maySpill && reshapes && shape->size() > 1 && shape->front() == kUnknownSize &&
-                          graph_.constantAt(node.input(1));
-      if (spills || batched) shape->erase(shape->begin());
-      const bool exact = elementCount(*shape).has_value();
-      if (exact || !decoding.shape) {
-        decoding.shape = shape;
-        decoding.spillsIntoBatch = spills;
-      }
-      if (exact) return;
-    }
-  }
-
-  const Graph& graph_;
-  NodeSet needed_;
-  std::size_t steps_ = 0;
+  TraceState state_;
+  Parsing parsing_;
+  /// By key and whether it is a list.
+  std::map<std::pair<std::string, bool>, std::size_t> places_;
+  std::vector<RecordFlow> sources_;
 };
 
 }  // namespace
 
 Parsing findParsing(const Graph& graph, std::span<const Port> inputs, std::span<const Port> outputs) {
-  Parsing parsing;
-  const auto isString = [](const Port& input) { return input.dtype == DType::String; };
-  if (std::ranges::none_of(inputs, isString)) return parsing;
   std::vector<Port> fed(inputs.begin(), inputs.end());
   std::erase_if(fed, [](const Port& input) { return input.hasDefault; });
-  Tracer tracer(graph, graph.neededFor(outputs, fed));
-  std::set<std::pair<std::string, bool>> taken;
-  for (const Port& input : inputs) {
-    const NodeId source = graph.tensorNamed(input.tensor).node;
-    if (!isString(input) || source == 0 || !parsing.input.empty()) continue;
-    for (const Trail& trail : tracer.follow(graph[source].uses)) {
-      const Node& node = graph[trail.at.node];
-      if (!isParseOp(node) || trail.wrapping != Wrapping::None) continue;
-      const bool single = !trail.looped && (trail.single || node.op.starts_with("ParseSingle"));
-      parsing.input = input.name;
-      parsing.single |= single;
-      const bool sequence = node.op.find("Sequence") != std::string_view::npos;
-      if (parsing.spec.op != ParseSpec::Op::SequenceExample)
-        parsing.spec.op = sequence ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example;
-      const bool batched = !single && !trail.looped && input.shape != Shape();
-      for (ParsedFeature& feature : featuresParsedBy(graph, node)) {
-        if (!taken.emplace(feature.spec.key, feature.spec.isList).second) continue;
-        if (feature.dense >= 0 && feature.spec.type == FeatureType::Binary)
-          feature.spec.decoding = tracer.decodingOf(trail.at.node, feature, batched);
-        if (feature.fallback) parsing.defaults.emplace(feature.spec.key, std::move(*feature.fallback));
-        parsing.spec.features.push_back(std::move(feature.spec));
-      }
-    }
-  }
-  std::ranges::stable_sort(parsing.spec.features, {}, &FeatureSpec::key);
-  return parsing;
+  return ParsingFinder(graph, graph.neededFor(outputs, fed)).run(inputs);
 }
 
 }  // namespace rs

@@ -32,6 +32,23 @@ Unknown Deduction::causeIn(const Value& value) const {
 }
 
 Value Deduction::valueOf(const Expression& expression, Scope& scope) {
+  Value value = evaluated(expression, scope);
+  const auto* list = std::get_if<List*>(&value);
+  const auto* dict = std::get_if<Dict*>(&value);
+  if (list == nullptr && dict == nullptr) return value;
+  const auto changed = lessons_.changedLines.find(list != nullptr ? (*list)->line : (*dict)->line);
+  if (changed == lessons_.changedLines.end()) return value;
+  list != nullptr ? lose(**list, changed->second) : lose(**dict, changed->second);
+  return value;
+}
+
+Value Deduction::valueInDoubt(const Expression& expression, Scope& scope, const Unknown& cause) {
+  const auto settle = absl::MakeCleanup([this, before = doubts_.size()] { doubts_.resize(before); });
+  pushDoubt(cause);
+  return valueOf(expression, scope);
+}
+
+Value Deduction::evaluated(const Expression& expression, Scope& scope) {
   using Kind = Expression::Kind;
   const auto restore = absl::MakeCleanup([this, depth = depth_++] { depth_ = depth; });
   if (expression.kind == Kind::Absent) return None();
@@ -39,19 +56,19 @@ Value Deduction::valueOf(const Expression& expression, Scope& scope) {
   if (!spend(1) || depth_ > kDeepest * 4) return Unknown{"", line_};
   const std::span<const Expression> parts = expression.parts;
   switch (expression.kind) {
-    case Kind::Name:
-    case Kind::Attribute: return named(expression, scope);
+    case Kind::Name: return named(expression, scope);
+    case Kind::Attribute: return attributeOf(expression, scope);
     case Kind::Number: return numberOf(expression.text).value_or(Unknown{expression.text, line_});
     case Kind::String: return spend(expression.text.size() / 64) ? expression.text : "";
     case Kind::Joined: return joined(expression, scope);
     case Kind::Call: return called(expression, scope);
     case Kind::Index: return indexed(expression, scope);
     case Kind::Operation: return operated(expression, scope);
-    case Kind::Lambda:
-      return &functions_.emplace_back(Function{parts.first(parts.size() - 1), {}, &parts.back(), &scope});
+    case Kind::Lambda: return define({parts.first(parts.size() - 1), {}, &parts.back()}, scope);
     case Kind::List:
     case Kind::Dict: {
       const Value holder = expression.kind == Kind::Dict ? Value(newDict(line_)) : newList();
+      if (expression.text == ",") std::get<List*>(holder)->isTuple = true;
       for (const Expression& item : parts) addItem(holder, item, scope);
       return holder;
     }
@@ -63,22 +80,36 @@ Value Deduction::valueOf(const Expression& expression, Scope& scope) {
     case Kind::Choice: {
       const Value condition = valueOf(parts[1], scope);
       if (const auto truth = truthOf(condition)) return valueOf(parts[*truth ? 0 : 2], scope);
-      valueOf(parts[0], scope);
-      valueOf(parts[2], scope);
-      return causeIn(condition);
+      Unknown cause = causeIn(condition);
+      cause.isParameter = false;
+      return oneOf(cause, {valueInDoubt(parts[0], scope, cause), valueInDoubt(parts[2], scope, cause)});
     }
     default: return Unknown{"", line_};
   }
 }
 
-Value Deduction::named(const Expression& expression, Scope& scope) {
-  std::string name = expression.text;
-  const Scope* first = &scope;
-  if (expression.kind == Expression::Kind::Attribute) {
-    name = causeIn(valueOf(expression.parts[0], scope)).name.substr(0, kLongestName) + "." + name;
-    first = &attributes_;
+Value Deduction::attributeOf(const Expression& expression, Scope& scope) {
+  const std::string& name = expression.text;
+  const Value subject = valueOf(expression.parts[0], scope);
+  if (changesItsOwner(name) && name != "__enter__")
+    escape(subject, {"", expression.line, "one of its methods is kept for later"});
+  const Unknown owner = causeIn(subject);
+  const auto found = attributes_.find(name);
+  if (found != attributes_.end() && found->second.owner.name == owner.name && found->second.owner.call == owner.call) {
+    if (const auto* text = std::get_if<std::string>(&found->second.value)) spend(text->size() / 64);
+    return found->second.value;
   }
-  for (const Scope* each = first; each != nullptr; each = each->outer) {
+  return Unknown{.name = owner.name.substr(0, kLongestName) + "." + name,
+                 .line = expression.line,
+                 .call = owner.call,
+                 .fromRecord = owner.fromRecord};
+}
+
+Value Deduction::named(const Expression& expression, Scope& scope) {
+  const std::string& name = expression.text;
+  if (const auto rebound = hazards_.rebound.find(name); rebound != hazards_.rebound.end())
+    return Unknown{"", rebound->second, "it depends on a name that a function changes with `global` or `nonlocal`"};
+  for (const Scope* each = &scope; each != nullptr; each = each->outer) {
     const auto found = each->names.find(name);
     if (found == each->names.end()) continue;
     if (const auto* text = std::get_if<std::string>(&found->second)) spend(text->size() / 64);
@@ -103,39 +134,60 @@ Value Deduction::joined(const Expression& pieces, Scope& scope) {
 }
 
 Value Deduction::operated(const Expression& operation, Scope& scope) {
-  const std::string& sign = operation.text;
+  std::string_view sign = operation.text;
   const Value left = valueOf(operation.parts[0], scope);
   const auto truth = truthOf(left);
   if (operation.parts.size() == 1) {
     if (sign == "not" && truth) return std::int64_t{*truth ? 0 : 1};
     return arithmetic(sign, std::int64_t{0}, left).value_or(causeIn(left));
   }
+  if (sign == "and" || sign == "or") {
+    if (truth) return *truth == (sign == "or") ? left : valueOf(operation.parts[1], scope);
+    return oneOf(causeIn(left), {left, valueInDoubt(operation.parts[1], scope, causeIn(left))});
+  }
   const Value right = valueOf(operation.parts[1], scope);
-  if (truth && (sign == "and" || sign == "or")) return *truth == (sign == "or") ? left : right;
   if (const auto* list = std::get_if<List*>(&right)) spend((*list)->items.size() / 16);
   if (const auto holds = comparison(sign, left, right)) return std::int64_t{*holds ? 1 : 0};
+  const bool inPlace = sign.size() == 2 && sign[1] == '=' && std::string_view("+-*/|").find(sign[0]) != sign.npos;
+  if (inPlace) sign.remove_suffix(1);
   if (auto result = arithmetic(sign, left, right)) return *result;
+  const auto* list = std::get_if<List*>(&left);
+  if (inPlace && sign == "+" && list != nullptr && !(*list)->isTuple) {
+    extend(**list, right);
+    return left;
+  }
+  if (const auto* dict = std::get_if<Dict*>(&left); dict != nullptr && inPlace && sign == "|") {
+    merge(**dict, right);
+    return left;
+  }
+  if (inPlace) escape(left, {"", operation.line, "it is changed in place"});
   if (auto result = combined(sign, left, right)) return *result;
-  return causeIn(unknownIn(left) ? left : right);
+  Unknown cause = causeIn(unknownIn(left) ? left : right);
+  cause.fromRecord |= causeIn(right).fromRecord;
+  cause.isParameter = false;
+  return cause;
 }
 
 Value Deduction::indexed(const Expression& index, Scope& scope) {
   const Value owner = valueOf(index.parts[0], scope);
   const Value first = valueOf(index.parts[1], scope);
   const auto* key = std::get_if<std::string>(&first);
-  if (const auto* dict = std::get_if<Dict*>(&owner); dict != nullptr && key != nullptr) {
+  if (const auto* dict = std::get_if<Dict*>(&owner); dict != nullptr && key != nullptr && !(*dict)->unsure) {
     if (const Value* found = (*dict)->find(*key)) return *found;
   }
-  if (const auto* list = std::get_if<List*>(&owner); list != nullptr && index.text.empty() && index.parts.size() <= 3) {
+  const auto* list = std::get_if<List*>(&owner);
+  if (list != nullptr && !(*list)->unsure && index.text.empty() && index.parts.size() <= 3) {
+    const Value last = index.parts.size() == 3 ? valueOf(index.parts[2], scope) : None();
     const std::vector<Value>& items = (*list)->items;
     const auto begin = boundOf(first, std::ssize(items), 0);
+    const auto end = boundOf(last, std::ssize(items), std::ssize(items));
     if (begin && index.parts.size() == 2 && *begin < std::ssize(items)) return items[*begin];
-    const auto end = index.parts.size() == 3
-                         ? boundOf(valueOf(index.parts[2], scope), std::ssize(items), std::ssize(items))
-                         : std::nullopt;
-    if (begin && end) return newList({items.begin() + *begin, items.begin() + std::max(*begin, *end)});
+    if (begin && end && index.parts.size() == 3)
+      return newList({items.begin() + *begin, items.begin() + std::max(*begin, *end)});
   }
-  return causeIn(unknownIn(first) && !unknownIn(owner) ? first : owner);
+  Unknown cause = causeIn(unknownIn(first) && !unknownIn(owner) ? first : owner);
+  cause.isParameter = false;
+  return std::holds_alternative<const Call*>(owner) ? cause : oneOf(cause, {owner});
 }
 
 Value Deduction::called(const Expression& expression, Scope& scope) {
@@ -143,10 +195,12 @@ Value Deduction::called(const Expression& expression, Scope& scope) {
   const bool isMethod = callee.kind == Expression::Kind::Attribute;
   const Value subject = valueOf(isMethod ? callee.parts[0] : callee, scope);
   Call call{causeIn(subject)};
+  call.fromRecord = call.function.fromRecord;
   if (isMethod) call.function = {call.function.name.substr(0, kLongestName) + "." + callee.text, callee.line};
+  if (call.function.why.empty()) call.function.line = expression.line;
 
   List* positional = newList();
-  Dict keywords;
+  Dict keywords{.born = SIZE_MAX};
   for (const Expression& argument : std::span(expression.parts).subspan(1)) {
     if (argument.kind == Expression::Kind::Keyword) {
       keywords.set(argument.text, valueOf(argument.parts[0], scope));
@@ -156,14 +210,31 @@ Value Deduction::called(const Expression& expression, Scope& scope) {
       addItem(positional, argument, scope);
     }
   }
-  if (keywords.unsure) return *keywords.unsure;
-  call.positional = std::move(positional->items);
+  call.positional = positional->items;
   call.keywords = {keywords.entries.begin(), keywords.entries.end()};
+  if (const std::optional<Unknown> spread = keywords.unsure ? keywords.unsure : positional->unsure) {
+    List* all = newList({subject, positional, Unknown{call.function.name}});
+    for (const auto& [keyword, value] : call.keywords) all->items.push_back(value);
+    Unknown cause{"", expression.line, "it is part of a call whose `*` or `**` arguments are not known"};
+    escape(all, cause);
+    if (parsesRecords(call.function)) calls_.push_back({call.function, std::vector<Value>(3, cause)});
+    return cause;
+  }
 
   if (const auto* function = std::get_if<Function*>(&subject); function != nullptr && !isMethod)
-    return apply(**function, call);
+    return apply(**function, &call);
   line_ = expression.line;
   if (auto result = unknownIn(subject) ? builtIn(call) : methodOf(subject, callee.text, call)) return *result;
+  if (unknownIn(subject) && (!isMethod || changesItsOwner(callee.text))) {
+    const Unknown cause{"", expression.line, "it is changed in place"};
+    // A function that is called by a name which we lost may be any of that name's values.
+    const List* candidates = causeIn(subject).candidates;
+    if (isMethod || candidates != nullptr) escape(subject, cause);
+  }
+  handOver(call);
+  call.fromRecord |= parsesRecords(call.function);
+  for (const Value& value : call.positional) call.fromRecord |= causeIn(value).fromRecord;
+  for (const auto& [keyword, value] : call.keywords) call.fromRecord |= causeIn(value).fromRecord;
   return &calls_.emplace_back(std::move(call));
 }
 
@@ -187,9 +258,11 @@ void Deduction::comprehend(const Value& holder, const Expression& whole, std::si
   const bool loops = step.kind == Expression::Kind::For;
   auto items = loops ? itemsOf(subject) : std::nullopt;
   if (const auto truth = truthOf(subject); truth && !loops) items.emplace(*truth ? 1 : 0);
+  const auto settle = absl::MakeCleanup([this, before = doubts_.size()] { doubts_.resize(before); });
   if (!items) {
     // One round shows what kind of values it would hold.
-    items = {causeIn(subject)};
+    items = {oneOf(causeIn(subject), {subject})};
+    pushDoubt(causeIn(subject));
     const auto* dict = std::get_if<Dict*>(&holder);
     dict != nullptr ? merge(**dict, items->front()) : extend(*std::get<List*>(holder), items->front());
   }

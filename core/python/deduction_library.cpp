@@ -67,20 +67,22 @@ bool Deduction::spendOn(std::span<const Value> values) {
 
 List* Deduction::newList(std::vector<Value> items) {
   if (!spendOn(items)) items.clear();
-  return &lists_.emplace_back(List{std::move(items), doubts_.size()});
+  return &lists_.emplace_back(List{std::move(items), line_, clock_});
 }
 
 Dict* Deduction::newDict(int line) {
   spend(4);
-  return &dicts_.emplace_back(Dict{line, doubts_.size()});
+  return &dicts_.emplace_back(Dict{line, clock_});
 }
 
 std::optional<std::vector<Value>> Deduction::itemsOf(const Value& value) {
   std::vector<Value> items;
+  if (unknownIn(value)) return std::nullopt;
   if (const auto* list = std::get_if<List*>(&value); list != nullptr && spendOn((*list)->items)) return (*list)->items;
   if (const auto* dict = std::get_if<Dict*>(&value); dict != nullptr && !(*dict)->unsure) {
     for (const auto& [key, each] : (*dict)->entries) items.emplace_back(key);
   } else if (const auto* text = std::get_if<std::string>(&value)) {
+    if (!std::ranges::all_of(*text, absl::ascii_isascii)) return std::nullopt;
     for (const char letter : *text) items.emplace_back(std::string(1, letter));
   } else {
     return std::nullopt;
@@ -90,8 +92,9 @@ std::optional<std::vector<Value>> Deduction::itemsOf(const Value& value) {
 
 void Deduction::put(Dict& dict, const Value& key, const Value& value) {
   const auto text = formatted(key, "");
-  if (!dict.unsure && !text) dict.unsure = causeIn(key);
-  if (!dict.unsure && doubts_.size() > dict.doubts) dict.unsure = doubts_.back();
+  if (!text) lose(dict, causeIn(key));
+  if (isInDoubt(dict.born)) lose(dict, doubts_.back().cause);
+  if (dict.inUse) lose(dict, {"", line_, "it is changed after it has been used to parse"});
   if (spendOn({&key, 1}) && spendOn({&value, 1})) dict.set(text.value_or(""), value);
 }
 
@@ -99,29 +102,31 @@ void Deduction::merge(Dict& dict, const Value& more) {
   if (const auto* other = std::get_if<Dict*>(&more)) {
     if (*other == &dict) return;
     (*other)->merged = true;
-    if (!dict.unsure) dict.unsure = (*other)->unsure;
+    if (const std::optional<Unknown> cause = (*other)->unsure) lose(dict, *cause);
     for (const auto& [key, value] : (*other)->entries) put(dict, key, value);
     return;
   }
   for (const Value& pair : itemsOf(more).value_or(std::vector{more})) {
     if (const auto both = itemsOf(pair); both && both->size() == 2) {
       put(dict, both->front(), both->back());
-    } else if (!dict.unsure) {
-      dict.unsure = causeIn(pair);
+    } else {
+      lose(dict, causeIn(pair));
     }
   }
 }
 
-/// An unknown item stands for any number of them.
 void Deduction::extend(List& list, const Value& more) {
-  auto items = itemsOf(more).value_or(std::vector<Value>{causeIn(more)});
-  if (doubts_.size() > list.doubts) items = {doubts_.back()};
-  std::ranges::move(items, std::back_inserter(list.items));
+  const auto items = itemsOf(more);
+  std::ranges::copy(items.value_or(std::vector<Value>{more}), std::back_inserter(list.items));
+  if (!items) lose(list, causeIn(more));
+  if (isInDoubt(list.born)) lose(list, doubts_.back().cause);
+  if (list.inUse) lose(list, {"", line_, "it is changed after a feature has been given it"});
 }
 
 std::optional<Value> Deduction::combined(std::string_view operation, const Value& left, const Value& right) {
   if (const auto* pattern = std::get_if<std::string>(&left); pattern != nullptr && operation == "%") {
     const auto* several = std::get_if<List*>(&right);
+    if (several != nullptr && (*several)->unsure) return std::nullopt;
     return percentFormatted(*pattern,
                             several != nullptr ? std::span<const Value>((*several)->items) : std::span(&right, 1));
   }
@@ -136,7 +141,10 @@ std::optional<Value> Deduction::combined(std::string_view operation, const Value
     return combined(operation, right, left);
   if (!std::holds_alternative<List*>(left)) return std::nullopt;
   List* result = newList();
+  result->isTuple = std::get<List*>(left)->isTuple;
   if (operation == "+") {
+    // With an array or a tensor, it adds numbers.
+    if (!std::holds_alternative<List*>(right)) return std::nullopt;
     extend(*result, left);
     extend(*result, right);
     return result;
@@ -149,7 +157,9 @@ std::optional<Value> Deduction::combined(std::string_view operation, const Value
 std::optional<Value> Deduction::builtIn(const Call& call) {
   const std::string_view name = lastName(call.function);
   const std::span<const Value> given = call.positional;
-  if (name == "dict" || name == "OrderedDict") {
+  const std::string_view whole = call.function.name;
+  if (call.function.isParameter) return std::nullopt;
+  if (whole == "dict" || name == "OrderedDict") {
     Dict* dict = newDict(line_);
     if (!given.empty()) merge(*dict, given[0]);
     for (const auto& [key, value] : call.keywords) put(*dict, key, value);
@@ -162,11 +172,15 @@ std::optional<Value> Deduction::builtIn(const Call& call) {
     for (const Value& key : items.value_or(std::vector{given[0]})) put(*dict, key, given[1]);
     return dict;
   }
-  if (name == "TensorShape" || (name == "int" && std::holds_alternative<std::int64_t>(given[0]))) return given[0];
+  if (name == "function" && std::holds_alternative<Function*>(given[0]) && leavesArgumentsAlone(call.function))
+    return given[0];
+  if (name == "TensorShape" && items) return newList(*items);
+  if ((whole == "int" || name == "TensorShape") && std::holds_alternative<std::int64_t>(given[0])) return given[0];
   if (const auto* real = std::get_if<double>(given.data());
-      real != nullptr && name == "int" && std::abs(*real) < 0x1p53)
+      real != nullptr && whole == "int" && std::abs(*real) < 0x1p53)
     return static_cast<std::int64_t>(*real);
-  if (name == "prod" && items) return folded("*", *items);
+  const bool alone = given.size() == 1 && call.keywords.empty();
+  if (name == "prod" && items && alone && leavesArgumentsAlone(call.function)) return folded("*", *items);
   if (name != call.function.name) return std::nullopt;
 
   if (name == "str" && formatted(given[0], "")) return formatted(given[0], "");
@@ -174,7 +188,7 @@ std::optional<Value> Deduction::builtIn(const Call& call) {
     return newList(std::move(*range));
   const bool sure = items && causeIn(given[0]).name.empty();
   if (name == "len" && sure) return std::ssize(*items);
-  if (name == "sum" && sure) return folded("+", *items);
+  if (name == "sum" && sure && alone) return folded("+", *items);
   if (items && (name == "list" || name == "tuple")) return newList(*items);
   if (auto ordered = items && call.keywords.empty() && (name == "set" || name == "sorted")
                          ? inOrder(*items, name == "set")
@@ -218,9 +232,10 @@ std::optional<Value> Deduction::methodOf(const Value& owner, std::string_view na
     }
     if (name == "lower") return absl::AsciiStrToLower(*text);
     if (name == "upper") return absl::AsciiStrToUpper(*text);
+    if (call.positional.size() > 1) return std::nullopt;
     if (name == "startswith" && word != nullptr) return std::int64_t{text->starts_with(*word) ? 1 : 0};
     if (name == "endswith" && word != nullptr) return std::int64_t{text->ends_with(*word) ? 1 : 0};
-    if (name != "split") return std::nullopt;
+    if (name != "split" || !call.keywords.empty() || unknownIn(first)) return std::nullopt;
     std::vector<std::string> pieces = absl::StrSplit(*text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
     if (word != nullptr) pieces = absl::StrSplit(*text, *word);
     return newList({pieces.begin(), pieces.end()});
@@ -240,11 +255,10 @@ std::optional<Value> Deduction::listMethod(List& list, std::string_view name, co
       std::ranges::find_if(list.items, [&](const Value& item) { return comparison("==", item, first) != false; });
   spend(list.items.size());
   if (name == "remove" && equal != list.items.end() && comparison("==", *equal, first) == true &&
-      doubts_.size() <= list.doubts) {
+      !isInDoubt(list.born) && !list.inUse) {
     list.items.erase(equal);
   } else {
-    // A change that we cannot follow leaves the list unknown.
-    list.items = {Unknown{"", line_}};
+    escape(&list, {"", line_, "it is changed in place"});
   }
   return std::nullopt;
 }
@@ -263,13 +277,13 @@ std::optional<Value> Deduction::dictMethod(Dict& dict, std::string_view name, co
     const Value value = dict.find(*key) != nullptr ? *dict.find(*key) : second;
     if (name != "get") put(dict, first, value);
     if (name == "pop" && spend(dict.entries.size())) dict.erase(*key);
-    return dict.unsure ? *dict.unsure : value;
+    return dict.unsure ? oneOf(*dict.unsure, {&dict}) : value;
   }
   if (name != "items" && name != "keys" && name != "values") {
-    if (name != "get" && !dict.unsure) dict.unsure = causeIn(first);
-    return std::nullopt;
+    if (name != "get") lose(dict, causeIn(first));
+    return oneOf(causeIn(first), {&dict, second});
   }
-  if (dict.unsure) return *dict.unsure;
+  if (dict.unsure) return oneOf(*dict.unsure, {&dict});
   List* view = newList();
   for (const auto& [key, value] : dict.entries)
     view->items.push_back(name == "items" ? newList({key, value}) : (name == "keys" ? Value(key) : value));

@@ -1,6 +1,7 @@
 #include "core/python/expression_reader.h"
 
 #include <map>
+#include <utility>
 
 #include <absl/cleanup/cleanup.h>
 
@@ -10,6 +11,7 @@ namespace {
 using Form = Expression::Kind;
 
 constexpr int kNotStrength = 3;
+constexpr int kComparisonStrength = 4;
 constexpr int kUnionStrength = 5;
 constexpr int kPowerStrength = 9;
 
@@ -62,7 +64,7 @@ void ExpressionReader::descend() {
 }
 
 Expression ExpressionReader::several() {
-  Expression list = withParts(start(Form::List), item(""));
+  Expression list = withParts(start(Form::List, ","), item(""));
   if (!peek().is(",")) return std::move(list.parts[0]);
   while (accept(",") && !atEnd() && !peek().is("=") && !peek().is(":")) list.parts.push_back(item(""));
   return list;
@@ -114,9 +116,12 @@ Expression ExpressionReader::operation(int weakest) {
   } else {
     left = operand();
   }
+  bool compared = false;
   for (int strength = strengthOf(peek()); strength >= weakest; strength = strengthOf(peek())) {
     Expression joined = start(Form::Operation, take().text);
     if (joined.text == "not" || (joined.text == "is" && peek().is("not"))) joined.text += " " + take().text;
+    // `a < b < c` is not `(a < b) < c`, and gives no value that we know.
+    if (std::exchange(compared, strength == kComparisonStrength) && compared) joined.text = "chained";
     descend();
     Expression right = operation(strength == kPowerStrength ? strength : strength + 1);
     left = withParts(std::move(joined), std::move(left), std::move(right));
@@ -157,6 +162,7 @@ Expression ExpressionReader::atom() {
     return start(Form::Name, "...");
   }
   if (accept("(")) {
+    holder.text = ",";
     if (!addItems(holder, ")") && holder.parts.size() == 1) return std::move(holder.parts[0]);
   } else if (accept("[")) {
     addItems(holder, "]");

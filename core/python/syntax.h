@@ -21,7 +21,7 @@ struct Expression {
     Joined,
     /// The value; `text` is its format.
     Formatted,
-    /// Its items. A tuple and a set are lists too.
+    /// Its items. A tuple, whose `text` is a comma, and a set are lists too.
     List,
     /// `Pair`s and `Spread`s.
     Dict,
@@ -64,26 +64,36 @@ struct Statement {
     Return,
     /// The target and what is gone through.
     For,
-    /// `if` or `while`, with its condition.
+    /// Each with its condition.
+    While,
     If,
     /// `elif` with its condition; `else` or `except` with none.
     Else,
     /// A `Call` of its name with its parameters.
     Function,
-    /// Its name.
+    /// Its name, then its bases.
     Class,
-    /// `with`, `try` or `finally`.
+    Try,
+    /// `with` or `finally`.
     Block,
-    /// Each name and its alias.
+    /// Each name in full and its alias, which may be `*`.
     Import,
+    /// The names of `global` or `nonlocal`.
+    Global,
+    /// The names and attributes in a line that we cannot read, if it may change any.
+    Unreadable,
   };
 
   Kind kind = Kind::Assignment;
   std::vector<Expression> parts;
   std::vector<Statement> body;
+  int line = 0;
+  /// Whether a definition has a decorator that may change it, and whether an assignment states a type.
+  bool decorated = false;
+  bool annotated = false;
 };
 
-/// Skips lines that it cannot read, unless they hold a name with the ending `vital`: then it fails, naming the line.
+/// Fails, naming the line, if one that it cannot read holds a name with the ending `vital`.
 /// The entries of a dict may stand without their braces.
 Result<std::vector<Statement>> statementsOf(std::string_view source, std::string_view vital);
 

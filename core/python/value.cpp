@@ -80,8 +80,11 @@ std::string_view lastName(const Unknown& unknown) {
 }
 
 std::optional<Unknown> unknownIn(const Value& value) {
-  if (const auto* call = std::get_if<const Call*>(&value))
-    return Unknown{(*call)->function.name + "(…)", (*call)->function.line};
+  if (const auto* call = std::get_if<const Call*>(&value)) {
+    const Unknown& function = (*call)->function;
+    return Unknown{function.name + "(…)", function.line, function.why, nullptr, *call, false, (*call)->fromRecord};
+  }
+  if (const auto* list = std::get_if<List*>(&value)) return (*list)->unsure;
   if (const auto* unknown = std::get_if<Unknown>(&value)) return *unknown;
   return std::nullopt;
 }
@@ -91,7 +94,8 @@ std::optional<bool> truthOf(const Value& value) {
   if (const auto real = realOf(value)) return *real != 0;
   if (const auto* text = std::get_if<std::string>(&value)) return !text->empty();
   if (const auto* list = std::get_if<List*>(&value)) return !(*list)->items.empty();
-  if (const auto* dict = std::get_if<Dict*>(&value)) return !(*dict)->entries.empty();
+  if (const auto* dict = std::get_if<Dict*>(&value))
+    return (*dict)->unsure ? std::nullopt : std::optional(!(*dict)->entries.empty());
   return !std::holds_alternative<None>(value);
 }
 
@@ -163,7 +167,7 @@ std::optional<std::string> braceFormatted(std::string_view pattern, const Call& 
   std::size_t next = 0;
   for (std::size_t at = pattern.find('{'); at != std::string_view::npos; at = pattern.find('{')) {
     const std::size_t end = pattern.find('}', at);
-    if (end == std::string_view::npos) return std::nullopt;
+    if (end == std::string_view::npos || pattern[at + 1] == '{') return std::nullopt;
     const std::string_view field = pattern.substr(at + 1, end - at - 1);
     const std::string name(field.substr(0, field.find(':')));
     std::size_t place = next++;

@@ -11,36 +11,53 @@
 
 namespace rs::python {
 
-/// A name that the source does not define, such as `tf.int64` or `FLAGS.size`, or whatever is computed from one.
-struct Unknown {
-  std::string name;
-  int line = 0;
-};
-
 struct None {};
 struct List;
 struct Dict;
 struct Call;
 struct Function;
 
+/// A name that the source does not define, such as `tf.int64` or `FLAGS.size`, or whatever is computed from one.
+struct Unknown {
+  std::string name;
+  int line = 0;
+  /// A static string, if the source does define it and we cannot follow that.
+  std::string_view why;
+  /// The values that it may be, which change if it is changed.
+  List* candidates = nullptr;
+  /// The call whose result it is.
+  const Call* call = nullptr;
+  bool isParameter = false;
+  /// Whether it is made from a parsed record.
+  bool fromRecord = false;
+};
+
 /// A bool is an int, as in Python.
 using Value = std::variant<None, std::int64_t, double, std::string, List*, Dict*, const Call*, Function*, Unknown>;
 
 struct List {
   std::vector<Value> items;
-  /// The branches and loops of unknown course that were open when it was made.
-  std::size_t doubts = 0;
+  int line = 0;
+  /// How many doubts had arisen when it was made.
+  std::size_t born = 0;
+  bool isTuple = false;
+  /// Whether a feature has it for its shape or default.
+  bool inUse = false;
+  /// Why its items are not known.
+  std::optional<Unknown> unsure;
 };
 
 struct Dict {
   int line = 0;
-  std::size_t doubts = 0;
+  std::size_t born = 0;
   std::vector<std::pair<std::string, Value>> entries;
   std::map<std::string, std::size_t, std::less<>> places;
   /// Why it may have other entries than these.
   std::optional<Unknown> unsure;
   /// Whether its entries were copied into another dict.
   bool merged = false;
+  /// Whether a parse function has been given it.
+  bool inUse = false;
   /// The variable that first held it.
   std::string name;
 
@@ -54,6 +71,8 @@ struct Call {
   Unknown function;
   std::vector<Value> positional;
   std::map<std::string, Value, std::less<>> keywords;
+  /// Whether it parses records, or gets something that is made from one.
+  bool fromRecord = false;
 
   /// Null if it was not given.
   [[nodiscard]] const Value* argument(std::size_t place, std::string_view keyword) const;

@@ -102,7 +102,10 @@ class Splitter {
     } else if (isNameLetter(rest_[0])) {
       takeName();
     } else if (open_.empty() && skip(";")) {
+      // What follows belongs to any block that the line has opened.
+      const bool inBlock = std::ranges::any_of(line_.words, [](const Word& word) { return word.is(":"); });
       endLine();
+      line_.indent += inBlock ? 1 : 0;
     } else {
       takeMark();
     }

@@ -44,6 +44,11 @@ struct Constraint {
   /// The share of all values that must lie in `strings`.
   double minDomainMass = 1;
 
+  /// Why this many values or steps are wrong; empty if they are not.
+  [[nodiscard]] std::string countBreach(std::size_t count, bool ofSteps) const;
+  /// `first` gets what is wrong with the first such value, unless it has a text already.
+  std::uint64_t countOutsideDomain(const Feature& feature, std::string& first) const;
+
   bool operator==(const Constraint&) const = default;
 };
 

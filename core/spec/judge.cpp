@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/spec/judge_decoding.h"
+#include "core/spec/judge_partitions.h"
+
 namespace rs {
 namespace {
 
@@ -45,11 +48,6 @@ FeatureType typeByFirstByte(Bytes feature) {
   return reader.finished() ? std::optional(count) : std::nullopt;
 }
 
-void judgeStrings(Bytes list, const Decoding& decoding, Sighting& seen) {
-  while (seen.fault == Fault::None && takeSized(list, kFirstSized, seen.value))
-    seen.fault = judgeDecoding(decoding, seen.value).fault;
-}
-
 /// `stride` is the number of values in the spec's shape. Of a step, that many are needed exactly.
 [[gnu::always_inline]] inline Sighting sight(Bytes feature, const FeatureSpec& wanted, std::uint64_t stride) {
   Sighting seen{.type = typeByFirstByte(feature), .present = true};
@@ -68,8 +66,6 @@ void judgeStrings(Bytes list, const Decoding& decoding, Sighting& seen) {
   } else if (exact ? seen.count != stride
                    : (wanted.form == FeatureSpec::Form::Rows && stride > 1 && seen.count % stride != 0)) {
     seen.fault = Fault::WrongCount;
-  } else if (wanted.decoding && seen.type == FeatureType::Binary) {
-    judgeStrings(list, *wanted.decoding, seen);
   }
   return seen;
 }
@@ -85,9 +81,17 @@ Sighting sightList(Bytes steps, const FeatureSpec& wanted, std::uint64_t stride)
 }  // namespace
 
 SpecJudge::SpecJudge(const ParseSpec& spec)
-    : spec_(spec), sequence_(spec.op == ParseSpec::Op::SequenceExample), sightings_(spec.features.size()) {
+    : spec_(spec),
+      sequence_(spec.op == ParseSpec::Op::SequenceExample),
+      sightings_(spec.features.size()),
+      causes_(spec.features.size()) {
   for (const FeatureSpec& feature : spec.features) {
+    const std::size_t place = keyNumbers_.size();
     keyNumbers_.push_back(keys_[feature.isList].add(feature.key));
+    places_[feature.isList].resize(keys_[feature.isList].size(), place);
+    std::vector<ValueOp> ops = feature.ops.empty() && feature.decoding ? opsOf(*feature.decoding) : feature.ops;
+    if (feature.refusal.empty() && (!ops.empty() || !feature.partitions.empty()))
+      followed_.emplace_back(place, std::move(ops));
     strides_.push_back(elementCount(feature.shape).value_or(0));
   }
   for (const bool lists : {false, true}) found_[lists].resize(keys_[lists].size());
@@ -134,13 +138,74 @@ bool SpecJudge::judge(Bytes payload) {
     }
     if (found.unsupported) seen.fault = Fault::Malformed;
   }
+  for (const auto& [place, ops] : followed_) {
+    if (sightings_[place].fault != Fault::None) continue;
+    ValueVerdict verdict = judgeAfterParse(place, ops);
+    sightings_[place].fault = verdict.fault;
+    causes_[place] = std::move(verdict.cause);
+  }
   return true;
 }
 
+std::vector<Feature> SpecJudge::stepsAt(std::size_t place) const {
+  const FeatureSpec& wanted = spec_.features[place];
+  const Found& found = found_[wanted.isList][keyNumbers_[place]];
+  std::vector<Feature> steps;
+  const auto add = [&](Bytes message) {
+    Feature& step = steps.emplace_back();
+    Bytes rest = message;
+    Bytes list;
+    if (typeByFirstByte(message) != wanted.type || !takeSized(rest, message[0], list)) return;
+    // TensorFlow reads the first list alone, and of numbers only its first packed run.
+    if (wanted.type == FeatureType::Binary || !takeSized(list, kFirstSized, step.run)) {
+      step.parse(message.substr(0, message.size() - rest.size()));
+    } else {
+      step.type = wanted.type;
+      step.count = wanted.type == FeatureType::Float ? step.run.size() / 4 : countVarints(step.run).value_or(0);
+    }
+  };
+  if (!wanted.isList) add(sightings_[place].type != FeatureType::None ? found.lastWithKind : Bytes());
+  for (Bytes rest = wanted.isList ? found.last : Bytes(), step; takeSized(rest, kFirstSized, step);) add(step);
+  return steps;
+}
+
+IntSteps SpecJudge::intStepsOf(const std::string& key, bool isList) const {
+  const std::uint32_t number = keys_[isList].find(key);
+  if (number == KeyTable::kNoKey) return IntSteps(isList ? 0 : 1);
+  IntSteps steps;
+  for (const Feature& step : stepsAt(places_[isList][number])) steps.push_back(step.ints());
+  return steps;
+}
+
+ValueVerdict SpecJudge::judgeAfterParse(std::size_t place, std::span<const ValueOp> ops) const {
+  const FeatureSpec& wanted = spec_.features[place];
+  std::vector<std::int64_t> counts;
+  std::vector<Bytes> strings;
+  std::uint64_t total = 0;
+  for (const Feature& step : stepsAt(place)) {
+    total += step.count;
+    counts.push_back(static_cast<std::int64_t>(step.count / std::max<std::uint64_t>(1, strides_[place])));
+    step.forEachString([&](Bytes value) { strings.push_back(value); });
+  }
+  ValueVerdict verdict;
+  if (!wanted.partitions.empty()) {
+    verdict = judgePartitions(wanted, spec_.batched, std::move(counts),
+                              [&](const std::string& key) { return intStepsOf(key, wanted.isList); });
+  }
+  if (ops.empty()) return verdict;
+  const bool defaulted = sightings_[place].type == FeatureType::None && !wanted.defaultStrings.empty();
+  if (defaulted) strings.assign(wanted.defaultStrings.begin(), wanted.defaultStrings.end());
+  ValueVerdict decoded = judgeOps(ops, total, strings, [&](const std::string& key) {
+    std::vector<std::int64_t> values = std::move(intStepsOf(key, false)[0]);
+    return values.empty() ? std::nullopt : std::optional(std::move(values));
+  });
+  if (defaulted && decoded.fault != Fault::None) decoded.cause.insert(0, "its default is taken, and ");
+  verdict.add(std::move(decoded));
+  return verdict;
+}
+
 bool SpecJudge::accepts(Bytes payload) {
-  return judge(payload) && std::ranges::all_of(sightings_, [](const Sighting& seen) {
-           return seen.fault == Fault::None || seen.fault == Fault::Spilled;
-         });
+  return judge(payload) && std::ranges::none_of(sightings_, isRejection, &Sighting::fault);
 }
 
 }  // namespace rs

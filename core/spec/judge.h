@@ -6,23 +6,10 @@
 #include <vector>
 
 #include "core/base/key_table.h"
+#include "core/spec/fault.h"
 #include "core/spec/spec.h"
 
 namespace rs {
-
-enum class Fault : std::uint8_t {
-  None,
-  /// Required, and absent or of no kind.
-  Absent,
-  WrongType,
-  WrongCount,
-  /// The feature's own bytes cannot be parsed.
-  Malformed,
-  /// It parses, and what follows fails.
-  Undecodable,
-  /// The reshape silently makes another number of rows than one.
-  Spilled,
-};
 
 /// One feature of one record, as TensorFlow sees it.
 struct Sighting {
@@ -31,23 +18,27 @@ struct Sighting {
   FeatureType type = FeatureType::None;
   std::uint32_t count = 0;
   bool present = false;
-  /// The string that does not decode, or spills.
-  Bytes value;
 };
 
 class SpecJudge {
  public:
   explicit SpecJudge(const ParseSpec& spec);
 
-  /// False if the record as a whole cannot be parsed. Does not allocate.
+  /// False if the record as a whole cannot be parsed. Allocates only for what follows the parse.
   bool judge(Bytes payload);
   /// After `judge` has said true: one for each of the spec's features.
   [[nodiscard]] std::span<const Sighting> sightings() const { return sightings_; }
+  /// Of the fault in that sighting, as the rest of a sentence, if it arises after the parse.
+  [[nodiscard]] const std::string& causeAt(std::size_t place) const { return causes_[place]; }
   /// Whether TensorFlow takes the record.
   bool accepts(Bytes payload);
 
  private:
   bool takeEntries(Bytes map, bool lists);
+  /// The steps of a list, or the one feature, as TensorFlow has just read them.
+  [[nodiscard]] std::vector<Feature> stepsAt(std::size_t place) const;
+  [[nodiscard]] std::vector<std::vector<std::int64_t>> intStepsOf(const std::string& key, bool isList) const;
+  [[nodiscard]] ValueVerdict judgeAfterParse(std::size_t place, std::span<const ValueOp> ops) const;
 
   const ParseSpec& spec_;
   bool sequence_;
@@ -62,13 +53,11 @@ class SpecJudge {
   std::vector<std::uint32_t> keyNumbers_;
   std::vector<std::uint64_t> strides_;
   std::vector<Sighting> sightings_;
+  std::vector<std::string> causes_;
+  /// The places of the features that have ops or partitions, each with its ops.
+  std::vector<std::pair<std::size_t, std::vector<ValueOp>>> followed_;
+  /// By whether they are lists: the place of the first feature that reads each key.
+  std::array<std::vector<std::size_t>, 2> places_;
 };
-
-/// Why the decoding fails on a value, or spills it, as the rest of a sentence; empty if it does neither.
-struct DecodingVerdict {
-  Fault fault = Fault::None;
-  std::string cause;
-};
-DecodingVerdict judgeDecoding(const Decoding& decoding, Bytes value);
 
 }  // namespace rs

@@ -1,71 +1,141 @@
+#include "core/spec/judge_decoding.h"
+
+#include <algorithm>
+
 #include "core/base/text.h"
-#include "core/media/verify.h"
-#include "core/spec/judge.h"
+#include "core/spec/decoders.h"
 
 namespace rs {
 namespace {
 
-template <class... Args>
-DecodingVerdict undecodable(fmt::format_string<Args...> format, Args&&... args) {
-  return {Fault::Undecodable, fmt::format(format, std::forward<Args>(args)...)};
-}
+class OpRun {
+ public:
+  OpRun(std::span<const ValueOp> ops, IntsOfKey intsOf) : ops_(ops), intsOf_(intsOf), results_(ops.size()) {}
 
-std::string whatBytesAre(const Header& header, Bytes value) {
-  if (value.empty()) return "it is an empty string";
-  if (header.kind == Kind::Unknown) return "it has " + counted(value.size(), "byte");
-  return fmt::format("it is {} of {}", counted(value.size(), "byte"),
-                     header.kind == Kind::Tensor ? "a serialized tensor" : kindTitle(header.kind));
-}
+  /// Follows one of the feature's strings through the tree, or else only its shape.
+  void run(const Shape& parsed, std::optional<Bytes> value) {
+    results_[0].reached = true;
+    results_[0].shape = parsed;
+    results_[0].value = value;
+    for (std::size_t place = 1; place < ops_.size() && !isRejection(verdict.fault); ++place) {
+      const Output& given = results_[ops_[place].input];
+      Output& made = results_[place];
+      made.reached = given.reached && (given.value || ops_[place].changesOnlyShape());
+      if (!made.reached) continue;
+      made.shape = given.shape;
+      made.value = given.value;
+      made.decoded = given.decoded;
+      ValueVerdict outcome = ops_[place].changesOnlyShape() ? shapeBy(ops_[place], made) : decodeBy(ops_[place], made);
+      made.reached = outcome.fault == Fault::None;
+      verdict.add(std::move(outcome));
+    }
+  }
 
-DecodingVerdict judgeReshape(const Decoding& decoding, std::uint64_t elements, Bytes value) {
-  if (!decoding.shape) return {};
-  Shape known = *decoding.shape;
-  const bool open = std::erase(known, kUnknownSize) != 0;
-  const std::uint64_t wanted = elementCount(known).value_or(0);
-  if (wanted == elements || wanted == 0) return {};
-  const bool divides = elements % wanted == 0;
-  if (divides && open) return {};
-  const std::string found =
-      fmt::format("{}, which decode to {}", whatBytesAre(probe(value), value), counted(elements, "value"));
-  if (divides && decoding.spillsIntoBatch)
+  ValueVerdict verdict;
+
+ private:
+  struct Output {
+    bool reached = false;
+    bool decoded = false;
+    Shape shape;
+    /// The string, or the one that the numbers came from.
+    std::optional<Bytes> value;
+    std::string unwrapped;
+    /// That of the first string that this op got.
+    std::optional<std::size_t> size;
+  };
+
+  static ValueVerdict decodeBy(const ValueOp& op, Output& made) {
+    const Bytes value = made.value.value_or(Bytes());
+    if (op.kind < ValueOp::Kind::Raw) {
+      ValueVerdict outcome = judgeUnwrapping(op, value, made.unwrapped);
+      made.value = made.unwrapped;
+      return outcome;
+    }
+    const std::size_t first = made.size.value_or(value.size());
+    made.size = first;
+    if (op.takesAllStrings && first != value.size())
+      return undecodable("its strings have {} and {}, and decode_raw needs one size", grouped(first),
+                         counted(value.size(), "byte"));
+    made.decoded = true;
+    return judgeDecoder(op, value, made.shape);
+  }
+
+  /// Puts in the sizes that the record's own features give.
+  ValueVerdict takeSizes(ValueOp& reshape) const {
+    const auto missing = [](const std::string& key) {
+      return ValueVerdict{Fault::NotJudged, fmt::format("its shape comes from {}, which it lacks", ticked(key))};
+    };
+    if (!reshape.shapeKey.empty()) {
+      const auto sizes = intsOf_(reshape.shapeKey);
+      if (!sizes) return missing(reshape.shapeKey);
+      // Sizes that are stated stand, as they do in TensorFlow Datasets.
+      reshape.sizes.resize(sizes->size(), kUnknownSize);
+      for (std::size_t axis = 0; axis < sizes->size(); ++axis) {
+        if (reshape.sizes[axis] == kUnknownSize) reshape.sizes[axis] = (*sizes)[axis];
+      }
+    }
+    for (std::size_t axis = 0; axis < std::min(reshape.sizeKeys.size(), reshape.sizes.size()); ++axis) {
+      if (reshape.sizeKeys[axis].empty()) continue;
+      const auto size = intsOf_(reshape.sizeKeys[axis]);
+      if (!size || size->size() != 1) return missing(reshape.sizeKeys[axis]);
+      reshape.sizes[axis] = size->front();
+    }
+    if (std::ranges::any_of(reshape.sizes, [](std::int64_t size) { return size < kUnknownSize; }))
+      return undecodable("its own features give it the shape [{}]", fmt::join(reshape.sizes, ", "));
+    return {};
+  }
+
+  ValueVerdict shapeBy(const ValueOp& stated, Output& made) const {
+    std::optional<ValueOp> sized;
+    if (!stated.sizeKeys.empty() || !stated.shapeKey.empty()) {
+      if (ValueVerdict outcome = takeSizes(sized.emplace(stated)); outcome.fault != Fault::None) return outcome;
+    }
+    const ValueOp& op = sized ? *sized : stated;
+    const auto subject = [&] {
+      return made.decoded ? whatBytesAre(made.value.value_or(Bytes())) + ", which decode to" : "it has";
+    };
+    const std::int64_t rows = made.shape.size() > 1 ? made.shape[0] : 1;
+    if (const std::string why = applyToShape(op, made.shape); !why.empty()) return undecodable("{} {}", subject(), why);
+    if (!op.spillsIntoBatch || made.shape[0] == rows || made.shape[0] == kUnknownSize) return {};
     return {Fault::Spilled,
-            fmt::format("{}: {} of {}", found, counted(elements / wanted, "row"), shapeText(*decoding.shape))};
-  return undecodable("{}, and the shape {} takes {}{}", found, shapeText(*decoding.shape), open ? "a multiple of " : "",
-                     grouped(wanted));
-}
+            fmt::format("{} {}: {} of {}", subject(), counted(elementCount(made.shape).value_or(0), "value"),
+                        counted(made.shape[0], "row"), shapeText({made.shape.begin() + 1, made.shape.end()}))};
+  }
+
+  std::span<const ValueOp> ops_;
+  IntsOfKey intsOf_;
+  std::vector<Output> results_;
+};
 
 }  // namespace
 
-DecodingVerdict judgeDecoding(const Decoding& decoding, Bytes value) {
-  if (decoding.wrapping != Wrapping::None) return {};
-  if (decoding.step == Decoding::Step::Raw) {
-    const std::size_t unit = std::max<std::size_t>(1, dtypeSize(decoding.dtype));
-    const std::size_t size = value.size() - std::min(value.size(), decoding.headerSize);
-    if (size % unit == 0) return judgeReshape(decoding, size / unit, value);
-    return undecodable("{}, not a multiple of {}, the size of {}", whatBytesAre(probe(value), value), unit,
-                       dtypeName(decoding.dtype));
+std::vector<ValueOp> opsOf(const Decoding& decoding) {
+  using enum ValueOp::Kind;
+  // The written parser takes off wrappings in more ways than one op does, and reshapes a list of numbers as it is.
+  if (decoding.wrapping != Wrapping::None || decoding.step == Decoding::Step::Reshape) return {};
+  constexpr std::array kKinds{Raw, Tensor, Image, Wav};
+  std::vector<ValueOp> ops{{},
+                           {.kind = kKinds.at(static_cast<std::size_t>(decoding.step)),
+                            .dtype = decoding.dtype,
+                            .channels = decoding.channels,
+                            .headerSize = decoding.headerSize}};
+  if (decoding.shape && decoding.step != Decoding::Step::Wav)
+    ops.push_back({.kind = Reshape, .sizes = *decoding.shape, .input = 1});
+  return ops;
+}
+
+ValueVerdict judgeOps(std::span<const ValueOp> ops, std::uint64_t count, std::span<const Bytes> strings,
+                      IntsOfKey intsOf) {
+  Shape parsed = ops[0].sizes;
+  if (const auto open = std::ranges::find(parsed, kUnknownSize); open != parsed.end()) {
+    *open = 1;
+    *open = static_cast<std::int64_t>(count / std::max<std::uint64_t>(1, elementCount(parsed).value_or(1)));
   }
-  const Header header = probe(value);
-  Shape shape(header.shape().begin(), header.shape().end());
-  if (decoding.step == Decoding::Step::Tensor) {
-    if (header.kind != Kind::Tensor) return undecodable("{}, and no serialized tensor", whatBytesAre(header, value));
-    if (!header.fault.empty()) return undecodable("it is a damaged tensor: {}", header.fault);
-    if (header.dtype != decoding.dtype)
-      return undecodable("it is a {} tensor, not {}", dtypeName(header.dtype), dtypeName(decoding.dtype));
-  } else if (decoding.step == Decoding::Step::Image) {
-    if (!isEncodedPicture(header.kind) || header.kind == Kind::WebP)
-      return undecodable("{}, and no JPEG, PNG, GIF or BMP", whatBytesAre(header, value));
-    if (header.cmyk && decoding.channels == 1)
-      return undecodable("it is a CMYK JPEG, which cannot be decoded to one channel");
-    if (const PictureVerdict verdict = verify(value); verdict.outcome == PictureVerdict::Outcome::Broken)
-      return undecodable("it does not decode: {}", printable(verdict.complaint));
-    if (decoding.channels != 0 && !shape.empty()) shape.back() = decoding.channels;
-  } else {
-    return decoding.step != Decoding::Step::Wav || header.kind == Kind::Wav
-               ? DecodingVerdict()
-               : undecodable("{}, and no WAV", whatBytesAre(header, value));
-  }
-  return judgeReshape(decoding, elementCount(shape).value_or(0), value);
+  OpRun run(ops, intsOf);
+  if (strings.empty()) run.run(parsed, std::nullopt);
+  for (const Bytes value : strings) run.run(parsed, value);
+  return std::move(run.verdict);
 }
 
 }  // namespace rs

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/spec/python_defaults.h"
 
 namespace rs {
 namespace {
@@ -19,41 +20,35 @@ bool isGiven(const Value* value) {
   return value != nullptr && !std::holds_alternative<python::None>(*value);
 }
 
-/// Adds the values inside nested lists. False if one is not known, or there are too many.
-bool addLeaves(const Value& value, int depth, std::vector<const Value*>& leaves) {
-  constexpr std::size_t kMostLeaves = 1'000'000;
-  leaves.push_back(&value);
-  if (python::unknownIn(value) || depth > python::kDeepest || leaves.size() > kMostLeaves) return false;
-  return !std::holds_alternative<python::List*>(value) ||
-         std::ranges::all_of(oneOrSeveral(value),
-                             [&](const Value& item) { return addLeaves(item, depth + 1, leaves); });
-}
-
 class FeatureCall {
  public:
-  FeatureCall(const std::string& key, const python::Call& call) : call_(call), entry_{.key = key} {}
+  FeatureCall(const std::string& key, const python::Call& call, bool isList, ParseSpec& spec)
+      : call_(call), spec_(spec), entry_{.key = key, .isList = isList} {}
 
-  Result<std::vector<FeatureSpec>> entries() && {
+  Status add() && {
     using enum FeatureSpec::Form;
     const std::string_view name = python::lastName(call_.function);
     Status read;
     if (name == "FixedLenFeature" || name == "FixedLenSequenceFeature") {
       entry_.form = name == "FixedLenFeature" ? Fixed : Rows;
       read = readType(1).and_then([&] { return readShape(); }).and_then([&] {
-        return entry_.form == Fixed ? readDefault() : readAllowMissing();
+        return entry_.form == Fixed ? readDefault(2) : readAllowMissing().and_then([&] { return readDefault(3); });
       });
     } else if (name == "SparseFeature") {
       entry_.form = Sparse;
-      read = readType(2).and_then([&] { return addIndexKeys(call_.argument(0, "index_key")); }).and_then([&] {
-        return readValueKey();
-      });
+      read = readType(2).and_then([&] { return readIndexKeys(); }).and_then([&] { return readValueKey(); });
     } else {
       entry_.form = name == "RaggedFeature" ? Ragged : Sparse;
       read = readType(0).and_then([&] { return readValueKey(); }).and_then([&] { return readPartitions(); });
     }
-    if (!read) return fail(read);
-    helpers_.insert(helpers_.begin(), std::move(entry_));
-    return std::move(helpers_);
+    if (!read) return read;
+    spec_.features.push_back(entry_);
+    for (const Partition& partition : entry_.partitions) {
+      if (partition.kind != Partition::Kind::Uniform)
+        spec_.features.push_back(
+            {.key = partition.key, .type = FeatureType::Int64, .form = entry_.form, .isList = entry_.isList});
+    }
+    return {};
   }
 
  private:
@@ -86,7 +81,7 @@ class FeatureCall {
 
   Status readShape() {
     const Value* value = call_.argument(0, "shape");
-    if (!isGiven(value)) return unreadable("shape", value);
+    if (!isGiven(value) || python::unknownIn(*value)) return unreadable("shape", value);
     for (const Value& size : oneOrSeveral(*value)) {
       const auto* whole = std::get_if<std::int64_t>(&size);
       if (std::holds_alternative<double>(size)) {
@@ -101,37 +96,32 @@ class FeatureCall {
     return {};
   }
 
-  Status readDefault() {
-    const Value* value = call_.argument(2, "default_value");
-    entry_.required = !isGiven(value) || elementCount(entry_.shape) == 0;
+  Status readDefault(std::size_t place) {
+    const Value* value = call_.argument(place, "default_value");
+    const bool fixed = entry_.form == FeatureSpec::Form::Fixed;
+    if (fixed) entry_.required = !isGiven(value) || elementCount(entry_.shape) == 0;
     if (!isGiven(value)) return {};
-    // A bare name may stand for None; a call such as tf.zeros(…), or np.nan, does not.
-    const auto* name = std::get_if<python::Unknown>(value);
-    if (name != nullptr && python::lastName(*name) != "nan" && python::lastName(*name) != "inf")
-      return unreadable("default", value);
-    std::vector<const Value*> leaves;
-    if (!addLeaves(*value, 0, leaves) || !entry_.refusal.empty()) return {};
-    std::erase_if(leaves, [](const Value* leaf) { return std::holds_alternative<python::List*>(*leaf); });
-    const auto fits = [this](const Value* leaf) {
-      if (entry_.type == FeatureType::Binary) return std::holds_alternative<std::string>(*leaf);
-      return std::holds_alternative<std::int64_t>(*leaf) ||
-             (entry_.type == FeatureType::Float && std::holds_alternative<double>(*leaf));
-    };
-    if (!std::ranges::all_of(leaves, fits)) {
-      entry_.refusal = fmt::format("its default is no {}", dtypeName(dtypeOf(entry_.type)));
-    } else if (leaves.size() != elementCount(entry_.shape)) {
-      entry_.refusal = fmt::format("its default has {}, which do not fill the shape {}",
-                                   counted(leaves.size(), "value"), shapeCode(entry_.shape));
+    if (mayBeNone(*value)) return unreadable("default", value);
+    entry_.padded = !fixed;
+    if (!entry_.refusal.empty()) return {};
+    if (const auto refusal = refusalOfDefault(entry_, *value)) {
+      entry_.refusal = *refusal;
+    } else {
+      spec_.unjudged.push_back(
+          {fmt::format("the default of {} on line {}", ticked(entry_.key), call_.function.line), entry_.key});
     }
     return {};
   }
 
+  Result<bool> readFlag(std::size_t place, std::string_view keyword) const {
+    const Value* value = call_.argument(place, keyword);
+    const auto truth = value != nullptr ? python::truthOf(*value) : false;
+    if (!truth) return unreadable(keyword, value);
+    return *truth;
+  }
+
   Status readAllowMissing() {
-    const Value* value = call_.argument(2, "allow_missing");
-    const auto allowed = value != nullptr ? python::truthOf(*value) : false;
-    if (!allowed) return unreadable("allow_missing", value);
-    entry_.required = !*allowed;
-    return {};
+    return readFlag(2, "allow_missing").map([&](bool allowed) { entry_.required = !allowed; });
   }
 
   Status readValueKey() {
@@ -142,34 +132,67 @@ class FeatureCall {
     return {};
   }
 
-  Status addIndexKeys(const Value* keys) {
-    if (keys == nullptr) return unreadable("index key", keys);
+  Status readIndexKeys() {
+    const Value* keys = call_.argument(0, "index_key");
+    const Value* size = call_.argument(3, "size");
+    if (keys == nullptr || python::unknownIn(*keys)) return unreadable("index key", keys);
+    if (size == nullptr || python::unknownIn(*size)) return unreadable("size", size);
+    const std::span<const Value> sizes = oneOrSeveral(*size);
+    if (keys->index() != size->index() && !(std::holds_alternative<std::string>(*keys) && sizes.data() == size))
+      entry_.refusal = "its index_key and its size must both be lists, or neither";
+    if (oneOrSeveral(*keys).size() != sizes.size()) entry_.refusal = "it needs one size for each index key";
     for (const Value& key : oneOrSeveral(*keys)) {
       if (!std::holds_alternative<std::string>(key)) return unreadable("index key", &key);
-      helpers_.push_back({std::get<std::string>(key), FeatureType::Int64, entry_.form});
+      const Value* bound = entry_.refusal.empty() ? &sizes[entry_.partitions.size()] : nullptr;
+      const auto* whole = std::get_if<std::int64_t>(bound);
+      if (bound != nullptr && whole == nullptr) return unreadable("size", bound);
+      entry_.partitions.push_back(
+          {Partition::Kind::SparseIndex, std::get<std::string>(key), whole != nullptr ? *whole : 0});
+    }
+    return readFlag(4, "already_sorted").map([&](bool sorted) { entry_.validated = !sorted; });
+  }
+
+  Status readPartition(const Value& value) {
+    constexpr std::array kNames{"RowLengths", "RowSplits", "RowStarts", "RowLimits", "ValueRowIds", "UniformRowLength"};
+    const auto* made = std::get_if<const python::Call*>(&value);
+    const auto* name = made != nullptr ? std::ranges::find(kNames, python::lastName((*made)->function)) : kNames.end();
+    if (name == kNames.end()) return unreadable("partitions", &value);
+    Partition& partition =
+        entry_.partitions.emplace_back(Partition{static_cast<Partition::Kind>(name - kNames.begin())});
+    const bool uniform = partition.kind == Partition::Kind::Uniform;
+    const Value* given = (*made)->argument(0, uniform ? "length" : "key");
+    if (const auto* length = std::get_if<std::int64_t>(given); length != nullptr && uniform) {
+      partition.size = *length;
+      if (*length <= 0) entry_.refusal = "the length of its rows must be positive";
+    } else if (const auto* key = std::get_if<std::string>(given); key != nullptr && !uniform) {
+      partition.key = *key;
+    } else {
+      return unreadable("partitions", given);
     }
     return {};
   }
 
   Status readPartitions() {
     const Value* partitions = call_.argument(2, "partitions");
-    for (const Value& partition : isGiven(partitions) ? oneOrSeveral(*partitions) : std::span<const Value>()) {
-      const auto* made = std::get_if<const python::Call*>(&partition);
-      if (made == nullptr) return unreadable("partitions", &partition);
-      if (python::lastName((*made)->function) == "UniformRowLength") continue;
-      if (Status added = addIndexKeys((*made)->argument(0, "key")); !added) return added;
+    if (!isGiven(partitions)) return {};
+    if (python::unknownIn(*partitions)) return unreadable("partitions", partitions);
+    for (const Value& partition : oneOrSeveral(*partitions)) {
+      if (Status read = readPartition(partition); !read) return read;
     }
-    return {};
+    return readFlag(4, "validate").map([&](bool validates) { entry_.validated = validates; });
   }
 
   const python::Call& call_;
+  ParseSpec& spec_;
   FeatureSpec entry_;
-  std::vector<FeatureSpec> helpers_;
 };
 
 }  // namespace
 
 tl::unexpected<Error> cannotKnow(std::string_view what, const python::Unknown& cause) {
+  if (!cause.why.empty())
+    return fail("line {}: {} cannot be followed for certain, since {}; write its value out", cause.line, what,
+                cause.why);
   if (cause.name.empty() || cause.name[0] == '.')
     return fail("line {}: {} cannot be worked out without running the code; write its value there", cause.line, what);
   return fail("line {}: {} depends on {}, which this text does not define; define it above, or write its value there",
@@ -183,8 +206,8 @@ bool isFeatureCall(const Value& value) {
   return call != nullptr && std::ranges::find(kNames, python::lastName((*call)->function)) != kNames.end();
 }
 
-Result<std::vector<FeatureSpec>> featuresOfCall(const std::string& key, const Value& value) {
-  if (isFeatureCall(value)) return FeatureCall(key, *std::get<const python::Call*>(value)).entries();
+Status addFeaturesOfCall(const std::string& key, const Value& value, bool isList, ParseSpec& spec) {
+  if (isFeatureCall(value)) return FeatureCall(key, *std::get<const python::Call*>(value), isList, spec).add();
   if (const auto unknown = python::unknownIn(value)) return cannotKnow("the entry " + ticked(key), *unknown);
 
   return fail("the entry {} is no FixedLenFeature, VarLenFeature or the like", ticked(key));

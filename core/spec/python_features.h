@@ -8,8 +8,8 @@ namespace rs {
 
 bool isFeatureCall(const python::Value& value);
 
-/// A SparseFeature, or a RaggedFeature with partitions, reads several keys.
-Result<std::vector<FeatureSpec>> featuresOfCall(const std::string& key, const python::Value& value);
+/// Adds an entry of a dict. A SparseFeature, or a RaggedFeature with partitions, reads several keys.
+Status addFeaturesOfCall(const std::string& key, const python::Value& value, bool isList, ParseSpec& spec);
 
 /// "line 3: the shape of `x` depends on `SIZE`, …".
 tl::unexpected<Error> cannotKnow(std::string_view what, const python::Unknown& cause);

@@ -1,5 +1,6 @@
 // Which of the dicts in some Python is the spec.
 #include <algorithm>
+#include <set>
 
 #include <absl/strings/ascii.h>
 
@@ -16,6 +17,7 @@ struct SpecUse {
   ParseSpec::Op op = ParseSpec::Op::Unsaid;
   const python::Dict* features = nullptr;
   const python::Dict* lists = nullptr;
+  bool batched = false;
 
   [[nodiscard]] int line() const { return (features != nullptr ? features : lists)->line; }
 };
@@ -43,13 +45,13 @@ std::vector<SpecUse> parsingCalls(const python::Deduction& deduction, std::optio
     bool known = true;
     for (const python::Value* value : given) {
       if (const auto unknown = value != nullptr ? python::unknownIn(*value) : std::nullopt) {
-        doubt = unknown;
+        if (!doubt || doubt->isParameter) doubt = unknown;
         known = false;
       }
     }
     if (known && (dictIn(given[0]) != nullptr || dictIn(given[1]) != nullptr))
-      uses.push_back(
-          {sequence ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example, dictIn(given[0]), dictIn(given[1])});
+      uses.push_back({sequence ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example, dictIn(given[0]),
+                      dictIn(given[1]), !name.starts_with("parse_single")});
   }
   return uses;
 }
@@ -71,20 +73,73 @@ std::vector<SpecUse> bareDicts(const python::Deduction& deduction) {
 }
 
 Result<ParseSpec> specOfUse(const SpecUse& use) {
-  ParseSpec spec{use.op};
+  ParseSpec spec{.op = use.op, .batched = use.batched};
   for (const python::Dict* dict : {use.features, use.lists}) {
     if (dict == nullptr) continue;
     if (dict->unsure) return cannotKnow("which features the spec has", *dict->unsure);
     for (const auto& [key, value] : dict->entries) {
-      auto entries = featuresOfCall(key, value);
-      if (!entries) return fail(entries);
-      for (FeatureSpec& entry : *entries) {
-        entry.isList = dict == use.lists;
-        spec.features.push_back(std::move(entry));
-      }
+      if (const Status added = addFeaturesOfCall(key, value, dict == use.lists, spec); !added) return fail(added);
     }
   }
+  refuseSharedKeys(spec);
   return spec;
+}
+
+bool mayRejectRecords(const python::Call& call) {
+  const std::string_view name = python::lastName(call.function);
+  if (python::parsesRecords(call.function)) return false;
+  // What a function gets may come from a record by a way that we do not see.
+  constexpr std::array kRisky{"parse_tensor", "ensure_shape",   "to_number", "string_to_number", "check_numerics",
+                              "py_function",  "numpy_function", "py_func",   "read_file",        "Assert"};
+  if (name.starts_with("decode_") || name.starts_with("assert_") || std::ranges::find(kRisky, name) != kRisky.end())
+    return true;
+  static const std::set<std::string_view> harmless{"cast",
+                                                   "to_float",
+                                                   "to_int32",
+                                                   "to_int64",
+                                                   "identity",
+                                                   "to_dense",
+                                                   "sparse_tensor_to_dense",
+                                                   "shape",
+                                                   "size",
+                                                   "to_tensor",
+                                                   "expand_dims",
+                                                   "one_hot",
+                                                   "divide",
+                                                   "convert_image_dtype",
+                                                   "print",
+                                                   "numpy",
+                                                   "items",
+                                                   "keys",
+                                                   "values",
+                                                   "get",
+                                                   "pop",
+                                                   "update",
+                                                   "copy",
+                                                   "append",
+                                                   "apply",
+                                                   "map",
+                                                   "shuffle",
+                                                   "repeat",
+                                                   "take",
+                                                   "cache",
+                                                   "prefetch",
+                                                   "format",
+                                                   "isinstance",
+                                                   "TFRecordDataset"};
+  return call.fromRecord && !harmless.contains(name);
+}
+
+/// One part for each function, with the first line that calls it.
+void addStepsAfterParse(const python::Deduction& deduction, ParseSpec& spec) {
+  std::set<std::string_view> named;
+  for (const python::Call& call : deduction.calls()) {
+    std::string_view name = call.function.name;
+    if (name.starts_with('.') || name.find('(') != name.npos) name = python::lastName(call.function);
+    if (!mayRejectRecords(call) || !named.insert(name).second) continue;
+    spec.unjudged.push_back(
+        {fmt::format("{} on line {}", name.empty() ? "the call" : ticked(name), call.function.line)});
+  }
 }
 
 }  // namespace
@@ -96,21 +151,33 @@ Result<ParseSpec> specOfPython(std::string_view source) {
   if (deduction.ranOutOfSteps())
     return fail("it takes more than {} steps to work out; keep only the spec and its constants",
                 grouped(python::Deduction::kMostSteps));
+  if (const auto& obstacle = deduction.obstacle())
+    return fail(
+        "line {}: {} may change any name, so the spec cannot be followed for certain; keep only the spec and "
+        "its constants",
+        obstacle->line, ticked(obstacle->name));
   std::optional<python::Unknown> doubt;
   std::vector<SpecUse> uses = parsingCalls(deduction, doubt);
-  // A bare name is most often a parameter that gets the one dict there is; the result of a call is something else.
-  if (uses.empty() && !(doubt && doubt->name.ends_with(")"))) uses = bareDicts(deduction);
-  if (uses.empty() && doubt) return cannotKnow("the spec", *doubt);
+  // A parameter most often gets the one dict there is.
+  if (uses.empty() && (!doubt || doubt->isParameter)) uses = bareDicts(deduction);
+  if (doubt && (uses.empty() || !doubt->isParameter)) return cannotKnow("the spec", *doubt);
   if (uses.empty())
     return fail(
         "it holds no dict of features, such as {{\"age\": tf.io.FixedLenFeature([], tf.int64)}}, and is no "
         "schema.pbtxt or features.json");
   auto spec = specOfUse(uses[0]);
   for (const SpecUse& use : std::span(uses).subspan(1)) {
-    if (const auto other = specOfUse(use); spec && (!other || other->features != spec->features))
+    const auto other = specOfUse(use);
+    if (spec && !other) return fail(other);
+    if (spec && other->features != spec->features)
       return fail("it holds different specs, on lines {} and {}; keep the one that reads this dataset", uses[0].line(),
                   use.line());
   }
+  if (spec && doubt) {
+    spec->unjudged.push_back({fmt::format("which dict the parameter {} on line {} gets (the one on line {} was tried)",
+                                          ticked(doubt->name), doubt->line, uses[0].line())});
+  }
+  if (spec) addStepsAfterParse(deduction, *spec);
   return spec;
 }
 

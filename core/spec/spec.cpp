@@ -28,7 +28,7 @@ std::string FeatureSpec::code() const {
   if (form == Form::Rows)
     return fmt::format("tf.io.FixedLenSequenceFeature({}, {}{})", shapeCode(shape), dtype,
                        required ? "" : ", allow_missing=True");
-  std::string fallback = type == FeatureType::Binary ? "\"\"" : (type == FeatureType::Float ? "0.0" : "0");
+  std::string fallback = type == FeatureType::Binary ? "\"\"" : (type == FeatureType::Float ? "float(\"nan\")" : "-1");
   if (!shape.empty()) fallback = fmt::format("[{}] * {}", fallback, elementCount(shape).value_or(0));
   return fmt::format("tf.io.FixedLenFeature({}, {}{})", shapeCode(shape), dtype,
                      required ? "" : ", default_value=" + fallback);

@@ -79,7 +79,7 @@ struct FeatureSpec {
   /// Whether a FixedLenSequenceFeature has a `default_value`.
   bool padded = false;
 
-  /// "tf.io.FixedLenFeature([], tf.int64)", with zeros or an empty string for a default.
+  /// "tf.io.FixedLenFeature([], tf.int64)", with -1, NaN or an empty string for a default.
   [[nodiscard]] std::string code() const;
   /// "int64 scalar, required", "float32 rows of 3", "any number of strings".
   [[nodiscard]] std::string text() const;
@@ -111,6 +111,11 @@ struct ParseSpec {
 
   bool operator==(const ParseSpec&) const = default;
 };
+
+/// Gives a `refusal` to each entry that the spec's op does not take. The op must be settled.
+void addRefusals(ParseSpec& spec);
+/// The same for entries of one call that read one key in two ways.
+void refuseSharedKeys(ParseSpec& spec);
 
 DType dtypeOf(FeatureType type);
 /// "tf.float32".

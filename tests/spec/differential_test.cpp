@@ -1,4 +1,6 @@
 // Our verdicts beside those of TensorFlow's own parse ops, on random records that are often slightly wrong.
+#include <sstream>
+
 #include <absl/strings/escaping.h>
 
 #include "core/predict/worker.h"
@@ -92,6 +94,211 @@ TEST_P(Differential, TensorFlowRejectsTheVeryRecordsThatWeDo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Specs, Differential, testing::Values("fixed", "open", "fixed_steps", "open_steps"));
+
+/// A real TensorFlow with one of the fixture models loaded.
+class Oracle {
+ public:
+  explicit Oracle(const std::string& name) : model(Model::open(fixture("specs/" + name)).value()) {
+    EXPECT_TRUE(worker_.load(model, {}));
+  }
+
+  /// Empty if it accepts the record.
+  std::string complaint(const Signature& signature, const std::string& payload) {
+    const Array batch{.dtype = DType::String, .shape = {1}, .strings = {payload}};
+    const auto reply =
+        worker_.run({.feeds = {{signature.inputs[0].tensor, batch}}, .fetches = {signature.outputs[0].tensor}}, {});
+    if (!reply) ADD_FAILURE() << signature.name << ": " << reply.error().message;
+    return !reply || reply->code == protocol::kOk ? "" : reply->message.substr(0, 200);
+  }
+
+  const Model model;
+
+ private:
+  Worker worker_;
+};
+
+std::string wavOf(int bits, int channels, int samples, const std::string& before = "", const std::string& after = "") {
+  const int frame = bits / 8 * channels;
+  const auto chunk = [](const std::string& name, const std::string& content) {
+    return name + packed<std::uint32_t>(std::vector{content.size()}) + content;
+  };
+  const std::string format = packed<std::uint16_t>(std::vector{bits == 32 ? 3 : 1, channels}) +
+                             packed<std::uint32_t>(std::vector{8000, 8000 * frame}) +
+                             packed<std::uint16_t>(std::vector{frame, bits});
+  return chunk("RIFF", "WAVE" + before + chunk("fmt ", format) +
+                           chunk("data", std::string(static_cast<std::size_t>(samples) * frame, '\1')) + after);
+}
+
+/// Sound and damaged values of every format that a decoder reads, and of some that none does.
+std::vector<std::string> encodedValues() {
+  using std::string_literals::operator""s;
+  const std::string eight = "12345678";
+  std::vector<std::string> values{"",
+                                  "1234",
+                                  eight,
+                                  eight + eight,
+                                  "123456789",
+                                  "MTIzNDU2Nzg",
+                                  "MTIzNDU2Nzg=",
+                                  "MTIzNDU2Nzg==",
+                                  "MTIzNDU2Nz+=",
+                                  "MTIzNDU2Nz_=",
+                                  "MTIzNDU2Nzg=\n",
+                                  "M",
+                                  "MT=",
+                                  "===="};
+  for (const char* name :
+       {"turned.jpg", "cmyk.jpg", "rgb.png", "deep.png", "classes.png", "rgb.bmp", "two.gif", "rgb.webp"})
+    values.push_back(pictureFile(name));
+  for (const char* name : {"grey.jpg", "grey.bmp", "palette.bmp", "rgba.bmp", "rgba.png", "one.gif"})
+    values.push_back(readFile(fixture("specs/"s + name), 1 << 20).value());
+  const std::string chunk = "\4\0\0\0abcd"s;
+  values.insert(values.end(), {wavOf(16, 1, 6),
+                               wavOf(16, 2, 3),
+                               wavOf(8, 1, 6),
+                               wavOf(24, 1, 6),
+                               wavOf(32, 1, 6),
+                               wavOf(16, 1, 6, "JUNK" + chunk),
+                               wavOf(16, 1, 6, "LIST" + chunk),
+                               wavOf(16, 1, 6, "", "LIST" + chunk),
+                               wavOf(16, 1, 6, "", "data" + chunk),
+                               wavOf(16, 1, 6, "", "LIST\1\0\0\0a\0"s),
+                               tensorOf(DType::UInt8, {2, 4}, eight),
+                               tensorOf(DType::UInt8, {4, 2}, eight),
+                               tensorOf(DType::UInt8, {3, 4}, eight),
+                               tensorOf(DType::Int8, {2, 4}, eight),
+                               zlibbed(eight),
+                               zlibbed("1234"),
+                               zlibbed(eight) + "x",
+                               zlibbed(eight) + zlibbed(eight),
+                               gzipped(eight),
+                               gzipped("1234") + gzipped("5678"),
+                               gzipped(eight) + "junk"});
+  for (std::size_t at = 0, sound = values.size(); at < sound; ++at) {
+    if (values[at].size() > 12) values.push_back(values[at].substr(0, values[at].size() * 3 / 4));
+  }
+  return values;
+}
+
+TEST(GraphDifferential, TensorFlowRejectsTheVeryValuesThatWeDo) {
+  std::vector<std::pair<std::string, std::string>> records;
+  for (const std::string& value : encodedValues()) {
+    records.emplace_back(fmt::format("{} bytes, {}", value.size(), absl::CEscape(value.substr(0, 40))),
+                         example({{"x", strings({value})}, {"n", ints({2})}}));
+  }
+  for (const Features& odd : std::vector<Features>{{},
+                                                   {{"x", strings({"12", "34"})}, {"n", ints({1, 2})}},
+                                                   {{"x", strings({"12", "345"})}, {"n", ints({1, 2, 3})}},
+                                                   {{"x", strings({"12345678"})}, {"n", ints({-1})}},
+                                                   {{"x", strings({"12345678"})}, {"n", ints({3})}}})
+    records.emplace_back(absl::CEscape(example(odd)), example(odd));
+
+  Oracle oracle("graphs");
+  int accepted = 0;
+  int rejected = 0;
+  for (const Signature& signature : oracle.model.signatures) {
+    if (signature.name.starts_with("named_")) continue;
+    const ParseSpec& spec = signature.parsing.spec;
+    for (const Unjudged& each : spec.unjudged) ADD_FAILURE() << signature.name << " leaves out " << each.part;
+    SpecJudge judge(spec);
+    const bool refused = !spec.features.at(0).refusal.empty();
+    for (const auto& [name, payload] : records) {
+      const std::string complaint = oracle.complaint(signature, payload);
+      ++(complaint.empty() ? accepted : rejected);
+      const bool accepts = judge.accepts(payload) && !refused;
+      if (judge.sightings().back().fault == Fault::NotJudged) continue;
+      EXPECT_EQ(accepts, complaint.empty())
+          << signature.name << " on " << name << ": " << complaint << judge.causeAt(spec.features.size() - 1);
+    }
+  }
+  EXPECT_GT(accepted, 500);
+  EXPECT_GT(rejected, 500);
+}
+
+TEST(GraphDifferential, AnOpThatIsNotJudgedIsNamed) {
+  const Model model = Model::open(fixture("specs/graphs")).value();
+  int named = 0;
+  for (const Signature& signature : model.signatures) {
+    if (!signature.name.starts_with("named_")) continue;
+    ++named;
+    const std::string op = signature.name.substr(6, signature.name.find('_', 6) - 6);
+    EXPECT_THAT(signature.parsing.spec.unjudged, testing::Contains(testing::Field(&Unjudged::part, HasSubstr(op))));
+  }
+  EXPECT_EQ(named, 9);
+}
+
+class PartitionDice {
+ public:
+  /// Partitions of every kind that fit the values, but for a slip now and then.
+  Features features() {
+    std::vector<std::int64_t> lengths(random_() % 4);
+    std::vector<std::int64_t> splits{0};
+    std::vector<std::int64_t> ids;
+    for (std::int64_t& length : lengths) {
+      length = static_cast<std::int64_t>(random_() % 3);
+      ids.insert(ids.end(), length, std::ssize(splits) - 1);
+      splits.push_back(splits.back() + length);
+    }
+    return {{"v", slipped(ids)},
+            {"lengths", slipped(lengths)},
+            {"splits", slipped(splits)},
+            {"starts", slipped({splits.begin(), splits.end() - 1})},
+            {"limits", slipped({splits.begin() + 1, splits.end()})},
+            {"ids", slipped(ids)},
+            {"columns", slipped(ids)},
+            {"outer", slipped({std::ssize(lengths)})}};
+  }
+
+  std::string record(bool withLists) {
+    if (!withLists) return example(features());
+    FeatureLists lists;
+    for (int step = 0; step < 2; ++step) {
+      const Features one = features();
+      lists.resize(one.size());
+      for (std::size_t at = 0; at < one.size(); ++at) {
+        lists[at].first = one[at].first;
+        if (step == 0 || random_() % 20 != 0) lists[at].second.push_back(one[at].second);
+      }
+    }
+    return sequenceExample({}, lists);
+  }
+
+ private:
+  std::string slipped(std::vector<std::int64_t> numbers) {
+    const auto slip = random_() % 24;
+    if (slip == 0) numbers.push_back(static_cast<std::int64_t>(random_() % 3));
+    if (slip == 1 && !numbers.empty()) numbers.pop_back();
+    if (slip < 4 && slip > 1 && !numbers.empty()) numbers[random_() % numbers.size()] += slip == 2 ? 1 : -1;
+    return ints(numbers);
+  }
+
+  std::mt19937 random_{7};
+};
+
+TEST(PartitionDifferential, TensorFlowRejectsTheVeryRecordsThatWeDo) {
+  Oracle oracle("partitions");
+  std::istringstream lines(readFile(fixture("specs/partitions.specs"), 1 << 20).value());
+  int number = 0;
+  int rejected = 0;
+  for (std::string line; std::getline(lines, line); ++number) {
+    const Signature signature = oracle.model.signature(fmt::format("line_{}", number)).value();
+    const ParseSpec spec = parseSpec(line).value();
+    SpecJudge judge(spec);
+    PartitionDice dice;
+    for (int round = 0, disagreements = 0; round < 200 && disagreements < 2; ++round) {
+      const std::string payload = dice.record(spec.op == ParseSpec::Op::SequenceExample);
+      const std::string complaint = oracle.complaint(signature, payload);
+      rejected += complaint.empty() ? 0 : 1;
+      if (judge.accepts(payload) == complaint.empty()) continue;
+      ++disagreements;
+      ADD_FAILURE() << line << "\n"
+                    << complaint << " | " << judge.causeAt(0) << "\n"
+                    << absl::BytesToHexString(payload);
+    }
+  }
+  EXPECT_GT(number, 20);
+  EXPECT_GT(rejected, 500);
+}
 
 }  // namespace
 }  // namespace rs::test

@@ -1,0 +1,224 @@
+#include "core/graph/unjudged_ops.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/text.h"
+#include "core/graph/op_kinds.h"
+
+namespace rs {
+namespace {
+
+/// What an op does with something that comes from the record.
+enum class Effect : std::uint8_t { Ends, PassesOn, MayReject };
+
+bool rejectsByContent(std::string_view op) {
+  constexpr std::array kOps{"Assert",           "StringToNumber", "ReadFile",     "Substr",
+                            "ExtractJpegShape", "UnicodeEncode",  "RegexReplace", "RegexFullMatch",
+                            "Cholesky",         "MatrixInverse",  "MatrixSolve",  "SampleDistortedBoundingBoxV2",
+                            "XlaCallModule"};
+  constexpr std::array kFamilies{"Decode", "Parse", "Deserialize", "CheckNumerics", "PyFunc", "EagerPyFunc"};
+  return std::ranges::find(kOps, op) != kOps.end() || op.ends_with("Dataset") || op.find('>') != op.npos ||
+         std::ranges::any_of(kFamilies, [&](const char* start) { return op.starts_with(start); });
+}
+
+/// The inputs that must be indices or sizes within bounds, as bits.
+unsigned boundedInputsOf(std::string_view op) {
+  static const std::map<std::string_view, unsigned> inputs{{"Gather", 2},
+                                                           {"GatherV2", 2},
+                                                           {"GatherNd", 2},
+                                                           {"ResourceGather", 2},
+                                                           {"ResourceGatherNd", 2},
+                                                           {"RaggedGather", 7},
+                                                           {"Reshape", 2},
+                                                           {"BroadcastTo", 2},
+                                                           {"Tile", 2},
+                                                           {"Fill", 1},
+                                                           {"Range", 7},
+                                                           {"RaggedRange", 7},
+                                                           {"Slice", 6},
+                                                           {"StridedSlice", 10},
+                                                           {"SplitV", 2},
+                                                           {"Pad", 2},
+                                                           {"PadV2", 2},
+                                                           {"MirrorPad", 2},
+                                                           {"TopKV2", 2},
+                                                           {"OneHot", 2},
+                                                           {"ScatterNd", 5},
+                                                           {"TensorScatterUpdate", 2},
+                                                           {"TensorScatterAdd", 2},
+                                                           {"SparseToDense", 3},
+                                                           {"Bincount", 3},
+                                                           {"DenseBincount", 3},
+                                                           {"ReverseSequence", 2},
+                                                           {"DynamicPartition", 2},
+                                                           {"CropAndResize", 12},
+                                                           {"ResizeBilinear", 2},
+                                                           {"ResizeNearestNeighbor", 2},
+                                                           {"SparseSoftmaxCrossEntropyWithLogits", 2}};
+  if (const auto found = inputs.find(op); found != inputs.end()) return found->second;
+  return op.find("Segment") != op.npos ? 6 : 0;
+}
+
+bool isMeasuring(const Node& node) {
+  return node.is({"Shape", "ShapeN", "Size", "Rank"});
+}
+
+Effect effectOnContent(const Graph& /*graph*/, const Node& node, std::size_t input) {
+  if (node.op == "Assert") return input == 0 ? Effect::MayReject : Effect::Ends;
+  if (rejectsByContent(node.op)) return Effect::MayReject;
+  return isMeasuring(node) || node.is({"ZerosLike", "OnesLike"}) ? Effect::Ends : Effect::PassesOn;
+}
+
+/// Hashing, a table, clipping or an argmax gives numbers within bounds, whatever it gets.
+Effect effectOnNumbers(const Graph& /*graph*/, const Node& node, std::size_t input) {
+  if (input < 8 && (boundedInputsOf(node.op) >> input & 1) != 0) return Effect::MayReject;
+  const auto type = dtypeNumbered(node.attribute("T").type());
+  if (node.is({"FloorDiv", "FloorMod", "Div", "Mod", "TruncateDiv", "Pow"}) && input == 1 && type && !isFloating(*type))
+    return Effect::MayReject;
+  const bool moves = isIdentity(node) || node.op.starts_with("TensorList") || node.op.starts_with("TensorArray") ||
+                     node.op.starts_with("Gather") ||
+                     node.is({"IdentityN",
+                              "Loop",
+                              "Switch",
+                              "Merge",
+                              "Cast",
+                              "Reshape",
+                              "EnsureShape",
+                              "Squeeze",
+                              "ExpandDims",
+                              "Pack",
+                              "Unpack",
+                              "ConcatV2",
+                              "Split",
+                              "SplitV",
+                              "Slice",
+                              "StridedSlice",
+                              "Transpose",
+                              "Tile",
+                              "Pad",
+                              "PadV2",
+                              "Unique",
+                              "SparseToDense",
+                              "SparseReorder",
+                              "SparseFillEmptyRows",
+                              "RaggedTensorToTensor",
+                              "RaggedTensorToSparse",
+                              "If",
+                              "StatelessIf"});
+  const bool computes = isReduction(node) || node.is({"Add", "AddV2", "Sub", "Mul", "RealDiv", "FloorDiv", "Neg", "Abs",
+                                                      "Floor", "Ceil", "Round", "Cumsum", "Maximum"});
+  return moves || computes || (node.op.starts_with("Select") && input > 0) ? Effect::PassesOn : Effect::Ends;
+}
+
+/// An op that is not known to take any size may reject some.
+Effect effectOnSizes(const Graph& graph, const Node& node, std::size_t input) {
+  if (node.is({"SparseToDense", "RaggedTensorToTensor"})) {
+    const Shape shape = intsAt(graph, node.input(node.op == "SparseToDense" ? 1 : 0)).value_or(Shape{kUnknownSize});
+    const bool fixed = shape.size() > 1 && elementCount({shape.begin() + 1, shape.end()});
+    return fixed ? Effect::Ends : Effect::PassesOn;
+  }
+  if (isMeasuring(node) || isReduction(node) || isResize(node) || node.op.starts_with("Sparse") ||
+      node.op.starts_with("Ragged") || node.op.starts_with("StringSplit") || node.op.find("Segment") != node.op.npos ||
+      node.op.starts_with("Unique") || node.op.ends_with("Bincount") ||
+      node.is({"Where", "Assert", "ReduceJoin", "CropAndResize", "TensorListFromTensor", "TensorArrayScatterV3"}))
+    return Effect::Ends;
+  const bool passes = keepsShapeOf(graph, node, input) || node.op.find("Gather") != node.op.npos ||
+                      node.is({"IdentityN", "Loop", "Switch", "Merge", "ExpandDims", "Transpose", "OneHot", "Pad",
+                               "PadV2", "Tile", "Cumsum", "BiasAdd", "AudioSpectrogram", "Mfcc"}) ||
+                      (node.op == "StridedSlice" && node.attribute("shrink_axis_mask").i() == 0) ||
+                      (node.op == "Reshape" && reshapeTarget(graph, node) == Shape{kUnknownSize});
+  return passes ? Effect::PassesOn : Effect::MayReject;
+}
+
+class UnjudgedFinder {
+ public:
+  explicit UnjudgedFinder(TraceState& state) : state_(state), graph_(state.graph), named_(graph_.size()) {}
+
+  std::vector<Unjudged> run(std::span<const RecordFlow> sources) && {
+    for (const RecordFlow& source : sources) {
+      source_ = &source;
+      walk(source.content, Walk::Content);
+      walk(source.numbers, Walk::Numbers);
+      walk(source.varying, Walk::Sizes);
+      // Asserts also look at the sizes of what varies.
+      walk(std::exchange(measures_, {}), Walk::Content);
+    }
+    std::vector<Unjudged> parts;
+    for (const auto& [what, nodes] : found_) {
+      const auto& [feature, op] = what;
+      parts.push_back({fmt::format("{} {}in the graph ({}{})", op, feature ? "on " + ticked(*feature) + " " : "",
+                                   ticked(printable(graph_[nodes.front()].name(), 80)),
+                                   nodes.size() > 1 ? fmt::format(" and {} more", grouped(nodes.size() - 1)) : ""),
+                       feature});
+    }
+    if (state_.steps >= TraceState::kMaxSteps)
+      parts.push_back({fmt::format("the graph past the limit of {} steps", grouped(TraceState::kMaxSteps))});
+    return parts;
+  }
+
+ private:
+  enum class Walk : std::uint8_t { Content, Numbers, Sizes };
+
+  void name(NodeId id, const std::string& op) {
+    if (named_[id]) return;
+    named_[id] = true;
+    found_[{source_->feature, op}].push_back(id);
+  }
+
+  /// Branches, tf.data functions and calls past the limits are not laid out, so only their ops are known.
+  void lookInside(NodeId id) {
+    const Node& node = graph_[id];
+    if (node.is({"Call", "Loop"})) return;
+    const std::set<std::string_view> ops = graph_.opsInside(node);
+    state_.steps += ops.size();
+    auto risky = std::ranges::find_if(ops, rejectsByContent);
+    if (risky == ops.end()) {
+      risky = std::ranges::find_if(ops, [](std::string_view op) {
+        return op.find("Gather") != op.npos || op == "EnsureShape" || op == "Reshape";
+      });
+    }
+    if (risky != ops.end()) name(id, fmt::format("{} inside {}", ticked(*risky), ticked(node.op)));
+  }
+
+  void walk(std::vector<Use> pending, Walk kind) {
+    constexpr std::array kEffects{effectOnContent, effectOnNumbers, effectOnSizes};
+    NodeSet& passed = passed_[static_cast<std::size_t>(kind)];
+    passed.resize(graph_.size());
+    while (!pending.empty() && ++state_.steps < TraceState::kMaxSteps) {
+      const Use use = pending.back();
+      pending.pop_back();
+      const Node& node = graph_[use.node];
+      const Effect effect = kEffects[static_cast<std::size_t>(kind)](graph_, node, use.input);
+      // These give each input on as a result of its own.
+      const bool parallel = node.is({"Loop", "IdentityN"});
+      const bool isNew = parallel ? passedInputs_.emplace(use.node, use.input, kind).second : !passed[use.node];
+      if (kind == Walk::Content && isNew) lookInside(use.node);
+      if (effect == Effect::MayReject && !state_.judged[use.node]) name(use.node, ticked(node.op));
+      const auto everyUse = [&] { return state_.usesOf(use.node, [](const Edge&) { return true; }); };
+      if (kind == Walk::Sizes && isMeasuring(node)) std::ranges::copy(everyUse(), std::back_inserter(measures_));
+      if (!isNew || effect == Effect::Ends || (effect == Effect::MayReject && kind != Walk::Content)) continue;
+      passed[use.node] = true;
+      std::ranges::copy(parallel && kind != Walk::Content ? state_.usesOf(use.node, use.input) : everyUse(),
+                        std::back_inserter(pending));
+    }
+  }
+
+  TraceState& state_;
+  const Graph& graph_;
+  const RecordFlow* source_ = nullptr;
+  std::array<NodeSet, 3> passed_;
+  std::set<std::tuple<NodeId, std::size_t, Walk>> passedInputs_;
+  std::vector<Use> measures_;
+  NodeSet named_;
+  /// By feature and op.
+  std::map<std::pair<std::optional<std::string>, std::string>, std::vector<NodeId>> found_;
+};
+
+}  // namespace
+
+std::vector<Unjudged> unjudgedOps(TraceState& state, std::span<const RecordFlow> sources) {
+  return UnjudgedFinder(state).run(sources);
+}
+
+}  // namespace rs
