@@ -1,4 +1,3 @@
-#include "core/export/export.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
@@ -6,7 +5,7 @@
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/export/kept_records.h"
+#include "core/export/export_job.h"
 #include "core/media/sampling.h"
 
 namespace rs {
@@ -22,61 +21,50 @@ struct ExportOptions {
   std::optional<std::string> feature;
 };
 
-Result<KeptRecords> recordsToExport(ExportOptions& options, const Chosen& chosen) {
-  if (!options.clean && !options.distinct) return KeptRecords{chosen.records};
-  options.surveying.listAllRecords();
-  const auto survey = options.surveying.run(*chosen.dataset, chosen.records);
-  if (!survey) return fail(survey);
-  Findings heeded = options.clean ? survey->findings : Findings();
-  options.surveying.verdict.dropSilenced(heeded);
-  Weeding weeding{.faultsIn = heeded, .readings = options.surveying.readings()};
-  if (options.distinct) weeding.repeatsIn = survey->findings;
-  return keptRecords(*chosen.dataset, chosen.records, weeding);
+void printExported(const ExportOutcome& outcome, bool pictures) {
+  JsonWriter json;
+  json.beginObject().field("records", outcome.written.records).field("skipped", outcome.written.skipped);
+  json.field("with_findings", outcome.faulty).field("repeats", outcome.repeats);
+  if (pictures) json.field("pictures", outcome.written.pictures);
+  printJson(json.field("complete", outcome.complete).key("warnings").list(outcome.warnings).endObject());
 }
 
-Result<Exit> runExport(ExportOptions& options) {
+Result<Exit> exportAsAsked(ExportOptions& options) {
   const auto format = exportFormatOf(options.output);
   if (!format && !options.pictures) return fail(format);
   if (options.feature && !options.pictures) return fail("--feature goes with --pictures");
-  const auto chosen = options.surveying.readOptions().and_then([&] { return options.inputs.openChosen(); });
+  Surveying& surveying = options.surveying;
+  // A copy should not rest on a cached index. Only a few listed records are not worth reading everything for.
+  const auto chosen =
+      surveying.readOptions().and_then([&] { return options.inputs.openChosen(!options.inputs.records); });
   if (!chosen) return fail(chosen);
   const Dataset& dataset = *chosen->dataset;
-  const auto kept = refuseInput(dataset, options.output).and_then([&] { return recordsToExport(options, *chosen); });
-  if (!kept) return fail(kept);
+  if (const Status allowed = surveying.refuseOutput(dataset, options.output); !allowed) return fail(allowed);
 
-  const auto exported = [&] {
+  ExportRequest request{.records = chosen->records,
+                        .output = options.output,
+                        .pictureKey = options.feature,
+                        .withoutRepeats = options.distinct};
+  if (!options.pictures) request.format = *format;
+  if (options.clean) {
+    surveying.listAllRecords();
+    auto survey = surveying.run(dataset, chosen->records);
+    if (!survey) return fail(survey);
+    surveying.verdict.dropSilenced(survey->findings);
+    request.withoutFindings = std::move(survey->findings);
+    request.readings = surveying.readings();
+  } else if (options.pictures) {
+    request.readings = inferReadings(dataset);
+  }
+
+  const auto outcome = [&] {
     const Interruption interruption;
     ProgressLine line("Exporting");
-    const ScanOptions scanning{interruption.token(), line.scanOptions().onProgress};
-    if (options.pictures)
-      return exportPictures(dataset, kept->records, options.output, inferReadings(dataset), options.feature, scanning);
-    return exportRecords(dataset, kept->records, options.output, *format, scanning);
+    return runExport(dataset, request, {interruption.token(), line.scanOptions().onProgress});
   }();
-  if (!exported) return fail(exported);
-  if (exported->skipped > 0)
-    printWarning(fmt::format("left out {} damaged{}", counted(exported->skipped, "record that is", "records that are"),
-                             format == ExportFormat::Csv ? " or no Example" : ""));
-  if (exported->undecodable > 0)
-    printWarning(fmt::format("left out {} that cannot be decoded", counted(exported->undecodable, "picture")));
-  if (kept->whyNone) printWarning(*kept->whyNone + " Use --ignore to keep its records.");
-  if (options.inputs.json) {
-    JsonWriter json;
-    json.beginObject()
-        .field("records", exported->records)
-        .field("skipped", exported->skipped)
-        .field("with_findings", kept->faulty)
-        .field("repeats", kept->repeats);
-    if (options.pictures) json.field("pictures", exported->pictures);
-    printJson(json.endObject());
-  } else {
-    std::vector<std::string> leftOut;
-    if (options.distinct) leftOut.push_back(counted(kept->repeats, "repeat"));
-    if (options.clean) leftOut.push_back(grouped(kept->faulty) + " with findings");
-    print(fmt::format("Wrote {} to {}{}\n",
-                      options.pictures ? counted(exported->pictures, "picture") : counted(exported->records, "record"),
-                      printable(options.output),
-                      leftOut.empty() ? "" : fmt::format(", leaving out {}", fmt::join(leftOut, " and "))));
-  }
+  if (!outcome) return fail(outcome);
+  for (const std::string& warning : outcome->warnings) printWarning(warning);
+  options.inputs.json ? printExported(*outcome, options.pictures) : print(outcome->summary + "\n");
   return Exit::Fine;
 }
 
@@ -94,7 +82,7 @@ void addExport(Command& program) {
   command.flag("--pictures", options->pictures, "Write each picture as a file");
   command.option("--feature", "KEY", options->feature, "Only the pictures of this feature");
   options->surveying.addTo(command);
-  command.onRun([options] { return runExport(*options); });
+  command.onRun([options] { return exportAsAsked(*options); });
 }
 
 }  // namespace rs

@@ -84,11 +84,11 @@ Result<RecordSet> Inputs::chosenRecords(const Dataset& dataset) const {
       .map_error([&](const FilterError& error) { return Error{"--where: " + error.pointingInto(*where).message}; });
 }
 
-Result<Chosen> Inputs::openChosen() const {
+Result<Chosen> Inputs::openChosen(bool verifyAgain) const {
   // A slip in the filter should not wait for a long indexing.
   if (const auto filter = where ? std::optional(Filter::parse(*where)) : std::nullopt; filter && !*filter)
     return fail("--where: {}", filter->error().pointingInto(*where).message);
-  const auto dataset = openWithProgress(paths, {.scanFollows = !records}).and_then(vetted);
+  const auto dataset = openWithProgress(paths, {.verifyAgain = verifyAgain, .scanFollows = !records}).and_then(vetted);
   if (!dataset) return fail(dataset);
   return chosenRecords(**dataset).map([&](RecordSet chosen) { return Chosen{*dataset, std::move(chosen)}; });
 }

@@ -35,8 +35,8 @@ struct Inputs {
 
   /// All records, unless options narrow them.
   [[nodiscard]] Result<RecordSet> chosenRecords(const Dataset& dataset) const;
-  /// As `open`, then `chosenRecords`.
-  [[nodiscard]] Result<Chosen> openChosen() const;
+  /// As `open`, then `chosenRecords`. `verifyAgain` ignores the index cache.
+  [[nodiscard]] Result<Chosen> openChosen(bool verifyAgain = false) const;
 };
 
 /// With a slip such as `-o train-*`, the name is that of a shard.

@@ -24,8 +24,9 @@ Result<Exit> runReport(ReportOptions& options) {
     return fail("{} must end in .html", options.output);
   const auto dataset = options.surveying.readOptions().and_then([&] { return options.inputs.openToCheck(); });
   if (!dataset) return fail(dataset);
-  const auto records =
-      refuseInput(**dataset, options.output).and_then([&] { return options.inputs.chosenRecords(**dataset); });
+  const auto records = options.surveying.refuseOutput(**dataset, options.output).and_then([&] {
+    return options.inputs.chosenRecords(**dataset);
+  });
   if (!records) return fail(records);
   auto survey = options.surveying.run(**dataset, *records);
   if (!survey) return fail(survey);

@@ -1,6 +1,7 @@
 #include "app/cli/surveying.h"
 
 #include "app/cli/terminal.h"
+#include "core/base/output.h"
 #include "core/media/sampling.h"
 
 namespace rs {
@@ -15,6 +16,12 @@ Status Surveying::readOptions() {
   return LabelMap::read(*labels_).and_then([this](LabelMap labels) {
     options_.labels = std::move(labels);
     return verdict.readOptions();
+  });
+}
+
+Status Surveying::refuseOutput(const Dataset& dataset, const Path& output) const {
+  return refuseInput(dataset, output).and_then([&] {
+    return labels_ ? refuseOverwrite(std::array{Path(*labels_)}, output) : Status();
   });
 }
 

@@ -12,6 +12,8 @@ class Surveying {
   void addTo(Command& command);
   /// Call it before any long work.
   Status readOptions();
+  /// Fails if `output` is one of the dataset's files, or the label file.
+  [[nodiscard]] Status refuseOutput(const Dataset& dataset, const Path& output) const;
   /// Findings then list as many of their records as memory allows.
   void listAllRecords() { options_.listed = UINT64_MAX; }
   Result<Survey> run(const Dataset& dataset, const RecordSet& records);

@@ -1,6 +1,7 @@
 #include "core/dataset/dataset.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/output.h"
 #include "core/base/text.h"
@@ -47,6 +48,28 @@ std::vector<Range> Dataset::chunks(std::uint64_t bytes) const {
     }
   }
   return chunks;
+}
+
+std::vector<std::string> splitsOf(const Dataset& dataset, const RecordSet& records) {
+  std::set<std::string> named;
+  for (std::size_t shard = 0; shard < dataset.shards().size(); ++shard) {
+    const Range own = dataset.recordsOf(shard);
+    const auto next = std::ranges::upper_bound(records.ranges(), own.begin, {}, &Range::end);
+    if (own.size() > 0 && next != records.ranges().end() && next->begin < own.end)
+      named.insert(splitOf(dataset.shard(shard).file.path));
+  }
+  named.erase("");
+  std::vector<std::string> splits(named.begin(), named.end());
+  std::ranges::stable_partition(splits, [](const std::string& split) { return split == "train"; });
+  return splits;
+}
+
+RecordSet recordsOfSplit(const Dataset& dataset, std::string_view split) {
+  RecordSet records;
+  for (std::size_t shard = 0; shard < dataset.shards().size(); ++shard) {
+    if (splitOf(dataset.shard(shard).file.path) == split) records.add(dataset.recordsOf(shard));
+  }
+  return records;
 }
 
 Status refuseInput(const Dataset& dataset, const Path& path) {

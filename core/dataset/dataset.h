@@ -59,6 +59,10 @@ class Dataset {
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
 
+/// The splits, as `splitOf` names them, of the files that hold these records. "train" comes first.
+std::vector<std::string> splitsOf(const Dataset& dataset, const RecordSet& records);
+RecordSet recordsOfSplit(const Dataset& dataset, std::string_view split);
+
 /// Fails if `path` is one of the dataset's files, under any name.
 Status refuseInput(const Dataset& dataset, const Path& path);
 

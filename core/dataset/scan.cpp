@@ -22,9 +22,11 @@ Status scan(const Dataset& dataset, const RecordSet& records, const std::functio
 
   const auto runPiece = [&](std::size_t number, std::size_t /*thread*/) -> Delivery {
     RecordSet inChunk = records.within(chunks[number]);
-    if (inChunk.empty()) return [] {};
+    const std::uint64_t count = inChunk.size();
+    if (options.skipped != nullptr) inChunk = options.skipped->removedFrom(inChunk);
+    if (inChunk.empty()) return [&, count] { done += count; };
     const auto piece = std::make_shared<Piece>(dataset, std::move(inChunk), halt.get_token());
-    return [&, piece, delivery = work(*piece)] {
+    return [&, piece, count, delivery = work(*piece)] {
       if (halt.stop_requested()) return;
       if (piece->status()) delivery();
       if (!piece->status() && !halt.stop_requested()) {
@@ -32,7 +34,7 @@ Status scan(const Dataset& dataset, const RecordSet& records, const std::functio
         halt.request_stop();
         return;
       }
-      done += piece->records().size();
+      done += count;
       if (options.onProgress) options.onProgress(static_cast<double>(done) / static_cast<double>(records.size()));
     };
   };

@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "core/base/parallel.h"
+#include "core/base/record_bitmap.h"
 #include "core/dataset/record_reader.h"
 
 namespace rs {
@@ -17,6 +18,8 @@ struct ScanOptions {
   std::function<void(double)> onProgress;
   std::size_t threads = threadCount();
   std::uint64_t pieceBytes = Dataset::kChunkBytes;
+  /// Records to pass over, if any. Must outlive the scan.
+  const RecordBitmap* skipped = nullptr;
 };
 
 /// Some megabytes of records, all in one file. Valid until its delivery has run.

@@ -128,6 +128,33 @@ std::vector<Finding> containerFindings(const Dataset& dataset) {
   return findings;
 }
 
+std::vector<std::string> lossesOf(const Dataset& dataset) {
+  std::uint64_t missing = 0;
+  for (const MissingShards& shards : dataset.fileList().missing) missing += shards.numbers.size();
+  std::uint64_t unread = 0;
+  std::uint64_t records = 0;
+  std::uint64_t gaps = 0;
+  for (const auto& shard : dataset.shards()) {
+    unread += shard->holdsRecords() || shard->isStray() ? 0 : 1;
+    const std::vector<Damage>& damage = shard->index.layout.damage;
+    for (const Damage& place : damage) records += place.records;
+    const auto losesBytes = [](const StreamFault& fault) {
+      using enum StreamFault::Kind;
+      return fault.kind == CutShort || fault.kind == BadData || fault.kind == TrailingBytes;
+    };
+    // A fault of the stream mostly makes a gap among the records too.
+    gaps += std::max(std::ranges::count_if(damage, &Damage::isGap),
+                     std::ranges::count_if(shard->index.stream.faults, losesBytes));
+  }
+  std::vector<std::string> losses;
+  if (records > 0) losses.push_back(counted(records, "damaged record"));
+  if (gaps > 0) losses.push_back(counted(gaps, "gap") + " with an unknown number of records");
+  if (missing > 0) losses.push_back(counted(missing, "missing shard"));
+  if (unread > 0) losses.push_back(counted(unread, "file that is", "files that are") + " unreadable or no TFRecord");
+  if (!dataset.complete()) losses.emplace_back("all that was not yet indexed");
+  return losses;
+}
+
 ShardHealth healthOf(const Shard& shard) {
   const FileIndex& index = shard.index;
   if (!shard.problem.empty()) return {Severity::Error, "unreadable"};

@@ -1,8 +1,9 @@
 #include "core/diagnose/survey.h"
 
 #include "core/base/text.h"
+#include "core/dataset/samples.h"
 #include "core/diagnose/container_rules.h"
-#include "core/diagnose/repeat_finder.h"
+#include "core/diagnose/repeats.h"
 #include "core/diagnose/rules/rules.h"
 #include "core/query/find.h"
 
@@ -14,12 +15,12 @@ struct SurveyState {
   std::vector<RulePtr> general;
   std::vector<RulePtr> ofExamples;
   Flags flags;
-  RepeatFinder repeats;
+  FingerprintSorter fingerprints;
 };
 
 std::vector<RulePtr> exampleRules(const Dataset& dataset, const SurveyOptions& options) {
   constexpr std::size_t kSampledRecords = 500;
-  const std::vector<std::string> payloads = firstPayloads(dataset, kSampledRecords, 16 << 20);
+  const std::vector<std::string> payloads = sampledPayloads(dataset, kSampledRecords, 16 << 20);
   const std::vector<Example> samples(payloads.begin(), payloads.end());
   return {missingFeatureRule(), emptyFeatureRule(),
           mixedTypeRule(),      oddLengthRule(),
@@ -44,12 +45,12 @@ class RuleWatcher final : public PieceWatcher {
   }
 
   void see(const ScannedRecord& scanned) override {
-    hashes_.push_back({scanned.record.number, scanned.hash});
+    fingerprints_.push_back({scanned.hash, scanned.record.number});
     for (const Rule* rule : awake_) rule->inspect(scanned, flags_);
   }
 
   void merge(std::size_t fileGroup) override {
-    state_.repeats.add(hashes_, flags_);
+    state_.fingerprints.add(fingerprints_);
     state_.flags.merge(flags_, fileGroup);
   }
 
@@ -58,7 +59,7 @@ class RuleWatcher final : public PieceWatcher {
   std::vector<const Rule*> awake_;
   std::vector<const Rule*> asleep_;
   Flags flags_;
-  std::vector<HashedRecord> hashes_;
+  std::vector<Fingerprint> fingerprints_;
 };
 
 Survey surveyOf(const Dataset& dataset, const SurveyState& state, Profile profile) {
@@ -101,18 +102,11 @@ Status locateFindings(const Dataset& dataset, const RecordSet& records, const Su
   return read;
 }
 
-void nameOriginal(const Dataset& dataset, const RecordSet& records, const std::stop_token& stop, Findings& findings) {
-  const auto repeats = std::ranges::find(findings, "duplicate", &Finding::rule);
-  if (repeats == findings.end() || repeats->records.empty()) return;
-  const std::uint64_t first = repeats->records.ranges().front().begin;
-  if (const auto original = originalOf(dataset, records, first, stop))
-    repeats->message += fmt::format(" Record {} repeats record {}.", grouped(first), grouped(*original));
-}
-
 }  // namespace
 
 Finding tooManyFeatures(std::string_view done) {
   return {.rule = "too-many-features",
+          .severity = Severity::Warning,
           .message = fmt::format("There are more than {} keys. Those met later were not {}.",
                                  grouped(Profile::kMostFeatures), done),
           .fix = "If ids or words are used as keys, store them as the values of one feature."};
@@ -123,19 +117,21 @@ void sortBySeverity(Findings& findings) {
 }
 
 Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, const SurveyOptions& options) {
-  SurveyState state{
-      {unparsableRule(), duplicateRule()}, exampleRules(dataset, options), {}, RepeatFinder(records.size())};
+  SurveyState state{{unparsableRule()}, exampleRules(dataset, options), {}, FingerprintSorter()};
   ProfileOptions profiling{options.scan, options.readings, [&] { return std::make_unique<RuleWatcher>(state); }};
   if (options.onPartial)
     profiling.onPartial = [&](Profile profile) { options.onPartial(surveyOf(dataset, state, std::move(profile))); };
 
   auto profile = profileRecords(dataset, records, profiling);
   if (!profile) return fail(profile);
-  state.repeats = RepeatFinder(0);
+  const auto repeats = repeatsAmong(state.fingerprints, options.scan.stop);
+  if (!repeats) return fail(repeats);
   Survey survey = surveyOf(dataset, state, std::move(*profile));
+  if (repeats->records.size() > 0 && !options.scan.stop.stop_requested())
+    survey.findings.push_back(duplicateFinding(*repeats, survey.profile->records - survey.profile->damaged));
   if (options.onPartial) options.onPartial(survey);
   if (const Status located = locateFindings(dataset, records, options, survey.findings); !located) return fail(located);
-  nameOriginal(dataset, records, options.scan.stop, survey.findings);
+
   survey.complete = !options.scan.stop.stop_requested();
   return survey;
 }

@@ -83,8 +83,7 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
   const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
   if (!file) return fail(file);
   const bool gzip = format == ExportFormat::GzipTfRecord;
-  const auto table =
-      format == ExportFormat::Csv ? CsvTable::of(dataset, records, {options.stop, {}, options.threads}) : CsvTable();
+  const auto table = format == ExportFormat::Csv ? CsvTable::of(dataset, records, options) : CsvTable();
   if (!table) return fail(table);
   Status written =
       (*file)->write(format == ExportFormat::Csv ? table->header() : std::string(gzip ? GzipJoiner::header() : ""));
@@ -106,9 +105,14 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
       pool.giveBack(own);
     };
   };
-  const Status read = scan(dataset, records, work, {halt.get_token(), options.onProgress, options.threads});
+  ScanOptions halting = options;
+  halting.stop = halt.get_token();
+  const Status read = scan(dataset, records, work, halting);
   if (!read || !written) return fail(read ? written : read);
   if (options.stop.stop_requested()) return fail("stopped; nothing was written");
+  if (exported.records == 0)
+    return fail("there is no {} to write, so {} was not touched",
+                format == ExportFormat::Csv ? "undamaged Example" : "undamaged record", path.string());
   return (*file)->write(gzip ? joiner.trailer() : "").and_then([&] { return (*file)->commit(); }).map([&] {
     return exported;
   });

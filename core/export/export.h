@@ -21,6 +21,7 @@ struct Exported {
   std::uint64_t undecodable = 0;
 };
 
+/// Fails if there is no record to write.
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
                                const ScanOptions& options = {});
 

@@ -101,8 +101,9 @@ Result<Exported> exportPictures(const Dataset& dataset, const RecordSet& records
                    exported->pictures + writer->counts.pictures, exported->undecodable + writer->counts.undecodable};
     };
   };
-  if (const Status read = scan(dataset, records, work, {halt.get_token(), options.onProgress, options.threads}); !read)
-    return fail(read);
+  ScanOptions halting = options;
+  halting.stop = halt.get_token();
+  if (const Status read = scan(dataset, records, work, halting); !read) return fail(read);
   if (options.stop.stop_requested()) return fail("stopped; nothing was written");
   if (exported && exported->pictures == 0)
     return fail("these records have no pictures{}", key ? " under " + ticked(*key) : "");

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
-#include "core/diagnose/repeat_finder.h"
+#include "core/diagnose/repeats.h"
 #include "core/diagnose/rules/rules.h"
 #include "core/profile/describe.h"
 #include "core/profile/histograms.h"
@@ -219,15 +219,26 @@ TEST_F(Profiles, ANewKeyInEveryRecordReachesTheCapAndSaysSo) {
                                     [](int record) { return Features{{fmt::format("key{}", record), ints({1})}}; })});
   EXPECT_EQ(made.profile->features.size(), Profile::kMostFeatures);
   EXPECT_THAT(findingOf(made.findings, "too-many-features").message, HasSubstr("10,000"));
-  EXPECT_THAT(alarmsOf(made.findings), IsEmpty());
+  EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("too-many-features:"));
 }
 
-TEST(RepeatFinder, SaysWhereItsMemoryEnds) {
-  RepeatFinder finder(5, 2);
-  Flags flags;
-  finder.add(std::vector<HashedRecord>{{0, 10}, {1, 20}, {2, 30}, {3, 20}, {4, 30}}, flags);
-  EXPECT_EQ(flags.of(kRepeatFlag, "").records.first(9), Numbers{3});
-  EXPECT_EQ(flags.of(kUnrememberedFlag, "").records.first(9), Numbers{2});
+TEST(Repeats, AreTheSameHoweverManyRunsWereSpilled) {
+  std::mt19937_64 random(4);
+  std::vector<Fingerprint> all;
+  std::map<std::uint64_t, std::uint64_t> originals;
+  Numbers expected;
+  for (std::uint64_t record = 0; record < 5000; ++record) {
+    all.push_back({record % 3 == 0 ? 7 : mixBits(random() % 4000), record});
+    if (!originals.emplace(all.back().hash, record).second) expected.push_back(record);
+  }
+  for (const std::size_t capacity : {1, 300, 4999, 5000, 100'000}) {
+    FingerprintSorter sorter(capacity);
+    sorter.add(std::span(all).first(1234));
+    sorter.add(std::span(all).subspan(1234));
+    const Repeats repeats = repeatsAmong(sorter, {}).value();
+    EXPECT_EQ(repeats.records.listed().first(SIZE_MAX), expected) << capacity;
+    EXPECT_EQ(std::pair(repeats.first, repeats.original), std::pair(3UL, 0UL));
+  }
 }
 
 TEST_F(Profiles, AStoppedSurveyIsNotComplete) {

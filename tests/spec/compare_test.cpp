@@ -1,6 +1,8 @@
 #include "core/compare/compare.h"
 
 #include "core/compare/drift.h"
+#include "core/compare/overlay.h"
+#include "core/compare/value_drift.h"
 #include "tests/diagnose/surveying.h"
 
 namespace rs::test {
@@ -40,6 +42,64 @@ TEST_F(Comparing, RecordsThatRepeatNaturallyAreNoLeak) {
                     {"b", ints({static_cast<std::int64_t>(random() % 40)})}};
   };
   EXPECT_EQ(findingOf(compare(300, make, 100, make).findings, "leak").severity, Severity::Note);
+}
+
+TEST_F(Comparing, NeitherALargeNorAnOversampledFirstMakesALeakNatural) {
+  const auto measured = [](int source) {
+    return Features{{"x", floats({std::sqrt(source + 0.5F)})}, {"label", ints({source % 2})}};
+  };
+  const Maker leaking = [&](int record) { return measured(record % 10 == 0 ? record : 1'000'000 + record); };
+  EXPECT_THAT(alarmsOf(compare(12'000, measured, 100, leaking).findings), testing::Contains("leak:"));
+  const Maker oversampled = [&](int record) { return measured(record / 6); };
+  EXPECT_THAT(alarmsOf(compare(1200, oversampled, 100, leaking).findings), testing::Contains("leak:"));
+  EXPECT_THAT(alarmsOf(compare(1200, oversampled, 200, measured).findings), testing::ElementsAre("leak:"));
+}
+
+TEST_F(Comparing, FeaturesThatFollowFromOneAnotherLeaveFewRecords) {
+  const Maker make = [this](int) {
+    const auto kind = static_cast<std::int64_t>(random() % 80);
+    return Features{{"label", ints({kind})}, {"text", strings({fmt::format("class {}", kind)})}};
+  };
+  EXPECT_THAT(alarmsOf(compare(2000, make, 500, make).findings), IsEmpty());
+}
+
+TEST_F(Comparing, OversampledPicturesLeakAndAPlaceholderIsNamed) {
+  const auto pictured = [](int seed, int id) {
+    return Features{{"image", strings({tensorOf(DType::UInt8, {28, 28}, greyPixels(28, 28, seed))})},
+                    {"id", ints({id})}};
+  };
+  const Comparison made = compare(
+      220, [&](int record) { return pictured(record < 120 ? record / 6 : 99, record); }, 10,
+      [&](int record) {
+        return pictured(record == 3 ? 7 : record == 5 ? 99 : 30 + record, 1000 + record);
+      });
+  EXPECT_EQ(recordsOf(findingOf(made.findings, "leak")), Numbers{3});
+  EXPECT_EQ(recordsOf(findingOf(made.findings, "not-judged")), Numbers{5});
+}
+
+TEST_F(Comparing, ANewCategoryIsAWarningButANewNameIsNot) {
+  const auto trips = [](int from, bool coins) {
+    return [=](int record) {
+      const std::string pay = coins && record % 25 == 0 ? "coin" : record % 2 == 0 ? "cash" : "card";
+      return Features{{"id", ints({from + record})}, {"pay", strings({pay})}, {"driver_name", strings({pay})}};
+    };
+  };
+  const Comparison made = compare(1000, trips(0, false), 300, trips(1000, true));
+  EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("value-drift:pay"));
+  EXPECT_EQ(made.findings.at(0).message,
+            "`pay` is coin in 4.0% of its values in the second dataset, and never in the first.");
+}
+
+TEST_F(Comparing, ADifferenceThatChanceExplainsIsStillPutInWords) {
+  const auto labelled = [](int ones) {
+    return [=](int record) {
+      return Features{{"id", ints({ones * 100 + record})}, {"label", ints({record % 50 < ones})}};
+    };
+  };
+  const Comparison few = compare(50, labelled(43), 50, labelled(30));
+  EXPECT_THAT(valueDrift(*few.first, *few.first->find("label"), *few.second, *few.second->find("label")).remark,
+              testing::AllOf(testing::ContainsRegex("86.0%|14.0%"), HasSubstr("chance could explain that")));
+  EXPECT_EQ(findingOf(compare(200, labelled(43), 200, labelled(30)).findings, "value-drift").feature, "label");
 }
 
 TEST_F(Comparing, ALeakIsGivenInPairs) {
@@ -97,6 +157,7 @@ TEST_F(Comparing, AChangeOfUnitsIsDrift) {
   const Comparison made = compare(200, [this](int) { return person(); }, 200, [this](int) { return person(12); });
   ASSERT_EQ(made.findings.size(), 1);
   EXPECT_EQ(findingOf(made.findings, "value-drift").feature, "age");
+  EXPECT_EQ(made.findings[0].severity, Severity::Warning);
   const Overlay overlay = overlayOf(*made.first->find("age"), *made.second->find("age"));
   EXPECT_GT(overlay.bars.at(0).shares[0].value, 0.5);
   EXPECT_EQ(overlay.bars.at(0).shares[1].value, 0);

@@ -116,8 +116,34 @@ TEST_F(Exporting, RecordsWithFindingsAreLeftOutHoweverMany) {
 TEST_F(Exporting, FindingsThatLeaveNoRecordAreNamed) {
   const Path path = write(50, [](int record) { return Features{{"id", ints({record})}, {"x", floats({NAN})}}; });
   const Outcome outcome = runProgram({"export", path, "--without-findings", "-o", out / "a.tfrecord"});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("every record has a warning or an error. `x`"));
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("every record has a warning or an error, so there is none to write. `x`"));
+  EXPECT_TRUE(std::filesystem::is_empty(out.path()));
+}
+
+TEST_F(Exporting, NothingToWriteOrAnInputReplacesNothing) {
+  const Path path = writePayloads({example({{"label", ints({0})}})});
+  std::string damaged = framed({"one"});
+  damaged[13] ^= 1;
+  const Path kept = out.write("kept.csv", "cat\n");
+  EXPECT_EQ(runProgram({"export", path, "--where", "label == 9", "-o", kept}).status, 2);
+  EXPECT_EQ(runProgram({"export", scratch.write("damaged", damaged), "-o", kept}).status, 2);
+  EXPECT_EQ(runProgram({"export", path, "--labels", kept, "-o", kept}).status, 2);
+  EXPECT_EQ(readFile(kept, 9).value(), "cat\n");
+}
+
+TEST_F(Exporting, LostInputAndMergedSplitsAreSaid) {
+  const auto json = [&](const Path& path) {
+    return runProgram({"export", path, "-o", out / "a.tfrecord", "--json"}).out;
+  };
+  scratch.write("whole/train.tfrecord", framed({"a"}));
+  scratch.write("whole/val.tfrecord", framed({"b"}));
+  scratch.write("short/s-00000-of-00003", framed({"a"}));
+  EXPECT_THAT(json(scratch / "whole"),
+              HasSubstr(R"("complete":true,"warnings":["The splits train and val are now merged."])"));
+  EXPECT_THAT(json(scratch / "short"),
+              HasSubstr(R"("complete":false,"warnings":["Part of the input could not be read: 2 missing shards."])"));
+  EXPECT_THAT(json(scratch.write("cut", framed({"a"}) + "cut")), HasSubstr(R"("complete":false)"));
 }
 
 TEST_F(Exporting, AReportWithOnlySilencedFindingsDoesNotCallTheDataSound) {

@@ -36,7 +36,26 @@ TEST_F(Exports, WritesEachChoiceOfRecords) {
   EXPECT_TRUE(exported("ofAll", "asGzip", "all.tfrecord.gz").starts_with("\x1f\x8b"));
   all.erase(all.begin() + 150);
   all.erase(all.begin() + 7);
-  EXPECT_EQ(exported("ofClean", "asTfRecord", "clean.tfrecord"), framed(all));
+  EXPECT_EQ(exported("withoutFindings", "asTfRecord", "nine.tfrecord"), framed({all[8]}));
+  workspace().filtering.apply("");
+  settle();
+  EXPECT_EQ(exported("withoutFindings", "asTfRecord", "clean.tfrecord"), framed(all));
+}
+
+TEST_F(Exports, MergesSplitsOnlyWithAWord) {
+  const std::string one = example({{"n", ints({1})}});
+  const std::string two = example({{"n", ints({2})}});
+  scratch.write("set/train.tfrecord", framed({one}));
+  scratch.write("set/val.tfrecord", framed({two}));
+  open(scratch / "set");
+  EXPECT_EQ(exported("withoutFindings", "asTfRecord", "both.tfrecord"), framed({one, two}));
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("The splits train and val are now merged."));
+  trigger("export");
+  EXPECT_EQ(find<QComboBox>("exportedSplit").currentText(), "From every split, merging train and val");
+  find<QComboBox>("exportedSplit").setCurrentIndex(2);
+  find<ExportDialog>().accept();
+  answerFileDialog(scratch / "val.tfrecord");
+  EXPECT_EQ(contentOf("val.tfrecord"), framed({two}));
 }
 
 TEST_F(Exports, LeavesOutRepeatsWhenAsked) {
@@ -53,13 +72,13 @@ TEST_F(Exports, LeavesOutRepeatsWhenAsked) {
 
 TEST_F(Exports, NamesTheFindingThatWouldLeaveNoRecord) {
   openRecords(std::vector(50, example({{"never", ints({})}})));
-  EXPECT_EQ(exported("ofClean", "asTfRecord", "clean.tfrecord"), "(no file)");
-  EXPECT_THAT(banner("outputBanner"), HasSubstr("Every record has a warning or an error. `never` is empty in all 50"));
+  EXPECT_EQ(exported("withoutFindings", "asTfRecord", "clean.tfrecord"), "(no file)");
+  EXPECT_THAT(banner("outputBanner"), HasSubstr("there is none to write. `never` is empty in all 50"));
 }
 
 TEST_F(Exports, OffersToOpenTheRecordsThatItWrote) {
   openRecords(people());
-  exported("ofClean", "asTfRecord", "clean.tfrecord");
+  exported("withoutFindings", "asTfRecord", "clean.tfrecord");
   find<QWidget>("outputBanner").findChild<QPushButton*>()->click();
   settle();
   EXPECT_EQ(workspace().document.dataset()->recordCount(), 198);
@@ -94,7 +113,7 @@ TEST_F(Exports, StartsAwayFromTheDataAndSaysWhyItFailed) {
 
 TEST_F(Exports, CancelLeavesNothing) {
   openRecords(people());
-  choose("ofClean", "asTfRecord");
+  choose("withoutFindings", "asTfRecord");
   // With no turn of the event loop, the export is still waiting for this survey.
   workspace().survey.restart();
   emit find<QFileDialog>().fileSelected((scratch / "clean.tfrecord").c_str());
@@ -106,7 +125,7 @@ TEST_F(Exports, CancelLeavesNothing) {
 
 TEST_F(Exports, QuittingAsksWhileAFileIsBeingWritten) {
   openRecords(people());
-  choose("ofClean", "asTfRecord");
+  choose("withoutFindings", "asTfRecord");
   workspace().survey.restart();
   emit find<QFileDialog>().fileSelected((scratch / "clean.tfrecord").c_str());
   EXPECT_FALSE(window->close());

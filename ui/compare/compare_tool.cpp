@@ -89,9 +89,10 @@ void CompareTool::lookForSplits() {
   }
   if (document.state() != Document::State::Open) return;
   looking_.start([this, dataset = document.dataset()](const Job::Context& job) {
-    job.post([this, splits = splitsOf(*dataset)] {
+    job.post([this, splits = splitsOf(*dataset, dataset->allRecords())] {
+      if (splits.size() < 2) return;
       for (const std::string& split : splits) offer({"Split " + shown(split), {}, split});
-      if (splits.empty() || choosers_[1]->currentIndex() >= 0) return;
+      if (choosers_[1]->currentIndex() >= 0) return;
       for (const int side : {0, 1}) choosers_[side]->setCurrentIndex(1 + side);
     });
   });
@@ -173,7 +174,7 @@ void CompareTool::showCompared(const ComparedPtr& compared) {
   const bool listable = compared->sides[0].choice.isOpen() || compared->sides[1].choice.isOpen();
   drift_->setCompared(compared);
   pairs_->setCompared(compared);
-  findings_->setFindings(compared->findings, "No leak, and no difference beyond chance.");
+  findings_->setFindings(compared->findings, "No leak, and no difference of over 10 points beyond chance.");
   pairsNote_->setText(QString(cut ? "These are only the first pairs. " : "") +
                       "In each pair, the picture or the whole record is the same, byte for byte." +
                       (listable ? " A click lists its records." : ""));
@@ -189,11 +190,13 @@ void CompareTool::showCompared(const ComparedPtr& compared) {
 void CompareTool::showVerdict() {
   const Comparison& comparison = compared_->comparison;
   std::vector<std::string> parts = compared_->changes;
-  if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
-    parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") + counted(pairs, "leaked pair"));
   const FindingList& findings = compared_->findings;
-  if (parts.empty())
-    parts.emplace_back(findings.empty() ? "no leak, and no difference beyond chance" : "see the findings");
+  const bool leaks = std::ranges::any_of(
+      findings, [](const FindingPtr& each) { return each->rule == "leak" && each->severity != Severity::Note; });
+  if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
+    parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") +
+                    (leaks ? counted(pairs, "leaked pair") : counted(pairs, "pair") + " equal by chance"));
+  if (parts.empty()) parts.emplace_back(findings.empty() ? "no leak, and no drift" : "see the findings");
   const std::uint64_t damaged = comparison.first->damaged + comparison.second->damaged;
   verdict_->say(qt(fmt::format("{} against {}: {}.{}", counted(comparison.first->records, "record"),
                                grouped(comparison.second->records), listText(parts),

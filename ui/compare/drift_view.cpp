@@ -2,6 +2,7 @@
 
 #include <QVBoxLayout>
 
+#include "core/compare/value_drift.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 
@@ -51,8 +52,10 @@ void DriftView::showFeature() {
   const auto [first, second] = pair.profiles;
   const bool inBoth = first != nullptr && second != nullptr;
   const std::string key = ticked((first != nullptr ? first : second)->key);
-  std::string unremarkable = key + " shows no clear difference.";
-  if (!inBoth) {
+  std::string unremarkable;
+  if (inBoth) {
+    unremarkable = valueDrift(*compared_->comparison.first, *first, *compared_->comparison.second, *second).remark;
+  } else {
     const Profile& other = first != nullptr ? *compared_->comparison.second : *compared_->comparison.first;
     unremarkable =
         key + (hasAllItsKeys(other)  ? " is on one side only, which chance could explain."

@@ -6,6 +6,7 @@
 #include <QStackedWidget>
 
 #include "core/compare/drift.h"
+#include "core/compare/overlay.h"
 #include "ui/compare/sides.h"
 #include "ui/widgets/chart.h"
 

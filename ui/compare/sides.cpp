@@ -30,12 +30,8 @@ Result<Side> openSide(const SideChoice& choice, const Material& material) {
 
 ComparedSide recordsOfSide(const Side& side) {
   const Dataset& dataset = *side.dataset;
-  RecordSet records;
-  for (std::size_t shard = 0; shard < dataset.shards().size(); ++shard) {
-    if (side.choice.split.empty() || splitOf(dataset.shard(shard).file.path) == side.choice.split)
-      records.add(dataset.recordsOf(shard));
-  }
-  return {dataset, records, side.readings};
+  return {dataset, side.choice.split.empty() ? dataset.allRecords() : recordsOfSplit(dataset, side.choice.split),
+          side.readings};
 }
 
 Change changeOf(const FeaturePair& pair) {
@@ -57,7 +53,7 @@ QString gistOf(const FeatureProfile* feature, const Profile& profile) {
 void pairFeatures(Compared& compared) {
   std::map<std::string_view, FindingPtr> drifts;
   for (const FindingPtr& finding : compared.findings) {
-    if (finding->feature && finding->rule != "leak") drifts.emplace(*finding->feature, finding);
+    if (finding->feature && finding->rule.ends_with("-drift")) drifts.emplace(*finding->feature, finding);
   }
   const auto add = [&](const std::string& key, const FeatureProfile* first, const FeatureProfile* second) {
     const auto drift = drifts.find(key);
@@ -100,18 +96,6 @@ Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const
   compared->comparison = std::move(*comparison);
   pairFeatures(*compared);
   return compared;
-}
-
-std::vector<std::string> splitsOf(const Dataset& dataset) {
-  std::set<std::string> named;
-  for (const auto& shard : dataset.shards()) {
-    if (shard->holdsRecords()) named.insert(splitOf(shard->file.path));
-  }
-  named.erase("");
-  if (named.size() < 2) return {};
-  std::vector<std::string> splits(named.begin(), named.end());
-  std::ranges::stable_partition(splits, [](const std::string& split) { return split == "train"; });
-  return splits;
 }
 
 }  // namespace rs

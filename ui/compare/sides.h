@@ -48,7 +48,4 @@ using ComparedPtr = std::shared_ptr<const Compared>;
 
 Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const Material& material);
 
-/// The splits that the paths of a dataset's files name, training data first; none unless there are several.
-std::vector<std::string> splitsOf(const Dataset& dataset);
-
 }  // namespace rs

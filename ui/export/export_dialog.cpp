@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QRadioButton>
 
+#include "core/profile/describe.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
@@ -12,7 +13,7 @@
 namespace rs {
 namespace {
 
-enum RecordChoice : std::uint8_t { Selected, Listed, Everything, Clean };
+enum RecordChoice : std::uint8_t { Selected, Listed, Everything };
 
 struct FormatChoice {
   const char* name;
@@ -53,12 +54,19 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   };
   const auto addGap = [grid] { grid->setRowMinimumHeight(grid->rowCount(), 6); };
   addHeading("Which records");
-  for (const char* name : {"ofSelection", "ofList", "ofAll", "ofClean"}) addChoice(records_, name, "", 2);
+  for (const char* name : {"ofSelection", "ofList", "ofAll"}) addChoice(records_, name, "", 2);
+  const DatasetPtr& dataset = workspace.document.dataset();
+  const auto splits = dataset ? splitsOf(*dataset, dataset->allRecords()) : std::vector<std::string>();
+  split_->setObjectName("exportedSplit");
+  split_->setAccessibleName("Split");
+  for (const std::string& split : splits) split_->addItem(qt("Only from the split " + split), qt(split));
+  split_->insertItem(0, qt("From every split, merging " + listText(splits)));
+  split_->setCurrentIndex(0);
+  grid->addWidget(split_, grid->rowCount(), 0, 1, 2);
+  split_->setVisible(splits.size() > 1);
+  clean_->setObjectName("withoutFindings");
   distinct_->setObjectName("withoutRepeats");
-  grid->addWidget(distinct_, grid->rowCount(), 0, 1, 2);
-  // The scan finds repeats among all records, and a part may hold a repeat without its original.
-  connect(records_, &QButtonGroup::idToggled, this,
-          [this] { distinct_->setEnabled(records_->checkedId() >= Everything); });
+  for (QCheckBox* box : {clean_, distinct_}) grid->addWidget(box, grid->rowCount(), 0, 1, 2);
   addGap();
   addHeading("As");
   for (const FormatChoice& choice : kFormatChoices) {
@@ -74,7 +82,6 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
   const Browsing& browsing = workspace.browsing;
-  const DatasetPtr& dataset = workspace.document.dataset();
   const bool packed = dataset && !dataset->shards().empty() && dataset->shard(0).index.compression == Compression::Gzip;
   formats_->button(packed ? 1 : 0)->setChecked(true);
   formats_->buttons().back()->setEnabled(!workspace.document.pictureKeys().empty());
@@ -102,7 +109,6 @@ void ExportDialog::describeChoices() {
       browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), listIsWhole() ? "" : " so far") : list,
       browsing.isNarrowed());
   describe(Everything, dataset->complete() ? "&All (" + grouped(dataset->recordCount()) + ")" : "&All", true);
-  describe(Clean, "All &but those with a warning or an error in the Findings tab", true);
 }
 
 bool ExportDialog::listIsWhole() const {
@@ -113,12 +119,16 @@ ExportOrder ExportDialog::order() const {
   const Browsing& browsing = workspace_.browsing;
   const FormatChoice& format = kFormatChoices.at(formats_->checkedId());
   const int which = records_->checkedId();
-  constexpr std::array kParts{"-selected", "-listed", "-all", "-clean"};
-  ExportOrder order{nullptr, which == Clean, format.format, QString(kParts.at(which)) + format.ending};
+  constexpr std::array kParts{"-selected", "-listed", "-all"};
+  const QString split = split_->currentData().toString();
+  const QString part = clean_->isChecked() ? "-clean" : kParts.at(which);
+  ExportOrder order{nullptr, clean_->isChecked(), format.format,
+                    (split.isEmpty() ? "" : "-" + split) + part + format.ending};
+  order.split = split.toStdString();
   if (which == Selected) order.records = std::make_shared<const RecordSet>(browsing.selection());
   if (which == Listed) order.records = {browsing.unsortedRows(), &browsing.unsortedRows()->records()};
   order.partial = which == Listed && !listIsWhole();
-  order.withoutRepeats = distinct_->isEnabled() && distinct_->isChecked();
+  order.withoutRepeats = distinct_->isChecked();
   return order;
 }
 

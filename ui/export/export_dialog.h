@@ -3,6 +3,7 @@
 
 #include <QButtonGroup>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDialog>
 #include <optional>
 
@@ -22,6 +23,8 @@ struct ExportOrder {
   /// `records` are those of a list that a search, or indexing, had not finished.
   bool partial = false;
   bool withoutRepeats = false;
+  /// Only the records of this split, unless it is empty.
+  std::string split;
 };
 
 class ExportDialog : public QDialog {
@@ -38,6 +41,8 @@ class ExportDialog : public QDialog {
 
   Workspace& workspace_;
   QButtonGroup* records_ = new QButtonGroup(this);
+  QComboBox* split_ = new QComboBox;
+  QCheckBox* clean_ = new QCheckBox("Leave out those with a &warning or an error in the Findings tab");
   QCheckBox* distinct_ = new QCheckBox("Leave out &repeats of an earlier record");
   QButtonGroup* formats_ = new QButtonGroup(this);
 };

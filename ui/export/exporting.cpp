@@ -4,7 +4,7 @@
 
 #include "core/base/output.h"
 #include "core/diagnose/dry_run.h"
-#include "core/export/kept_records.h"
+#include "core/export/export_job.h"
 #include "core/export/report.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
@@ -27,49 +27,37 @@ HeededSurvey heeded(Survey survey, const Material& material) {
   return {std::move(survey), silenced};
 }
 
-/// Fails rather than leave no record.
-Result<KeptRecords> recordsOfOrder(const ExportOrder& order, const Material& material) {
-  const RecordSet asked = order.records ? *order.records : material.dataset->allRecords();
-  if (!order.withoutRepeats && !order.withoutFindings) return KeptRecords{asked};
-  const auto survey = material.survey();
-  if (!survey) return fail(survey);
-  const Findings faults = order.withoutFindings ? heeded(*survey, material).survey.findings : Findings();
-  Weeding weeding{.faultsIn = faults, .readings = material.readings, .scan = material.scan};
-  if (order.withoutRepeats) weeding.repeatsIn = survey->findings;
-  auto kept = keptRecords(*material.dataset, asked, weeding);
-  if (kept && kept->whyNone) return fail("{} Silence that in the Findings tab to keep its records", *kept->whyNone);
-  return kept;
-}
-
-Result<std::string> writeOrder(const ExportOrder& order, const Path& path, const Material& material) {
+Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, const Material& material) {
   const Dataset& dataset = *material.dataset;
-  const auto kept = recordsOfOrder(order, material);
-  if (!kept) return fail(kept);
-  const auto done = order.format ? exportRecords(dataset, kept->records, path, *order.format, material.scan)
-                                 : exportPictures(dataset, kept->records, path, material.readings, {}, material.scan);
-  if (!done) return fail(done);
-  std::string text = fmt::format("Wrote {} to {}.",
-                                 order.format ? counted(done->records, "record") : counted(done->pictures, "picture"),
-                                 printable(path.string()));
-  if (order.withoutRepeats) text += fmt::format(" Left out {}.", counted(kept->repeats, "repeat"));
-  if (order.withoutFindings) text += fmt::format(" Left out {} with findings.", grouped(kept->faulty));
-  if (done->skipped > 0)
-    text += fmt::format(" Left out {} damaged{}.", counted(done->skipped, "that is", "that are"),
-                        order.format == ExportFormat::Csv ? " or no Example" : "");
-  if (done->undecodable > 0)
-    text += fmt::format(" Left out {} that cannot be decoded.", counted(done->undecodable, "picture"));
-  if (order.partial) text += " The list was not yet complete, so more records may belong to it.";
-  return text;
+  ExportRequest request{.records = order.records ? *order.records : dataset.allRecords(),
+                        .output = path,
+                        .format = order.format,
+                        .readings = material.readings,
+                        .withoutRepeats = order.withoutRepeats};
+  if (!order.split.empty()) request.records = request.records.among(recordsOfSplit(dataset, order.split));
+  if (order.withoutFindings) {
+    auto survey = material.survey();
+    if (!survey) return fail(survey);
+    request.withoutFindings = heeded(std::move(*survey), material).survey.findings;
+  }
+  return runExport(dataset, request, material.scan).map([&](ExportOutcome outcome) {
+    if (order.partial)
+      outcome.warnings.emplace_back("The list was not yet complete, so more records may belong to it.");
+    for (const std::string& warning : outcome.warnings) outcome.summary += ' ' + warning;
+    return ExportNotice{outcome.summary, outcome.warnings.empty() ? Severity::Note : Severity::Warning};
+  });
 }
 
-Result<std::string> writeReport(const Path& path, const Material& material) {
+Result<ExportNotice> writeReport(const Path& path, const Material& material) {
   const Dataset& dataset = *material.dataset;
   auto whole = refuseInput(dataset, path).and_then([&] { return material.survey(); });
   if (!whole) return fail(whole);
   const auto [survey, silenced] = heeded(std::move(*whole), material);
   const std::string page = reportPage(dataset, dataset.allRecords(), survey, material.readings, silenced);
   if (material.scan.stop.stop_requested()) return fail("stopped");
-  return writeFile(path, page).map([&] { return "Wrote the report to " + printable(path.string()) + "."; });
+  return writeFile(path, page).map([&] {
+    return ExportNotice{"Wrote the report to " + printable(path.string()) + "."};
+  });
 }
 
 }  // namespace
@@ -120,11 +108,10 @@ void Exporting::askWhere(const ExportOrder& order) {
     now.records = carriedOver({.records = order.records}, chosenIn, workspace_.document.dataset()).records;
     // A name that says what it is must not hold anything else.
     if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
-    const Errand::Needs ofAll =
-        order.withoutFindings || order.withoutRepeats ? Errand::Needs::Survey : Errand::Needs::Index;
+    const Errand::Needs ofRecords = order.records ? Errand::Needs::Nothing : Errand::Needs::Index;
     const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;
     run(
-        "Exporting", order.records ? Errand::Needs::Nothing : ofAll,
+        "Exporting", order.withoutFindings ? Errand::Needs::Survey : ofRecords,
         [now, path](const Material& material) { return writeOrder(now, path, material); },
         opensAgain ? std::optional(path) : std::nullopt);
   };
@@ -141,12 +128,14 @@ void Exporting::askForReport() {
 }
 
 void Exporting::run(const QString& title, Errand::Needs needs,
-                    const std::function<Result<std::string>(const Material&)>& write,
+                    const std::function<Result<ExportNotice>(const Material&)>& write,
                     const std::optional<Path>& dataset) {
   errand_.start(title, needs, [this, write, dataset](const Material& material) {
-    return write(material).map([&](const std::string& text) -> Delivery {
-      if (dataset) return [this, text, dataset] { emit wroteDataset(qt(text), QFile::decodeName(dataset->c_str())); };
-      return [this, text] { emit told(Severity::Note, qt(text)); };
+    return write(material).map([&](const ExportNotice& result) -> Delivery {
+      if (!dataset) return [this, result] { emit told(result.severity, qt(result.text)); };
+      return [this, result, dataset] {
+        emit wroteDataset(result.severity, qt(result.text), QFile::decodeName(dataset->c_str()));
+      };
     });
   });
 }

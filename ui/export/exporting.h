@@ -9,6 +9,12 @@
 
 namespace rs {
 
+/// How an export that wrote its file ended.
+struct ExportNotice {
+  std::string text;
+  Severity severity = Severity::Note;
+};
+
 /// One export runs at a time. It goes on if its dataset is closed.
 class Exporting : public QObject {
   Q_OBJECT
@@ -24,14 +30,14 @@ class Exporting : public QObject {
   /// How an export ended.
   void told(rs::Severity severity, const QString& text);
   /// In place of `told`, for a file that the window can open.
-  void wroteDataset(const QString& text, const QString& path);
+  void wroteDataset(rs::Severity severity, const QString& text, const QString& path);
 
  private:
   void askWhat();
   void askWhere(const ExportOrder& order);
   void askForReport();
-  /// `write` returns the sentence that tells of its success.
-  void run(const QString& title, Errand::Needs needs, const std::function<Result<std::string>(const Material&)>& write,
+
+  void run(const QString& title, Errand::Needs needs, const std::function<Result<ExportNotice>(const Material&)>& write,
            const std::optional<Path>& dataset = {});
   void refresh();
   [[nodiscard]] QString datasetStem() const;

@@ -25,6 +25,7 @@ FindingsPanel::FindingsPanel(Workspace& workspace) : workspace_(workspace) {
   FindingBoard& board = workspace.survey.findings;
   connect(&board, &FindingBoard::changed, this, &FindingsPanel::refresh);
   connect(&workspace.survey, &SurveySession::changed, this, &FindingsPanel::refresh);
+  connect(&workspace.document, &Document::stateChanged, this, &FindingsPanel::refresh);
   connect(view_, &FindingsView::chosen, this, &FindingsPanel::inspect);
   connect(view_, &FindingsView::silenceAsked, &board, &FindingBoard::silence);
   connect(view_, &FindingsView::recordsAsked, this, [this, &board](const FindingPtr& finding) {
@@ -37,7 +38,7 @@ FindingsPanel::FindingsPanel(Workspace& workspace) : workspace_(workspace) {
 
 void FindingsPanel::refresh() {
   const FindingBoard& board = workspace_.survey.findings;
-  const bool complete = workspace_.survey.outcome().found.complete;
+  const bool complete = hasVerdict();
   const FindingList& findings = board.all();
   view_->setFindings(findings, headline(), complete ? whatWasChecked() : QString());
   silenced_->setText(qt(counted(board.silences().size(), "rule") + " silenced"));
@@ -47,10 +48,21 @@ void FindingsPanel::refresh() {
   setWindowIcon(!findings.empty() ? severityIcon(findings.front()->severity) : icon(complete ? "tick" : "search"));
 }
 
+/// Whether every record was checked, and the files are still what was checked.
+bool FindingsPanel::hasVerdict() const {
+  const SurveySession& survey = workspace_.survey;
+  const FindingSet& found = survey.outcome().found;
+  return found.complete && found.dataset && found.dataset->complete() &&
+         survey.state() != SurveySession::State::Failed && workspace_.document.state() != Document::State::Changed;
+}
+
 QString FindingsPanel::headline() const {
   const SurveySession& survey = workspace_.survey;
+  if (survey.state() == SurveySession::State::Failed) return "The check failed, so the records were not judged.";
+  if (workspace_.document.state() == Document::State::Changed)
+    return "The files have changed. Reload (F5) to check them.";
   if (!survey.outcome().profile) return "What is wrong with the records will be listed here.";
-  if (!survey.outcome().found.complete) return "Nothing found so far.";
+  if (!hasVerdict()) return "Nothing found so far.";
   const std::size_t hidden = survey.findings.hidden();
   return hidden == 0 ? "No problems found."
                      : qt("Nothing but " + counted(hidden, "finding that is", "findings that are") + " silenced.");

@@ -19,6 +19,7 @@ class FindingsPanel : public QWidget {
   void refresh();
   void listSilences();
   void inspect(const FindingPtr& finding);
+  [[nodiscard]] bool hasVerdict() const;
   [[nodiscard]] QString headline() const;
   [[nodiscard]] QString whatWasChecked() const;
 

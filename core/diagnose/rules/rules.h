@@ -20,14 +20,12 @@ RulePtr brokenImageRule();
 RulePtr wrongFormatRule();
 RulePtr blankImageRule();
 RulePtr badBoxRule();
-RulePtr duplicateRule();
+
 RulePtr sortedByLabelRule();
 RulePtr unknownLabelRule(std::span<const Example> samples, std::optional<LabelMap> labels);
 
 /// Flags that are raised in one place and read in another.
 inline constexpr std::string_view kBlankFlag = "blank";
-inline constexpr std::string_view kRepeatFlag = "repeat";
-inline constexpr std::string_view kUnrememberedFlag = "unremembered";
 
 /// Whether enough of the records are Examples for rules about features to mean anything.
 bool holdsExamples(const Profile& profile);
