@@ -6,6 +6,7 @@
 #include "core/base/finding.h"
 #include "core/dataset/dataset.h"
 #include "core/diagnose/flags.h"
+#include "core/media/readings.h"
 #include "core/profile/profile.h"
 
 namespace rs {
@@ -17,6 +18,7 @@ struct Evidence {
   const Dataset& dataset;
   const Profile& profile;
   const Flags& flags;
+  const Readings& readings;
 
   /// Whether some files have these and the others have none, too clearly for chance. `whole` is in the tally's unit.
   [[nodiscard]] bool isConfined(const Tally& some, std::uint64_t whole) const;

@@ -1,6 +1,7 @@
 #include "core/diagnose/label_map.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 
 #include "core/base/text.h"
@@ -15,13 +16,15 @@ std::vector<std::string> meaningfulLines(const std::string& text) {
   std::vector<std::string> lines;
   for (const absl::string_view raw : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     const absl::string_view line = absl::StripAsciiWhitespace(raw);
-    if (!line.empty() && line[0] != '#') lines.emplace_back(line);
+    // A label may well be `#` or `##ing`.
+    if (!line.empty() && !absl::StartsWith(line, "# ")) lines.emplace_back(line);
   }
   return lines;
 }
 
-bool startsAsLabelMap(const std::vector<std::string>& lines) {
-  if (!lines[0].starts_with("item")) return false;
+bool startsAsLabelMap(std::vector<std::string> lines) {
+  std::erase_if(lines, [](const std::string& line) { return line[0] == '#'; });
+  if (lines.empty() || !lines[0].starts_with("item")) return false;
   std::string rest = lines[0].substr(4, lines[0].find('#') - 4) + (lines.size() > 1 ? lines[1] : "");
   absl::StripAsciiWhitespace(&rest);
   return rest.find_first_of("{:<") == 0;
@@ -47,7 +50,10 @@ Result<LabelMap> LabelMap::read(const Path& path) {
   if (!text) return fail(text);
   const std::vector<std::string> lines = meaningfulLines(*text);
   if (lines.empty()) return fail("{} names no labels", path.string());
-  if (lines[0][0] == '{' || lines[0] == "[" || lines[0].starts_with("[\""))
+  const bool bracketed =
+      (lines[0][0] == '{' && lines.back().back() == '}') || (lines[0][0] == '[' && lines.back().back() == ']');
+  if (bracketed && text->find('"') != std::string::npos &&
+      (lines[0][0] == '{' || lines[0] == "[" || lines[0].starts_with("[\"")))
     return fail("{} looks like JSON; labels are read from a label-map pbtxt, or one name a line", path.string());
   LabelMap labels{.path = path};
   if (startsAsLabelMap(lines)) {

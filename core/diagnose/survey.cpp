@@ -22,13 +22,21 @@ std::vector<RulePtr> exampleRules(const Dataset& dataset, const SurveyOptions& o
   constexpr std::size_t kSampledRecords = 500;
   const std::vector<std::string> payloads = sampledPayloads(dataset, kSampledRecords, 16 << 20);
   const std::vector<Example> samples(payloads.begin(), payloads.end());
-  return {missingFeatureRule(), emptyFeatureRule(),
-          mixedTypeRule(),      oddLengthRule(),
-          notFiniteRule(),      unevenListsRule(samples),
-          oddShapeRule(),       sizeMismatchRule(),
-          brokenImageRule(),    wrongFormatRule(),
-          blankImageRule(),     badBoxRule(),
-          sortedByLabelRule(),  unknownLabelRule(samples, options.labels)};
+  return {missingFeatureRule(),
+          emptyFeatureRule(),
+          mixedTypeRule(),
+          oddLengthRule(),
+          notFiniteRule(),
+          unevenListsRule(samples),
+          oddShapeRule(),
+          sizeMismatchRule(),
+          brokenImageRule(),
+          brokenValueRule(),
+          wrongFormatRule(),
+          blankImageRule(),
+          badBoxRule(options.readings),
+          sortedByLabelRule(),
+          unknownLabelRule(samples, options.labels)};
 }
 
 class RuleWatcher final : public PieceWatcher {
@@ -62,13 +70,28 @@ class RuleWatcher final : public PieceWatcher {
   std::vector<Fingerprint> fingerprints_;
 };
 
-Survey surveyOf(const Dataset& dataset, const SurveyState& state, Profile profile) {
+/// What a features.json allows is ordinary variety, however rare.
+void deferToHints(Findings& findings, const Readings& readings) {
+  for (Finding& finding : findings) {
+    const FeatureHint* const hint = finding.feature ? readings.hintOf(*finding.feature) : nullptr;
+    if (hint == nullptr || finding.severity != Severity::Warning) continue;
+    const bool lacking = finding.rule == "missing-feature" || finding.rule == "empty-feature";
+    const bool allowed = (lacking && hint->optional) ||
+                         ((finding.rule == "odd-length" || finding.rule == "empty-feature") && hint->variesInLength());
+    if (!allowed) continue;
+    finding.severity = Severity::Note;
+    finding.message += " This is only a note, since features.json allows it.";
+  }
+}
+
+Survey surveyOf(const Dataset& dataset, const SurveyState& state, const Readings& readings, Profile profile) {
   Survey survey{std::make_shared<const Profile>(std::move(profile)), containerFindings(dataset)};
-  const Evidence evidence{dataset, *survey.profile, state.flags};
+  const Evidence evidence{dataset, *survey.profile, state.flags, readings};
   for (const RulePtr& rule : state.general) rule->report(evidence, survey.findings);
   for (const RulePtr& rule : holdsExamples(*survey.profile) ? std::span(state.ofExamples) : std::span<const RulePtr>())
     rule->report(evidence, survey.findings);
   if (survey.profile->featuresLeftOut) survey.findings.push_back(tooManyFeatures("checked"));
+  deferToHints(survey.findings, readings);
   sortBySeverity(survey.findings);
   return survey;
 }
@@ -120,13 +143,15 @@ Result<Survey> surveyRecords(const Dataset& dataset, const RecordSet& records, c
   SurveyState state{{unparsableRule()}, exampleRules(dataset, options), {}, FingerprintSorter()};
   ProfileOptions profiling{options.scan, options.readings, [&] { return std::make_unique<RuleWatcher>(state); }};
   if (options.onPartial)
-    profiling.onPartial = [&](Profile profile) { options.onPartial(surveyOf(dataset, state, std::move(profile))); };
+    profiling.onPartial = [&](Profile profile) {
+      options.onPartial(surveyOf(dataset, state, options.readings, std::move(profile)));
+    };
 
   auto profile = profileRecords(dataset, records, profiling);
   if (!profile) return fail(profile);
   const auto repeats = repeatsAmong(state.fingerprints, options.scan.stop);
   if (!repeats) return fail(repeats);
-  Survey survey = surveyOf(dataset, state, std::move(*profile));
+  Survey survey = surveyOf(dataset, state, options.readings, std::move(*profile));
   if (repeats->records.size() > 0 && !options.scan.stop.stop_requested())
     survey.findings.push_back(duplicateFinding(*repeats, survey.profile->records - survey.profile->damaged));
   if (options.onPartial) options.onPartial(survey);

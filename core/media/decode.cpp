@@ -172,6 +172,8 @@ Result<Decoded> decode(const Feature& feature, std::size_t index, const Reading&
                         std::ranges::equal(probe(*bytes).shape(), reading.shape);
   auto decoded = asStated ? decode(*bytes, options) : decodeStated(*bytes, {});
   if (!decoded) return decoded;
+  // TFDS keeps a float32 picture as the four bytes of each pixel.
+  if (reading.kind == Kind::Png && reading.dtype == DType::Float32) decoded->array.dtype = DType::Float32;
   if (!asStated) return reshaped(std::move(*decoded), reading, options);
   decoded->layout = reading.layout;
   return decoded;

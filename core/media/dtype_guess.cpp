@@ -5,6 +5,7 @@
 #include <bitset>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 namespace rs {
 namespace {
@@ -170,6 +171,32 @@ std::optional<DTypeGuess> guessDType(std::span<const Bytes> values, std::size_t 
   const auto twos = elementsOf(2);
   if (twos.size() >= 32 && areTwoBytesWide(twos)) return twoByteGuess(twos);
   return DTypeGuess{};
+}
+
+std::vector<DType> rivalsOf(DType guess, std::span<const Bytes> values, std::size_t budget) {
+  std::set<DType> rivals;
+  const auto elements = nonzeroElements(values, dtypeSize(guess), budget);
+  if (guess == DType::UInt16 || guess == DType::Int16) {
+    // As float16, these bit patterns run from 0.001 to 65,504, and the next are not finite.
+    const auto size = [](std::uint16_t each) { return each & 0x7FFF; };
+    if (shareOf(elements, [&](std::uint16_t each) { return size(each) >= 0x1400 && size(each) < 0x7C00; }) > 0.9 &&
+        shareOf(elements, [&](std::uint16_t each) { return size(each) >= 0x7C00; }) < 0.002)
+      rivals.insert(DType::Float16);
+  }
+  // Every moderate bfloat16 is a moderate float16 too.
+  if (guess == DType::BFloat16) rivals.insert(DType::Float16);
+  if (guess == DType::UInt8 &&
+      unevenness(elements, [](std::int8_t each) { return each; }) <
+          0.5 * unevenness(elements, [](std::uint8_t each) { return each; }) &&
+      shareOf(elements, [](std::uint8_t each) { return each >= 250; }) < 0.1)
+    rivals.insert(DType::Int8);
+  // One half of the dataset may have been written otherwise than the other.
+  constexpr std::size_t kFewestInHalf = 4;
+  for (const auto half : {values.first(values.size() / 2), values.subspan(values.size() / 2)}) {
+    const auto own = half.size() >= kFewestInHalf ? guessDType(half, budget) : std::nullopt;
+    if (own && own->dtype != guess) rivals.insert(own->dtype);
+  }
+  return {rivals.begin(), rivals.end()};
 }
 
 }  // namespace rs

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/base/array.h"
 #include "core/base/bytes.h"
@@ -19,5 +20,7 @@ struct DTypeGuess {
 
 /// Looks at about `budget` bytes of the values together. Nothing if those are all zero.
 std::optional<DTypeGuess> guessDType(std::span<const Bytes> values, std::size_t budget);
+/// The other types that could be meant by values, in record order, for which `guess` was made.
+std::vector<DType> rivalsOf(DType guess, std::span<const Bytes> values, std::size_t budget);
 
 }  // namespace rs

@@ -100,6 +100,13 @@ FieldTree fieldTreeOf(Bytes message) {
   return tree;
 }
 
+bool parsesAsMessage(Bytes bytes) {
+  WireReader reader(bytes);
+  for (WireField field; reader.next(field);) {
+  }
+  return reader.finished();
+}
+
 bool looksLikeMessage(Bytes bytes) {
   // A run of equal bytes parses as one number repeated, which a schema would have packed.
   constexpr std::size_t kMostRepeats = 8;

@@ -34,7 +34,9 @@ struct FieldTree {
 
 FieldTree fieldTreeOf(Bytes message);
 
-/// Whether the bytes are fields from first to last, numbered as people number them. Does not allocate.
+/// Whether the bytes are fields from first to last. Does not allocate.
+bool parsesAsMessage(Bytes bytes);
+/// Whether they are also numbered as people number them, and so no raw numbers that parse by chance.
 bool looksLikeMessage(Bytes bytes);
 
 }  // namespace rs

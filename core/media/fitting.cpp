@@ -99,20 +99,45 @@ std::optional<Reading> fitSides(const Habit& habit, const Subject& subject, cons
   return reading;
 }
 
+/// The shape that the hint's shape feature gives this value, if that has one for it and agrees with the hint.
+std::optional<Shape> storedShapeOf(const FeatureHint& hint, const Subject& subject) {
+  const Feature* const shapes = subject.example->find(hint.shapeKey);
+  const Feature* const values = subject.example->find(subject.feature->key);
+  if (shapes == nullptr || values == nullptr || shapes->count != values->count * hint.shape.size()) return std::nullopt;
+  const char* const start = subject.origin != nullptr ? subject.origin : subject.stored.data();
+  std::size_t before = 0;
+  values->forEachString([&](Bytes value) { before += value.data() < start ? hint.shape.size() : 0; });
+  const std::vector<std::int64_t> sizes = shapes->ints();
+  if (before + hint.shape.size() > sizes.size()) return std::nullopt;
+  const auto own = std::span(sizes).subspan(before, hint.shape.size());
+  const auto agrees = [](std::int64_t said, std::int64_t size) {
+    return size >= 0 && (said == kUnknownSize || said == size);
+  };
+  return std::ranges::equal(hint.shape, own, agrees) ? std::optional(Shape(own.begin(), own.end())) : std::nullopt;
+}
+
 Reading statedReading(const Habit& habit, const Header& header, std::size_t storedSize) {
   Reading reading{.kind = header.kind, .certainty = Certainty::Stated};
   reading.evidence = fmt::format("from the {} header", kindTitle(header.kind));
   if (!header.fault.empty()) {
     reading.problem = fmt::format("the {} is damaged or not readable: {}", kindTitle(header.kind), header.fault);
+    reading.soundness = header.unsupported ? Soundness::UnknownFormat : Soundness::Broken;
   }
   if (!header.hasShape) return reading;
   reading.dtype = header.dtype;
   reading.shape.assign(header.shape().begin(), header.shape().end());
   if (const Status within = checkLimits(header.kind, header.dtype, header.shape(), storedSize); !within) {
     reading.problem = within.error().message;
+    if (header.fault.empty()) reading.soundness = Soundness::TooLarge;
   }
   if (isEncodedPicture(header.kind)) {
     reading.display = Display::Picture;
+    if (habit.hint && habit.hint->dtype == DType::Float32 && header.kind == Kind::Png && header.dtype == DType::UInt8 &&
+        reading.shape.back() == 4) {
+      reading.dtype = DType::Float32;
+      reading.shape.back() = 1;
+      reading.evidence += "; by features.json, each pixel's four bytes are one float32";
+    }
   } else if (header.kind == Kind::Wav) {
     reading.display = Display::Sound;
     reading.evidence += fmt::format(": {} Hz, {} bits", grouped(header.sampleRate), header.sampleBits);
@@ -177,16 +202,22 @@ std::optional<Reading> fitHint(const Habit& habit, const Subject& subject) {
   if (!habit.hint || !habit.hint->dtype) return std::nullopt;
   const FeatureHint& hint = *habit.hint;
   if (!subject.isList() && hint.role != FeatureHint::Role::Tensor) return std::nullopt;
-  const Subject inner = subject.wrappedIn(hint.zlib && !subject.isList() ? Wrapping::Zlib : Wrapping::None);
   const DType dtype = subject.isList() ? subject.listDType() : *hint.dtype;
-  Shape shape = hint.shape;
+  const bool stored = !hint.shapeKey.empty() && !subject.isList();
+  Shape shape = stored ? storedShapeOf(hint, subject).value_or(hint.shape) : hint.shape;
   if (!hint.sequences.empty() && subject.isList()) shape.insert(shape.begin(), kUnknownSize);
-  // A stated size spares inflating the value.
-  const auto stated = inner.wrapping == Wrapping::Zlib ? elementCount(shape) : std::nullopt;
-  const std::size_t size = stated ? *stated * dtypeSize(dtype) : inner.size();
-  if (size % inner.unit(dtype) != 0 || !completeShape(shape, size / inner.unit(dtype))) return std::nullopt;
+  const std::string wanted = shapeText(shape);
+  if (subject.size() % subject.unit(dtype) != 0 || !completeShape(shape, subject.size() / subject.unit(dtype))) {
+    if (subject.isList() || !hint.inBytes) return std::nullopt;
+    return Reading{
+        .kind = Kind::Raw,
+        .certainty = Certainty::Described,
+        .problem = fmt::format("{} do not fit the {} {} that features.json{}", subject.sizeText(), dtypeName(dtype),
+                               wanted, stored ? " and " + ticked(hint.shapeKey) + " give" : " gives"),
+        .soundness = Soundness::Broken};
+  }
   const Axes axes = hint.shape.size() == 2 && shape.size() == 3 ? Axes::GreyFrames : usualAxes(shape);
-  Reading reading = shapedReading(habit, inner, dtype, {std::move(shape), axes}, Certainty::Described);
+  Reading reading = shapedReading(habit, subject, dtype, {std::move(shape), axes}, Certainty::Described);
   if (hint.shape.size() < 2 && reading.display == Display::Picture) reading.display = Display::HeatMap;
   reading.evidence = fmt::format("{} {} from features.json", dtypeName(*hint.dtype), shapeText(hint.shape));
   return reading;

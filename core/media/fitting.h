@@ -15,8 +15,9 @@ Display displayOf(const Reading& reading, std::optional<bool> pictureLike);
 
 /// Nothing if the value, or what its base64 holds, does not state its own format.
 std::optional<Reading> fitHeader(const Habit& habit, const Subject& subject);
-/// Each gives nothing if there is no such description, or if it does not fit. `dtype` overrules the content.
+/// Nothing if features.json describes no such value. Bytes that do not fit what it says are broken, and have no dtype.
 std::optional<Reading> fitHint(const Habit& habit, const Subject& subject);
+/// Nothing if the siblings give no size, or one that does not fit. `dtype` overrules the content.
 std::optional<Reading> fitSiblings(const Habit& habit, const Subject& subject, std::optional<DType> dtype = {});
 
 /// "28×28 from `height`, `width`", or empty if this record's siblings give no size.

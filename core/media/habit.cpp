@@ -49,13 +49,14 @@ void learnElement(Habit& habit, Samples samples) {
     if (const auto bytes = unwrap(samples[i].stored, samples[i].wrapping, buffers[i])) contents.push_back(*bytes);
   }
   habit.element = guessDType(contents, kLookedAt);
+  if (habit.element) habit.rivalDTypes = rivalsOf(habit.element->dtype, contents, kLookedAt);
 }
 
 /// Whether a description fits most samples; if so, learns what it leaves open.
 bool learnDescribed(Habit& habit, Samples samples, std::optional<DType> dtype) {
   const auto fit = [&](const Subject& sample) {
     const auto hinted = dtype ? std::nullopt : fitHint(habit, sample);
-    return hinted ? hinted : fitSiblings(habit, sample, dtype);
+    return hinted && hinted->dtype ? hinted : fitSiblings(habit, sample, dtype);
   };
   habit.pixelSize = commonest(samples, [&](const Subject& sample) -> std::size_t {
     const SiblingValues values = habit.siblings.lookUp(*sample.example);
@@ -67,7 +68,7 @@ bool learnDescribed(Habit& habit, Samples samples, std::optional<DType> dtype) {
   habit.described = fitSiblings(habit, first, dtype).has_value();
   const Reading reading = *fit(first);
   const auto geometry = reading.geometry();
-  if (!geometry || reading.wrapping == Wrapping::Zlib) return true;
+  if (!geometry) return true;
   const std::vector<Array> arrays = arraysOfSize(samples, first.size(), *reading.dtype);
   if (arrays.empty()) return true;
   habit.pictureLike = looksLikePicture(arrays, *geometry);
@@ -85,6 +86,9 @@ void learnPicture(Habit& habit, Samples samples, DType dtype) {
   const std::vector<Array> arrays = arraysOfSize(samples, habit.size, dtype);
   if (arrays.empty()) return;
   if (std::vector<ShapeGuess> guesses = guessShapes(arrays); !guesses.empty()) {
+    const RivalShapes rivals = rivalsOf(guesses, arrays);
+    habit.rivalShapes = rivals.shapes;
+    if (rivals.refute) return;
     habit.picture = std::move(guesses.front());
     const Geometry geometry = *geometryOf(habit.picture->shape, {.axes = habit.picture->axes});
     habit.pictureEvidence =
@@ -96,6 +100,8 @@ void learnPicture(Habit& habit, Samples samples, DType dtype) {
     if (!plain && !habit.namedPicture) continue;
     habit.pictureEvidence = fmt::format("{} = {}, and {}", grouped(count), shapeText(square.shape),
                                         plain ? "it is one colour" : "the key names a picture");
+    // Arithmetic alone fits any other shape of that size too.
+    habit.rivalShapes = {{static_cast<std::int64_t>(count)}};
     habit.picture = std::move(square);
     return;
   }
@@ -153,6 +159,7 @@ std::optional<Habit> learnBase64(const Habit& known, Samples samples, std::optio
 
 void learnStated(Habit& habit, Samples samples) {
   const auto reading = fitHeader(habit, samples.front());
+  habit.stated = reading->kind;
   const auto geometry = reading->geometry();
   if (!geometry) return;
   if (isEncodedPicture(reading->kind)) {
@@ -198,10 +205,13 @@ bool startsAsText(Bytes bytes) {
 Habit habitOfKey(std::string_view key, std::span<const std::string> siblingKeys, const FeatureHints& hints) {
   Habit habit{.siblings = SiblingKeys::resolve(key, siblingKeys), .namedPicture = namesPicture(wordsOf(key))};
   if (const auto hint = hints.find(key); hint != hints.end()) habit.hint = hint->second;
+  if (habit.hint && habit.hint->zlib) habit.compression = Wrapping::Zlib;
   return habit;
 }
 
-Habit learn(Habit habit, Samples samples, std::optional<DType> dtype) {
+namespace {
+
+Habit learnUncompressed(Habit habit, Samples samples, std::optional<DType> dtype) {
   if (samples.empty()) return habit;
   const bool lists = mostOf(samples, &Subject::isList);
   std::vector<Subject> stated;
@@ -228,6 +238,33 @@ Habit learn(Habit habit, Samples samples, std::optional<DType> dtype) {
   if (dtype || (habit.namedPicture && std::ranges::all_of(rest, isPixels))) return learnNumbers(habit, rest, dtype);
   habit.kind = Kind::Text;
   return habit;
+}
+
+}  // namespace
+
+Habit learn(Habit habit, Samples samples, std::optional<DType> dtype) {
+  if (samples.empty()) return habit;
+  if (!habit.hint && habit.compression == Wrapping::None) {
+    const auto compressionOf = [](const Subject& sample) {
+      return static_cast<std::size_t>(compressionOfValue(sample.stored));
+    };
+    habit.compression = static_cast<Wrapping>(commonest(samples, compressionOf));
+  }
+  if (habit.compression == Wrapping::None) return learnUncompressed(std::move(habit), samples, dtype);
+  std::vector<std::string> contents(samples.size());
+  std::vector<Subject> inner;
+  for (std::size_t i = 0, bytes = 0; i < samples.size() && bytes < 2 * kStudiedBytes; bytes += contents[i++].size()) {
+    if (unwrap(samples[i].stored, habit.compression, contents[i]) && !contents[i].empty())
+      inner.push_back(samples[i].inflatedTo(contents[i]));
+  }
+  return learnUncompressed(std::move(habit), inner, dtype);
+}
+
+bool isBlank(const Feature& feature, Bytes value) {
+  // Whole pixels and elements of nearly any size fit in this.
+  constexpr std::size_t kPeriod = 24;
+  const Bytes bytes = feature.type == FeatureType::Binary ? value : feature.run;
+  return bytes.size() >= 2 * kPeriod && bytes.substr(kPeriod) == bytes.substr(0, bytes.size() - kPeriod);
 }
 
 }  // namespace rs

@@ -21,6 +21,8 @@ struct Subject {
   const Feature* feature = nullptr;
   Bytes stored;
   Wrapping wrapping = Wrapping::None;
+  /// If `stored` was inflated from a string of the record: where that starts.
+  const char* origin = nullptr;
 
   [[nodiscard]] bool isList() const { return feature->type != FeatureType::Binary; }
   [[nodiscard]] DType listDType() const { return feature->type == FeatureType::Float ? DType::Float32 : DType::Int64; }
@@ -30,7 +32,10 @@ struct Subject {
   [[nodiscard]] std::size_t unit(DType dtype) const { return isList() ? 1 : dtypeSize(dtype); }
   /// "784 bytes" or "784 values".
   [[nodiscard]] std::string sizeText() const;
-  [[nodiscard]] Subject wrappedIn(Wrapping other) const { return {example, feature, stored, other}; }
+  [[nodiscard]] Subject wrappedIn(Wrapping other) const { return {example, feature, stored, other, origin}; }
+  [[nodiscard]] Subject inflatedTo(Bytes content) const {
+    return {example, feature, content, Wrapping::None, stored.data()};
+  }
   /// A flat copy of the content. A list keeps its own dtype.
   [[nodiscard]] Array toArray(DType dtype) const;
 };
@@ -39,12 +44,18 @@ struct Habit {
   SiblingKeys siblings;
   std::optional<FeatureHint> hint;
   bool namedPicture = false;
+  /// How the values are compressed, if they are. All that follows is about what is inside.
+  Wrapping compression = Wrapping::None;
+  /// The format that most values state, if they do.
+  Kind stated = Kind::Unknown;
 
   /// Of the values that do not state their own format: `Text`, `Protobuf`, `Raw`, `List` or `Unknown`.
   Kind kind = Kind::Unknown;
   Wrapping wrapping = Wrapping::None;
   /// Nothing if every sample was blank.
   std::optional<DTypeGuess> element;
+  /// Other types that the samples fit about as well.
+  std::vector<DType> rivalDTypes;
 
   /// The commonest size, and whether nearly all samples had it.
   std::size_t size = 0;
@@ -52,6 +63,8 @@ struct Habit {
   /// The picture that values of that size hold, and why we think so.
   std::optional<ShapeGuess> picture;
   std::string pictureEvidence;
+  /// Other shapes that they fit about as well, or better.
+  std::vector<Shape> rivalShapes;
 
   /// Whether the sibling features fitted most samples.
   bool described = false;
@@ -72,6 +85,8 @@ Habit learn(Habit habit, std::span<const Subject> samples, std::optional<DType> 
 Reading interpret(const Habit& habit, const Subject& subject);
 Reading interpret(const Habit& habit, const Subject& subject, const View& view);
 
+/// Whether the value is one number or colour over and over, which tells nothing of its type or shape.
+bool isBlank(const Feature& feature, Bytes value);
 /// Judges a long value by its start.
 bool startsAsText(Bytes bytes);
 

@@ -110,16 +110,47 @@ void compareWithSiblings(const Habit& habit, const Subject& subject, Reading& re
                                 siblingSizeText(habit.siblings, values));
 }
 
-}  // namespace
+/// A value that has only the first bytes of the format that the others state.
+bool isStump(const Habit& habit, Bytes value) {
+  const Bytes start = habit.stated == Kind::Tensor ? "\x08" : habit.stated == Kind::Wav ? "RIFF" : "\x93NUMPY";
+  const bool header = habit.stated == Kind::Tensor || habit.stated == Kind::Wav || habit.stated == Kind::Npy;
+  return header && !value.empty() && start.starts_with(value.substr(0, start.size()));
+}
 
-Reading interpret(const Habit& habit, const Subject& subject) {
+/// Reads what is inside a compressed value.
+template <class Read>
+Reading readInflated(const Habit& habit, const Subject& subject, Read read) {
+  if (habit.compression == Wrapping::None || subject.isList() || subject.stored.empty()) return read(subject);
+  std::string content;
+  const Inflation outcome = inflateValue(subject.stored, habit.compression, content);
+  Reading reading;
+  if (outcome == Inflation::Whole) {
+    reading = read(subject.inflatedTo(content));
+    if (reading.wrapping != Wrapping::None) reading = {};
+  } else {
+    reading.problem = inflationProblem(outcome, habit.compression);
+    reading.soundness = outcome == Inflation::TooLarge ? Soundness::TooLarge : Soundness::Broken;
+  }
+  reading.wrapping = habit.compression;
+  return reading;
+}
+
+Reading interpretUncompressed(const Habit& habit, const Subject& subject) {
+  // Raw bytes that features.json describes start like a file only by chance.
+  if (auto hinted = habit.hint && habit.hint->inBytes && subject.size() > 0 ? fitHint(habit, subject) : std::nullopt)
+    return std::move(*hinted);
   if (auto stated = fitHeader(habit, subject)) {
     // Among raw values of this very size, one that starts like a damaged file does so by chance.
     const bool chance = habit.kind == Kind::Raw && !stated->problem.empty() && subject.size() == habit.size;
     compareWithSiblings(habit, subject, *stated);
     if (!chance) return std::move(*stated);
   }
-  if (auto hinted = fitHint(habit, subject)) return std::move(*hinted);
+  if (auto hinted = fitHint(habit, subject); hinted && hinted->dtype) return std::move(*hinted);
+  if (isStump(habit, subject.stored)) {
+    return {.kind = habit.stated,
+            .problem = fmt::format("the {} is cut off or damaged", kindTitle(habit.stated)),
+            .soundness = Soundness::Broken};
+  }
   const Subject inner = asUsuallyWrapped(habit, subject);
   if (inner.isList() || habit.kind == Kind::Raw || !startsAsText(inner.stored)) {
     // Keys that fitted few samples and are not this feature's own are about another feature.
@@ -130,8 +161,6 @@ Reading interpret(const Habit& habit, const Subject& subject) {
   if (reading.problem.empty()) reading.problem = departure(habit, inner, reading);
   return reading;
 }
-
-namespace {
 
 Result<Shape> sizesOfView(const View& view, const Example& example) {
   Shape shape;
@@ -189,7 +218,7 @@ Result<Reading> fitNumbers(const Habit& habit, const Subject& subject, const Vie
   const Subject usual = asUsuallyWrapped(habit, subject);
   std::vector<Subject> forms{usual, subject};
   if (startsLikeBase64(subject.stored)) forms.push_back(subject.wrappedIn(Wrapping::Base64));
-  if (habit.hint && habit.hint->zlib && !subject.isList()) forms = {subject.wrappedIn(Wrapping::Zlib)};
+
   for (const Subject& form : forms) {
     if (form.size() % form.unit(view.dtype) != 0) continue;
     if (sizes->empty()) return withInferredShape(habit, form, view.dtype);
@@ -223,9 +252,7 @@ Result<Reading> fitView(const Habit& habit, const Subject& subject, const View& 
   return reading;
 }
 
-}  // namespace
-
-Reading interpret(const Habit& habit, const Subject& subject, const View& view) {
+Reading interpretUncompressed(const Habit& habit, const Subject& subject, const View& view) {
   auto fitted = fitView(habit, subject, view);
   Reading reading = fitted ? std::move(*fitted) : Reading{.kind = subject.isList() ? Kind::List : Kind::Unknown};
   const std::string name = printable(view.text());
@@ -237,6 +264,17 @@ Reading interpret(const Habit& habit, const Subject& subject, const View& view) 
   reading.evidence = fmt::format("{} was chosen{}", name, inferredShape ? "; " + reading.evidence : "");
   reading.certainty = Certainty::Chosen;
   return reading;
+}
+
+}  // namespace
+
+Reading interpret(const Habit& habit, const Subject& subject) {
+  return readInflated(habit, subject, [&](const Subject& inner) { return interpretUncompressed(habit, inner); });
+}
+
+Reading interpret(const Habit& habit, const Subject& subject, const View& view) {
+  const auto read = [&](const Subject& inner) { return interpretUncompressed(habit, inner, view); };
+  return view.mode == View::Mode::Plain ? read(subject) : readInflated(habit, subject, read);
 }
 
 }  // namespace rs

@@ -84,23 +84,36 @@ void addBoxesOfEdgeLists(const Example& example, std::string_view prefix, const 
   }
 }
 
-void addBoxesOfOneList(const Example& example, const Feature& list, const ClassNames& names, Overlays& out) {
+void addBoxesOfOneList(const Example& example, const Feature& list, const Readings& readings, const ClassNames& names,
+                       Overlays& out) {
+  const FeatureHint* const hint = readings.hintOf(list.key);
+  const BoxFormat format = hint != nullptr ? hint->box.value_or(BoxFormat()) : BoxFormat();
+  const auto scale = boxScaleOf(format, example, readings);
+  if (!scale || (hint != nullptr && !hint->strangeBoxFormat.empty())) {
+    out.problems.push_back(
+        fmt::format("{} is not drawn: its format or its picture's size is not known", ticked(list.key)));
+    return;
+  }
   const std::vector<float> edges = list.floats();
   if (edges.size() % 4 != 0) {
     out.problems.push_back(fmt::format("{} has {} values, not four for each box", ticked(list.key), edges.size()));
   }
   const ObjectLists objects(example, prefixBefore(list.key, "bbox"), names);
   for (std::size_t i = 0; i < edges.size() / 4; ++i) {
-    out.boxes.push_back(boxOfEdges(std::span(edges).subspan(i * 4).first<4>(), objects.classOf(i)));
+    std::array<float, 4> box = format.edgesOf({edges[i * 4], edges[i * 4 + 1], edges[i * 4 + 2], edges[i * 4 + 3]});
+    for (std::size_t edge = 0; edge < 4; ++edge) box[edge] /= (*scale)[edge % 2];
+    out.boxes.push_back(boxOfEdges(box, objects.classOf(i)));
   }
 }
 
-void addBoxes(const Example& example, const ClassNames& names, Overlays& out) {
+void addBoxes(const Example& example, const Readings& readings, const ClassNames& names, Overlays& out) {
   for (const Feature& feature : example.features()) {
     if (feature.key == "xmin" || feature.key.ends_with("/xmin")) {
       addBoxesOfEdgeLists(example, prefixBefore(feature.key, "xmin"), names, out);
-    } else if (feature.key == "bbox" || feature.key.ends_with("/bbox")) {
-      addBoxesOfOneList(example, feature, names, out);
+    } else if (const FeatureHint* hint = readings.hintOf(feature.key);
+               feature.key == "bbox" || feature.key.ends_with("/bbox") ||
+               (hint != nullptr && hint->box && !feature.key.ends_with("ragged_flat_values"))) {
+      addBoxesOfOneList(example, feature, readings, names, out);
     }
   }
 }
@@ -220,16 +233,25 @@ void addMask(const Example& example, const Feature& feature, const Readings& rea
 
 }  // namespace
 
-std::vector<Box> boxesOf(const Example& example, const ClassNames& names) {
+std::optional<std::array<float, 2>> boxScaleOf(const BoxFormat& format, const Example& example,
+                                               const Readings& readings) {
+  if (!format.inPixels) return {{1, 1}};
+  const Feature* const picture = readings.mainPicture(example);
+  const auto geometry = picture != nullptr ? readings.read(example, *picture).geometry() : std::nullopt;
+  if (!geometry) return std::nullopt;
+  return {{static_cast<float>(geometry->height), static_cast<float>(geometry->width)}};
+}
+
+std::vector<Box> boxesOf(const Example& example, const Readings& readings, const ClassNames& names) {
   Overlays overlays;
-  addBoxes(example, names, overlays);
+  addBoxes(example, readings, names, overlays);
   return std::move(overlays.boxes);
 }
 
 Overlays overlaysOf(const Example& example, const Feature& picture, const Readings& readings, const ClassNames& names) {
   Overlays overlays;
   if (namesMask(wordsOf(picture.key))) return overlays;
-  addBoxes(example, names, overlays);
+  addBoxes(example, readings, names, overlays);
   for (const Feature& feature : example.features()) {
     const Words words = wordsOf(feature.key);
     if (feature.key.ends_with("/x") && hasAnyWord(words, {"keypoint", "keypoints", "landmark", "landmarks"})) {

@@ -20,7 +20,7 @@ struct ObjectClass {
   std::string label;
 };
 
-/// As stored, never clipped: fractions of the picture's width and height.
+/// Never clipped: fractions of the picture's width and height.
 struct Box {
   float left = 0, top = 0, right = 0, bottom = 0;
   ObjectClass object;
@@ -70,6 +70,11 @@ Overlays overlaysOf(const Example& example, const Feature& picture, const Readin
                     const ClassNames& names = {});
 
 /// Only the boxes, which is cheap enough for every thumbnail.
-std::vector<Box> boxesOf(const Example& example, const ClassNames& names = {});
+std::vector<Box> boxesOf(const Example& example, const Readings& readings, const ClassNames& names = {});
+
+/// What the edges of a box are divided by to make fractions: the height and width of the record's main picture if the
+/// format is in pixels. Nothing if it then has no picture.
+std::optional<std::array<float, 2>> boxScaleOf(const BoxFormat& format, const Example& example,
+                                               const Readings& readings);
 
 }  // namespace rs

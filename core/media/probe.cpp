@@ -34,6 +34,7 @@ static_assert(kMaxRank == 16);
 bool addAxis(Header& header, std::int64_t size) {
   if (header.rank == kMaxRank) {
     header.fault = kTooManyAxes;
+    header.unsupported = true;
     return false;
   }
   header.sizes[header.rank++] = size;
@@ -85,6 +86,7 @@ bool probeTensor(Bytes bytes, Header& header) {
   }
   if (!reader.finished()) {
     header.fault = "it is cut off or has stray bytes at its end";
+    header.unsupported = false;
     return header.rank > 0;
   }
   if (header.hasShape && header.content.data() != nullptr && dtype != DType::String) checkContentSize(header);
@@ -133,6 +135,7 @@ void probeNpy(Bytes bytes, Header& header) {
   const auto dtype = npyDType(code.substr(2, code.find(code[0], 1) - 2));
   if (!dtype) {
     header.fault = "its elements are not plain numbers";
+    header.unsupported = true;
     return;
   }
   sizes = sizes.substr(0, sizes.find(')'));
@@ -180,6 +183,7 @@ void probeWav(Bytes bytes, Header& header) {
   if (channels == 0 || header.sampleRate == 0) return;
   if (!dtype) {
     header.fault = "its samples are compressed, and only PCM is read";
+    header.unsupported = true;
     return;
   }
   header.dtype = *dtype;

@@ -27,6 +27,8 @@ struct Header {
   Kind kind = Kind::Unknown;
   /// Why the header cannot be read or disagrees with the content; empty if all is well. A static string.
   std::string_view fault;
+  /// Whether the fault is only that we do not read this variety of the format.
+  bool unsupported = false;
   /// Whether `dtype` and `shape` were read. They may have been in spite of a fault.
   bool hasShape = false;
   DType dtype = DType::UInt8;

@@ -14,7 +14,7 @@ std::string_view certaintyName(Certainty certainty) {
 std::string Reading::summary() const {
   std::string text;
   const auto add = [&](std::string_view word) { text.append(text.empty() ? "" : " ").append(word); };
-  if (wrapping != Wrapping::None) add(wrapping == Wrapping::Base64 ? "base64" : "zlib");
+  if (wrapping != Wrapping::None) add(std::array{"", "base64", "zlib", "gzip"}.at(static_cast<std::size_t>(wrapping)));
   if (!dtype || (kind != Kind::Raw && kind != Kind::List)) add(kindTitle(kind));
   if (!dtype) return text;
   if (!isEncodedPicture(kind) || dtype != DType::UInt8) add(dtypeName(*dtype));

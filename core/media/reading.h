@@ -21,8 +21,10 @@ std::string_view certaintyName(Certainty certainty);
 /// A `Curve` of rank 2 is one curve for each column.
 enum class Display : std::uint8_t { Hex, Values, Text, Fields, Curve, HeatMap, Picture, Sound };
 
-/// What must be taken off the stored bytes to reach a value of its kind. Only features.json tells of `Zlib`.
-enum class Wrapping : std::uint8_t { None, Base64, Zlib };
+/// What must be taken off the stored bytes to reach a value of its kind.
+enum class Wrapping : std::uint8_t { None, Base64, Zlib, Gzip };
+/// What a value's header or compression tells of whether it decodes. Only decoding tells that of a picture.
+enum class Soundness : std::uint8_t { Sound, Broken, UnknownFormat, TooLarge };
 
 struct Reading {
   Kind kind = Kind::Unknown;
@@ -37,6 +39,7 @@ struct Reading {
   std::string evidence;
   /// A sentence, if the value is damaged, too large, or does not fit what is said of it.
   std::string problem;
+  Soundness soundness = Soundness::Sound;
 
   /// For a table cell: "tensor uint8 28×28", "JPEG 480×640×3", "base64 uint8 24×40×3", "text", "bytes".
   [[nodiscard]] std::string summary() const;

@@ -4,6 +4,9 @@
 #include <set>
 #include <tuple>
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
 #include "core/base/text.h"
 #include "core/media/alternatives.h"
 #include "core/media/habit.h"
@@ -22,7 +25,7 @@ Subject subjectOf(const Example& example, const Feature& feature, std::size_t in
 }
 
 std::vector<std::string> siblingKeysOf(std::span<const Example> examples) {
-  std::set<std::string_view> keys;
+  absl::flat_hash_set<std::string_view> keys;
   for (const Example& example : examples) {
     for (const Feature& feature : example.features()) keys.insert(feature.key);
   }
@@ -30,7 +33,35 @@ std::vector<std::string> siblingKeysOf(std::span<const Example> examples) {
   for (const std::string_view key : keys) {
     if (SiblingKeys::couldBe(key)) siblings.emplace_back(key);
   }
+  std::ranges::sort(siblings);
   return siblings;
+}
+
+/// Passes over blanks if others of their size tell more, and keeps values from all over the dataset.
+std::vector<Subject> tellingOf(std::vector<Subject> values) {
+  const auto blank = [](const Subject& each) { return isBlank(*each.feature, each.stored); };
+  if (std::ranges::any_of(values, blank)) {
+    std::set<std::size_t> tellingSizes;
+    for (const Subject& each : values) {
+      if (!blank(each)) tellingSizes.insert(each.size());
+    }
+    std::erase_if(values, [&](const Subject& each) { return blank(each) && tellingSizes.contains(each.size()); });
+  }
+  if (values.size() <= kMostSampledValues) return values;
+  std::vector<Subject> spread;
+  for (std::size_t i = 0; i < kMostSampledValues; ++i) spread.push_back(values[i * values.size() / kMostSampledValues]);
+  return spread;
+}
+
+/// Calls `use` with each feature of the samples, and the first steps of each list.
+template <class Use>
+void forEachSampled(std::span<const Example> samples, Use use) {
+  for (const Example& example : samples) {
+    for (const Feature& feature : example.features()) use(example, feature);
+    for (const FeatureList& list : example.featureLists()) {
+      for (const Feature& step : list.steps.first(std::min(list.steps.size(), kMostValuesOfRecord))) use(example, step);
+    }
+  }
 }
 
 /// For a key that no sample had.
@@ -43,7 +74,10 @@ bool knowsNothingOf(const Habit& habit, const Subject& subject, const View* view
   if (habit.kind == Kind::Text || habit.kind == Kind::Protobuf) return false;
   // Where the samples were signals, a value that alone looks like a picture most likely does so by chance.
   const bool couldBePicture = habit.picture || habit.described || habit.namedPicture || habit.kind == Kind::Unknown;
-  return !habit.element || (couldBePicture && subject.wrappedIn(habit.wrapping).size() != habit.size);
+  return !habit.element ||
+         (couldBePicture &&
+          subject.wrappedIn(habit.compression != Wrapping::None ? habit.compression : habit.wrapping).size() !=
+              habit.size);
 }
 
 }  // namespace
@@ -66,31 +100,42 @@ bool needsInference(const Feature& feature) {
   return needs;
 }
 
+bool tellTooLittle(std::span<const Example> samples) {
+  constexpr std::size_t kFewestTelling = 8;
+  // Of each key that has long values: how many are blank, and how many are not.
+  absl::flat_hash_map<std::string_view, std::array<std::size_t, 2>> counts;
+  forEachSampled(samples, [&](const Example&, const Feature& feature) {
+    if (feature.lists.size() >= kSmallestPicture) ++counts[feature.key][isBlank(feature, feature.stringAt(0)) ? 0 : 1];
+  });
+  return std::ranges::any_of(counts,
+                             [](const auto& each) { return each.second[0] > 0 && each.second[1] < kFewestTelling; });
+}
+
 Readings::Readings() : habits_(std::make_shared<Habits>()), views_(std::make_shared<Views>()) {}
 
 Readings Readings::infer(std::span<const Example> samples, const FeatureHints& hints,
                          std::span<const std::string> only) {
-  std::map<std::string_view, std::vector<Subject>> subjects;
+  absl::flat_hash_map<std::string_view, std::vector<Subject>> subjects;
   const auto collect = [&](const Example& example, const Feature& feature) {
     if (!only.empty() && std::ranges::find(only, feature.key) == only.end()) return;
     std::vector<Subject>& values = subjects[feature.key];
     const std::size_t count =
         std::min<std::size_t>(feature.count, feature.type == FeatureType::Binary ? kMostValuesOfRecord : 1);
-    for (std::size_t index = 0; index < count && values.size() < kMostSampledValues; ++index) {
+    // A few numbers are what they are, however many are sampled.
+    if (feature.type != FeatureType::Binary && feature.count == 1 && values.size() >= kMostValuesOfRecord &&
+        values.back().size() == 1)
+      return;
+    for (std::size_t index = 0; index < count; ++index) {
       if (const Subject subject = subjectOf(example, feature, index); subject.size() != 0) values.push_back(subject);
     }
   };
-  for (const Example& example : samples) {
-    for (const Feature& feature : example.features()) collect(example, feature);
-    for (const FeatureList& list : example.featureLists()) {
-      for (const Feature& step : list.steps.first(std::min(list.steps.size(), kMostValuesOfRecord)))
-        collect(example, step);
-    }
-  }
+  forEachSampled(samples, collect);
   const std::vector<std::string> siblingKeys = siblingKeysOf(samples);
+  const FeatureHints stored = storedHints(hints);
   Habits habits;
-  for (const auto& [key, values] : subjects) habits.emplace(key, learn(habitOfKey(key, siblingKeys, hints), values));
-  for (const auto& [key, hint] : hints) habits.try_emplace(key, habitOfKey(key, siblingKeys, hints));
+  for (const auto& [key, values] : subjects)
+    habits.emplace(key, learn(habitOfKey(key, siblingKeys, stored), tellingOf(values)));
+  for (const auto& [key, hint] : stored) habits.try_emplace(key, habitOfKey(key, siblingKeys, stored));
   Readings readings;
   readings.habits_ = std::make_shared<Habits>(std::move(habits));
   return readings;
@@ -108,6 +153,16 @@ Readings Readings::with(std::string_view key, const std::optional<View>& view) c
 Habit Readings::habitOf(const Example& example, const Feature& feature) const {
   const auto known = habits_->find(feature.key);
   return known == habits_->end() ? habitOfStranger(example, feature) : known->second;
+}
+
+const FeatureHint* Readings::hintOf(std::string_view key) const {
+  const auto known = habits_->find(key);
+  return known != habits_->end() && known->second.hint ? &*known->second.hint : nullptr;
+}
+
+bool Readings::isCompressed(std::string_view key) const {
+  const auto known = habits_->find(key);
+  return known != habits_->end() && known->second.compression != Wrapping::None;
 }
 
 Reading Readings::read(const Example& example, const Feature& feature, std::size_t index) const {
@@ -134,7 +189,10 @@ Reading Readings::readValue(const Example& example, const Feature& feature, std:
   const bool settled = view != nullptr ? view->mode != View::Mode::Numbers || !view->sizes.empty()
                                        : reading.certainty != Certainty::Guessed && reading.kind != Kind::List;
   if (!closely || settled || !knowsNothingOf(habit, subject, view)) return reading;
-  const Habit own = learn({.siblings = habit.siblings, .hint = habit.hint, .namedPicture = habit.namedPicture},
+  const Habit own = learn({.siblings = habit.siblings,
+                           .hint = habit.hint,
+                           .namedPicture = habit.namedPicture,
+                           .compression = habit.compression},
                           {&subject, 1}, view != nullptr ? std::optional(view->dtype) : std::nullopt);
   if (reading.geometry() && !own.picture) return reading;
   Reading studied = readBy(own);

@@ -36,7 +36,7 @@ class Readings {
 
   /// Knows no dataset, so reads only what the bytes and their siblings state.
   Readings();
-  /// Keeps nothing of `samples`. With `only`, learns about those keys alone.
+  /// `samples` are in record order, and nothing of them is kept. With `only`, learns about those keys alone.
   static Readings infer(std::span<const Example> samples, const FeatureHints& hints = {},
                         std::span<const std::string> only = {});
 
@@ -58,6 +58,9 @@ class Readings {
 
   /// What is known of the feature's key.
   [[nodiscard]] Habit habitOf(const Example& example, const Feature& feature) const;
+  /// What features.json says of a key; null if nothing.
+  [[nodiscard]] const FeatureHint* hintOf(std::string_view key) const;
+  [[nodiscard]] bool isCompressed(std::string_view key) const;
 
  private:
   using Habits = std::map<std::string, Habit, std::less<>>;
@@ -73,6 +76,8 @@ class Readings {
 /// so go through a long one with `forEachString` and this.
 Feature onlyString(const Feature& feature, Bytes value);
 
+/// Whether some feature is blank in so many of these records that more should be sampled.
+bool tellTooLittle(std::span<const Example> samples);
 /// False if samples could not change the feature's kind, dtype or shape, as for a few numbers, a word or a JPEG.
 bool needsInference(const Feature& feature);
 

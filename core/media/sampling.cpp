@@ -1,7 +1,7 @@
 #include "core/media/sampling.h"
 
 #include "core/base/files.h"
-#include "core/dataset/record_reader.h"
+#include "core/dataset/samples.h"
 
 namespace rs {
 namespace {
@@ -19,11 +19,19 @@ FeatureHints hintsBeside(const Dataset& dataset) {
 }  // namespace
 
 Readings inferReadings(const Dataset& dataset, std::span<const std::string> only, const std::stop_token& stop) {
-  constexpr std::size_t kSampledRecords = 16;
-  constexpr std::size_t kSampledBytes = 2 << 20;
-  const std::vector<std::string> payloads = firstPayloads(dataset, kSampledRecords, kSampledBytes);
-  if (stop.stop_requested()) return {};
-  const std::vector<Example> samples(payloads.begin(), payloads.end());
+  constexpr std::size_t kSampledRecords = 32;
+  constexpr std::size_t kMaxSampledRecords = 2048;
+  constexpr std::size_t kBytesOfRecord = 64 << 10;
+  constexpr std::size_t kMaxSampledBytes = 32 << 20;
+  RecordSampler sampler(dataset);
+  std::vector<Example> samples;
+  for (std::size_t count = kSampledRecords; count <= kMaxSampledRecords && (samples.empty() || tellTooLittle(samples));
+       count *= 4) {
+    sampler.extendTo(count, std::min(count * kBytesOfRecord, kMaxSampledBytes));
+    if (stop.stop_requested()) return {};
+    const std::vector<Bytes> payloads = sampler.payloads();
+    samples = std::vector<Example>(payloads.begin(), payloads.end());
+  }
   return Readings::infer(samples, hintsBeside(dataset), only);
 }
 

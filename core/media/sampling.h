@@ -1,4 +1,4 @@
-// Infers a dataset's readings from its first records. Reads files, so not for the UI thread.
+// Infers a dataset's readings from records all over it. Reads files, so not for the UI thread.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@ namespace rs {
 
 class Dataset;
 
-/// Uses a few of the first records indexed so far, and a features.json beside the files if there is one.
+/// Uses a few of the records indexed so far, and a features.json beside the files if there is one.
 /// With `only`, learns about those keys alone.
 Readings inferReadings(const Dataset& dataset, std::span<const std::string> only = {},
                        const std::stop_token& stop = {});

@@ -283,6 +283,36 @@ std::vector<ShapeGuess> guessShapes(std::span<const Array> samples) {
   return guesses;
 }
 
+RivalShapes rivalsOf(std::span<const ShapeGuess> guesses, std::span<const Array> samples) {
+  const Differences differences(samples);
+  const auto rowOf = [](const ShapeGuess& guess) {
+    return geometryOf(guess.shape, {.axes = guess.axes})->indexOf(0, 1, 0, 0);
+  };
+  const auto tableOf = [&](std::size_t columns) {
+    return Shape{static_cast<std::int64_t>(differences.count() / columns), static_cast<std::int64_t>(columns)};
+  };
+  const std::size_t row = rowOf(guesses[0]);
+  const std::size_t pixel = geometryOf(guesses[0].shape, {.axes = guesses[0].axes})->indexOf(0, 0, 1, 0);
+  const double down = differences.at(row);
+  const bool bytes = samples.front().dtype == DType::UInt8;
+  RivalShapes rivals;
+  // Several steps of a series with a few channels line up as one row of a picture does, but one step lines up too.
+  for (std::size_t columns = 2 * pixel; columns <= row / 2 && rivals.shapes.empty(); columns += pixel) {
+    const double there = row % columns == 0 ? differences.at(columns) : HUGE_VAL;
+    if (there > 1.25 * down ||
+        there >= 0.8 * std::min(differences.at(columns - pixel), differences.at(columns + pixel)))
+      continue;
+    rivals = {{tableOf(columns)}, !bytes && there < 0.9 * down};
+  }
+  if (rivals.refute) rivals.shapes.push_back(guesses[0].shape);
+  if (!bytes && (pixel == 2 || pixel > 4)) rivals.shapes.push_back(tableOf(pixel));
+  for (const ShapeGuess& other : guesses.subspan(1)) {
+    // A grey picture with each pixel three times over has the rows of a colour one.
+    if (rowOf(other) != row && differences.at(rowOf(other)) < 1.1 * down) rivals.shapes.push_back(other.shape);
+  }
+  return rivals;
+}
+
 std::vector<ShapeGuess> squareShapes(std::size_t count) {
   std::vector<ShapeGuess> guesses;
   for (const std::int64_t channels : {1, 3, 4}) {

@@ -1,5 +1,8 @@
 #include "core/media/tfds.h"
 
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <nlohmann/json.hpp>
 
@@ -29,7 +32,7 @@ std::int64_t sizeOfHint(const Json& size) {
 
 FeatureHint leafHint(const Json& leaf, FeatureHint::Role role, const Shape& sequences) {
   FeatureHint hint{.role = role, .dtype = dtypeNamed(textOf(memberOf(leaf, "dtype"))), .sequences = sequences};
-  const std::string encoding = textOf(memberOf(leaf, "encoding"));
+  const std::string encoding = absl::AsciiStrToLower(textOf(memberOf(leaf, "encoding")));
   hint.zlib = encoding == "zlib";
   hint.inBytes =
       hint.zlib || encoding == "bytes" || role == FeatureHint::Role::Image || memberOf(leaf, "lazyDecode") == true;
@@ -41,6 +44,20 @@ FeatureHint leafHint(const Json& leaf, FeatureHint::Role role, const Shape& sequ
   if (const std::string name = textOf(memberOf(leaf, "dtype")); !hint.dtype && name != "object" && name != "str")
     hint.strangeDType = name;
   if (hint.dtype == DType::String) hint.dtype.reset();
+  return hint;
+}
+
+FeatureHint boxHint(const Json& box, const Shape& sequences) {
+  FeatureHint hint{.dtype = DType::Float32, .shape = {4}, .sequences = sequences};
+  const std::string name =
+      absl::AsciiStrToUpper(textOf(memberOf(box, "bboxFormat")) + textOf(memberOf(box, "bbox_format")));
+  const bool inPixels = !name.empty() && !name.starts_with("REL_");
+  const std::string order = name.empty() ? "YXYX" : name.substr(inPixels ? 0 : 4);
+  if (order == "YXYX" || order == "XYXY" || order == "XYWH") {
+    hint.box = {.xFirst = order != "YXYX", .extent = order == "XYWH", .inPixels = inPixels};
+  } else {
+    hint.strangeBoxFormat = name;
+  }
   return hint;
 }
 
@@ -70,7 +87,9 @@ void collectHints(const Json& feature, const std::string& key, const Shape& sequ
   } else if (const Json& image = described(feature, "image", ".Image"); image.is_object()) {
     hints[key] = leafHint(image, Image, sequences);
   } else if (const Json& audio = described(feature, "audio", ".Audio"); audio.is_object()) {
-    hints[key] = leafHint(audio, Audio, sequences);
+    // Unless it is kept as the file that it came from, a sound is stored as a tensor is.
+    const bool packed = memberOf(audio, "lazyDecode") != true && leafHint(audio, Audio, sequences).inBytes;
+    hints[key] = leafHint(audio, packed ? Tensor : Audio, sequences);
   } else if (described(feature, "text", ".Text").is_object()) {
     hints[key] = {.role = Text, .sequences = sequences};
   } else if (const Json& scalar = described(feature, "scalar", ".Scalar"); scalar.is_object()) {
@@ -83,12 +102,48 @@ void collectHints(const Json& feature, const std::string& key, const Shape& sequ
     const Json& languages = memberOf(translation, "languages");
     for (const Json& language : memberOf(translation, "variableLanguagesPerExample") == true ? Json() : languages)
       hints[(key.empty() ? "" : key + "/") + textOf(language)] = {.role = Text, .sequences = sequences};
-  } else if (described(feature, "boundingBox", ".BBoxFeature").is_object()) {
-    hints[key] = {.dtype = DType::Float32, .shape = {4}, .sequences = sequences};
+  } else if (const Json& box = described(feature, "boundingBox", ".BBoxFeature"); box.is_object()) {
+    hints[key] = boxHint(box, sequences);
   }
 }
 
 }  // namespace
+
+std::array<float, 4> BoxFormat::edgesOf(std::array<float, 4> stored) const {
+  if (extent) stored = {stored[0], stored[1], stored[0] + stored[2], stored[1] + stored[3]};
+  return xFirst ? std::array{stored[1], stored[0], stored[3], stored[2]} : stored;
+}
+
+bool FeatureHint::variesInLength() const {
+  return !elementCount(sequences) || (!inBytes && !elementCount(shape));
+}
+
+FeatureHints storedHints(const FeatureHints& hints) {
+  FeatureHints stored;
+  for (const auto& [key, declared] : hints) {
+    FeatureHint hint = declared;
+    // Sequences inside sequences are ragged: all values in one list, and a list of row lengths for each level.
+    const std::string flat = hint.sequences.size() > 1 ? "/ragged_flat_values" : "";
+    const auto add = [&](const std::string& name, FeatureHint part) {
+      for (std::size_t level = 0; level + 1 < part.sequences.size(); ++level)
+        stored[fmt::format("{}/ragged_row_lengths_{}", name, level)] = {.dtype = DType::Int64,
+                                                                        .sequences = {kUnknownSize}};
+      if (!flat.empty()) part.sequences = {kUnknownSize};
+      stored[name + flat] = std::move(part);
+    };
+    if (hint.role != FeatureHint::Role::Tensor || std::ranges::count(hint.shape, kUnknownSize) < 2) {
+      add(key, hint);
+      continue;
+    }
+    add(key + "/shape", {.dtype = DType::Int64,
+                         .shape = {std::ssize(hint.shape)},
+                         .sequences = hint.sequences,
+                         .optional = hint.optional});
+    hint.shapeKey = key + "/shape" + flat;
+    add(key + "/value", hint);
+  }
+  return stored;
+}
 
 Result<FeatureHints> parseFeatureHints(Bytes json) {
   bool tooDeep = false;

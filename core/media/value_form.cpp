@@ -42,7 +42,8 @@ bool sizeFitsSaid(std::uint64_t size, bool isList, const SiblingValues& said) {
 StudiedValue::Fit fitOf(const Reading& reading, const Subject& subject, const SiblingValues& said) {
   using enum StudiedValue::Fit;
   const bool sized = (said.height && said.width) || said.rank > 0;
-  if (!sized || reading.kind == Kind::Text || reading.kind == Kind::Protobuf || reading.kind == Kind::Wav)
+  if (!sized || reading.soundness != Soundness::Sound || reading.kind == Kind::Text || reading.kind == Kind::Protobuf ||
+      reading.kind == Kind::Wav)
     return Unsaid;
   if (reading.certainty == Certainty::Described && reading.problem.empty()) return Fits;
   if (reading.kind == Kind::Unknown || reading.kind == Kind::Raw || reading.kind == Kind::List)
@@ -77,7 +78,11 @@ std::string ValueForm::phrase() const {
   const std::string_view dtype = dtypeName(*encoding.dtype);
   if (isEncodedPicture(encoding.kind)) {
     const bool cmyk = encoding.kind == Kind::Jpeg && encoding.channels == 4;
-    return fmt::format("a {} {}{}{}", shapeText(shape), cmyk ? "CMYK " : "", dtype == "uint16" ? "16-bit " : "", title);
+    return fmt::format("a {} {}{}{}", shapeText(shape), cmyk ? "CMYK " : "",
+                       dtype == "uint16"    ? "16-bit "
+                       : dtype == "float32" ? "float32 "
+                                            : "",
+                       title);
   }
   if (encoding.kind == Kind::Raw)
     return fmt::format("{}raw {} {}", guessed ? "probably " : "", dtype, shapeText(shape));
@@ -90,7 +95,8 @@ FormReader::FormReader(const Readings& readings, const Example& example, const F
     : readings_(&readings), habit_(readings.habitOf(example, feature)) {
   const auto view = readings.views().find(feature.key);
   const bool chosen = view != readings.views().end();
-  takesText_ = !chosen && habit_.kind != Kind::Raw && habit_.wrapping == Wrapping::None &&
+  dependsOnContent_ = habit_.compression != Wrapping::None || (habit_.hint && !habit_.hint->shapeKey.empty());
+  takesText_ = !chosen && !dependsOnContent_ && habit_.kind != Kind::Raw && habit_.wrapping == Wrapping::None &&
                (!habit_.hint || habit_.hint->role == FeatureHint::Role::Text);
   for (const View::Size& size : chosen ? std::span(view->second.sizes) : std::span<const View::Size>()) {
     if (const auto* key = std::get_if<std::string>(&size)) viewKeys_.push_back(*key);
@@ -135,13 +141,16 @@ template <class Record>
 const StudiedValue& FormReader::studyIn(Record example, std::optional<std::uint64_t> siblingPrint,
                                         const Feature& feature, Bytes value) {
   const bool isList = feature.type != FeatureType::Binary;
+  if (dependsOnContent_ && !isList) return studyContent(*example, feature, value);
   const bool repeats = !isList && repeatsLastHeader(value);
   const Kind kind = isList || repeats ? Kind::List : sniff(value);
-  const bool wrapped = !isList && (habit_.wrapping != Wrapping::None || (habit_.hint && habit_.hint->zlib));
+  const bool wrapped = !isList && habit_.wrapping != Wrapping::None;
   const bool usualRaw = habit_.kind == Kind::Raw && value.size() == habit_.size;
   const bool textual = kind == Kind::Unknown && !usualRaw && startsAsText(value);
   if (textual && takesText_ && (habit_.kind == Kind::Text || !startsLikeBase64(value))) return text();
 
+  // What is inside a wrapping may have a header of its own.
+  if (kind == Kind::Unknown && (wrapped || textual) && !usualRaw) return studyContent(*example, feature, value);
   const bool saysTheSame =
       viewKeys_.empty() && (!dependsOnRecord_ || (siblingPrint && siblingPrint == lastSiblingPrint_));
   const std::uint64_t context = saysTheSame ? lastContext_ : contextIn(*example);
@@ -154,11 +163,11 @@ const StudiedValue& FormReader::studyIn(Record example, std::optional<std::uint6
   if (!isList && !isEncodedPicture(header.kind)) signature = combineHashes(signature, value.size());
   if (header.kind != Kind::Unknown) signature = combineHashes(signature, hashOfHeader(header));
   if (kind == Kind::Unknown && habit_.kind == Kind::Protobuf) signature += looksLikeMessage(value) ? 1 : 0;
-  // What is inside a wrapping may have a header of its own.
-  if (kind == Kind::Unknown && (wrapped || textual) && !usualRaw) signature = combineHashes(signature, hashOf(value));
+  if (kind == Kind::Unknown && habit_.stated != Kind::Unknown)
+    signature = combineHashes(signature, hashOf(value.substr(0, 6)));
 
   const StudiedValue*& known = known_[signature];
-  if (known == nullptr) known = &studyAnew(*example, feature, value, header);
+  if (known == nullptr) known = &keep(studyAnew(*example, feature, value, header));
   last_ = known;
   lastContext_ = context;
   lastSize_ = value.size();
@@ -167,13 +176,25 @@ const StudiedValue& FormReader::studyIn(Record example, std::optional<std::uint6
   return *known;
 }
 
-const StudiedValue& FormReader::studyAnew(const Example& example, const Feature& feature, Bytes value,
-                                          const Header& header) {
+const StudiedValue& FormReader::keep(StudiedValue studied) {
+  return studied.reading.kind == Kind::Text ? text() : studied_.emplace_back(std::move(studied));
+}
+
+const StudiedValue& FormReader::studyContent(const Example& example, const Feature& feature, Bytes value) {
+  StudiedValue studied = studyAnew(example, feature, value, {});
+  const std::string description = studied.reading.summary() + studied.reading.problem + studied.saidSize;
+  const StudiedValue*& known = known_[combineHashes(hashOf(description), static_cast<std::uint64_t>(studied.fit))];
+  if (known == nullptr) known = &keep(std::move(studied));
+  return *known;
+}
+
+StudiedValue FormReader::studyAnew(const Example& example, const Feature& feature, Bytes value,
+                                   const Header& header) const {
   const Feature single = feature.type == FeatureType::Binary ? onlyString(feature, value) : feature;
   Reading reading = readings_->read(example, single);
   if (reading.kind == Kind::Text) return text();
 
-  StudiedValue& studied = studied_.emplace_back();
+  StudiedValue studied;
   studied.form = {{reading.kind, reading.dtype}, reading.shape, reading.certainty == Certainty::Guessed};
   if (!reading.dtype) studied.form = {{reading.kind}};
   if (isEncodedPicture(reading.kind) && reading.dtype) {
@@ -183,7 +204,7 @@ const StudiedValue& FormReader::studyAnew(const Example& example, const Feature&
   const SiblingValues said = habit_.siblings.lookUp(example);
   studied.fit = fitOf(reading, {&example, &single, value}, said);
   if (studied.fit != StudiedValue::Fit::Unsaid) studied.saidSize = siblingSizeText(habit_.siblings, said);
-  if (reading.wrapping == Wrapping::None && reading.kind == Kind::Raw) studied.contentOffset = 0;
+  if (reading.wrapping == Wrapping::None && reading.kind == Kind::Raw && reading.dtype) studied.contentOffset = 0;
   if (header.kind == reading.kind && header.content.data() != nullptr && header.fault.empty() && !header.bigEndian)
     studied.contentOffset = header.content.data() - value.data();
   studied.reading = std::move(reading);

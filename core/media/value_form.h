@@ -72,12 +72,17 @@ class FormReader {
                               Bytes value);
   /// A hash of what the record says of the value's size.
   std::uint64_t contextIn(const Example& example);
-  const StudiedValue& studyAnew(const Example& example, const Feature& feature, Bytes value, const Header& header);
+  [[nodiscard]] StudiedValue studyAnew(const Example& example, const Feature& feature, Bytes value,
+                                       const Header& header) const;
+  const StudiedValue& keep(StudiedValue studied);
+  /// For a value whose size and first bytes do not tell what it is.
+  const StudiedValue& studyContent(const Example& example, const Feature& feature, Bytes value);
 
   const Readings* readings_;
   Habit habit_;
   bool takesText_ = false;
   bool dependsOnRecord_ = false;
+  bool dependsOnContent_ = false;
   std::vector<std::string> viewKeys_;
 
   std::deque<StudiedValue> studied_;

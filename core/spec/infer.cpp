@@ -53,6 +53,9 @@ void addSizeKeys(Decoding& decoding, const Readings& readings, const Example& ex
       shape[decoding.sizeKeys.size()] = number != nullptr ? *number : kUnknownSize;
       decoding.sizeKeys.push_back(number != nullptr ? "" : std::get<std::string>(size));
     }
+  } else if (habit.hint && !habit.hint->shapeKey.empty() && habit.hint->sequences.empty()) {
+    decoding.shapeKey = habit.hint->shapeKey;
+    return;
   } else if (habit.described && !keys.height.empty() && !keys.width.empty() && shape.size() > 1) {
     decoding.sizeKeys = {keys.height, keys.width};
     if (shape.size() > 2 && decoding.layout.axes != Axes::GreyFrames)
@@ -61,7 +64,7 @@ void addSizeKeys(Decoding& decoding, const Readings& readings, const Example& ex
           keys.channels);
     if (shape.size() > decoding.sizeKeys.size()) decoding.sizeKeys.insert(decoding.sizeKeys.begin(), keys.frames);
     decoding.sizeKeys.resize(shape.size());
-  } else if (habit.described && !keys.shape.empty()) {
+  } else if (habit.described && !keys.shape.empty() && sample.count == 1) {
     decoding.shapeKey = keys.shape;
     return;
   }
@@ -86,19 +89,52 @@ void choosePictureDecoding(Decoding& decoding, const FeatureProfile& feature, co
   decoding.shape->back() = decoding.channels;
   // The decoder cannot be asked for grey with alpha, but gives it if that is stored.
   if (decoding.channels == 2) decoding.channels = 0;
+  if (usual.dtype == DType::Float32) decoding.channels = 4;
 }
 
-/// `decoded` gets the number of values that it reads.
+/// What is known of a decoding besides its steps.
+struct Assurance {
+  /// The number of values that it reads.
+  std::uint64_t decoded = 0;
+  /// If it is a guess and has rivals: the candidates.
+  std::vector<std::string> dtypes;
+  std::vector<std::string> shapes;
+};
+
+void noteRivals(Assurance& assurance, const Habit& habit, const Reading& reading) {
+  const bool guessed = reading.certainty == Certainty::Guessed;
+  // Sizes beside the bytes give the width of an element, and not its type.
+  const bool typeGuessed =
+      guessed || (reading.certainty == Certainty::Described && !habit.hint && habit.siblings.dtype.empty());
+  if (reading.kind == Kind::Raw && typeGuessed) {
+    std::vector<DType> rivals = habit.rivalDTypes;
+    if (!habit.element)
+      rivals = {DType::UInt8, DType::Int16, DType::Float16, DType::Int32, DType::Float32, DType::Int64};
+    std::erase_if(rivals, [&](DType each) {
+      return each == reading.dtype || (!guessed && dtypeSize(each) != dtypeSize(*reading.dtype));
+    });
+    if (!rivals.empty()) rivals.insert(rivals.begin(), *reading.dtype);
+    for (const DType dtype : rivals) assurance.dtypes.emplace_back(dtypeName(dtype));
+  }
+  if (habit.rivalShapes.empty() || !(guessed || (reading.kind == Kind::List && reading.certainty == Certainty::Stated)))
+    return;
+  if (habit.picture) assurance.shapes.push_back(shapeCode(habit.picture->shape));
+  for (const Shape& shape : habit.rivalShapes) assurance.shapes.push_back(shapeCode(shape));
+}
+
 std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings& readings, const Example& example,
-                                   const Feature& sample, std::uint64_t& decoded) {
+                                   const Feature& sample, Assurance& assurance) {
   const Encoding usual = feature.encodings.commonest()->first;
   const Reading reading = readings.read(example, sample);
   if (!usual.dtype || usual.kind == Kind::WebP) return std::nullopt;
   const bool chosen = reading.certainty == Certainty::Chosen;
-  const bool sized = readings.habitOf(example, sample).described;
+  const Habit habit = readings.habitOf(example, sample);
+  noteRivals(assurance, habit, reading);
+  // A value that states its shape, or has it beside it, needs no shape in common with the others.
+  const bool sized = habit.described || habit.hint || (usual.kind == Kind::Tensor && !chosen);
   const SharedShape shared =
       sharedShape(feature, usual, !isEncodedPicture(usual.kind) && !sized && usual.kind != Kind::Wav);
-  decoded = shared.count;
+  assurance.decoded = shared.count;
   Decoding decoding{.dtype = *usual.dtype, .shape = shared.shape, .wrapping = reading.wrapping};
   if (reading.certainty != Certainty::Stated)
     decoding.reason = (reading.certainty == Certainty::Guessed ? "a guess: " : "") + reading.evidence;
@@ -130,7 +166,7 @@ std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings
 
 /// The first that is not empty, in the first few records that have the key.
 std::optional<Decoding> decodingFromSample(const Dataset& dataset, const FeatureProfile& feature,
-                                           const Readings& readings, std::uint64_t& decoded) {
+                                           const Readings& readings, Assurance& assurance) {
   constexpr std::uint64_t kMostTried = 1000;
   std::optional<Decoding> decoding;
   const Range tried{feature.firstRecord, std::min(dataset.recordCount(), feature.firstRecord + kMostTried)};
@@ -142,7 +178,7 @@ std::optional<Decoding> decodingFromSample(const Dataset& dataset, const Feature
     if (sample == nullptr || sample->emptiness() != Emptiness::NotEmpty ||
         readings.read(example, *sample).kind != usual)
       return true;
-    decoding = decodingOf(feature, readings, example, *sample, decoded);
+    decoding = decodingOf(feature, readings, example, *sample, assurance);
     return false;
   });
   return decoding;
@@ -165,20 +201,23 @@ FeatureSpec parsingOf(const Profile& profile, const FeatureProfile& feature) {
   entry.required = feature.present == profile.examples && noKind == 0;
   // Zeros are no fair stand-in for a picture or a vector.
   if (!entry.required && !feature.isList && (longest > 1 || holdsBinaryForms(feature))) return entry;
+  // Nor is -1 for an absent number, if the data has such numbers itself.
+  if (!entry.required && !feature.isList && type == FeatureType::Int64 && feature.numbers.least.number() < 0)
+    return entry;
   entry.form = feature.isList ? Rows : Fixed;
   if (longest > 1) entry.shape = {static_cast<std::int64_t>(longest)};
   return entry;
 }
 
 FeatureSpec inferCounting(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
-                          const Readings& readings, std::uint64_t& decoded) {
+                          const Readings& readings, Assurance& assurance) {
   FeatureSpec entry = parsingOf(profile, feature);
   const bool numbers = entry.type != FeatureType::Binary;
   const bool shaped =
       numbers ? !feature.isList && feature.forms.total() == profile.examples : holdsBinaryForms(feature);
   const bool nested = feature.isList && (entry.form == FeatureSpec::Form::Ragged || !entry.shape.empty());
   if (shaped && !nested && !feature.forms.classes.empty())
-    entry.decoding = decodingFromSample(dataset, feature, readings, decoded);
+    entry.decoding = decodingFromSample(dataset, feature, readings, assurance);
   if (numbers && entry.decoding && entry.decoding->shape.value_or(Shape()).size() < 2) entry.decoding.reset();
   return entry;
 }
@@ -188,44 +227,87 @@ std::uint64_t brokenValues(std::span<const Finding> findings, const FeatureSpec&
   const bool sized = entry.decoding && (!entry.decoding->sizeKeys.empty() || !entry.decoding->shapeKey.empty());
   std::uint64_t count = 0;
   for (const Finding& finding : findings) {
-    const bool fails = (finding.rule == "broken-image" && finding.severity == Severity::Error) ||
+    const bool fails = (finding.rule.starts_with("broken-") && finding.severity == Severity::Error) ||
                        (sized && finding.rule == "size-mismatch");
     if (fails && finding.feature == entry.key) count = std::max(count, finding.count.value_or(1));
   }
   return count;
 }
 
+/// Takes back what a guess with rivals would apply, and says so.
+void dropDoubtfulGuess(FeatureSpec& entry, const Assurance& assurance, std::vector<std::string>& remarks) {
+  const auto tell = [&](std::string_view outcome, const std::vector<std::string>& candidates) {
+    remarks.push_back(fmt::format("{}: it could be {}; `recordscope spec --as KEY=VIEW` says which", outcome,
+                                  fmt::join(candidates, " or ")));
+  };
+  if (!assurance.dtypes.empty()) {
+    entry.decoding.reset();
+    return tell("left as stored", assurance.dtypes);
+  }
+  if (assurance.shapes.empty()) return;
+  // Only the picture spoke for bytes being uint8.
+  if (entry.decoding && entry.type == FeatureType::Binary && entry.decoding->dtype != DType::UInt8) {
+    entry.decoding = Decoding{.dtype = entry.decoding->dtype,
+                              .shape = Shape{kUnknownSize},
+                              .wrapping = entry.decoding->wrapping,
+                              .reason = "a guess, from how the bytes are distributed"};
+  } else {
+    entry.decoding.reset();
+  }
+  tell(entry.decoding ? "left flat" : "left as stored", assurance.shapes);
+}
+
+/// Whether every record has the features that a decoding takes its sizes from.
+bool hasItsSizes(const Decoding& decoding, const Profile& profile) {
+  const auto isSteady = [&](const std::string& key) {
+    const FeatureProfile* const sizes = profile.find(key);
+    if (key.empty() || sizes == nullptr) return key.empty();
+    return sizes->ofType(sizes->commonestType()).count == profile.examples &&
+           sizes->commonestType() != FeatureType::Binary && sizes->lengths.least > 0;
+  };
+  return !decoding.shape || (isSteady(decoding.shapeKey) && std::ranges::all_of(decoding.sizeKeys, isSteady));
+}
+
 }  // namespace
 
 FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
                          const Readings& readings) {
-  std::uint64_t decoded = 0;
-  return inferCounting(dataset, profile, feature, readings, decoded);
+  Assurance assurance;
+  return inferCounting(dataset, profile, feature, readings, assurance);
 }
 
 InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span<const Finding> findings,
                        const Readings& readings) {
   InferredSpec inferred{.spec = {ParseSpec::Op::Example},
-                        .losesRecords = profile.examples + profile.damaged < profile.records};
+                        .strangers = profile.records - profile.examples - profile.damaged};
   for (const FeatureProfile& feature : profile.features) {
-    std::uint64_t decoded = 0;
-    const FeatureSpec& entry =
-        inferred.spec.features.emplace_back(inferCounting(dataset, profile, feature, readings, decoded));
+    Assurance assurance;
+    FeatureSpec& entry =
+        inferred.spec.features.emplace_back(inferCounting(dataset, profile, feature, readings, assurance));
     if (feature.isList) inferred.spec.op = ParseSpec::Op::SequenceExample;
     std::vector<std::string> remarks;
     const std::string_view unit = feature.isList ? "step" : "record";
     const std::uint64_t strangers =
         feature.fillings.total() - feature.ofType(entry.type).count - feature.ofType(FeatureType::None).count;
     const std::uint64_t values = entry.type == FeatureType::Binary ? feature.sizes.total() : feature.forms.total();
-    const std::uint64_t undecoded = entry.decoding ? std::max(values - decoded, brokenValues(findings, entry)) : 0;
+    const std::uint64_t undecoded =
+        entry.decoding ? std::max(values - assurance.decoded, brokenValues(findings, entry)) : 0;
     const std::uint64_t absent =
         profile.examples - feature.present + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::NoKind).count);
     if (absent > 0) remarks.push_back("absent from " + counted(absent, "record"));
-    if (strangers > 0) remarks.push_back(fmt::format("of another type in {}", counted(strangers, unit)));
-    if (undecoded > 0)
-      remarks.push_back(counted(undecoded, "value does", "values do") + " not decode as the others do");
-    if (!entry.decoding && holdsBinaryForms(feature)) remarks.push_back("left as bytes: " + contentText(feature));
-    inferred.losesRecords |= strangers + undecoded > 0;
+    if (strangers > 0) {
+      remarks.push_back(fmt::format("of another type in {}, where any entry would fail", counted(strangers, unit)));
+      inferred.unparsable.insert(feature.key);
+    }
+    const bool undecodable = !entry.decoding && holdsBinaryForms(feature);
+    dropDoubtfulGuess(entry, assurance, remarks);
+    if (entry.decoding && (undecoded > 0 || !hasItsSizes(*entry.decoding, profile))) {
+      remarks.push_back("left as stored: " +
+                        (undecoded > 0 ? counted(undecoded, "value does", "values do") + " not decode as the others do"
+                                       : "some records lack its sizes"));
+      inferred.withheld[feature.key] = *std::exchange(entry.decoding, std::nullopt);
+    }
+    if (undecodable && assurance.shapes.empty()) remarks.push_back("left as stored: " + contentText(feature));
     if (!remarks.empty()) inferred.remarks[feature.key] = fmt::format("{}", fmt::join(remarks, "; "));
   }
   return inferred;

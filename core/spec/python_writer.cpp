@@ -9,8 +9,9 @@
 namespace rs {
 namespace {
 
+/// Once parsed, every key is a str.
 std::string entryCode(std::string_view dict, Bytes key) {
-  return fmt::format("{}[{}]", dict, pythonLiteral(key));
+  return fmt::format("{}[{}]", dict, pythonLiteral(withStrayBytesEscaped(key)));
 }
 
 std::string indented(const std::vector<std::string>& lines) {
@@ -60,33 +61,71 @@ bool holdsSeveralStrings(const FeatureSpec& feature) {
   return feature.type == FeatureType::Binary && !feature.parsedShape().empty();
 }
 
+bool hasBytesKey(const ParseSpec& spec) {
+  return std::ranges::any_of(spec.features,
+                             [](const FeatureSpec& each) { return withStrayBytesEscaped(each.key) != each.key; });
+}
+
 std::string dictCode(std::string_view name, const InferredSpec& inferred, bool lists) {
   std::string code = fmt::format("{} = {{\n", name);
+  // TensorFlow sorts the keys, so if one must be bytes, all must.
+  const bool bytesKeys = hasBytesKey(inferred.spec);
   for (const FeatureSpec& feature : inferred.spec.features) {
     if (feature.isList != lists) continue;
     const auto remark = inferred.remarks.find(feature.key);
-    code += fmt::format("    {}: {},{}\n", pythonLiteral(feature.key), feature.code(),
+    const std::string key = pythonLiteral(feature.key);
+    code += fmt::format("    {}{}{}: {},{}\n", inferred.unparsable.contains(feature.key) ? "# " : "", key,
+                        bytesKeys && key[0] != 'b' ? ".encode()" : "", feature.code(),
                         remark == inferred.remarks.end() ? "" : "  # " + printable(remark->second));
   }
   return code + "}\n";
 }
 
-std::string loaderCode(const Dataset& dataset, bool losesRecords) {
-  const Compression compression =
-      dataset.recordCount() > 0 ? dataset.shard(dataset.shardOf(0)).index.compression : Compression::None;
-  const std::string type =
-      compression == Compression::None ? "" : fmt::format(", compression_type=\"{}\"", compressionType(compression));
-  std::vector<std::string> lines{fmt::format("records = tf.data.TFRecordDataset(paths{})", type)};
-  const auto differs = [compression](const auto& shard) {
-    return shard->index.records() > 0 && shard->index.compression != compression;
-  };
-  if (std::ranges::any_of(dataset.shards(), differs))
-    lines.insert(lines.begin(), "# The files are not all compressed alike; this reads those that are like the first.");
-  if (losesRecords)
-    lines.emplace_back("# Leaves out, with a warning, the records that cannot be read as the others are.");
-  lines.push_back(fmt::format("return records.map(parse, num_parallel_calls=tf.data.AUTOTUNE){}",
-                              losesRecords ? ".ignore_errors(log_warning=True)" : ""));
-  return "def load(paths):\n" + indented(lines);
+/// For files that are not all compressed alike.
+std::string compressionProbeCode(const std::set<Compression>& kinds) {
+  std::vector<std::string> types;
+  for (const Compression kind : kinds) types.push_back(pythonLiteral(compressionType(kind)));
+  return fmt::format(R"(def compression_of(path):
+    """The files are not all compressed alike, so each is tried."""
+    for compression in [{}]:
+        try:
+            next(iter(tf.data.TFRecordDataset(path, compression_type=compression)), None)
+            return compression
+        except tf.errors.OpError as error:
+            failure = error
+    raise failure
+
+
+)",
+                     fmt::join(types, ", "));
+}
+
+std::string loaderCode(const Dataset& dataset, std::uint64_t strangers) {
+  std::set<Compression> kinds;
+  bool damaged = false;
+  for (const auto& shard : dataset.shards()) {
+    if (shard->index.records() > 0) kinds.insert(shard->index.compression);
+    damaged |= !shard->index.layout.damage.empty() || !shard->index.stream.faults.empty();
+  }
+  std::vector<std::string> lines;
+  if (damaged)
+    lines.emplace_back(
+        "# TensorFlow stops at damage in these files. `recordscope export` writes their sound records anew.");
+  if (strangers > 0)
+    lines.push_back(fmt::format("# Parsing fails at {}. `recordscope export --without-findings` leaves them out.",
+                                counted(strangers, "record that is no Example", "records that are no Examples")));
+  if (kinds.size() > 1) {
+    lines.insert(lines.end(),
+                 {"paths = [str(path) for path in tf.nest.flatten(paths)]",
+                  "files = tf.data.Dataset.from_tensor_slices((paths, [compression_of(path) for path in paths]))",
+                  "records = files.flat_map(tf.data.TFRecordDataset)"});
+  } else {
+    const std::string type = kinds.empty() ? "" : compressionType(*kinds.begin());
+    lines.push_back(fmt::format("records = tf.data.TFRecordDataset(paths{})",
+                                type.empty() ? "" : ", compression_type=" + pythonLiteral(type)));
+  }
+  lines.emplace_back("return records.map(parse, num_parallel_calls=tf.data.AUTOTUNE)");
+  return (kinds.size() > 1 ? compressionProbeCode(kinds) : "") + "def load(paths):\n" + indented(lines);
 }
 
 }  // namespace
@@ -111,9 +150,12 @@ std::vector<std::string> decodingLines(const Decoding& decoding, std::string_vie
     add("io.decode_base64", "");
   }
   if (decoding.wrapping == Wrapping::Zlib) add("io.decode_compressed", "\"ZLIB\"");
+  if (decoding.wrapping == Wrapping::Gzip) add("io.decode_compressed", "\"GZIP\"");
   if (decoding.headerSize > 0) add("strings.substr", fmt::format("{}, -1", decoding.headerSize), "  # the .npy header");
 
   const std::string dtype = dtypeCode(decoding.dtype);
+  const bool floatPixels = decoding.step == Image && decoding.dtype == DType::Float32 && decoding.channels == 4 &&
+                           decoding.shape && decoding.shape->back() == 1;
   const bool animated = decoding.shape && decoding.shape->size() == 4;
   if (decoding.step == Raw) add("io.decode_raw", dtype + (decoding.bigEndian ? ", little_endian=False" : ""));
   if (decoding.step == Tensor) add("io.parse_tensor", dtype);
@@ -121,7 +163,8 @@ std::vector<std::string> decodingLines(const Decoding& decoding, std::string_vie
   if (decoding.step == Image && animated) add("io.decode_gif", "");
   if (decoding.step == Image && !animated)
     add("io.decode_image", fmt::format("channels={}{}, expand_animations=False", decoding.channels,
-                                       decoding.dtype == DType::UInt8 ? "" : ", dtype=" + dtype));
+                                       decoding.dtype == DType::UInt8 || floatPixels ? "" : ", dtype=" + dtype));
+  if (floatPixels) add("bitcast", dtype, "[..., None]  # the four bytes of each pixel are one number");
   if (!decoding.shape) return lines;
 
   const Shape& shape = *decoding.shape;
@@ -161,23 +204,33 @@ std::string parserModule(const Dataset& dataset, const InferredSpec& inferred) {
     parse = {"features, lists = tf.io.parse_single_sequence_example(serialized, FEATURES, FEATURE_LISTS)",
              "features.update(lists)"};
 
+  if (hasBytesKey(inferred.spec))
+    parse.emplace_back(
+        R"(features = {key.decode(errors="backslashreplace"): value for key, value in features.items()})");
   std::set<std::string> names;
   for (const FeatureSpec& feature : inferred.spec.features) {
-    if (!feature.decoding) continue;
+    const auto withheld = inferred.withheld.find(feature.key);
+    if (inferred.unparsable.contains(feature.key) || (!feature.decoding && withheld == inferred.withheld.end()))
+      continue;
+    const Decoding& decoding = feature.decoding ? *feature.decoding : withheld->second;
     const std::string name = functionName(feature.key, names);
-    const bool sized = !sizeKeysOf(*feature.decoding).empty();
-    std::vector<std::string> lines = decodingLines(*feature.decoding, "value");
+    const bool sized = !sizeKeysOf(decoding).empty();
+    std::vector<std::string> lines = decodingLines(decoding, "value");
     lines.emplace_back("return value");
     module += fmt::format("\n\ndef {}(value{}):\n{}", name, sized ? ", features" : "", indented(lines));
     const std::string entry = entryCode("features", feature.key);
     const std::string each = sized ? fmt::format("lambda value: {}(value, features)", name) : name;
-    parse.push_back(entry + " = " +
-                    (holdsSeveralStrings(feature) ? mappedCode(*feature.decoding, each, entry)
-                                                  : fmt::format("{}({}{})", name, entry, sized ? ", features" : "")));
+    const std::string call = holdsSeveralStrings(feature)
+                                 ? mappedCode(decoding, each, entry)
+                                 : fmt::format("{}({}{})", name, entry, sized ? ", features" : "");
+    if (!feature.decoding)
+      parse.emplace_back(
+          "# This fails on some records. Use it once `recordscope export --without-findings` has left them out:");
+    parse.push_back(fmt::format("{}{} = {}", feature.decoding ? "" : "# ", entry, call));
   }
   parse.emplace_back("return features");
   return fmt::format("{}\n\ndef parse(serialized):\n{}\n\n{}", module, indented(parse),
-                     loaderCode(dataset, inferred.losesRecords));
+                     loaderCode(dataset, inferred.strangers));
 }
 
 }  // namespace rs

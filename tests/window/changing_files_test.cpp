@@ -1,3 +1,4 @@
+#include <QLabel>
 #include <QTableView>
 #include <fstream>
 
@@ -55,6 +56,17 @@ TEST_F(ChangingFiles, StaysOnItsRecordWhenAnEarlierShardGrows) {
   EXPECT_EQ(workspace().current.record()->example.find("n")->onlyInt(), 100);
   EXPECT_EQ(cell(2, "n"), "2");
   EXPECT_THAT(banner("outputBanner"), HasSubstr("new numbers"));
+}
+
+TEST_F(ChangingFiles, AFailedCheckIsNoAllClear) {
+  const Path path = scratch.write("shrinking", records(0, 50));
+  open(path);
+  ASSERT_TRUE(window->showView("findings"));
+  EXPECT_EQ(find<QLabel>("noFindings").text(), "No problems found.");
+  std::filesystem::resize_file(path, 10);
+  workspace().survey.restart();
+  settle();
+  EXPECT_EQ(find<QLabel>("noFindings").text(), "The check failed, so the records were not judged.");
 }
 
 TEST_F(ChangingFiles, SurvivesAFileThatShrinksAndReloadsIt) {

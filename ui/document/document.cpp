@@ -78,6 +78,7 @@ void Document::close() {
   names_.clear();
   dataset_.reset();
   sampledRecords_ = 0;
+  sampledComplete_ = false;
   readings_ = {};
   pictureKeys_.clear();
   keys_.clear();
@@ -108,22 +109,29 @@ void Document::setState(State state, std::string problem) {
 
 void Document::setDataset(DatasetPtr dataset) {
   const DatasetPtr before = std::exchange(dataset_, std::move(dataset));
-  // The first look may have had too few records to go by.
-  if (sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, dataset_->recordCount()) && !sampling_.busy())
-    sample(true);
+  if (needsSampling() && !sampling_.busy()) sample(true);
   emit datasetChanged(before);
+}
+
+/// The first look may have had too few records to go by, or only those at the start.
+bool Document::needsSampling() const {
+  const std::uint64_t count = dataset_->recordCount();
+  return sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, count) ||
+         (count > 0 && dataset_->complete() && !sampledComplete_);
 }
 
 void Document::sample(bool infer) {
   sampling_.start([this, infer, dataset = dataset_, known = readings_](const Job::Context& job) {
     const Readings readings = infer ? withViews(inferReadings(*dataset, {}, job.stop), known.views()) : known;
-    job.post([this, infer, readings, count = dataset->recordCount(), keys = sampleKeys(*dataset, readings)] {
+    job.post([this, infer, readings, count = dataset->recordCount(), complete = dataset->complete(),
+              keys = sampleKeys(*dataset, readings)] {
       readings_ = readings;
       pictureKeys_ = keys.pictures;
       if (infer) sampledRecords_ = count;
+      if (infer) sampledComplete_ = complete;
       addKeys({keys.all.begin(), keys.all.end()});
       emit readingsChanged();
-      if (sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, dataset_->recordCount())) sample(true);
+      if (needsSampling()) sample(true);
     });
   });
 }

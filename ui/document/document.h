@@ -50,8 +50,10 @@ class Document : public QObject {
   [[nodiscard]] const DatasetNames& names() const { return names_; }
   [[nodiscard]] const DatasetPtr& dataset() const { return dataset_; }
 
-  /// Whether the first records have been looked at, so that `readings` and `keys` mean something.
+  /// Whether some records have been looked at, so that `readings` and `keys` mean something.
   [[nodiscard]] bool sampled() const { return sampledRecords_ > 0; }
+  /// Whether `readings` will not change unless the user or the files change them, so that a scan may rest on them.
+  [[nodiscard]] bool fullySampled() const { return dataset_ && !needsSampling(); }
   [[nodiscard]] const Readings& readings() const { return readings_; }
   /// Sets or removes the user's reading of a feature, and remembers it for this dataset.
   void setView(const std::string& key, const std::optional<View>& view);
@@ -80,6 +82,7 @@ class Document : public QObject {
   void setState(State state, std::string problem = {});
   void setDataset(DatasetPtr dataset);
   void finishOpening(const Result<DatasetPtr>& opened);
+  [[nodiscard]] bool needsSampling() const;
   void sample(bool infer);
   void follow();
 
@@ -88,6 +91,7 @@ class Document : public QObject {
   DatasetNames names_;
   DatasetPtr dataset_;
   std::uint64_t sampledRecords_ = 0;
+  bool sampledComplete_ = false;
   Readings readings_;
   std::vector<std::string> pictureKeys_;
   std::vector<std::string> keys_;

@@ -68,7 +68,7 @@ bool Errand::mustWait() const {
   if (needs_ == Needs::Nothing) return false;
   if (document.state() == Document::State::Indexing) return true;
   if (!document.dataset()) return false;
-  if (!document.sampled() && document.dataset()->recordCount() > 0) return true;
+  if (!document.fullySampled()) return true;
   return needs_ == Needs::Survey && survey.state() == SurveySession::State::Running && survey.part().isWhole();
 }
 

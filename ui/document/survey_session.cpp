@@ -56,7 +56,7 @@ void SurveySession::followDocument() {
   if (state_ != State::Waiting || !dataset || document_.state() == Document::State::Indexing) return;
   // Whoever cancelled the indexing wants no other long work in its place.
   if (!dataset->complete()) return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
-  if (document_.sampled() || dataset->recordCount() == 0) begin({});
+  if (document_.fullySampled()) begin({});
 }
 
 void SurveySession::followSettings() {

@@ -56,7 +56,7 @@ Thumbnail thumbnailOf(const Record& record, const Readings& readings, const Thum
         thumbnail.image.size().scaled(options.side, options.side, Qt::KeepAspectRatio).expandedTo({1, 1});
     thumbnail.image = thumbnail.image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
   }
-  if (feature == main) thumbnail.boxes = boxesOf(example, options.naming.names());
+  if (feature == main) thumbnail.boxes = boxesOf(example, readings, options.naming.names());
   return thumbnail;
 }
 

@@ -88,7 +88,8 @@ Result<CodeTool::Written> CodeTool::writeFor(const Material& material) {
                            ? fmt::format("It has only the first {} keys.", grouped(Profile::kMostFeatures))
                            : fmt::format("It has {}, and follows your “Decode as” choices.",
                                          counted(inferred.spec.features.size(), "feature"));
-  if (inferred.losesRecords) remark += " Some records differ from the rest; see its comments.";
+  if (inferred.strangers + inferred.withheld.size() + inferred.unparsable.size() > 0)
+    remark += " Some records differ from the rest; see its comments.";
   return Written{{qt(parserModule(*material.dataset, inferred)), qt(schemaOf(inferred.spec))}, qt(remark)};
 }
 

@@ -14,7 +14,7 @@ QString contentOf(Bytes payload) {
   constexpr std::size_t kLargestStudied = 1 << 20;
   const std::string size = counted(payload.size(), "byte");
   if (isText(payload.substr(0, kLargestStudied))) return qt(fmt::format("text, {}: {}", size, printable(payload, 200)));
-  if (!looksLikeMessage(payload)) return qt(size + ", not a protobuf");
+  if (!parsesAsMessage(payload)) return qt(size + ", not a protobuf");
   std::string text = "protobuf, " + size;
   if (payload.size() > kLargestStudied) return qt(text);
   const FieldTree tree = fieldTreeOf(payload);

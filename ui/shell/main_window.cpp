@@ -53,9 +53,10 @@ MainWindow::MainWindow()
   connect(&workspace_.browsing, &Browsing::navigated, this, &MainWindow::showListing);
   connect(&workspace_.columns, &ColumnLayout::broughtToFront, this, [this] { tabs_->setCurrentIndex(0); });
   connect(exporting_.get(), &Exporting::told, notices_.get(), &Notices::tell);
-  connect(exporting_.get(), &Exporting::wroteDataset, this, [this](const QString& text, const QString& path) {
-    notices_->output->say(Severity::Note, text, "Open it", [this, path] { opening_->openPaths({path}); });
-  });
+  connect(exporting_.get(), &Exporting::wroteDataset, this,
+          [this](Severity severity, const QString& text, const QString& path) {
+            notices_->output->say(severity, text, "Open it", [this, path] { opening_->openPaths({path}); });
+          });
   connect(notices_.get(), &Notices::fileDetailsAsked, this, [this] { std::ignore = showView("files"); });
   connect(notices_.get(), &Notices::failed, this, &MainWindow::failed);
   connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);

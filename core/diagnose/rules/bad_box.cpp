@@ -1,5 +1,8 @@
+#include <cmath>
+
 #include "core/base/text.h"
 #include "core/diagnose/rules/rules.h"
+#include "core/media/overlays.h"
 
 namespace rs {
 namespace {
@@ -14,7 +17,7 @@ bool isBoxKey(Bytes key, std::string_view name) {
 
 /// `first` is the `xmin` list, or the one list that has all four edges.
 void readBoxes(const Example& example, const Feature& first, std::vector<BoxEdges>& boxes) {
-  const bool oneList = isBoxKey(first.key, "bbox");
+  const bool oneList = !isBoxKey(first.key, "xmin");
   boxes.assign(oneList ? first.count / 4 : first.count, {});
   const auto fill = [&](const Feature& list, std::size_t edge) {
     std::size_t place = 0;
@@ -49,9 +52,13 @@ std::size_t edgeAtFault(const BoxEdges& box) {
   return box[1] < box[3] ? 2 : 3;
 }
 
+std::string boxRunsText(const BoxEdges& box) {
+  return fmt::format("x runs from {} to {} and y from {} to {}", shortest(box[1]), shortest(box[3]), shortest(box[0]),
+                     shortest(box[2]));
+}
+
 std::string boxFaultText(const BoxEdges& box) {
-  const std::string runs = fmt::format("x runs from {} to {} and y from {} to {}", shortest(box[1]), shortest(box[3]),
-                                       shortest(box[0]), shortest(box[2]));
+  const std::string runs = boxRunsText(box);
   const auto outside = std::ranges::count_if(box, std::not_fn(isFraction));
   if (outside == 0)
     return runs + (box[0] > box[2] || box[1] > box[3] ? ", which is inside out" : ", which has no area");
@@ -59,19 +66,63 @@ std::string boxFaultText(const BoxEdges& box) {
   return runs + (std::ranges::max(box) > 2 ? ", which look like pixels" : ", which is outside 0…1");
 }
 
+/// Pixel boxes that are rounded, as COCO's are, may pass the picture's edge by a little.
+bool isFairInPixels(const BoxEdges& box, const std::optional<std::array<float, 2>>& size) {
+  constexpr float kSlack = 1;
+  return box[0] >= -kSlack && box[1] >= -kSlack && box[0] < box[2] && box[1] < box[3] &&
+         std::isfinite(box[2] + box[3]) && (!size || (box[2] <= (*size)[0] + kSlack && box[3] <= (*size)[1] + kSlack));
+}
+
 class BadBox final : public Rule {
+ public:
+  explicit BadBox(Readings readings) : readings_(std::move(readings)) {}
+
+ private:
   /// Under the key of the `xmin` list, by which edge is at fault.
   static constexpr auto& kEdgeFaults = kEdges;
   static constexpr std::string_view kBadBox = "bad box";
   static constexpr std::string_view kFairBox = "box in fractions";
+  static constexpr std::string_view kStrangeFormat = "strange box format";
 
-  [[nodiscard]] bool watches(Bytes key) const override { return isBoxKey(key, "xmin") || isBoxKey(key, "bbox"); }
+  [[nodiscard]] bool watches(Bytes key) const override {
+    if (isBoxKey(key, "xmin") || isBoxKey(key, "bbox")) return true;
+    return formatOf(key).has_value();
+  }
+
+  /// As features.json names it.
+  [[nodiscard]] std::optional<BoxFormat> formatOf(Bytes key) const {
+    const FeatureHint* const hint = readings_.hintOf(key);
+    return hint != nullptr ? hint->box : std::nullopt;
+  }
+
+  void inspectPixels(const ScannedRecord& scanned, Bytes key, std::span<const BoxEdges> boxes, const BoxFormat& format,
+                     Flags& flags) const {
+    const auto size = boxScaleOf(format, *scanned.example, readings_);
+    for (const BoxEdges& box : boxes) {
+      if (isFairInPixels(box, size)) continue;
+      flags.raise(kBadBox, key, scanned.record.number, [&] {
+        return boxRunsText(box) +
+               (size ? fmt::format(", in a picture {} wide and {} high", (*size)[1], (*size)[0]) : "");
+      });
+    }
+  }
 
   void inspect(const ScannedRecord& scanned, Flags& flags) const override {
     thread_local std::vector<BoxEdges> boxes;
     for (const Feature& feature : scanned.example->features()) {
       if (!watches(feature.key)) continue;
+      const FeatureHint* const hint = readings_.hintOf(feature.key);
+      if (hint != nullptr && !hint->strangeBoxFormat.empty()) {
+        flags.raise(kStrangeFormat, feature.key, scanned.record.number, [&] { return hint->strangeBoxFormat; });
+        continue;
+      }
       readBoxes(*scanned.example, feature, boxes);
+      const BoxFormat format = formatOf(feature.key).value_or(BoxFormat());
+      for (BoxEdges& box : boxes) box = format.edgesOf(box);
+      if (format.inPixels) {
+        inspectPixels(scanned, feature.key, boxes, format, flags);
+        continue;
+      }
       for (const BoxEdges& box : boxes) {
         if (std::ranges::all_of(box, isFraction) && box[0] < box[2] && box[1] < box[3]) {
           if (!isConventional(feature.key)) flags.raise(kFairBox, feature.key, scanned.record.number);
@@ -89,7 +140,9 @@ class BadBox final : public Rule {
   void report(const Evidence& evidence, Findings& findings) const override {
     for (const auto& [key, bad] : evidence.flags.of(kBadBox)) {
       // Under keys of their own, people may well mean pixels, or a corner and a size.
-      const bool fractions = isConventional(key) || evidence.flags.of(kFairBox, key).tally.count > 4 * bad.tally.count;
+      const auto format = formatOf(key);
+      const bool fractions =
+          format || isConventional(key) || evidence.flags.of(kFairBox, key).tally.count > 4 * bad.tally.count;
       Finding finding = {
           .rule = "bad-box",
           .severity = fractions ? Severity::Warning : Severity::Note,
@@ -98,6 +151,11 @@ class BadBox final : public Rule {
           .fix =
               "Store every edge as a fraction: divide those that are in pixels by the width or the height. Put "
               "each minimum below its maximum, and drop boxes with no area."};
+      if (format && format->inPixels) {
+        finding.effect = "They parse. Training then drops the box, learns one that is not there, or gets a NaN loss.";
+        finding.fix =
+            "Store each box in the format that features.json names, inside its picture, and drop those with no area.";
+      }
       finding = about(key, bad, std::move(finding));
       if (isBoxKey(key, "xmin")) blameEdges(evidence, key, finding);
       std::vector<std::string> names;
@@ -105,6 +163,15 @@ class BadBox final : public Rule {
       finding.message = fmt::format("{} makes a box that is out of range, inside out or flat in {}. {}",
                                     fmt::join(names, " or "), evidence.share(bad.tally), firstOffence(bad));
       findings.push_back(std::move(finding));
+    }
+    for (const auto& [key, strange] : evidence.flags.of(kStrangeFormat)) {
+      findings.push_back(
+          {.rule = "not-judged",
+           .message = fmt::format(
+               "The boxes of {} were not judged: features.json gives them the format {}, which is not known.",
+               ticked(key), ticked(strange.detail)),
+           .fix = "Check them with the code that reads them.",
+           .feature = key});
     }
   }
 
@@ -120,12 +187,14 @@ class BadBox final : public Rule {
       most = std::max(most, faults.tally.count);
     }
   }
+
+  Readings readings_;
 };
 
 }  // namespace
 
-RulePtr badBoxRule() {
-  return std::make_shared<BadBox>();
+RulePtr badBoxRule(Readings readings) {
+  return std::make_shared<BadBox>(std::move(readings));
 }
 
 }  // namespace rs

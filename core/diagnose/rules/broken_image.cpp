@@ -77,9 +77,11 @@ class BrokenImage final : public Rule {
                                                          evidence.share(blemished.tally), firstOffence(blemished)),
                                   .effect = "TensorFlow decodes them, skipping or making up the damaged part.",
                                   .fix = "Look at them, and replace those that are spoilt."}));
-      } else if (unjudged.tally.count > 0) {
+      }
+      if (unjudged.tally.count > 0) {
         findings.push_back(about(feature.key, unjudged,
-                                 {.rule = "broken-image",
+                                 {.rule = "not-judged",
+                                  .severity = Severity::Warning,
                                   .message = fmt::format("{} was too large to check in {}. {}", ticked(feature.key),
                                                          evidence.share(unjudged.tally), firstOffence(unjudged)),
                                   .fix = "Make sure that pictures so large are meant to be there."}));

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/diagnose/rules/rules.h"
+#include "core/media/decode.h"
 #include "core/profile/describe.h"
 #include "core/query/filter.h"
 
@@ -16,7 +17,9 @@ bool anyHasAllOf(Bytes elements, Bits exponent) {
 
 bool holdsNotFinite(Bytes elements, DType dtype) {
   switch (dtype) {
+    case DType::Complex64:
     case DType::Float32: return anyHasAllOf<std::uint32_t>(elements, 0x7F800000);
+    case DType::Complex128:
     case DType::Float64: return anyHasAllOf<std::uint64_t>(elements, 0x7FF0000000000000);
     case DType::Float16: return anyHasAllOf<std::uint16_t>(elements, 0x7C00);
     case DType::BFloat16: return anyHasAllOf<std::uint16_t>(elements, 0x7F80);
@@ -29,9 +32,17 @@ class NotFinite final : public ValueRule {
 
   void inspectValue(const ScannedRecord& scanned, const StudiedBytes& value, Flags& flags) const override {
     const StudiedValue& studied = *value.studied;
-    if (!studied.contentOffset || !studied.form.encoding.dtype) return;
-    if (holdsNotFinite(value.value.substr(*studied.contentOffset), *studied.form.encoding.dtype))
-      flags.raise(kInBytes, value.feature->key, scanned.record.number);
+    const std::optional<DType> dtype = studied.form.encoding.dtype;
+    if (!dtype || !(isFloating(*dtype) || dtype == DType::Complex64 || dtype == DType::Complex128)) return;
+    bool found = false;
+    if (studied.contentOffset) {
+      found = holdsNotFinite(value.value.substr(*studied.contentOffset), *dtype);
+    } else if (studied.reading.kind != Kind::List && studied.reading.soundness == Soundness::Sound) {
+      // Its numbers are listed, compressed or in another byte order.
+      const auto decoded = decode(onlyString(*value.feature, value.value), 0, studied.reading);
+      found = decoded && holdsNotFinite(decoded->array.data, *dtype);
+    }
+    if (found) flags.raise(kInBytes, value.feature->key, scanned.record.number);
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {
@@ -62,7 +73,17 @@ class NotFinite final : public ValueRule {
       } else if (inBytes.tally.count > 0) {
         const ValueForm& usual = feature.forms.commonest()->first;
         // Many NaNs under a guessed dtype speak against the guess, not against the data.
-        if (usual.guessed && !isRare(inBytes.tally.count, feature.present)) continue;
+        if (usual.guessed && !isRare(inBytes.tally.count, feature.present)) {
+          findings.push_back(about(
+              feature.key, inBytes,
+              {.rule = "not-judged",
+               .message = fmt::format(
+                   "{} is {}, and would then have NaN or infinity in {}. So many may mean that the guess is wrong.",
+                   ticked(feature.key), usual.phrase(), evidence.share(inBytes.tally)),
+               .fix = "If that is its dtype, mend the step that computed it. In the window, Decode as… states the "
+                      "dtype."}));
+          continue;
+        }
         findings.push_back(about(feature.key, inBytes,
                                  finding(fmt::format("{}, {}, has NaN or infinity in {}.", ticked(feature.key),
                                                      usual.phrase(), evidence.share(inBytes.tally)))));

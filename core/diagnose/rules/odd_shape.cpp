@@ -130,12 +130,14 @@ std::optional<ShapeDeparture> statedDeparture(const Evidence& evidence, const Fe
     add(fmt::format("no {}", kindTitle(usualKind)), strangers,
         fmt::format("{} != \"{}\"", filterCall("format", feature.key), kindName(usualKind)), true);
   }
+  const FeatureHint* const hint = evidence.readings.hintOf(feature.key);
+  const bool anySize = hint != nullptr && !elementCount(hint->shape);
   if (const Census<ValueForm> odd = offConstantAxes(evidence, forms, pictures); !odd.classes.empty()) {
     std::set<std::string> shapes;
     for (const auto& [form, tally] : odd.classes) shapes.insert(shapeText(form.shape));
     add(shapes.size() <= 3 ? fmt::format("{}", fmt::join(shapes, " or ")) : "of other shapes",
         odd.where([](const ValueForm&) { return true; }),
-        fmt::format("{} in [\"{}\"]", filterCall("shape", feature.key), fmt::join(shapes, "\", \"")), true);
+        fmt::format("{} in [\"{}\"]", filterCall("shape", feature.key), fmt::join(shapes, "\", \"")), !anySize);
   }
   if (parts.empty()) return std::nullopt;
   const auto& [form, tally] = *forms.commonest();
@@ -150,6 +152,9 @@ class OddShape final : public FeatureRule {
     const Kind kind = feature.encodings.commonest()->first.kind;
     if (kind == Kind::Protobuf) return std::nullopt;
     const bool raw = kind == Kind::Raw || kind == Kind::Unknown;
+    // features.json is the standard for what it describes, and the size of compressed bytes says nothing.
+    const FeatureHint* const hint = evidence.readings.hintOf(feature.key);
+    if (raw && ((hint != nullptr && hint->inBytes) || evidence.readings.isCompressed(feature.key))) return std::nullopt;
     const auto departure = raw ? rawDeparture(evidence, feature) : statedDeparture(evidence, feature, kind);
     if (!departure) return std::nullopt;
 

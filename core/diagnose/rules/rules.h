@@ -12,14 +12,15 @@ RulePtr emptyFeatureRule();
 RulePtr mixedTypeRule();
 RulePtr oddLengthRule();
 RulePtr notFiniteRule();
-/// `samples` are some of the first records. No rule keeps them.
+/// `samples` are records from all over the dataset. No rule keeps them.
 RulePtr unevenListsRule(std::span<const Example> samples);
 RulePtr oddShapeRule();
 RulePtr sizeMismatchRule();
 RulePtr brokenImageRule();
+RulePtr brokenValueRule();
 RulePtr wrongFormatRule();
 RulePtr blankImageRule();
-RulePtr badBoxRule();
+RulePtr badBoxRule(Readings readings);
 
 RulePtr sortedByLabelRule();
 RulePtr unknownLabelRule(std::span<const Example> samples, std::optional<LabelMap> labels);

@@ -1,5 +1,8 @@
 #include <numeric>
 
+#include <absl/container/flat_hash_set.h>
+
+#include "core/base/key_table.h"
 #include "core/base/text.h"
 #include "core/diagnose/rules/rules.h"
 
@@ -12,6 +15,8 @@ struct ParallelList {
   std::uint64_t stride = 1;
   /// Whether it may be empty or absent beside the others.
   bool optional = false;
+  /// In the rule's table of keys.
+  std::uint32_t number = 0;
 };
 
 struct ParallelGroup {
@@ -24,16 +29,20 @@ struct ParallelGroup {
 using SampledLengths = std::map<std::string_view, std::vector<std::optional<std::uint64_t>>>;
 
 SampledLengths sampledLengths(std::span<const Example> samples) {
-  constexpr std::size_t kMostKeysCompared = 2000;
   SampledLengths lengths;
-  for (std::size_t place = 0; place < samples.size(); ++place) {
-    const auto note = [&](Bytes key, std::uint64_t length) {
-      if (lengths.size() < kMostKeysCompared || lengths.contains(key))
-        lengths.try_emplace(key, samples.size()).first->second[place] = length;
-    };
-    for (const FeatureList& list : samples[place].featureLists()) note(list.key, list.steps.size());
-    for (const Feature& feature : samples[place].features()) note(feature.key, feature.count);
-  }
+  absl::flat_hash_set<std::string_view> lists;
+  const auto forEachLength = [&](const auto& use) {
+    for (std::size_t place = 0; place < samples.size(); ++place) {
+      for (const FeatureList& list : samples[place].featureLists()) use(place, list.key, list.steps.size());
+      for (const Feature& feature : samples[place].features()) use(place, feature.key, feature.count);
+    }
+  };
+  forEachLength([&](std::size_t, Bytes key, std::uint64_t length) {
+    if (length > 1 || key.find('/') != Bytes::npos) lists.insert(key);
+  });
+  forEachLength([&](std::size_t place, Bytes key, std::uint64_t length) {
+    if (lists.contains(key)) lengths.try_emplace(key, samples.size()).first->second[place] = length;
+  });
   return lengths;
 }
 
@@ -65,7 +74,10 @@ std::optional<std::uint64_t> strideBeside(const SampledLengths::mapped_type& lea
   std::size_t both = 0;
   for (std::size_t i = 0; i < leader.size(); ++i) {
     if (!leader[i] || !other[i] || *leader[i] + *other[i] == 0) continue;
-    ++both;
+    // Most pairs have nothing to do with each other, which soon shows.
+    constexpr std::size_t kGlance = 12;
+    if (++both == kGlance && std::ranges::none_of(strides, [](const auto& each) { return each.second * 2 >= kGlance; }))
+      return std::nullopt;
     if (*leader[i] > 0 && *other[i] > 0 && *other[i] % *leader[i] == 0) ++strides[*other[i] / *leader[i]];
   }
   const auto best = std::ranges::max_element(strides, {}, [](const auto& each) { return each.second; });
@@ -79,7 +91,6 @@ std::optional<std::uint64_t> strideBeside(const SampledLengths::mapped_type& lea
 }
 
 void addObservedGroups(const SampledLengths& lengths, std::vector<ParallelGroup>& groups) {
-  constexpr std::size_t kMostListsCompared = 100;
   std::vector<std::pair<std::uint64_t, std::string_view>> varying;
   for (const auto& [key, each] : lengths) {
     std::set<std::uint64_t> distinct;
@@ -87,7 +98,7 @@ void addObservedGroups(const SampledLengths& lengths, std::vector<ParallelGroup>
     distinct.erase(0);
     const std::uint64_t sum = std::accumulate(each.begin(), each.end(), std::uint64_t{0},
                                               [](auto total, auto length) { return total + length.value_or(0); });
-    if (distinct.size() > 1 && varying.size() < kMostListsCompared) varying.emplace_back(sum, key);
+    if (distinct.size() > 1) varying.emplace_back(sum, key);
   }
   std::ranges::sort(varying);
   std::vector<ParallelGroup> observed;
@@ -109,6 +120,9 @@ class UnevenLists final : public Rule {
     SampledLengths lengths = sampledLengths(samples);
     addConventionalGroups(lengths, groups_);
     addObservedGroups(lengths, groups_);
+    for (ParallelGroup& group : groups_) {
+      for (ParallelList& list : group.lists) list.number = keys_.add(list.key);
+    }
   }
 
  private:
@@ -127,14 +141,18 @@ class UnevenLists final : public Rule {
 
   void inspect(const ScannedRecord& scanned, Flags& flags) const override {
     thread_local std::vector<Measured> measured;
+    thread_local std::vector<std::optional<std::uint64_t>> lengths;
+    lengths.assign(keys_.size(), std::nullopt);
+    const auto note = [&](Bytes key, std::uint64_t length) {
+      if (const std::uint32_t number = keys_.find(key); number != KeyTable::kNoKey) lengths[number] = length;
+    };
+    for (const FeatureList& list : scanned.example->featureLists()) note(list.key, list.steps.size());
+    for (const Feature& feature : scanned.example->features()) note(feature.key, feature.count);
     for (const ParallelGroup& group : groups_) {
       measured.clear();
       for (const ParallelList& list : group.lists) {
-        const Feature* feature = scanned.example->find(list.key);
-        const FeatureList* steps = feature == nullptr ? scanned.example->findList(list.key) : nullptr;
-        if (feature == nullptr && steps == nullptr) continue;
-        const std::uint64_t length = feature != nullptr ? feature->count : steps->steps.size();
-        if (length > 0 || !list.optional) measured.push_back({&list, length});
+        const auto length = lengths[list.number];
+        if (length && (*length > 0 || !list.optional)) measured.push_back({&list, *length});
       }
       const auto agreeing = [](const Measured& one) {
         return std::ranges::count_if(measured, [&](const Measured& other) { return one.agreesWith(other); });
@@ -172,6 +190,7 @@ class UnevenLists final : public Rule {
   }
 
   std::vector<ParallelGroup> groups_;
+  KeyTable keys_;
 };
 
 }  // namespace

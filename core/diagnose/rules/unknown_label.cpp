@@ -77,8 +77,8 @@ class UnknownLabel final : public Rule {
     }
     if (labels_ && keys_.empty()) {
       findings.push_back(
-          {.rule = "unknown-label",
-           .message = "No key of the first records is named like a label, so the label file was not used.",
+          {.rule = "not-judged",
+           .message = "No key of the sampled records is named like a label, so the label file was not used.",
            .fix = "Find unknown labels with a filter: KEY not in [0, 1, 2]."});
     }
   }

@@ -17,7 +17,7 @@ class Unparsable final : public Rule {
     const Record& record = scanned.record;
     if (kind == PayloadKind::SequenceExample) flags.raise(kSequence, "", record.number);
     if (kind != PayloadKind::Other) return;
-    const bool message = looksLikeMessage(record.payload);
+    const bool message = parsesAsMessage(record.payload);
     const auto detail = [&] {
       const std::string size = counted(record.payload.size(), "byte");
       if (isText(record.payload)) return fmt::format("{} of text, {}", size, ticked(printable(record.payload, 40)));
