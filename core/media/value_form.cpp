@@ -96,8 +96,8 @@ FormReader::FormReader(const Readings& readings, const Example& example, const F
   const auto view = readings.views().find(feature.key);
   const bool chosen = view != readings.views().end();
   dependsOnContent_ = habit_.compression != Wrapping::None || (habit_.hint && !habit_.hint->shapeKey.empty());
-  takesText_ = !chosen && !dependsOnContent_ && habit_.kind != Kind::Raw && habit_.wrapping == Wrapping::None &&
-               (!habit_.hint || habit_.hint->role == FeatureHint::Role::Text);
+  takesText_ = !chosen && !dependsOnContent_ && habit_.stated != Kind::Wav && habit_.kind != Kind::Raw &&
+               habit_.wrapping == Wrapping::None && (!habit_.hint || habit_.hint->role == FeatureHint::Role::Text);
   for (const View::Size& size : chosen ? std::span(view->second.sizes) : std::span<const View::Size>()) {
     if (const auto* key = std::get_if<std::string>(&size)) viewKeys_.push_back(*key);
   }
