@@ -41,7 +41,8 @@ void SchemaTally::addFeature(std::size_t place, std::uint64_t record) {
   sums.present += present ? 1 : 0;
   std::array<std::string, 3> causes;
   auto& [presence, count, domain] = causes;
-  if (!present && (wanted.minFraction > 0 || wanted.minCount > 0)) presence = "it is missing";
+  if (!present && (wanted.minFraction > 0 || wanted.minCount > 0))
+    presence = single != nullptr ? "it has no kind, which counts as missing" : "it is absent";
   if (list != nullptr) count = wanted.countBreach(steps.size(), true);
   for (const Feature& step : steps) {
     if (step.type == FeatureType::None) continue;
@@ -94,9 +95,10 @@ std::optional<Finding> SchemaTally::violationOf(std::size_t place) const {
     for (const Range range : odd.records.ranges()) finding.records.add(range);
     if (1U << bit == kPresenceBit) {
       sentences.push_back(fmt::format(
-          "{} is in {} of {}, and the schema's {}.", ticked(wanted.key), grouped(sums.present),
+          "{} is present in {} of {}, and the schema's {}.{}", ticked(wanted.key), grouped(sums.present),
           counted(records_, "record"),
-          tooRare ? "min_fraction is " + shortest(wanted.minFraction) : "min_count is " + grouped(wanted.minCount)));
+          tooRare ? "min_fraction is " + shortest(wanted.minFraction) : "min_count is " + grouped(wanted.minCount),
+          odd.tally.count > 0 ? " " + firstOffence(odd) : ""));
     } else if (odd.tally.count > 0) {
       sentences.push_back(fmt::format("{} breaks the schema's {} in {} of {}. {}", ticked(wanted.key),
                                       kConstraintNames[bit], grouped(odd.tally.count), counted(records_, "record"),

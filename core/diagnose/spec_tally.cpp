@@ -163,6 +163,9 @@ Finding SpecMismatch::finding() const {
   if (partitioned && tally.offences.begin()->first >= Fault::BadPartition) {
     asked = fmt::format("a {} {} tensor", wanted.form == FeatureSpec::Form::Sparse ? "sparse" : "ragged",
                         parsedTypeName(wanted.type));
+  } else if (wanted.type == FeatureType::Binary && !wanted.decoding && !wanted.ops.empty() &&
+             tally.offences.begin()->first >= Fault::Undecodable) {
+    asked = "strings that it decodes or reshapes";
   } else if (wanted.decoding && tally.offences.begin()->first >= Fault::Undecodable) {
     const auto& shape = wanted.decoding->shape;
     asked = fmt::format("bytes that decode to {}{}", dtypeName(wanted.decoding->dtype),

@@ -15,7 +15,7 @@ bool isResize(const Node& node);
 
 /// The values of an int constant.
 std::optional<Shape> intsAt(const Graph& graph, const Edge& tensor);
-/// The target of a Reshape, with unknown sizes where they are computed. Nothing if even its rank is.
+/// The target of a Reshape or a SparseToDense, with unknown sizes where they are computed. Nothing if even its rank is.
 std::optional<Shape> reshapeTarget(const Graph& graph, const Node& reshape);
 
 }  // namespace rs

@@ -105,6 +105,7 @@ class ParsingFinder {
     // Left unjudged, a parser whose keys are computed is named like any other op.
     state_.judged[parser] = features.size() == featureCountOf(node);
     traceSparseFeatures(state_, parser, features);
+    if (elementCount(batch) == 1) traceRaggedFeatures(state_, parser, features);
     for (const ParsedFeature& feature : features) addFeature(parser, features, feature, batch);
   }
 

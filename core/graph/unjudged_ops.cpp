@@ -169,7 +169,7 @@ class UnjudgedFinder {
   /// Branches, tf.data functions and calls past the limits are not laid out, so only their ops are known.
   void lookInside(NodeId id) {
     const Node& node = graph_[id];
-    if (node.is({"Call", "Loop"})) return;
+    if (node.op == "Loop" || state_.judged[id]) return;
     const std::set<std::string_view> ops = graph_.opsInside(node);
     state_.steps += ops.size();
     auto risky = std::ranges::find_if(ops, rejectsByContent);
@@ -197,7 +197,9 @@ class UnjudgedFinder {
       if (effect == Effect::MayReject && !state_.judged[use.node]) name(use.node, ticked(node.op));
       const auto everyUse = [&] { return state_.usesOf(use.node, [](const Edge&) { return true; }); };
       if (kind == Walk::Sizes && isMeasuring(node)) std::ranges::copy(everyUse(), std::back_inserter(measures_));
-      if (!isNew || effect == Effect::Ends || (effect == Effect::MayReject && kind != Walk::Content)) continue;
+      // Sizes go on varying after an op that is judged.
+      const bool survives = kind == Walk::Content || (kind == Walk::Sizes && state_.judged[use.node]);
+      if (!isNew || effect == Effect::Ends || (effect == Effect::MayReject && !survives)) continue;
       passed[use.node] = true;
       std::ranges::copy(parallel && kind != Walk::Content ? state_.usesOf(use.node, use.input) : everyUse(),
                         std::back_inserter(pending));

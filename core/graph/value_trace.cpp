@@ -27,21 +27,10 @@ struct Flow {
   [[nodiscard]] bool varies() const { return !shape || !elementCount(*shape); }
 };
 
-/// The feature whose values reach `tensor` with no change but of their type or shape. Null if there is none.
-const ParsedFeature* featureBehind(const Graph& graph, Edge tensor, NodeId parser,
-                                   std::span<const ParsedFeature> features) {
+NodeId sourceOf(const Graph& graph, Edge tensor) {
   constexpr int kMaxHops = 50;
-  for (int hops = 0; hops < kMaxHops && tensor.node != parser; ++hops) {
-    const Node& node = graph[tensor.node];
-    const auto op = shapeOpOf(graph, node);
-    // With one record, the first axis has one place.
-    const bool keepsAll = op && (op->kind < ValueOp::Kind::Reduce || op->sizes == Shape{0, 0});
-    if (!keepsAll && !isIdentity(node) && !node.is({"Cast", "Reshape", "TensorListGetItem", "TensorListFromTensor"}))
-      return nullptr;
-    tensor = node.input(0);
-  }
-  const auto found = std::ranges::find_if(features, [&](const ParsedFeature& each) { return each.isAt(tensor); });
-  return tensor.node == parser && found != features.end() ? &*found : nullptr;
+  for (int hops = 0; hops < kMaxHops && isIdentity(graph[tensor.node]); ++hops) tensor = graph[tensor.node].input(0);
+  return tensor.node;
 }
 
 class ValueTracer {
@@ -109,7 +98,7 @@ class ValueTracer {
       state_.judged[use.node] = true;
     } else if (keepsShapeOf(graph_, node, use.input) || broadcastsSafely(node, use.input, flow)) {
       flow.strings = false;
-    } else if (!enterLoop(node, use.input, flow) && !densify(node, use.input, flow)) {
+    } else if (!enterLoop(node, use.input, flow) && !densify(use.node, use.input, flow)) {
       if (use.input != 0 || !(decode(use.node, flow) || reshape(node, flow) || changeShape(node, flow))) return false;
       state_.judged[use.node] = true;
     }
@@ -168,12 +157,21 @@ class ValueTracer {
     return false;
   }
 
-  /// `tf.sparse.to_dense` of a VarLenFeature.
-  bool densify(const Node& node, std::size_t input, Flow& flow) {
-    if (node.op != "SparseToDense" || input != 2 || spec_.isList || node.input(1).node != parser_) return false;
+  /// `tf.sparse.to_dense` of a VarLenFeature, as long as it is or with a stated length.
+  bool densify(NodeId id, std::size_t input, Flow& flow) {
+    const Node& node = graph_[id];
+    if (node.op != "SparseToDense" || input != 2 || spec_.isList || flow.op != 0) return false;
+    if (sourceOf(graph_, node.input(0)) != parser_) return false;
     Shape shape = batch_;
     shape.push_back(kUnknownSize);
-    append({ValueOp::Kind::Reshape, shape}, flow);
+    const bool ownLength = sourceOf(graph_, node.input(1)) == parser_;
+    if (!ownLength) {
+      const Shape stated = reshapeTarget(graph_, node).value_or(Shape());
+      if (stated.size() != shape.size() || stated.back() < 0) return false;
+      shape.back() = stated.back();
+    }
+    append({ownLength ? ValueOp::Kind::Reshape : ValueOp::Kind::PadTo, shape}, flow);
+    state_.judged[id] = true;
     return true;
   }
 
@@ -323,33 +321,20 @@ TraceEnds traceValues(TraceState& state, NodeId parser, std::span<const ParsedFe
   return ValueTracer(state, parser, features, batch, spec).run(feature);
 }
 
-void traceSparseFeatures(TraceState& state, NodeId parser, std::span<ParsedFeature> features) {
-  const Graph& graph = state.graph;
-  for (ParsedFeature& feature : features) {
-    if (feature.spec.form != FeatureSpec::Form::Sparse || feature.spec.isList) continue;
-    for (const Use& use : state.usesOf(parser, [&](const Edge& edge) { return feature.isAt(edge); })) {
-      // The indices are the record's place in the batch, then a column for each index key.
-      const Node& reorder = graph[use.node];
-      const Node& indices = graph[reorder.input(0).node];
-      if (reorder.op != "SparseReorder" || use.input != 1 || indices.op != "ConcatV2") continue;
-      const Node& shape = graph[reorder.input(2).node];
-      const Node& sizes = graph[shape.input(1).node];
-      std::vector<Partition> axes;
-      for (std::int64_t column = 1; column < std::min(indices.attribute("N").i(), std::ssize(indices.inputs));
-           ++column) {
-        const ParsedFeature* index = featureBehind(graph, indices.input(column), parser, features);
-        if (index == nullptr) break;
-        const Edge part = sizes.op == "Pack" ? sizes.input(axes.size()) : Edge();
-        const auto size = intsAt(graph, graph[part.node].op == "Cast" ? graph[part.node].input(0) : part);
-        axes.push_back(
-            {Partition::Kind::SparseIndex, index->spec.key, size && size->size() == 1 ? size->front() : kUnknownSize});
-      }
-      if (std::ssize(axes) + 1 != indices.attribute("N").i()) continue;
-      feature.spec.partitions = std::move(axes);
-      feature.spec.validated = true;
-      state.judged[use.node] = state.judged[reorder.input(0).node] = true;
-    }
+const ParsedFeature* featureBehind(const Graph& graph, Edge tensor, NodeId parser,
+                                   std::span<const ParsedFeature> features) {
+  constexpr int kMaxHops = 50;
+  for (int hops = 0; hops < kMaxHops && tensor.node != parser; ++hops) {
+    const Node& node = graph[tensor.node];
+    const auto op = shapeOpOf(graph, node);
+    // With one record, the first axis has one place.
+    const bool keepsAll = op && (op->kind < ValueOp::Kind::Reduce || op->sizes == Shape{0, 0});
+    if (!keepsAll && !isIdentity(node) && !node.is({"Cast", "Reshape", "TensorListGetItem", "TensorListFromTensor"}))
+      return nullptr;
+    tensor = node.input(0);
   }
+  const auto found = std::ranges::find_if(features, [&](const ParsedFeature& each) { return each.isAt(tensor); });
+  return tensor.node == parser && found != features.end() ? &*found : nullptr;
 }
 
 }  // namespace rs

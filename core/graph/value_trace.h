@@ -35,5 +35,11 @@ TraceEnds traceValues(TraceState& state, NodeId parser, std::span<const ParsedFe
 
 /// Gives the values of each SparseFeature their index keys.
 void traceSparseFeatures(TraceState& state, NodeId parser, std::span<ParsedFeature> features);
+/// Gives the values of each RaggedFeature their innermost partition, where the graph takes that as it is.
+void traceRaggedFeatures(TraceState& state, NodeId parser, std::span<ParsedFeature> features);
+
+/// The feature whose values reach `tensor` with no change but of their type or shape. Null if there is none.
+const ParsedFeature* featureBehind(const Graph& graph, Edge tensor, NodeId parser,
+                                   std::span<const ParsedFeature> features);
 
 }  // namespace rs

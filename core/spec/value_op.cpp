@@ -78,6 +78,11 @@ std::string applyToShape(const ValueOp& op, Shape& shape) {
         return fmt::format("the shape {}, and resizing needs a batch of images that are not empty", shapeCode(shape));
       std::ranges::copy(op.sizes, shape.begin() + 1);
       return {};
+    case PadTo:
+      if (shape.size() == 1 && shape[0] > op.sizes.back())
+        return fmt::format("{}, and its dense form has room for {}", counted(shape[0], "value"), op.sizes.back());
+      shape = op.sizes;
+      return {};
     default: return {};
   }
 }

@@ -37,6 +37,8 @@ struct ValueOp {
     Index,
     /// The height and the width.
     Resize,
+    /// The dense shape that a vector of sparse values is padded to.
+    PadTo,
   };
   /// DecodeImage, DecodeJpeg, DecodeAndCropJpeg, DecodePng, DecodeGif and DecodeBmp.
   enum class Decoder : std::uint8_t { Any, Jpeg, CropJpeg, Png, Gif, Bmp };

@@ -279,17 +279,25 @@ TEST(PartitionDifferential, TensorFlowRejectsTheVeryRecordsThatWeDo) {
   Oracle oracle("partitions");
   std::istringstream lines(readFile(fixture("specs/partitions.specs"), 1 << 20).value());
   int number = 0;
+  int judgedInGraph = 0;
   int rejected = 0;
   for (std::string line; std::getline(lines, line); ++number) {
     const Signature signature = oracle.model.signature(fmt::format("line_{}", number)).value();
     const ParseSpec spec = parseSpec(line).value();
     SpecJudge judge(spec);
+    const ParseSpec& traced = signature.parsing.spec;
+    SpecJudge ofGraph(traced);
+    judgedInGraph += traced.unjudged.empty() ? 1 : 0;
     PartitionDice dice;
     for (int round = 0, disagreements = 0; round < 200 && disagreements < 2; ++round) {
       const std::string payload = dice.record(spec.op == ParseSpec::Op::SequenceExample);
       const std::string complaint = oracle.complaint(signature, payload);
       rejected += complaint.empty() ? 0 : 1;
-      if (judge.accepts(payload) == complaint.empty()) continue;
+      // A graph's verdict may leave out only what it names.
+      const bool graphAgrees =
+          ofGraph.accepts(payload) ? complaint.empty() || !traced.unjudged.empty() : !complaint.empty();
+      EXPECT_TRUE(graphAgrees) << line;
+      if (judge.accepts(payload) == complaint.empty() && graphAgrees) continue;
       ++disagreements;
       ADD_FAILURE() << line << "\n"
                     << complaint << " | " << judge.causeAt(0) << "\n"
@@ -297,6 +305,7 @@ TEST(PartitionDifferential, TensorFlowRejectsTheVeryRecordsThatWeDo) {
     }
   }
   EXPECT_GT(number, 20);
+  EXPECT_GE(judgedInGraph, 10);
   EXPECT_GT(rejected, 500);
 }
 

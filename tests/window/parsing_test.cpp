@@ -30,6 +30,14 @@ TEST_F(Parsing, APastedSpecLeadsToTheRejectedRecordsAndBack) {
   EXPECT_TRUE(find<QWidget>("specTable").isVisible());
 }
 
+TEST_F(Parsing, TheVerdictNamesWhatWasNotJudged) {
+  openRecords(people());
+  trigger("trySpec");
+  paste("specText",
+        "row = tf.io.parse_example(r, {'id': tf.io.FixedLenFeature([], tf.int64)})\ntf.gather(t, row['id'])");
+  EXPECT_THAT(textOf("specVerdict"), HasSubstr("as far as was judged. Not judged: `tf.gather` on line 2."));
+}
+
 TEST_F(Parsing, ASpecIsTheStandardUntilItIsCleared) {
   const auto findings = [this] {
     std::vector<std::string> all;
