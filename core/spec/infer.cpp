@@ -228,6 +228,7 @@ std::uint64_t brokenValues(std::span<const Finding> findings, const FeatureSpec&
   std::uint64_t count = 0;
   for (const Finding& finding : findings) {
     const bool fails = (finding.rule.starts_with("broken-") && finding.severity == Severity::Error) ||
+                       (finding.rule == "not-judged" && finding.severity == Severity::Warning) ||
                        (sized && finding.rule == "size-mismatch");
     if (fails && finding.feature == entry.key) count = std::max(count, finding.count.value_or(1));
   }

@@ -32,14 +32,10 @@ const FeatureProfile* nearMissOf(const Evidence& evidence, const FeatureProfile&
 }
 
 std::string defaultingCode(const FeatureProfile& feature) {
-  const FeatureType type = feature.commonestType();
-  const std::string key = pythonLiteral(feature.key);
-  if (feature.isList) return fmt::format("{}: tf.io.VarLenFeature({})", key, dtypeCode(dtypeOf(type)));
-  const auto filled = feature.lengths.classes.upper_bound(0);
-  if (filled == feature.lengths.classes.end() || feature.lengths.most > 1)
-    return fmt::format("{}: tf.io.VarLenFeature({})", key, dtypeCode(dtypeOf(type)));
-  return fmt::format("{}: tf.io.FixedLenFeature([], {}, default_value={})", key, dtypeCode(dtypeOf(type)),
-                     type == FeatureType::Binary ? "\"\"" : "0");
+  const bool single = !feature.isList && feature.lengths.most == 1;
+  const FeatureSpec entry{.type = feature.commonestType(),
+                          .form = single ? FeatureSpec::Form::Fixed : FeatureSpec::Form::Sparse};
+  return fmt::format("{}: {}", pythonLiteral(feature.key), entry.code());
 }
 
 class MissingFeature final : public FeatureRule {
