@@ -182,7 +182,9 @@ class ValueTracer {
     op->takesAllStrings = op->kind == ValueOp::Kind::Raw && flow.loops == 0;
     append(*op, flow);
     if (op->kind < ValueOp::Kind::Raw) {
-      flow.wrapping = op->kind == ValueOp::Kind::Base64 ? Wrapping::Base64 : Wrapping::Zlib;
+      flow.wrapping = op->kind == ValueOp::Kind::Base64 ? Wrapping::Base64
+                      : op->kind == ValueOp::Kind::Gzip ? Wrapping::Gzip
+                                                        : Wrapping::Zlib;
       return true;
     }
     flow.strings = false;

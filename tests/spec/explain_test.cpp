@@ -96,8 +96,8 @@ TEST_F(Explaining, TheWrittenParserDecodesWithStaticShapes) {
   EXPECT_THAT(parserOf(writeAll(raw), View::parse("int16[14,28]").value()),
               HasSubstr("tf.int16)\n    value = tf.reshape(value, [14, 28])"));
   const std::string picture = pictureFile("turned.jpg");
-  EXPECT_THAT(parserOf(writeOdd(jpeg, strings({picture.substr(0, picture.size() - 9)}))), HasSubstr("ignore_errors"));
-  EXPECT_THAT(parserOf(writeAll(jpeg)), testing::Not(HasSubstr("ignore_errors")));
+  EXPECT_THAT(parserOf(writeOdd(jpeg, strings({picture.substr(0, picture.size() - 9)}))), HasSubstr("left as stored"));
+  EXPECT_THAT(parserOf(writeAll(jpeg)), testing::Not(HasSubstr("left as stored")));
   EXPECT_THAT(parserOf(scratch.write("packed", gzipped(framed({example({{"x", number(0)}})})))),
               HasSubstr("compression_type=\"GZIP\""));
 }
