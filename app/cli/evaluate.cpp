@@ -5,6 +5,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/evaluate/evaluator.h"
+#include "core/evaluate/pixel_trial.h"
 
 namespace rs {
 namespace {
@@ -17,46 +18,40 @@ struct EvaluateOptions {
   std::string task;
 };
 
-/// Holds back the first predictions until there are enough to tell how to score them.
-class Evaluation {
- public:
-  Evaluation(std::string output, std::optional<Task> task) : output_(std::move(output)), task_(task) {}
+/// Chooses the pixel range if the plan needs one, and says so.
+Status settlePixelRange(ModelRun& run, const Judging& judging) {
+  RunPlan& plan = run.request.plan;
+  if (plan.pixelsSettled()) return {};
+  const auto trial = tryPixelRanges(*run.predictor, *run.dataset, run.request.model, plan, judging);
+  if (!trial) return fail(trial);
+  plan = withPixelRange(std::move(plan), trial->best);
+  printNote(fmt::format("pixels are fed as {}, {}. --pixel-range chooses another", pixelRangeText(trial->best),
+                        trial->evidence));
+  return {};
+}
 
-  Status take(std::vector<Prediction> batch) {
-    constexpr std::size_t kEnough = 100;
-    for (Prediction& prediction : batch) {
-      if (evaluator_) {
-        evaluator_->add(prediction);
-      } else if (prediction.error) {
-        ++rejectedEarly_;
-      } else {
-        first_.push_back(std::move(prediction));
-      }
-    }
-    return !evaluator_ && first_.size() >= kEnough ? settle() : Status();
-  }
+Result<Evaluator> evaluated(ModelRun& run, const Judging& judging) {
+  const std::vector<Port>& outputs = run.request.plan.signature.outputs;
+  if (!judging.output.empty() && std::ranges::count(outputs, judging.output, &Port::name) == 0)
+    return fail("the model has no output {}; it has {}", ticked(judging.output), portNames(outputs));
+  if (const Status settled = settlePixelRange(run, judging); !settled)
+    return tl::unexpected(withOpAdvice(settled.error()));
+  run.request.label = judging.label;
+  Evaluation evaluation(judging);
+  const auto take = [&](const std::vector<Prediction>& batch) {
+    for (const Prediction& prediction : batch) evaluation.add(prediction);
+    return evaluation.refuted() ? evaluation.valid() : Status();
+  };
+  return run.run(take, true).and_then([&](std::uint64_t) { return evaluation.valid(); }).map([&] {
+    return *evaluation.evaluator();
+  });
+}
 
-  Result<Evaluator> finish() {
-    const Status settled = evaluator_ ? Status() : settle();
-    if (!evaluator_) return fail(settled);
-    return std::move(*evaluator_);
-  }
-
- private:
-  Status settle() {
-    return Scoring::choose(first_, output_, task_).map([&](const Scoring& scoring) {
-      Evaluator& evaluator = evaluator_.emplace(scoring);
-      for (const Prediction& prediction : first_) evaluator.add(prediction);
-      for (std::uint64_t i = 0; i < rejectedEarly_; ++i) evaluator.add({.error = ""});
-    });
-  }
-
-  std::string output_;
-  std::optional<Task> task_;
-  std::vector<Prediction> first_;
-  std::uint64_t rejectedEarly_ = 0;
-  std::optional<Evaluator> evaluator_;
-};
+std::optional<PixelRange> pixelRangeOf(const RunPlan& plan) {
+  const auto mapped =
+      std::ranges::find_if(plan.bindings, [](const Binding& each) { return each.pixelRange.has_value(); });
+  return mapped == plan.bindings.end() ? std::nullopt : mapped->pixelRange;
+}
 
 void printConfusion(const Evaluator& evaluator) {
   constexpr std::size_t kMostShown = 30;
@@ -87,7 +82,11 @@ void printEvaluation(const Evaluator& evaluator) {
   if (evaluator.scoring().task() == Task::Classes) {
     print(fmt::format("Accuracy of {}: {}, {} of {}\n", output, evaluator.accuracyText(), grouped(evaluator.correct()),
                       scored));
-    printConfusion(evaluator);
+    if (evaluator.scoring().form == Scoring::Form::MultiLabel) {
+      print("Records have several labels. One is right if all its classes are, at a threshold of 0.5.\n");
+    } else {
+      printConfusion(evaluator);
+    }
   } else {
     const RegressionErrors errors = evaluator.errors();
     print(fmt::format("Error of {} over {}: mean absolute {:.6g}, root mean square {:.6g}, mean {:.6g}\n", output,
@@ -106,20 +105,19 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
   auto run = ModelRun::prepare(options.model, options.inputs);
   if (!run) return fail(run);
   if (run->request.records.empty()) return fail("there are no records to evaluate");
-  run->request.label = options.label;
-
-  Evaluation evaluation(options.output, task);
-  const auto failed = run->run([&](std::vector<Prediction> batch) { return evaluation.take(std::move(batch)); }, true);
-  const auto evaluator = failed.and_then([&](std::uint64_t) { return evaluation.finish(); });
+  const auto evaluator = evaluated(*run, {options.label, options.output, task});
   if (!evaluator) return fail(evaluator);
   const std::string unscored = fmt::format("no {} that can be compared with output {}", ticked(options.label),
                                            ticked(evaluator->scoring().output));
   if (evaluator->scored() == 0) return fail("the records have {}", unscored);
+  const auto range = pixelRangeOf(run->request.plan);
   if (options.inputs.json) {
     JsonWriter json;
-    writeEvaluation(json, *evaluator);
-    printJson(json);
+    writeEvaluationMembers(json.beginObject(), *evaluator);
+    if (range) json.key("pixel_range").list(std::array{range->low, range->high});
+    printJson(json.endObject());
   } else {
+    if (range) print(fmt::format("Pixel range: {}\n", pixelRangeText(*range)));
     printEvaluation(*evaluator);
   }
   if (const std::uint64_t outside = evaluator->outsideConfusion(); outside > 0) {
@@ -128,7 +126,7 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
   }
   if (evaluator->unscored() > 0)
     printWarning(fmt::format("left out {} with {}", counted(evaluator->unscored(), "record"), unscored));
-  const Exit exit = run->exitFor(*failed);
+  const Exit exit = run->exitFor(evaluator->rejected());
   return evaluator->unscored() > 0 ? Exit::Faults : exit;
 }
 
@@ -142,7 +140,7 @@ void addEvaluate(Command& program) {
   options->model.addRunningTo(command);
   command.option("--label", "KEY", options->label, "The feature with the true class or value", Need::Required);
   command.option("--output", "NAME", options->output, "The output to score; by default the likeliest");
-  command.option("--task", "TASK", options->task, "classes or regression; by default told from the first records");
+  command.option("--task", "TASK", options->task, "classes or regression; by default told from the outputs and labels");
   command.onRun([options] { return runEvaluate(*options); });
 }
 

@@ -37,6 +37,8 @@ void printPorts(std::string_view title, std::span<const Port> ports) {
 void printSignature(const Signature& signature, std::string_view outputsTitle) {
   printPorts("Inputs", signature.inputs);
   printPorts(outputsTitle, signature.outputs);
+  if (const auto& writes = signature.effects.writes; !writes.empty())
+    print(fmt::format("  Writes or deletes files, with {}; it runs only with --allow-writes\n", opsText(writes)));
   if (signature.recordInput() == nullptr) return;
   NamedLines lines;
   for (const FeatureSpec& feature : signature.parsing.spec.features) {

@@ -14,12 +14,14 @@ struct ModelOptions {
   std::vector<std::string> fetches;
   std::optional<std::string> pixelRange;
   std::vector<std::string> opLibraries;
+  std::optional<std::string> batch;
+  bool allowWrites = false;
 
-  /// Declares --model, and all that `choices` reads.
+  /// Declares --model, and the options that say how it is loaded and fed.
   void addTo(Command& command, Need need);
   /// Declares --bind, --feed and --fetch alone.
   void addTensorsTo(Command& command);
-  /// Declares those of `addTo`, and --op-library.
+  /// Declares those of `addTo`, --batch and --allow-writes.
   void addRunningTo(Command& command);
 
   [[nodiscard]] Result<RunChoices> choices() const;
@@ -43,9 +45,14 @@ struct ModelRun {
   DatasetPtr dataset;
   PredictionRequest request;
   bool listedRecords = false;
+  std::shared_ptr<Predictor> predictor = std::make_shared<Predictor>();
 };
 
-/// As `RunPlan::ready`, with the options that help. A model that does not even load says that first.
+/// As `RunPlan::ready` and `Model::permits`, with the options that help. A model that does not even load says that
+/// first.
 Status requireReady(const Model& model, const RunPlan& plan);
+
+/// Names the option that mends the error, if there is one.
+Error withOpAdvice(Error error);
 
 }  // namespace rs

@@ -4,6 +4,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
+#include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/predict/prediction_file.h"
 
@@ -52,7 +53,9 @@ Result<Exit> predictText(const PredictOptions& options, const std::string& text)
 Result<std::uint64_t> writePredictions(const ModelRun& run, const Path& path) {
   const Interruption interruption;
   const std::vector<Port>& outputs = run.request.plan.signature.outputs;
-  auto file = refuseInput(*run.dataset, path).and_then([&] { return PredictionFile::create(path, outputs); });
+  auto file = refuseInput(*run.dataset, path)
+                  .and_then([&] { return refuseOverwrite(run.request.model.files(), path); })
+                  .and_then([&] { return PredictionFile::create(path, outputs); });
   if (!file) return fail(file);
   return run.run([&](const std::vector<Prediction>& batch) { return file->write(batch); }, true, interruption.token())
       .and_then([&](std::uint64_t failed) { return file->commit().map([&] { return failed; }); });

@@ -35,6 +35,10 @@ Status flushOutput() {
   return {};
 }
 
+void printNote(std::string_view message) {
+  std::fputs(("recordscope: note: " + safeLines(message) + "\n").c_str(), stderr);
+}
+
 void printWarning(std::string_view message) {
   std::fputs(("recordscope: warning: " + safeLines(message) + "\n").c_str(), stderr);
 }

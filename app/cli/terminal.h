@@ -19,6 +19,7 @@ void printJson(JsonWriter& json);
 Status flushOutput();
 
 /// These make their text printable.
+void printNote(std::string_view message);
 void printWarning(std::string_view message);
 void printError(std::string_view message);
 void printFindings(std::span<const Finding> findings);

@@ -20,13 +20,18 @@ struct TfOperation;
 struct TfOptions;
 struct TfSession;
 struct TfTensor;
-struct TfBuffer;
 struct TfImportOptions;
 struct TfLibrary;
 
 struct TfOutput {
   TfOperation* operation;
   int index;
+};
+
+struct TfBuffer {
+  const void* data;
+  std::size_t size;
+  void (*release)(void*, std::size_t);
 };
 
 /// An element of a string tensor.
@@ -70,6 +75,7 @@ class Api {
                             TfStatus*) = find("TF_GraphImportGraphDef");
   TfLibrary* (*const loadOps)(const char* path, TfStatus*) = find("TF_LoadLibrary");
 
+  TfBuffer* (*const allOps)() = find("TF_GetAllOpList");
   TfSession* (*const newSession)(TfGraph*, const TfOptions*, TfStatus*) = find("TF_NewSession");
   TfOptions* (*const newOptions)() = find("TF_NewSessionOptions");
   void (*const deleteOptions)(TfOptions*) = find("TF_DeleteSessionOptions");

@@ -66,6 +66,7 @@ protocol::Reply answer(Bytes request, std::optional<Session>& session) {
   }
   if (!session) throw BadRequest("TensorFlow is not loaded");
   if (kind == protocol::Kind::AddOps) return session->addOps(takeNext<std::string>(request));
+  if (kind == protocol::Kind::ListOps) return session->listOps();
   if (kind == protocol::Kind::Import) return session->importGraph(takeNext<std::string>(request));
   if (kind == protocol::Kind::Load) return session->load(takeNext<protocol::Load>(request));
   return session->run(takeNext<std::vector<protocol::Run>>(request));

@@ -30,6 +30,11 @@ protocol::Reply Session::addOps(const std::string& library) {
   return statusReply();
 }
 
+protocol::Reply Session::listOps() const {
+  const Owned<TfBuffer> list(api_.allOps(), api_.deleteBuffer);
+  return {.message = std::string(static_cast<const char*>(list->data), list->size)};
+}
+
 protocol::Reply Session::importGraph(const std::string& definition) {
   if (graph_ != nullptr) throw BadRequest("the worker already holds a model");
   const Owned<TfBuffer> buffer(api_.newBuffer(definition.data(), definition.size()), api_.deleteBuffer);

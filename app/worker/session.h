@@ -15,6 +15,7 @@ class Session {
   explicit Session(const std::string& library) : api_(library) {}
 
   protocol::Reply addOps(const std::string& library);
+  [[nodiscard]] protocol::Reply listOps() const;
   protocol::Reply importGraph(const std::string& definition);
   protocol::Reply load(const protocol::Load& request);
   /// Side by side. The reply is the first refusal, or else has the values of all.

@@ -5,11 +5,15 @@
 
 namespace rs {
 
-Score Evaluator::add(const Prediction& prediction) {
-  Score score = scoring_.score(prediction);
-  if (prediction.error) {
-    ++rejected_;
-  } else if (score.correct) {
+Evaluator::Evaluator(Scoring scoring)
+    : scoring_(std::move(scoring)),
+      classCount_(scoring_.form == Scoring::Form::MultiLabel ? 0 : std::min(scoring_.classCount, kMostClasses)) {
+  for (std::size_t i = 0; !scoring_.numbered && i < std::min(scoring_.listed.size(), classCount_); ++i)
+    placeOf(static_cast<double>(i), scoring_.listed[i]);
+}
+
+void Evaluator::add(const Score& score) {
+  if (score.correct) {
     addClass(score);
     ++scored_;
   } else if (score.error && score.label && score.predicted) {
@@ -18,7 +22,6 @@ Score Evaluator::add(const Prediction& prediction) {
   } else {
     ++unscored_;
   }
-  return score;
 }
 
 void Evaluator::rank(double goodness, std::uint64_t record) {
@@ -45,6 +48,7 @@ void Evaluator::addClass(const Score& score) {
   correct_ += right ? 1 : 0;
   if (score.labelScore || !right)
     rank(score.labelScore.value_or(-std::numeric_limits<double>::infinity()), score.record);
+  if (scoring_.form == Scoring::Form::MultiLabel) return;
   // Where both sides are only names, digits are names too.
   const bool byName = scoring_.form == Scoring::Form::Class && score.labelName && score.predictedName;
   const auto row = placeOf(byName ? std::nullopt : score.label, score.labelName);
@@ -98,12 +102,13 @@ RegressionErrors Evaluator::errors() const {
   return {absoluteSum_ / count, std::sqrt(squareSum_ / count), errorSum_ / count};
 }
 
-void writeEvaluation(JsonWriter& json, const Evaluator& evaluator) {
+void writeEvaluationMembers(JsonWriter& json, const Evaluator& evaluator) {
   const bool classes = evaluator.scoring().task() == Task::Classes;
-  json.beginObject().field("records", evaluator.scored()).field("rejected", evaluator.rejected());
+  json.field("records", evaluator.scored()).field("rejected", evaluator.rejected());
   json.field("unscored", evaluator.unscored()).field("output", evaluator.scoring().output);
   json.field("task", classes ? "classes" : "regression");
   if (classes) {
+    json.field("multi_label", evaluator.scoring().form == Scoring::Form::MultiLabel);
     json.field("accuracy", evaluator.accuracy()).key("classes").beginList();
     for (std::size_t number = 0; number < evaluator.classCount(); ++number) json.value(evaluator.className(number));
     json.endList().key("confusion").beginList();
@@ -121,7 +126,7 @@ void writeEvaluation(JsonWriter& json, const Evaluator& evaluator) {
     json.field("mean_absolute_error", errors.meanAbsolute).field("root_mean_square_error", errors.rootMeanSquare);
     json.field("mean_error", errors.mean);
   }
-  json.key("worst").list(evaluator.worst()).endObject();
+  json.key("worst").list(evaluator.worst());
 }
 
 }  // namespace rs

@@ -38,11 +38,11 @@ class Evaluator {
   /// Records of classes beyond these count for accuracy, but are in no cell.
   static constexpr std::size_t kMostClasses = 1024;
 
-  explicit Evaluator(Scoring scoring)
-      : scoring_(std::move(scoring)), classCount_(std::min(scoring_.classCount, kMostClasses)) {}
+  explicit Evaluator(Scoring scoring);
 
   /// Give each record once.
-  Score add(const Prediction& prediction);
+  void add(const Score& score);
+  void addRejected(std::uint64_t count) { rejected_ += count; }
 
   [[nodiscard]] const Scoring& scoring() const { return scoring_; }
   /// Those compared with a label; those with an error; and those with no usable label or output.
@@ -56,7 +56,7 @@ class Evaluator {
   [[nodiscard]] double accuracy() const { return static_cast<double>(correct_) / static_cast<double>(scored_); }
   /// "97.20%". Rounded down, so that only a flawless model has 100%.
   [[nodiscard]] std::string accuracyText() const;
-  /// Only cells that have records.
+  /// Only cells that have records. Empty with several labels a record.
   [[nodiscard]] const Confusion& confusion() const { return confusion_; }
   [[nodiscard]] std::uint64_t outsideConfusion() const { return outside_; }
   [[nodiscard]] std::size_t classCount() const { return classCount_; }
@@ -95,7 +95,8 @@ class Evaluator {
   std::uint64_t stride_ = 1;
 };
 
-/// `{records, accuracy, confusion, worst, …}`, or for regression its errors in place of accuracy and confusion.
-void writeEvaluation(JsonWriter& json, const Evaluator& evaluator);
+/// `{records, accuracy, confusion, worst, …}`, or for regression its errors in place of accuracy and confusion; into an
+/// open object.
+void writeEvaluationMembers(JsonWriter& json, const Evaluator& evaluator);
 
 }  // namespace rs

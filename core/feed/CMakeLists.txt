@@ -1,1 +1,1 @@
-folder_library(core_feed PUBLIC core_model PRIVATE nlohmann_json::nlohmann_json)
+folder_library(core_feed PUBLIC core_model PRIVATE core_proto nlohmann_json::nlohmann_json)

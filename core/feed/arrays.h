@@ -1,6 +1,8 @@
 // Changes to an array on its way into a model. Stateless.
 #pragma once
 
+#include <array>
+
 #include "core/base/array.h"
 #include "core/base/result.h"
 #include "core/media/layout.h"
@@ -14,6 +16,8 @@ struct PixelRange {
 
   /// Reads "-1,1".
   static Result<PixelRange> parse(std::string_view typed);
+  /// Those that models are trained on.
+  static std::array<PixelRange, 3> usual() { return {{{0, 255}, {0, 1}, {-1, 1}}}; }
   bool operator==(const PixelRange&) const = default;
 };
 

@@ -130,6 +130,7 @@ class FeatureFeeder {
     for (const DType dtype : {dtype_, DType::UInt8}) {
       if (!guessed || decodesToFit || count == 0 || bytes.size() != count * dtypeSize(dtype)) continue;
       step("read {} as {}", counted(bytes.size(), "byte"), dtypeName(dtype));
+      fed_.bytePixels = dtype == DType::UInt8 && count > 1;
       return Array{dtype, {static_cast<std::int64_t>(count)}, std::string(bytes)};
     }
     if (!reading.problem.empty()) return fail("{}", reading.problem);
@@ -141,6 +142,7 @@ class FeatureFeeder {
     if (!decoded->complaint.empty()) return fail("it does not decode: {}", decoded->complaint);
     step("decode {}", reading.summary());
     fed_.picture = reading.display == Display::Picture;
+    fed_.bytePixels = decoded->array.dtype == DType::UInt8 && (fed_.picture || guessed) && decoded->array.size() > 1;
     shapeStated_ = !guessed;
     if (fed_.picture && (!guessed || bytes.size() == binding_.usualSize)) geometry_ = decoded->geometry();
     return std::move(decoded->array);

@@ -16,6 +16,8 @@ struct Binding {
   /// The feature's key, or the constant as JSON.
   std::string from;
   std::optional<PixelRange> pixelRange;
+  /// Whether 8-bit pixels feed a float input that the graph does not scale, and no range is chosen.
+  bool needsPixelRange = false;
   /// Whether the input's first dimension counts records. If not, one record's value fills the whole input.
   bool hasRows = true;
   /// Raw bytes whose shape is only a guess are resized if they have this size, which is the usual one.
@@ -42,6 +44,8 @@ struct Fed {
   /// Whether it came from a picture, and whether that was resized.
   bool picture = false;
   bool resized = false;
+  /// Whether it came from pixels of 8 bits, or from raw bytes that may be such.
+  bool bytePixels = false;
   /// Whether the end of a text was left out.
   bool cut = false;
 };

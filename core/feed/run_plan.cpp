@@ -1,19 +1,22 @@
 #include "core/feed/run_plan.h"
 
 #include <algorithm>
+#include <random>
 #include <set>
 
 #include <absl/strings/ascii.h>
 
 #include "core/base/text.h"
-#include "core/dataset/record_reader.h"
+#include "core/dataset/samples.h"
 #include "core/feed/edited_record.h"
+#include "core/graph/graph.h"
+#include "core/graph/pixel_scaling.h"
 #include "core/model/checkpoint.h"
 
 namespace rs {
 namespace {
 
-constexpr std::size_t kBindingSamples = 16;
+constexpr std::size_t kBindingSamples = 48;
 /// Trying a feature may decode it, so one that fails this often in a row is given up.
 constexpr std::size_t kBindingTries = 4;
 constexpr std::size_t kMostBindingPairs = 5000;
@@ -41,6 +44,41 @@ bool isNamedForRecords(const Port& input) {
                              [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
+/// A value that is absent or blank tells nothing of what its feature fits.
+bool hasValues(const Example& example, const std::string& key) {
+  const Feature* feature = example.find(key);
+  if (feature == nullptr) return example.findList(key) != nullptr && !example.findList(key)->steps.empty();
+  return feature->count > 1 ||
+         (feature->count == 1 && (feature->type != FeatureType::Binary || !feature->stringAt(0).empty()));
+}
+
+/// For a list of integers that is read as a picture.
+bool holdsPixelList(const Example& example, const std::string& key, const Readings& readings) {
+  const Feature* feature = example.find(key);
+  if (feature == nullptr || feature->type != FeatureType::Int64 ||
+      readings.read(example, *feature).display != Display::Picture)
+    return false;
+  const Array values = feature->toArray();
+  double highest = 0;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    highest = std::max(highest, values.number(i) < 0 ? 256 : values.number(i));
+  // Lower maxima are those of masks and codes.
+  return highest > 127 && highest <= 255;
+}
+
+BatchSafety safetyOf(const Graph& graph, const RunPlan& plan) {
+  std::vector<BatchInput> inputs;
+  for (const Binding& binding : plan.bindings) {
+    if (binding.source == Binding::Source::Default) continue;
+    BatchInput& input = inputs.emplace_back(BatchInput{binding.input});
+    if (binding.source == Binding::Source::Record) input.kind = BatchInput::Kind::Records;
+    if (binding.source != Binding::Source::Constant || binding.hasRows) continue;
+    input.kind = BatchInput::Kind::Constant;
+    input.value = feedOf(binding, Example(), plan.readings).value_or(Fed()).value;
+  }
+  return batchSafetyOf(graph, inputs, plan.signature.outputs);
+}
+
 class Binder {
  public:
   Binder(RunPlan& plan, std::span<const std::string> samples) : plan_(plan), samples_(samples.begin(), samples.end()) {
@@ -52,7 +90,7 @@ class Binder {
     keys_.assign(keys.begin(), keys.end());
   }
 
-  Status bind(const RunChoices& choices) {
+  Status bind(const RunChoices& choices, const Graph& graph) {
     for (const Port& input : plan_.signature.inputs) {
       if (Status bound = bindAsNamed(plan_.bindings.emplace_back(Binding{input}), choices); !bound) return bound;
     }
@@ -66,7 +104,10 @@ class Binder {
       if (binding.source == Binding::Source::Unbound && !searches) binding.reason = "no feature has its name";
     }
     requireSomeData();
-    return choices.pixelRange ? applyRange(*choices.pixelRange) : Status();
+    if (choices.pixelRange) return applyRange(*choices.pixelRange);
+    for (Binding& binding : plan_.bindings)
+      binding.needsPixelRange = takesBytePixels(binding) && !scalesPixels(graph, binding.input);
+    return {};
   }
 
  private:
@@ -74,8 +115,11 @@ class Binder {
   [[nodiscard]] Result<Fed> trial(const Binding& binding) const {
     Result<Fed> fed = fail("it is absent");
     std::size_t tries = 0;
+    const bool anyValues =
+        std::ranges::any_of(samples_, [&](const Example& each) { return hasValues(each, binding.from); });
     for (const Example& sample : samples_) {
       if (sample.find(binding.from) == nullptr && sample.findList(binding.from) == nullptr) continue;
+      if (anyValues && !hasValues(sample, binding.from)) continue;
       fed = feedOf(binding, sample, plan_.readings);
       if (fed || ++tries == kBindingTries) break;
     }
@@ -90,7 +134,8 @@ class Binder {
     binding.hasRows = binding.input.part == Port::Part::Whole && (!shape || (!shape->empty() && shape->front() <= 1));
     std::vector<std::size_t> sizes;
     for (const Example& sample : samples_) {
-      if (const Feature* feature = sample.find(key)) sizes.push_back(feature->stringAt(0).size());
+      if (const Feature* feature = sample.find(key); feature != nullptr && hasValues(sample, key))
+        sizes.push_back(feature->stringAt(0).size());
     }
     std::ranges::sort(sizes);
     binding.usualSize = sizes.empty() ? 0 : sizes[sizes.size() / 2];
@@ -134,7 +179,7 @@ class Binder {
       considerNoBatch(binding);
       if (const auto near =
               std::ranges::binary_search(keys_, binding.from) ? std::nullopt : nearestName(binding.from, keys_))
-        binding.reason = fmt::format("the first records lack it; the nearest key is {}", ticked(*near));
+        binding.reason = fmt::format("the sampled records lack it; the nearest key is {}", ticked(*near));
     } else if (input.hasDefault) {
       binding.source = Binding::Source::Default;
     }
@@ -195,6 +240,15 @@ class Binder {
     }
   }
 
+  [[nodiscard]] bool takesBytePixels(const Binding& binding) const {
+    if (binding.source != Binding::Source::Feature || !isFloating(binding.input.dtype.value_or(DType::String)))
+      return false;
+    const auto fed = trial(binding);
+    return fed && (fed->bytePixels || std::ranges::any_of(samples_, [&](const Example& sample) {
+                     return holdsPixelList(sample, binding.from, plan_.readings);
+                   }));
+  }
+
   Status applyRange(const PixelRange& range) {
     std::vector<Binding*> pictures;
     std::vector<Binding*> lists;
@@ -202,7 +256,8 @@ class Binder {
       if (binding.source != Binding::Source::Feature || !isFloating(binding.input.dtype.value_or(DType::String)))
         continue;
       const auto fed = trial(binding);
-      if (!fed || fed->value.size() > 1) (fed && fed->picture ? pictures : lists).push_back(&binding);
+      if (!fed || fed->value.size() > 1)
+        ((fed && fed->picture) || takesBytePixels(binding) ? pictures : lists).push_back(&binding);
     }
     for (Binding* binding : pictures.empty() ? lists : pictures) binding->pixelRange = range;
     if (!pictures.empty() || !lists.empty() || !plan_.ready()) return {};
@@ -247,17 +302,48 @@ Status RunPlan::ready() const {
   return fail("nothing is fed to input {}", fmt::join(unbound, "; nor to "));
 }
 
+Status RunPlan::pixelsSettled() const {
+  const auto open = std::ranges::find_if(bindings, &Binding::needsPixelRange);
+  if (open == bindings.end()) return {};
+  return fail("{} holds 8-bit pixels, and the model does not show what range its float input {} expects",
+              ticked(open->from), ticked(open->input.name));
+}
+
+bool RunPlan::takesBatches() const {
+  return signature.batches() && std::ranges::all_of(bindings, [](const Binding& each) {
+           const auto& shape = each.input.shape;
+           return each.source != Binding::Source::Feature ||
+                  (each.hasRows && (!shape || shape->front() == kUnknownSize));
+         });
+}
+
+std::string RunPlan::whyAlone() const {
+  if (batch != 0 || !takesBatches()) return {};
+  if (signature.effects.changesState) return "the model changes its own variables, which are restored for each";
+  if (!signature.effects.writes.empty()) return "the model writes files";
+  return safety.obstacle.empty()
+             ? ""
+             : fmt::format("its op {} may let one record's outputs depend on others", ticked(safety.obstacle));
+}
+
 Result<RunPlan> planRun(const Model& model, const RunChoices& choices, std::span<const std::string> samples,
                         Readings readings) {
   auto signature = chosenSignature(model, choices);
   if (!signature) return fail(signature);
   RunPlan plan{.signature = std::move(*signature), .readings = std::move(readings)};
-  if (const Status bound = Binder(plan, samples).bind(choices); !bound) return fail(bound);
+  if (const Status bound = Binder(plan, samples).bind(choices, *model.graph); !bound) return fail(bound);
+  plan.safety = safetyOf(*model.graph, plan);
+  plan.batch = choices.batch;
+  plan.ops = opsUsedBy(model.graph->meta());
+  plan.opLibraries = model.opLibraries;
   return plan;
 }
 
 Result<RunPlan> planRun(const Model& model, const RunChoices& choices, const Dataset& dataset, Readings readings) {
-  return planRun(model, choices, firstPayloads(dataset, kBindingSamples), std::move(readings));
+  std::vector<std::string> samples = sampledPayloads(dataset, kBindingSamples);
+  // A feature is given up after a few tries, which must not all fall on the start of sorted data.
+  std::ranges::shuffle(samples, std::mt19937(kBindingSamples));
+  return planRun(model, choices, samples, std::move(readings));
 }
 
 Result<TextRun> planTextRun(const Model& model, const RunChoices& choices, std::string_view text) {

@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "core/feed/binding.h"
+#include "core/graph/batch_safety.h"
 #include "core/model/model.h"
 
 namespace rs {
@@ -15,6 +16,7 @@ class Dataset;
 struct RunChoices {
   /// What `features` has for an input that takes the serialized record.
   static constexpr std::string_view kWholeRecord = "@record";
+  static constexpr std::size_t kMaxBatch = 65'536;
 
   std::string signature;
   std::vector<std::string> fetches;
@@ -23,6 +25,8 @@ struct RunChoices {
   std::map<std::string, std::string> constants;
   /// For the float inputs that get pictures, or if none does, those that get several values.
   std::optional<PixelRange> pixelRange;
+  /// Records a call, whether or not that is safe. With 0, they share calls only where it changes no output.
+  std::size_t batch = 0;
 
   /// The inputs named here.
   [[nodiscard]] std::vector<std::string> inputs() const;
@@ -35,16 +39,28 @@ struct RunPlan {
   /// One for each of those inputs.
   std::vector<Binding> bindings;
   Readings readings;
+  BatchSafety safety;
+  /// As in `RunChoices`.
+  std::size_t batch = 0;
+  /// What TensorFlow must know to load the model, and the libraries that add to it.
+  std::vector<std::string> ops;
+  std::vector<Path> opLibraries;
 
   /// Fails, naming them, if inputs are unbound.
   [[nodiscard]] Status ready() const;
+  /// Fails, naming it, if an input `needsPixelRange`.
+  [[nodiscard]] Status pixelsSettled() const;
+  /// Whether the inputs, as they are bound, have room for several records.
+  [[nodiscard]] bool takesBatches() const;
+  /// Why records that the signature could take together are run one at a time, to follow "because". Or empty.
+  [[nodiscard]] std::string whyAlone() const;
 };
 
 /// Binds what `choices` leave open to the feature of the same name, or else the only one that fits the sample records.
 /// An input with no such feature stays unbound. These decode pictures, so they are not for the UI thread.
 Result<RunPlan> planRun(const Model& model, const RunChoices& choices, std::span<const std::string> samples,
                         Readings readings);
-/// Samples the dataset's first records.
+/// Samples records from all over the dataset.
 Result<RunPlan> planRun(const Model& model, const RunChoices& choices, const Dataset& dataset, Readings readings);
 
 /// Typed text as a record, and the plan that feeds it.

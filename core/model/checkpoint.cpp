@@ -5,6 +5,7 @@
 #include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/graph/graph.h"
+#include "core/model/assets.h"
 #include "core/model/model_folder.h"
 
 namespace rs {
@@ -15,14 +16,6 @@ Result<tf::MetaGraph> unpinnedGraph(const Model& checkpoint) {
   if (!meta) return meta;
   for (tf::NodeDef& node : *meta->mutable_graph_def()->mutable_node()) node.clear_device();
   return meta;
-}
-
-std::vector<std::string> tableInitializers(const tf::MetaGraph& meta) {
-  const auto found = meta.collection_def().find("table_initializer");
-  if (found == meta.collection_def().end()) return {};
-  std::vector<std::string> names;
-  for (const std::string& name : found->second.node_list().value()) names.push_back(name.substr(0, name.find(':')));
-  return names;
 }
 
 void writeDeclaredShape(tf::TensorShape& declared, const std::optional<Shape>& shape) {
@@ -56,8 +49,34 @@ Status fixInput(tf::GraphDef& graph, const Port& input, const Array& value) {
   return {};
 }
 
-void initializeTablesOnLoad(tf::MetaGraph& meta) {
-  const std::vector<std::string> initializers = tableInitializers(meta);
+/// Lists the files as assets, whose paths a loader feeds in place of those in the graph. Gives each one's source by its
+/// name.
+std::map<std::string, Path> declareAssets(tf::MetaGraph& meta, const std::map<std::string, Path>& assets) {
+  meta.clear_asset_file_def();
+  meta.mutable_collection_def()->erase("saved_model_assets");
+  std::map<std::string, Path> sources;
+  for (const auto& [tensor, file] : assets) {
+    std::string name = file.filename();
+    for (int copy = 2; sources.try_emplace(name, file).first->second != file; ++copy)
+      name = fmt::format("{}_{}", copy, file.filename().string());
+    tf::Asset& asset = *meta.add_asset_file_def();
+    asset.mutable_tensor_info()->set_name(tensor);
+    asset.set_filename(name);
+  }
+  return sources;
+}
+
+Status copyAssets(const std::map<std::string, Path>& sources, const Path& folder) {
+  for (const auto& [name, source] : sources) {
+    std::error_code error;
+    create_directories(folder, error);
+    if (error || !copy_file(source, folder / name, error))
+      return fail("cannot copy {}: {}", source.string(), error.message());
+  }
+  return {};
+}
+
+void initializeTablesOnLoad(tf::MetaGraph& meta, const std::vector<std::string>& initializers) {
   if (initializers.empty()) return;
   tf::NodeDef& node = *meta.mutable_graph_def()->add_node();
   node.set_name("recordscope_init_tables");
@@ -112,31 +131,32 @@ Result<tf::MetaGraph> readMetaGraph(const Path& file) {
               content->empty() ? "empty" : "cut short, damaged or of another format");
 }
 
-Result<Restoration> restorationOf(const Model& checkpoint) {
+Result<std::string> restorableGraph(const Model& checkpoint) {
   const auto meta = unpinnedGraph(checkpoint);
   if (!meta) return fail(meta);
   // The oldest checkpoints keep their weights in one file, named as the prefix.
   if (std::error_code ignored; meta->has_saver_def() && !exists(checkpoint.path(), ignored)) {
     if (const auto endings = weightEndings(checkpoint); !endings) return fail(endings);
   }
-  return Restoration{meta->graph_def().SerializeAsString(), meta->saver_def().filename_tensor_name(),
-                     meta->saver_def().restore_op_name()};
+  return meta->graph_def().SerializeAsString();
 }
 
-TableSetup tableSetupOf(const Model& model) {
+Result<TableSetup> tableSetupOf(const Model& model) {
   const tf::MetaGraph& meta = model.graph->meta();
-  if (model.kind == Model::Kind::Checkpoint) return {tableInitializers(meta)};
+  if (model.kind == Model::Kind::Checkpoint)
+    return checkpointAssets(model).map(
+        [&](const auto& assets) { return TableSetup{tableInitializers(*model.graph), assets}; });
   const auto& collections = meta.collection_def();
   if (meta.signature_def().contains("__saved_model_init_op") || collections.contains("saved_model_main_op") ||
       collections.contains("legacy_init_op"))
-    return {};
+    return TableSetup();
   std::vector<tf::Asset> assets(meta.asset_file_def().begin(), meta.asset_file_def().end());
   if (const auto listed = collections.find("saved_model_assets"); listed != collections.end()) {
     for (const auto& packed : listed->second.any_list().value()) {
       if (tf::Asset asset; asset.ParseFromString(packed.value())) assets.push_back(std::move(asset));
     }
   }
-  TableSetup setup{tableInitializers(meta)};
+  TableSetup setup{tableInitializers(*model.graph)};
   for (const tf::Asset& asset : assets)
     setup.assets[asset.tensor_info().name()] = model.folder / "assets" / Path(asset.filename()).filename();
   return setup;
@@ -147,6 +167,8 @@ Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
                         const std::stop_token& stop) {
   if (checkpoint.kind != Model::Kind::Checkpoint) return fail("{} is a SavedModel already", checkpoint.folder.string());
   if (signature.outputs.empty()) return fail("the checkpoint has no likely outputs; name the tensors to fetch");
+  const auto tables = tableSetupOf(checkpoint);
+  if (!tables) return fail(tables);
   std::error_code ignored;
   create_directories((folder / "").parent_path().parent_path(), ignored);
   const auto target = OutputFolder::create(folder);
@@ -167,7 +189,9 @@ Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
       declarePort(*served.mutable_inputs(), input);
     }
   }
-  initializeTablesOnLoad(*meta);
+  initializeTablesOnLoad(*meta, tables->initializers);
+  if (Status copied = copyAssets(declareAssets(*meta, tables->assets), (*target)->temporary() / "assets"); !copied)
+    return copied;
   tf::SavedModel saved;
   saved.set_saved_model_schema_version(1);
   *saved.add_meta_graphs() = std::move(*meta);

@@ -13,16 +13,8 @@ class MetaGraph;
 
 Result<tf::MetaGraph> readMetaGraph(const Path& file);
 
-/// How a session is brought to the checkpoint's state.
-struct Restoration {
-  /// A GraphDef that is pinned to no device.
-  std::string graph;
-  /// Feed the prefix to the one and run the other; both are empty if the graph has no variables.
-  std::string prefixTensor;
-  std::string restoreOp;
-};
-
-Result<Restoration> restorationOf(const Model& checkpoint);
+/// A GraphDef that is pinned to no device. Fails if the weights are missing.
+Result<std::string> restorableGraph(const Model& checkpoint);
 
 /// How lookup tables are filled where loading does not do it: in a checkpoint, or a SavedModel with no op to start it.
 struct TableSetup {
@@ -31,10 +23,11 @@ struct TableSetup {
   std::map<std::string, Path> assets;
 };
 
-TableSetup tableSetupOf(const Model& model);
+Result<TableSetup> tableSetupOf(const Model& model);
 
 /// Writes a SavedModel whose `serving_default` is `signature`, with the inputs in `constants` fixed at those values.
-/// The folder must be new or empty. After a failure or a stop, nothing is left behind.
+/// Vocabulary files become its assets. The folder must be new or empty. After a failure or a stop, nothing is left
+/// behind.
 Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
                         const std::map<std::string, Array>& constants, const Path& folder,
                         const std::stop_token& stop = {});

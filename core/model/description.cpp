@@ -34,7 +34,7 @@ void writeSignatureMembers(JsonWriter& json, const Signature& signature) {
     writeFeatureSpecs(json.key("parses_lists"), parsing.spec, true);
   json.key("defaults").beginObject();
   for (const auto& [key, value] : parsing.defaults) writeValues(json.key(key), value);
-  json.endObject().field("batches", signature.batches());
+  json.endObject().field("batches", signature.batches()).key("writes").list(signature.effects.writes);
 }
 
 std::string elementCode(const Array& values, std::size_t index) {

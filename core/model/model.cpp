@@ -1,12 +1,14 @@
 #include "core/model/model.h"
 
 #include <algorithm>
+#include <set>
 
 #include <absl/strings/str_join.h>
 
 #include "core/base/text.h"
 #include "core/graph/graph.h"
 #include "core/graph/training_graph.h"
+#include "core/model/assets.h"
 #include "core/model/checkpoint.h"
 #include "core/model/model_folder.h"
 #include "core/proto/text_format.h"
@@ -88,7 +90,17 @@ void markComputedInputs(const Graph& graph, std::vector<Port>& inputs) {
   }
 }
 
-Result<std::vector<Signature>> signaturesOf(const Graph& graph, Model::Kind kind) {
+Effects signatureEffects(const Model& model, const Signature& signature) {
+  Effects effects = effectsOf(model.graph->meta(), signature.outputs, signature.inputs);
+  std::set<std::string> writes(effects.writes.begin(), effects.writes.end());
+  writes.insert(model.loadWrites.begin(), model.loadWrites.end());
+  effects.writes.assign(writes.begin(), writes.end());
+  return effects;
+}
+
+Result<std::vector<Signature>> signaturesOf(const Model& model) {
+  const Graph& graph = *model.graph;
+  const Model::Kind kind = model.kind;
   // Each costs a walk of the graph.
   constexpr std::size_t kMostSignatures = 1000;
   std::vector<Signature> signatures;
@@ -105,6 +117,7 @@ Result<std::vector<Signature>> signaturesOf(const Graph& graph, Model::Kind kind
   for (Signature& each : signatures) {
     if (kind == Model::Kind::SavedModel) markComputedInputs(graph, each.inputs);
     each.parsing = findParsing(graph, each.inputs, each.outputs);
+    each.effects = signatureEffects(model, each);
   }
   std::ranges::sort(signatures, {}, &Signature::name);
   return signatures;
@@ -152,6 +165,12 @@ std::string portNames(std::span<const Port> ports) {
   return tickedNames(ports);
 }
 
+std::string opsText(std::span<const std::string> ops) {
+  std::vector<Port> named;
+  for (const std::string& op : ops) named.push_back({op});
+  return (ops.size() == 1 ? "the op " : "the ops ") + portNames(named);
+}
+
 const Port* Signature::recordInput() const {
   const auto found = std::ranges::find(inputs, parsing.input, &Port::name);
   return parsing.input.empty() || found == inputs.end() ? nullptr : &*found;
@@ -179,10 +198,37 @@ Result<Model> Model::open(const Path& path) {
   if (!meta) return fail(meta);
   model.tags.assign(meta->meta_info_def().tags().begin(), meta->meta_info_def().tags().end());
   model.graph = std::make_shared<Graph>(std::move(*meta));
-  auto signatures = signaturesOf(*model.graph, model.kind);
+  model.loadWrites = writesOnLoad(model.graph->meta());
+  auto signatures = signaturesOf(model);
   if (!signatures) return fail(signatures);
   model.signatures = std::move(*signatures);
   return model;
+}
+
+Status Model::permits(std::span<const std::string> writes) const {
+  if (writes.empty() || allowWrites) return {};
+  return fail("the model writes or deletes files, with {}, so it is not run unless you allow that", opsText(writes));
+}
+
+std::vector<Path> Model::files() const {
+  std::vector<Path> all = opLibraries;
+  all.push_back(file);
+  const auto addFilesIn = [&](const Path& top, const std::string& prefix) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(top, error), end; entry != end; entry.increment(error)) {
+      if (entry->path().filename().native().starts_with(prefix)) all.push_back(entry->path());
+    }
+  };
+  if (kind == Kind::SavedModel) {
+    all.push_back(folder / "fingerprint.pb");
+    for (const char* part : {"variables", "assets", "assets.extra"}) addFilesIn(folder / part, "");
+    return all;
+  }
+  all.insert(all.end(), {folder / "checkpoint", path()});
+  for (const char* ending : {".index", ".data-"}) addFilesIn(folder, file.stem().string() + ending);
+  for (const auto& [tensor, asset] : checkpointAssets(*this).value_or(std::map<std::string, Path>()))
+    all.push_back(asset);
+  return all;
 }
 
 Path Model::path() const {
@@ -220,6 +266,7 @@ Result<Signature> Model::narrowed(std::string_view name, std::span<const std::st
   if (Parsing parsing = findParsing(*graph, chosen->inputs, chosen->outputs);
       kind == Kind::Checkpoint || !parsing.input.empty())
     chosen->parsing = std::move(parsing);
+  chosen->effects = signatureEffects(*this, *chosen);
   return chosen;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/files.h"
+#include "core/graph/effects.h"
 #include "core/graph/parsing.h"
 
 namespace rs {
@@ -18,6 +19,8 @@ struct Signature {
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   Parsing parsing;
+  /// Its `writes` include those of loading the model.
+  Effects effects;
 
   /// The input that the graph parses as records, or null.
   [[nodiscard]] const Port* recordInput() const;
@@ -45,6 +48,10 @@ struct Model {
   [[nodiscard]] Result<Signature> narrowed(std::string_view name, std::span<const std::string> fetches,
                                            std::span<const std::string> fed = {}) const;
 
+  /// Fails, naming them, if there are such ops and the user has not agreed.
+  [[nodiscard]] Status permits(std::span<const std::string> writes) const;
+  /// The graph's file, the weights, the assets and the op libraries, as far as they exist. Looks at the disk.
+  [[nodiscard]] std::vector<Path> files() const;
   /// What to give `open` for this very model: the folder, or a checkpoint's prefix.
   [[nodiscard]] Path path() const;
 
@@ -62,10 +69,17 @@ struct Model {
   std::filesystem::file_time_type modified;
   /// Libraries of custom ops, which the user has chosen, to load before the model.
   std::vector<Path> opLibraries;
+  /// The ops that write or delete files while the model is loaded.
+  std::vector<std::string> loadWrites;
+  /// Whether the user has agreed to that, and to what its signatures write.
+  bool allowWrites = false;
   std::shared_ptr<const Graph> graph;
 
   bool operator==(const Model&) const = default;
 };
+
+/// "the op `WriteFile`", "the ops `A`, `B`".
+std::string opsText(std::span<const std::string> ops);
 
 /// "`a`, `b`", and past the first few, how many more.
 std::string portNames(std::span<const Port> ports);

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
+
+#include "core/predict/batch_groups.h"
 
 namespace rs {
 namespace {
 
-/// A batch of N may give N rows by chance; this many records in a row, each alone, do not give one row by chance.
-constexpr std::size_t kTrialRecords = 16;
+/// This many records are checked at the start of a run, and then one in so many.
+constexpr std::size_t kFirstSpotChecks = 16;
+constexpr std::size_t kRecordsPerSpotCheck = 512;
 constexpr std::size_t kMaxRejectionBytes = 1000;
 
 bool hasRowCount(const Array& array, std::size_t rows) {
@@ -52,17 +56,29 @@ BatchRunner::BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop)
     : worker_(worker), plan_(std::move(plan)), stop_(std::move(stop)) {}
 
 Status BatchRunner::run(Batch& batch) {
-  std::vector<std::size_t> positions;
+  const bool grouped = plan_.safe && plan_.forcedBatch == 0;
+  std::map<Shape, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < batch.predictions.size(); ++i) {
-    if (!batch.predictions[i].error) positions.push_back(i);
+    if (!batch.predictions[i].error) groups[grouped ? batch.keys[i] : Shape()].push_back(i);
   }
-  return runSome(batch, positions);
+  for (const auto& [key, group] : groups) {
+    const std::size_t size = plan_.forcedBatch != 0 ? plan_.forcedBatch : group.size();
+    for (std::size_t first = 0; first < group.size(); first += size) {
+      if (Status ran = runSome(batch, std::span(group).subspan(first, std::min(size, group.size() - first))); !ran)
+        return ran;
+    }
+  }
+  return {};
+}
+
+bool BatchRunner::mayShareCalls() const {
+  // A record that runs alone first shows which form the model takes.
+  return plan_.forms.front().batches && splits_ && (plan_.forcedBatch != 0 || (plan_.safe && successes_ > 0));
 }
 
 Status BatchRunner::runSome(Batch& batch, std::span<const std::size_t> positions) {
   for (; !positions.empty(); positions = positions.subspan(1)) {
-    const bool trusted = successes_ >= kTrialRecords && plan_.forms.front().batches && oneRowEach_;
-    if (trusted && positions.size() > 1) return runTogether(batch, positions);
+    if (mayShareCalls() && positions.size() > 1) return runTogether(batch, positions);
     if (Status ran = runAlone(batch, positions.front()); !ran) return ran;
   }
   return {};
@@ -87,7 +103,7 @@ Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
       } else if (form.copies > 1 && hasRowCount(value, form.copies)) {
         value = rowOf(value, 0);
       } else {
-        oneRowEach_ = false;
+        splits_ = false;
       }
       prediction.outputs.push_back({plan_.outputs[i].name, std::move(value)});
     }
@@ -102,7 +118,7 @@ Status BatchRunner::runTogether(Batch& batch, std::span<const std::size_t> posit
   // A graph that loops over its records, as one that decodes them does, keeps only one core busy.
   constexpr std::size_t kFewestSplit = 256;
   const std::vector<std::span<const std::size_t>> pieces = callsFor(positions);
-  const Parts parts = positions.size() >= kFewestSplit ? Parts(pieces) : Parts(&positions, 1);
+  const Parts parts = positions.size() >= kFewestSplit && plan_.forcedBatch == 0 ? Parts(pieces) : Parts(&positions, 1);
   const auto reply = call(plan_.forms.front(), batch, parts);
   if (!reply) return fail(reply);
   if (reply->code != protocol::kOk) {
@@ -114,13 +130,37 @@ Status BatchRunner::runTogether(Batch& batch, std::span<const std::size_t> posit
 
   const std::size_t outputs = plan_.outputs.size();
   for (std::size_t i = 0; i < reply->values.size(); ++i)
-    oneRowEach_ &= hasRowCount(reply->values[i], parts[i / outputs].size());
-  if (!oneRowEach_) return runSome(batch, positions);
+    splits_ &= hasRowCount(reply->values[i], parts[i / outputs].size());
+  if (!splits_) return runSome(batch, positions);
   for (std::size_t i = 0; i < reply->values.size(); ++i) {
     for (std::size_t row = 0; const std::size_t position : parts[i / outputs])
       batch.predictions[position].outputs.push_back({plan_.outputs[i % outputs].name, rowOf(reply->values[i], row++)});
   }
-  return {};
+  if (successes_++ == 0) plan_.forms.resize(1);
+  return plan_.forcedBatch == 0 ? spotCheck(batch, positions) : Status();
+}
+
+Status BatchRunner::spotCheck(Batch& batch, std::span<const std::size_t> positions) {
+  constexpr std::size_t kFirstChecksPerCall = 4;
+  uncheckedRecords_ += positions.size();
+  const std::size_t due =
+      spotChecks_ < kFirstSpotChecks ? kFirstChecksPerCall : uncheckedRecords_ / kRecordsPerSpotCheck;
+  for (std::size_t i = 0; i < std::min(due, positions.size()) && splits_; ++i) {
+    const std::size_t position = positions[random_() % positions.size()];
+    Prediction& prediction = batch.predictions[position];
+    std::vector<NamedArray> together = std::exchange(prediction.outputs, {});
+    if (Status ran = runAlone(batch, position); !ran) return ran;
+    splits_ &= !prediction.error && sameOutputs(prediction.outputs, together);
+    prediction.outputs = std::move(together);
+    prediction.error.reset();
+    ++spotChecks_;
+    uncheckedRecords_ = 0;
+  }
+  doubts_ = !splits_ && acceptedBatch_;
+  acceptedBatch_ |= splits_;
+  if (splits_) return {};
+  for (const std::size_t position : positions) batch.predictions[position].outputs.clear();
+  return runSome(batch, positions);
 }
 
 Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batch& batch, Parts parts) {
@@ -131,6 +171,7 @@ Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batc
     protocol::Run& request = requests.emplace_back(protocol::Run{.feeds = std::move(*feeds)});
     for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
   }
+  if (const Status reset = plan_.changesState ? worker_.reset(stop_) : Status(); !reset) return fail(reset);
   auto reply = worker_.runSideBySide(requests, stop_);
   if (!reply) return reply;
   // A model without its variables loads, and then fails in this way on every record.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <random>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -17,6 +18,8 @@ struct Batch {
   std::vector<std::string> payloads;
   /// What each record's features were turned into.
   std::vector<std::vector<Array>> values;
+  /// Only records with equal keys share a call.
+  std::vector<Shape> keys;
   std::vector<Prediction> predictions;
 };
 
@@ -40,21 +43,32 @@ struct CallPlan {
   /// Tried in turn until one has worked.
   std::vector<Form> forms;
   std::vector<Port> outputs;
+  /// Whether the graph is known to keep the records of a batch apart.
+  bool safe = false;
+  /// If not 0, the size of batches that are made even if it is not.
+  std::size_t forcedBatch = 0;
+  /// Whether the model is reset before each call.
+  bool changesState = false;
 };
 
-/// Rows are shared out only while the model has given exactly one row of every output for each record, first for
-/// several records run alone, then for each batch. Otherwise each record runs alone and gets its call's whole outputs.
+/// Records share a call only if the plan is safe, each gets exactly one row of every output, and spot checks against
+/// running alone agree. Otherwise each record runs alone and gets its call's whole outputs.
 class BatchRunner {
  public:
   BatchRunner(Worker& worker, CallPlan plan, std::stop_token stop);
 
-  /// Fills in, in order, each prediction that has no error yet. A failure is not a record's rejection, and ends that.
+  /// Fills in each prediction that has no error yet. A failure is not a record's rejection, and ends that.
   Status run(Batch& batch);
+  /// Whether a spot check failed after the outputs of earlier batches had been accepted.
+  [[nodiscard]] bool doubtsEarlierBatches() const { return doubts_; }
 
  private:
+  [[nodiscard]] bool mayShareCalls() const;
   Status runSome(Batch& batch, std::span<const std::size_t> positions);
   Status runAlone(Batch& batch, std::size_t position);
   Status runTogether(Batch& batch, std::span<const std::size_t> positions);
+  /// Runs some of these records again alone. If one differs, they all are, and so is every later record.
+  Status spotCheck(Batch& batch, std::span<const std::size_t> positions);
   /// Positions in a batch, for each of the calls that go side by side.
   using Parts = std::span<const std::span<const std::size_t>>;
   Result<protocol::Reply> call(const CallPlan::Form& form, const Batch& batch, Parts parts);
@@ -63,7 +77,13 @@ class BatchRunner {
   CallPlan plan_;
   std::stop_token stop_;
   std::size_t successes_ = 0;
-  bool oneRowEach_ = true;
+  /// Cleared by the first sign that outputs do not split by record.
+  bool splits_ = true;
+  bool acceptedBatch_ = false;
+  bool doubts_ = false;
+  std::size_t spotChecks_ = 0;
+  std::size_t uncheckedRecords_ = 0;
+  std::minstd_rand random_;
 };
 
 }  // namespace rs

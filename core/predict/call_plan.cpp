@@ -83,7 +83,11 @@ CallPlan::Form formOf(const RunPlan& plan, const Shape& anyRankRecords) {
 }  // namespace
 
 CallPlan planCalls(const RunPlan& plan) {
-  CallPlan calls{.forms = {formOf(plan, {kUnknownSize})}, .outputs = plan.signature.outputs};
+  CallPlan calls{.forms = {formOf(plan, {kUnknownSize})},
+                 .outputs = plan.signature.outputs,
+                 .safe = plan.safety.obstacle.empty() && plan.whyAlone().empty(),
+                 .forcedBatch = plan.batch,
+                 .changesState = plan.signature.effects.changesState};
   // An input of unknown rank may feed ParseExample, which needs a vector, or ParseSingleExample, which needs a scalar.
   const auto isOpen = [](const Binding& each) { return each.source == Binding::Source::Record && !each.input.shape; };
   if (std::ranges::any_of(plan.bindings, isOpen)) calls.forms.push_back(formOf(plan, {}));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/dataset/record_reader.h"
+#include "core/predict/batch_groups.h"
 #include "core/predict/call_plan.h"
 
 namespace rs {
@@ -44,18 +45,20 @@ class BatchFiller {
     Prediction& prediction = batch.predictions.emplace_back(Prediction{.record = record.number});
     std::vector<Array>& values = batch.values.emplace_back();
     std::string& payload = batch.payloads.emplace_back();
+    Shape& key = batch.keys.emplace_back();
     if (record.damage != nullptr) {
       prediction.error = "the record " + damageText(*record.damage);
       return 0;
     }
     if (takesRecords_) payload = record.payload;
-    if (takesFeatures_ || label_) example_.parse(record.payload);
+    if (takesFeatures_ || label_ || !plan_.safety.equalLengths.empty()) example_.parse(record.payload);
     if (const Feature* label = label_ ? example_.find(*label_) : nullptr) prediction.label = label->toArray();
     if (auto made = featureValues(plan_, example_)) {
       values = std::move(*made);
     } else {
       prediction.error = made.error().message;
     }
+    key = batchKeyOf(example_, plan_.safety.equalLengths, values);
     std::size_t bytes = record.payload.size();
     for (const Array& value : values) bytes += value.data.size();
     return bytes;
@@ -76,13 +79,18 @@ class BatchFiller {
 /// While its caller reads one batch, the model runs the one before, and the sink takes the one before that.
 class PredictionPipeline {
  public:
-  PredictionPipeline(BatchFiller filler, BatchRunner runner, const PredictionSink& sink)
-      : filler_(std::move(filler)), runner_(std::move(runner)), sink_(sink) {}
+  PredictionPipeline(BatchFiller filler, BatchRunner runner, std::size_t forcedBatch, const PredictionSink& sink)
+      : filler_(std::move(filler)),
+        runner_(std::move(runner)),
+        multiple_(std::max<std::size_t>(forcedBatch, 1)),
+        sink_(sink) {}
 
   /// False once the run has failed.
   bool add(const Record& record) {
     bytes_ += filler_.add(filling_, record);
-    if (filling_.payloads.size() >= recordLimit_ * scale() || bytes_ >= kUsualBatchBytes * scale()) submit();
+    const std::size_t records = filling_.payloads.size();
+    if ((records >= recordLimit_ * scale() || bytes_ >= kUsualBatchBytes * scale()) && records % multiple_ == 0)
+      submit();
     return status_.has_value();
   }
 
@@ -92,6 +100,9 @@ class PredictionPipeline {
     if (delivering_.valid()) delivering_.get();
     return status_;
   }
+
+  /// For after `finish`.
+  [[nodiscard]] const BatchRunner& runner() const { return runner_; }
 
  private:
   [[nodiscard]] std::size_t scale() const {
@@ -125,6 +136,7 @@ class PredictionPipeline {
 
   BatchFiller filler_;
   BatchRunner runner_;
+  std::size_t multiple_;
   const PredictionSink& sink_;
   Batch filling_;
   std::size_t bytes_ = 0;
@@ -138,6 +150,12 @@ class PredictionPipeline {
   std::future<Status> running_;
 };
 
+Status mayRun(const Model& model, const RunPlan& plan) {
+  return plan.ready().and_then([&] { return model.permits(plan.signature.effects.writes); }).and_then([&] {
+    return plan.pixelsSettled();
+  });
+}
+
 /// Holds nothing after a stop.
 std::unique_lock<std::mutex> waitForTurn(std::mutex& turn, const std::stop_token& stop) {
   std::unique_lock lock(turn, std::defer_lock);
@@ -150,24 +168,30 @@ std::unique_lock<std::mutex> waitForTurn(std::mutex& turn, const std::stop_token
 Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
                       const std::stop_token& stop) {
   const RunPlan& plan = request.plan;
-  if (Status ready = plan.ready(); !ready) return ready;
+  if (Status ready = mayRun(request.model, plan); !ready) return ready;
   const auto turn = waitForTurn(turn_, stop);
   if (!turn) return fail("cancelled");
   if (Status loaded = worker_.load(request.model, stop); !loaded) return loaded;
 
-  PredictionPipeline pipeline(BatchFiller(plan, request.label), BatchRunner(worker_, planCalls(plan), stop), sink);
+  PredictionPipeline pipeline(BatchFiller(plan, request.label), BatchRunner(worker_, planCalls(plan), stop), plan.batch,
+                              sink);
   const Status read = RecordReader(dataset, stop)
                           .forEach(request.records.within({0, dataset.recordCount()}), [&](const Record& record) {
                             return !stop.stop_requested() && pipeline.add(record);
                           });
   const Status ran = pipeline.finish();
   if (stop.stop_requested()) return fail("cancelled");
+  if (request.warn && pipeline.runner().doubtsEarlierBatches()) {
+    request.warn(
+        "a record got other outputs alone than in its batch, so the rest were run alone, but earlier records were "
+        "not; a batch size of 1 runs them all alone");
+  }
   return ran ? read : ran;
 }
 
 Result<Prediction> Predictor::runOne(const Model& model, const RunPlan& plan, Bytes payload,
                                      const std::stop_token& stop) {
-  if (const Status ready = plan.ready(); !ready) return fail(ready);
+  if (const Status ready = mayRun(model, plan); !ready) return fail(ready);
   Batch batch;
   BatchFiller(plan, {}).add(batch, {.payload = payload});
   const auto turn = waitForTurn(turn_, stop);
@@ -185,6 +209,11 @@ Status Predictor::load(const Model& model, const std::stop_token& stop) {
 
 void Predictor::unload(const std::stop_token& stop) {
   if (const auto turn = waitForTurn(turn_, stop)) worker_.unload();
+}
+
+std::uint64_t Predictor::calls() {
+  const std::scoped_lock turn(turn_);
+  return worker_.calls();
 }
 
 std::optional<int> Predictor::workerProcessId() {

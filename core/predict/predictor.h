@@ -22,6 +22,8 @@ struct PredictionRequest {
   RunPlan plan;
   /// The key of a feature to copy into each prediction as its label.
   std::optional<std::string> label;
+  /// Told, on any thread, if predictions that were delivered turn out to be in doubt.
+  std::function<void(const std::string&)> warn;
 };
 
 /// Gets each batch in record order, one call at a time, on any thread, and never after `run` has returned.
@@ -30,8 +32,9 @@ using PredictionSink = std::function<void(std::vector<Prediction>)>;
 class Predictor {
  public:
   /// Loads the model if need be, and blocks until every record has a prediction. A record that is damaged, or that
-  /// the model rejects, gets its own error. The run itself fails if TensorFlow is missing, the model does not load, the
-  /// worker dies, or a stop is requested; what was delivered by then stands. A stop kills the worker even if it hangs.
+  /// the model rejects, gets its own error. The run itself fails if the model writes files unasked, TensorFlow is
+  /// missing, the model does not load, the worker dies, or a stop is requested; what was delivered by then stands. A
+  /// stop kills the worker even if it hangs.
   Status run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
              const std::stop_token& stop = {});
 
@@ -45,6 +48,9 @@ class Predictor {
 
   /// Of the live worker, if there is one. Waits for a run to end.
   [[nodiscard]] std::optional<int> workerProcessId();
+
+  /// How often a model has been called. Waits for a run to end.
+  [[nodiscard]] std::uint64_t calls();
 
  private:
   std::mutex turn_;

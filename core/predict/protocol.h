@@ -16,11 +16,12 @@ namespace rs::protocol {
 
 /// Where the worker finds its socket. A message on it is a 64-bit size and that many bytes.
 inline constexpr int kSocket = 3;
-inline constexpr std::uint32_t kVersion = 3;
+inline constexpr std::uint32_t kVersion = 4;
 
 /// A request is its kind, then the struct of that name; or for `Import` a GraphDef, and for `AddOps` a library's path.
-/// `Run` takes a list of runs, which go two at a time. Each request gets one `Reply`.
-enum class Kind : std::uint8_t { Start, Load, Run, Import, AddOps };
+/// `Run` takes a list of runs, which go two at a time. Each request gets one `Reply`. That of `ListOps` has a
+/// serialized OpList for its message.
+enum class Kind : std::uint8_t { Start, Load, Run, Import, AddOps, ListOps };
 
 struct Start {
   std::uint32_t version = kVersion;

@@ -1,5 +1,6 @@
 #include "core/predict/worker.h"
 
+#include "core/graph/graph.h"
 #include "core/model/checkpoint.h"
 #include "core/predict/library.h"
 #include "core/predict/worker_process.h"
@@ -33,10 +34,14 @@ Worker::Worker() = default;
 Worker::~Worker() = default;
 
 Status Worker::load(const Model& model, const std::stop_token& stop) {
+  if (Status allowed = model.permits(model.loadWrites); !allowed) return allowed;
   const auto identity = [](const Model& each) { return std::tie(each.file, each.modified, each.opLibraries); };
   if (loaded_ && identity(*loaded_) == identity(model) && processId()) return {};
   unload();
-  Status ready = start(model, stop).and_then([&] {
+  // What is known of its ops would be about another graph.
+  if (std::error_code ignored; last_write_time(model.file, ignored) != model.modified)
+    return fail("{} has changed or gone since it was read; choose the model again", model.file.string());
+  Status ready = start(model.opLibraries, stop).and_then([&] {
     if (model.kind == Model::Kind::Checkpoint) return restore(model, stop);
     return demand(protocol::encode(protocol::Kind::Load, protocol::Load{model.folder, model.tags}), model.folder, stop);
   });
@@ -54,14 +59,36 @@ void Worker::unload() {
   process_.reset();
 }
 
-Status Worker::start(const Model& model, const std::stop_token& stop) {
+Status Worker::reset(const std::stop_token& stop) {
+  if (!loaded_) return fail("no model is loaded");
+  const Model model = *loaded_;
+  if (!model.graph->meta().saver_def().restore_op_name().empty()) return restoreWeights(model, stop);
+  unload();
+  return load(model, stop);
+}
+
+Result<std::vector<std::string>> Worker::registeredOps(std::span<const Path> opLibraries, const std::stop_token& stop) {
+  unload();
+  const auto reply =
+      start(opLibraries, stop).and_then([&] { return ask(protocol::encode(protocol::Kind::ListOps), stop); });
+  if (!reply) return fail(reply);
+  tf::OpList list;
+  if (reply->code != protocol::kOk || !list.ParseFromString(reply->message))
+    return fail("TensorFlow did not list its ops");
+  std::vector<std::string> names;
+  for (const tf::OpDef& op : list.op()) names.push_back(op.name());
+  std::ranges::sort(names);
+  return names;
+}
+
+Status Worker::start(std::span<const Path> opLibraries, const std::stop_token& stop) {
   const Result<Path> library = findTensorFlow();
   if (!library) return fail(library);
   auto started = WorkerProcess::start();
   if (!started) return fail(started);
   process_ = std::move(*started);
   Status ready = demand(protocol::encode(protocol::Kind::Start, protocol::Start{.library = *library}), *library, stop);
-  for (const Path& ops : model.opLibraries) {
+  for (const Path& ops : opLibraries) {
     // A bare name would be looked for among the system's libraries.
     if (ready) ready = demand(protocol::encode(protocol::Kind::AddOps, (Path(".") / ops).string()), ops, stop);
   }
@@ -69,23 +96,29 @@ Status Worker::start(const Model& model, const std::stop_token& stop) {
 }
 
 Status Worker::restore(const Model& checkpoint, const std::stop_token& stop) {
-  const auto steps = restorationOf(checkpoint);
-  if (!steps) return fail(steps);
-  const Path prefix = checkpoint.path();
-  Status ready = demand(protocol::encode(protocol::Kind::Import, steps->graph), prefix, stop);
-  if (ready && !steps->restoreOp.empty()) {
-    const protocol::Run call{.feeds = {{steps->prefixTensor, {.dtype = DType::String, .strings = {prefix}}}},
-                             .targets = {steps->restoreOp}};
-    ready = demand(protocol::encode(protocol::Kind::Run, std::vector{call}), prefix, stop);
-  }
-  return ready;
+  const auto graph = restorableGraph(checkpoint);
+  if (!graph) return fail(graph);
+  return demand(protocol::encode(protocol::Kind::Import, *graph), checkpoint.path(), stop).and_then([&] {
+    return restoreWeights(checkpoint, stop);
+  });
+}
+
+Status Worker::restoreWeights(const Model& model, const std::stop_token& stop) {
+  const auto& saver = model.graph->meta().saver_def();
+  const std::string& op = saver.restore_op_name();
+  if (op.empty()) return {};
+  const Path prefix = model.kind == Model::Kind::Checkpoint ? model.path() : model.folder / "variables/variables";
+  const protocol::Run call{.feeds = {{saver.filename_tensor_name(), {.dtype = DType::String, .strings = {prefix}}}},
+                           .targets = {op.substr(0, op.find(':'))}};
+  return demand(protocol::encode(protocol::Kind::Run, std::vector{call}), prefix, stop);
 }
 
 Status Worker::fillTables(const Model& model, const std::stop_token& stop) {
-  const TableSetup setup = tableSetupOf(model);
-  if (setup.initializers.empty()) return {};
-  protocol::Run call{.targets = setup.initializers};
-  for (const auto& [tensor, file] : setup.assets)
+  const Result<TableSetup> setup = tableSetupOf(model);
+  if (!setup) return fail(setup);
+  if (setup->initializers.empty()) return {};
+  protocol::Run call{.targets = setup->initializers};
+  for (const auto& [tensor, file] : setup->assets)
     call.feeds.push_back({tensor, {.dtype = DType::String, .strings = {file}}});
   return demand(protocol::encode(protocol::Kind::Run, std::vector{call}), model.path(), stop);
 }
@@ -104,6 +137,7 @@ Result<protocol::Reply> Worker::run(const protocol::Run& call, const std::stop_t
 }
 
 Result<protocol::Reply> Worker::runSideBySide(std::span<const protocol::Run> calls, const std::stop_token& stop) {
+  calls_ += calls.size();
   auto reply = ask(protocol::encode(protocol::Kind::Run, calls), stop);
   if (!reply || reply->code != protocol::kOk) return reply;
   if (reply->values.size() == calls.size() * calls[0].fetches.size() && std::ranges::all_of(reply->values, isWhole))

@@ -23,8 +23,12 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker();
 
-  /// Does nothing if a live process already holds this model.
+  /// Does nothing if a live process already holds this model. Refuses one that writes files on loading, unless allowed.
   Status load(const Model& model, const std::stop_token& stop);
+  /// Puts the loaded model's variables and tables back as they were saved.
+  Status reset(const std::stop_token& stop);
+  /// Sorted. Starts a process that holds no model.
+  Result<std::vector<std::string>> registeredOps(std::span<const Path> opLibraries, const std::stop_token& stop);
   /// Ends the process.
   void unload();
   /// An error means that the process is gone. When TensorFlow refuses the call, the reply says so and the session
@@ -33,12 +37,15 @@ class Worker {
   /// One or more calls with the same fetches. The reply has the values of each in turn.
   Result<protocol::Reply> runSideBySide(std::span<const protocol::Run> calls, const std::stop_token& stop);
 
+  /// The calls of the model so far.
+  [[nodiscard]] std::uint64_t calls() const { return calls_; }
   /// Of the live process, if there is one.
   [[nodiscard]] std::optional<int> processId() const;
 
  private:
-  Status start(const Model& model, const std::stop_token& stop);
+  Status start(std::span<const Path> opLibraries, const std::stop_token& stop);
   Status restore(const Model& checkpoint, const std::stop_token& stop);
+  Status restoreWeights(const Model& model, const std::stop_token& stop);
   Status fillTables(const Model& model, const std::stop_token& stop);
   /// Asks for a step of loading `subject`.
   Status demand(Bytes request, const Path& subject, const std::stop_token& stop);
@@ -46,6 +53,7 @@ class Worker {
 
   std::unique_ptr<WorkerProcess> process_;
   std::optional<Model> loaded_;
+  std::uint64_t calls_ = 0;
 };
 
 }  // namespace rs

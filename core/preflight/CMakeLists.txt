@@ -1,1 +1,1 @@
-folder_library(core_preflight PUBLIC core_feed core_diagnose)
+folder_library(core_preflight PUBLIC core_feed core_diagnose PRIVATE core_predict)

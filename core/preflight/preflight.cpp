@@ -113,25 +113,6 @@ Finding defaultedFinding(const DryRun& run) {
 
 }  // namespace
 
-std::optional<Finding> unbatchableFinding(const Signature& signature) {
-  const Port* input = signature.recordInput();
-  if (input == nullptr || signature.batches()) return std::nullopt;
-  return Finding{
-      .rule = "unbatchable-model",
-      .severity = Severity::Warning,
-      .message = fmt::format("Signature {} takes one serialized record a call: its input {} {}.",
-                             ticked(signature.name), ticked(input->name),
-                             signature.parsing.single ? "is parsed as a single record" : "is " + portTypeText(*input)),
-      .effect =
-          "Batch prediction sends a vector of records, and fails with \"Expected serialized to be a scalar\", or "
-          "with \"No JSON object could be decoded\" if it takes the file for JSON. recordscope runs the model one "
-          "record a call.",
-      .fix =
-          "Export it again with an input of shape [None] and tf.io.parse_example. Every later step must keep the "
-          "batch as its first dimension.",
-      .code = servingCode(signature)};
-}
-
 Result<DryRun> preflight(const Dataset& dataset, const RecordSet& records, const RunPlan& plan,
                          const ScanOptions& options) {
   const bool parses = std::ranges::any_of(plan.bindings, [&](const Binding& binding) {
@@ -155,10 +136,14 @@ Result<DryRun> preflight(const Dataset& dataset, const RecordSet& records, const
     const bool sparseLayout =
         binding.input.part == Port::Part::SparseIndices || binding.input.part == Port::Part::SparseShape;
     if (takesFeature(binding) && !sparseLayout) reportFed(binding, sums.flags, *run);
-    if (binding.source == Binding::Source::Record && !parses)
-      run->rows.push_back({binding.input.name, "a serialized record", "not checked: no parse op was found"});
+    if (binding.source == Binding::Source::Record && !parses) {
+      run->rows.push_back({binding.input.name, "a serialized record", "not judged: no parse op was found"});
+      addUnjudged(*run,
+                  std::array{Unjudged{"what the model does with the records in input " + ticked(binding.input.name)}});
+    }
   }
-  if (auto finding = unbatchableFinding(plan.signature)) run->findings.push_back(std::move(*finding));
+  if (!parses) addUnjudged(*run, plan.signature.parsing.spec.unjudged);
+  std::ranges::move(modelFindings(plan, options.stop), std::back_inserter(run->findings));
   return run;
 }
 

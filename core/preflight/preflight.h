@@ -3,15 +3,13 @@
 
 #include "core/diagnose/dry_run.h"
 #include "core/feed/run_plan.h"
+#include "core/preflight/model_findings.h"
 
 namespace rs {
 
 /// A dry run of what the model parses, with a row more for each tensor input. Its findings also tell of records that
-/// are silently misread, and of a signature that takes no batch.
+/// are silently misread, and include the `modelFindings`.
 Result<DryRun> preflight(const Dataset& dataset, const RecordSet& records, const RunPlan& plan,
                          const ScanOptions& options = {});
-
-/// `unbatchable-model`, with a corrected serving function, if the signature parses one record a call.
-std::optional<Finding> unbatchableFinding(const Signature& signature);
 
 }  // namespace rs

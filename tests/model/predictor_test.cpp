@@ -75,13 +75,14 @@ class Predicting : public testing::Test {
 
 TEST_F(Predicting, BatchesAndKeepsRecordOrder) {
   store(countingRecords(3000));
+  choices.fetches = {"twice", "words"};
   const auto predictions = predict();
   for (int n = 0; n < 3000; ++n) {
     ASSERT_EQ(predictions.at(n).record, n);
     ASSERT_EQ(outputOf(predictions[n], "twice"), std::to_string(2 * n));
     ASSERT_EQ(outputOf(predictions[n], "words"), fmt::format(R"(["{}","{}"])", n, -n));
   }
-  EXPECT_EQ(outputOf(predictions[1500], "batch"), "512");
+  EXPECT_LT(predictor.calls(), 40);
 }
 
 TEST_F(Predicting, LongRunsKeepCallsSmallAndEachRecordsOwnResult) {
@@ -90,13 +91,22 @@ TEST_F(Predicting, LongRunsKeepCallsSmallAndEachRecordsOwnResult) {
   auto records = countingRecords(kRecords);
   records[kBad] = example({{"other", ints({1})}});
   store(records);
+  choices.fetches = {"twice"};
   const auto predictions = predict();
   for (int n = 0; n < kRecords; ++n) {
     ASSERT_EQ(predictions.at(n).error.has_value(), n == kBad);
     if (n == kBad) continue;
     ASSERT_EQ(outputOf(predictions[n], "twice"), std::to_string(2 * n));
-    ASSERT_LE(std::stoi(outputOf(predictions[n], "batch")), 512);
   }
+  EXPECT_THAT(predictor.calls(), testing::AllOf(testing::Ge(kRecords / 512), testing::Le(200)));
+}
+
+TEST_F(Predicting, AnOutputThatTellsTheBatchSizeIsOneUnlessBatchesAreAskedFor) {
+  store(countingRecords(100));
+  EXPECT_EQ(outputOf(predict().at(50), "batch"), "1");
+  choices.batch = 30;
+  const auto predictions = predict();
+  for (int n = 0; n < 100; ++n) EXPECT_EQ(outputOf(predictions.at(n), "batch"), n < 90 ? "30" : "10");
 }
 
 TEST_F(Predicting, BatchesGrowOnlyWhileOutputsAreSmall) {

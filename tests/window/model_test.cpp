@@ -1,5 +1,7 @@
 #include <QComboBox>
 #include <QListWidget>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QTableView>
 #include <fstream>
 
@@ -53,6 +55,44 @@ class ModelTab : public ToolsTest {
     workspace().filtering.apply(text);
     settle();
   }
+  void chooseSignature(const char* model, const char* signature) {
+    chooseModel(model);
+    workspace().model.chooseSignature(signature);
+    trigger("modelView");
+    settle();
+  }
+
+  void answer(const QString& text) {
+    const auto buttons = find<QMessageBox>("runQuestion").buttons();
+    const auto button =
+        std::ranges::find_if(buttons, [&](const QAbstractButton* each) { return each->text().remove('&') == text; });
+    ASSERT_NE(button, buttons.end());
+    (*button)->click();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    settle();
+  }
+
+  /// The scores are highest for class 0, which is the label of the first 75.
+  static std::vector<std::string> scoredRecords(const std::string& lastLabel = ints({1})) {
+    std::vector<std::string> payloads;
+    payloads.reserve(100);
+    for (int id = 0; id < 100; ++id) {
+      payloads.push_back(example({{"x", floats({3, -1, -2, -3})},
+                                  {"id", ints({id})},
+                                  {"label", id == 99 ? lastLabel : ints({id < 75 ? 0 : 1})}}));
+    }
+    return payloads;
+  }
+
+  static std::vector<std::string> greyPictures(const char* labelKey) {
+    std::vector<std::string> payloads;
+    payloads.reserve(40);
+    for (int id = 0; id < 40; ++id)
+      payloads.push_back(
+          example({{"image", strings({std::string(64, id < 20 ? '\x10' : '\xE0')})}, {labelKey, ints({id / 20})}}));
+    return payloads;
+  }
+
   const ModelResults& results() { return *workspace().model.results(); }
   bool hasRun() { return workspace().model.predictor().workerProcessId().has_value(); }
 
@@ -206,6 +246,94 @@ TEST_F(ModelTab, ScoresClassesAndListsTheRecordsBehindEachFigure) {
   settle();
   EXPECT_EQ(cell(0, "@predicted"), "(no such column)");
   EXPECT_THAT(textOf("scope"), testing::EndsWith("(of an earlier run)"));
+}
+
+TEST_F(ModelTab, TheFiguresFollowTheFilterAndSayWhatTheyCover) {
+  openRecords(scoredRecords());
+  chooseSignature("scores", "top_two");
+  filter("id < 90");
+  runListed();
+  filter("");
+  trigger("modelView");
+  EXPECT_EQ(textOf("coverage"), "Covers 90 of the 100 records; the rest have not been run.");
+  runListed();
+  EXPECT_THAT(textOf("scores"), StartsWith("Accuracy 75.00%: 75 of 100 records."));
+
+  filter("id >= 70");
+  trigger("modelView");
+  EXPECT_THAT(textOf("scores"), StartsWith("Accuracy 16.66%: 5 of 30 records."));
+  EXPECT_EQ(textOf("coverage"), "Covers the 30 records found for id >= 70.");
+  EXPECT_EQ(find<QTableView>("confusion").model()->index(0, 0).data().toString(), "5");
+  filter("id >= 70 and id < 77");
+  trigger("modelView");
+  press("listWrong");
+  EXPECT_THAT(listed(), ElementsAre(75, 76));
+  trigger("modelView");
+  EXPECT_THAT(textOf("scores"), StartsWith("Accuracy 71.42%: 5 of 7 records."));
+}
+
+TEST_F(ModelTab, ALateLabelChangesOrRefusesTheScoringOfEarlierRecords) {
+  openRecords(scoredRecords(ints({0, 1})));
+  chooseSignature("scores", "sigmoid");
+  runListed();
+  EXPECT_THAT(textOf("scores"), AllOf(StartsWith("Accuracy 75.00%"), HasSubstr("several labels")));
+  EXPECT_EQ(cell(0, "@predicted"), "0");
+
+  openRecords(scoredRecords(ints({12})));
+  trigger("modelView");
+  runListed();
+  EXPECT_THAT(textOf("scores"), HasSubstr("in record 99, the label is 12, and the classes are 0 to 3"));
+  EXPECT_TRUE(results().wrong().empty());
+  EXPECT_EQ(results().find(0)->correct, std::nullopt);
+}
+
+TEST_F(ModelTab, ThePixelRangeIsFoundFromTheLabelsOrElseAskedFor) {
+  openRecords(greyPictures("label"));
+  chooseSignature("scores", "unscaled");
+  runListed();
+  EXPECT_THAT(textOf("scores"), StartsWith("Accuracy 100.00%"));
+  EXPECT_THAT(textOf("coverage"), HasSubstr("Pixels are fed as 0 to 1, the best on 40 records: 0 to 255 gives 50.00%"));
+
+  openRecords(greyPictures("batch"));
+  chooseSignature("scores", "unscaled");
+  runListed();
+  EXPECT_FALSE(workspace().model.hasResults());
+  answer("0 to 1");
+  EXPECT_EQ(cell(0, "@predicted"), "0");
+}
+
+TEST_F(ModelTab, AModelThatWritesFilesRunsOnlyWithConsent) {
+  const Path victim = scratch.write("victim", "mine");
+  openRecords({example({{"text", strings({victim})}})});
+  chooseSignature("effects", "writes");
+  EXPECT_THAT(textOf("modelVerdict"), HasSubstr("writes or deletes files, with the op `WriteFile`"));
+  runListed();
+  answer("Cancel");
+  showPage("Try");
+  press("runTry");
+  answer("Cancel");
+  EXPECT_FALSE(hasRun());
+  EXPECT_EQ(readFile(victim, 100), "mine");
+  runListed();
+  answer("Allow and run");
+  EXPECT_EQ(readFile(victim, 100), "written");
+}
+
+TEST_F(ModelTab, AMissingOpIsToldBeforeAnyRunAndWithNoData) {
+  chooseModel("unknown_op");
+  settle();
+  EXPECT_THAT(textOf("modelVerdict"), HasSubstr("`CustomSigmoid`, which this TensorFlow does not have"));
+  EXPECT_FALSE(hasRun());
+}
+
+TEST_F(ModelTab, SaysWhyRecordsRunAloneAndBatchesThemIfAsked) {
+  openRecords(scoredRecords());
+  chooseSignature("batches", "counted");
+  showPage("Inputs");
+  EXPECT_THAT(textOf("batching"), StartsWith("One record a call, because its op `Cast`"));
+  pick("batchSize", "32");
+  runListed();
+  EXPECT_EQ(results().find(0)->prediction->outputs.front().value.number(0), 3.0 / 32);
 }
 
 TEST_F(ModelTab, ClosingTheModelTakesAwayAllThatCameOfIt) {

@@ -5,33 +5,50 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <stop_token>
 
-#include "core/evaluate/evaluator.h"
+#include "core/evaluate/evaluation.h"
 #include "core/query/columns.h"
 
 namespace rs {
 
-/// What is compared with what. An empty output or task is told from the first predictions.
-struct Judging {
-  std::optional<std::string> label;
-  std::string output;
-  std::optional<Task> task;
+/// A `Score` in less memory.
+struct KeptScore {
+  static KeptScore of(const Score& score);
+  [[nodiscard]] Score restored(std::uint64_t record, Task task) const;
+  /// Empty if there is none.
+  [[nodiscard]] std::string_view predictedName() const;
 
-  bool operator==(const Judging&) const = default;
+  std::optional<double> predicted;
+  std::optional<double> label;
+  /// Of the prediction and of the label. Null if neither has one.
+  std::shared_ptr<const std::pair<std::optional<std::string>, std::optional<std::string>>> names;
+  std::optional<float> confidence;
+  std::optional<float> labelScore;
+  std::optional<bool> matches;
 };
 
-struct RecordResult {
+/// Its score is that of the way of scoring that fits best so far.
+struct RecordResult : KeptScore {
   std::uint64_t record = 0;
   /// Null if there was no more room for outputs.
   std::shared_ptr<const Prediction> prediction;
-  /// As in `Score`, but the name is empty if there is none, and the error has no sign.
-  std::optional<double> predicted;
-  std::string predictedName;
-  std::optional<float> confidence;
-  std::optional<float> labelScore;
+  /// In the other way, which a later record may show to be the right one.
+  KeptScore otherScore;
+  /// Set only while the labels go with the output. The error has no sign.
   std::optional<float> error;
   std::optional<bool> correct;
   bool rejected = false;
+};
+
+/// The figures of some of the records.
+struct ResultSummary {
+  /// Those that have been run.
+  std::uint64_t records = 0;
+  /// Nothing unless the results can be scored.
+  std::optional<Evaluator> evaluator;
+  RecordSet wrong;
+  RecordSet rejected;
 };
 
 class ModelResults {
@@ -47,7 +64,7 @@ class ModelResults {
   static constexpr const char* kError = "error";
 
   explicit ModelResults(Judging judging = {}, std::size_t outputRoom = kMostOutputBytes)
-      : judging_(std::move(judging)), outputRoom_(outputRoom) {}
+      : evaluation_(std::move(judging)), outputRoom_(outputRoom) {}
 
   /// Give each record once.
   void add(std::vector<Prediction> batch);
@@ -59,10 +76,14 @@ class ModelResults {
   [[nodiscard]] const RecordSet& wrong() const { return wrong_; }
   [[nodiscard]] bool keepsAllOutputs() const { return outputBytes_ <= outputRoom_; }
 
-  [[nodiscard]] const Judging& judging() const { return judging_; }
-  /// Null if no output can be scored; `whyUnscored` then says why, unless every record was rejected.
-  [[nodiscard]] const Evaluator* evaluator() const { return evaluator_ ? &*evaluator_ : nullptr; }
+  [[nodiscard]] const Judging& judging() const { return evaluation_.judging(); }
+  /// Null if no output can be scored.
+  [[nodiscard]] const Evaluator* evaluator() const { return evaluation_.evaluator(); }
+  /// Why there are no figures, as when the labels do not go with the output. Otherwise empty.
   [[nodiscard]] const std::string& whyUnscored() const { return whyUnscored_; }
+  /// Of all the results, or of those among `records`. These take long, so they are not for the UI thread.
+  [[nodiscard]] ResultSummary summary() const;
+  [[nodiscard]] ResultSummary summaryOf(const RecordSet& records, const std::stop_token& stop) const;
 
   /// Those that apply to this kind of model, with no `valueOf`.
   [[nodiscard]] ComputedColumns columns() const;
@@ -73,20 +94,19 @@ class ModelResults {
 
   /// `copied` has the pages that no snapshot shares.
   RecordResult& slotOf(std::uint64_t record, std::set<std::uint64_t>& copied);
-  void chooseScoring();
+  void compare(RecordResult& result);
+  /// Brings the earlier results into line, if the way of scoring or its validity has changed.
+  void followEvaluation(std::set<std::uint64_t>& copied);
 
-  Judging judging_;
+  Evaluation evaluation_;
   std::size_t outputRoom_;
   std::size_t outputBytes_ = 0;
   std::map<std::uint64_t, std::shared_ptr<Page>> pages_;
   RecordSet records_;
   RecordSet rejected_;
   RecordSet wrong_;
-  /// The first few are scored anew with each batch, until they are enough to tell how.
-  std::vector<std::shared_ptr<const Prediction>> early_;
-  bool settled_ = false;
+  std::size_t way_ = 0;
   bool named_ = false;
-  std::optional<Evaluator> evaluator_;
   std::string whyUnscored_;
 };
 

@@ -7,6 +7,7 @@
 
 #include "core/dataset/rows.h"
 #include "core/diagnose/label_map.h"
+#include "core/evaluate/pixel_trial.h"
 #include "core/media/sampling.h"
 #include "ui/document/strings.h"
 
@@ -53,6 +54,14 @@ ModelFailure ModelFailure::ofRun(const Error& error) {
       "Running a model needs TensorFlow's C library, and none was found. Installing downloads it into your data "
       "folder.",
       error.remedy};
+}
+
+std::optional<RunQuestion> RunQuestion::of(const Model& model, const RunPlan& plan) {
+  if (const auto& writes = plan.signature.effects.writes; !model.permits(writes))
+    return RunQuestion{About::Writes, qt(fmt::format("This model writes or deletes files, with {}.", opsText(writes)))};
+  if (const Status settled = plan.pixelsSettled(); !settled)
+    return RunQuestion{About::PixelRange, sentence(settled.error().message)};
+  return std::nullopt;
 }
 
 struct ModelSession::Progress {
@@ -105,6 +114,11 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document
     forgetResults();
     replan();
   });
+  // Until then, the plan's sample is of the records that came first.
+  connect(&document, &Document::stateChanged, this, [this, indexing = false]() mutable {
+    if (std::exchange(indexing, document_.state() == Document::State::Indexing) && !indexing && document_.sampled())
+      replan();
+  });
   connect(&document, &Document::readingsChanged, this, &ModelSession::replan);
   connect(&document, &Document::datasetChanged, this, [this](const DatasetPtr& before) {
     if (before && numbersMoved(*before, *document_.dataset())) forgetResults();
@@ -113,9 +127,12 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document
 
 void ModelSession::choose(const Path& path) {
   reading_.start([this, path](const Job::Context& job) {
-    job.post([this, model = Model::open(path)] {
+    const Result<Model> model = Model::open(path);
+    job.post([this, model, files = model ? model->files() : std::vector<Path>()] {
       if (!model) return report({sentence(model.error().message)});
       model_ = *model;
+      document_.setInput("model", files);
+      document_.setInput("op libraries", {});
       lacksOp_ = false;
       chooseSignature({});
     });
@@ -125,6 +142,7 @@ void ModelSession::choose(const Path& path) {
 void ModelSession::close() {
   planning_.cancel();
   model_.reset();
+  for (const char* role : {"model", "op libraries"}) document_.setInput(role, {});
   signature_.reset();
   plan_.reset();
   planProblem_.clear();
@@ -157,13 +175,37 @@ void ModelSession::chooseSignature(const std::string& name) {
 
 void ModelSession::addOpLibrary(const Path& library) {
   if (model_ && std::ranges::count(model_->opLibraries, library) == 0) model_->opLibraries.push_back(library);
+  if (model_) document_.setInput("op libraries", model_->opLibraries);
   lacksOp_ = false;
-  emit planChanged();
+  replan();
+}
+
+void ModelSession::allowWrites() {
+  if (model_) model_->allowWrites = true;
+}
+
+void ModelSession::setPixelRange(const PixelRange& range, std::string evidence) {
+  RunChoices choices = choices_;
+  choices.pixelRange = range;
+  setChoices(std::move(choices));
+  pixelEvidence_ = std::move(evidence);
+}
+
+void ModelSession::whenSettled(const std::function<void()>& work) {
+  if (planning()) {
+    awaitingPlan_ = work;
+  } else if (const auto question = model_ && plan_ ? RunQuestion::of(*model_, *plan_) : std::nullopt) {
+    emit questionRaised(*question, [this, work] { whenSettled(work); });
+  } else {
+    work();
+  }
 }
 
 void ModelSession::setChoices(RunChoices choices) {
   if (judging_ && choices.fetches != choices_.fetches) judging_ = Judging{judging_->label};
+  if (choices.pixelRange != choices_.pixelRange) pixelEvidence_.clear();
   choices_ = std::move(choices);
+  awaitingPlan_ = nullptr;
   planSteps_.clear();
   forgetResults();
   replan();
@@ -186,6 +228,7 @@ void ModelSession::replan() {
           if (!before.empty() && before != steps && (hasResults() || running())) forgetResults();
           planning_.cancel();
           emit planChanged();
+          if (awaitingPlan_) whenSettled(std::exchange(awaitingPlan_, nullptr));
         });
       });
   emit planChanged();
@@ -233,8 +276,11 @@ void ModelSession::run(const RecordSet& records) {
         if (const Status ready = plan->ready(); !ready)
           return giveUp({sentence(ready.error().message) + " Choose its value in the Model tab, under Inputs."});
 
+        if (const auto question = RunQuestion::of(model, *plan))
+          return settle(*question, {model, records, *plan}, *dataset, earlier->judging(), job);
         const RecordSet wanted = records.without(earlier->records());
         PredictionRequest request{.model = model, .plan = *plan, .label = earlier->judging().label};
+        request.warn = [&](const std::string& doubt) { giveUp({sentence(doubt)}); };
         const std::uint64_t room = ModelResults::kMostRecords - earlier->records().size();
         for (const Range range : wanted.ranges()) {
           const std::uint64_t taken = std::min(range.size(), room - request.records.size());
@@ -253,6 +299,26 @@ void ModelSession::run(const RecordSet& records) {
         }
       });
   emit runChanged();
+}
+
+void ModelSession::settle(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
+                          const Judging& judging, const Job::Context& job) {
+  const auto again = [this, records = request.records] { run(records); };
+  if (question.about == RunQuestion::About::PixelRange && judging.label) {
+    if (const Status loaded = predictor_.load(request.model, job.stop); !loaded)
+      return job.post([this, failure = ModelFailure::ofRun(loaded.error())] { report(failure); });
+    if (const auto trial = tryPixelRanges(predictor_, dataset, request.model, request.plan, judging, job.stop)) {
+      return job.post([this, again, trial = *trial] {
+        setPixelRange(trial.best, trial.evidence);
+        again();
+      });
+    }
+  }
+  job.post([this, question, again] {
+    asked_ = 0;
+    running_.cancel();
+    emit questionRaised(question, again);
+  });
 }
 
 void ModelSession::take(const Progress& progress) {

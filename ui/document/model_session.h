@@ -21,6 +21,17 @@ struct ModelFailure {
   static ModelFailure ofRun(const Error& error);
 };
 
+/// What only the user can tell before a model runs.
+struct RunQuestion {
+  enum class About : std::uint8_t { Writes, PixelRange };
+
+  About about = About::Writes;
+  QString text;
+
+  /// The first that is open. Usable on any thread.
+  static std::optional<RunQuestion> of(const Model& model, const RunPlan& plan);
+};
+
 class ModelSession : public QObject {
   Q_OBJECT
 
@@ -36,10 +47,15 @@ class ModelSession : public QObject {
   void chooseSignature(const std::string& name);
   /// It is loaded with the model, at the next run.
   void addOpLibrary(const Path& library);
+  /// Holds until another model is chosen.
+  void allowWrites();
 
   [[nodiscard]] const RunChoices& choices() const { return choices_; }
   /// Forgets the results, and plans again.
   void setChoices(RunChoices choices);
+  /// `evidence` says why, if it was not the user who chose it.
+  void setPixelRange(const PixelRange& range, std::string evidence = {});
+  [[nodiscard]] const std::string& pixelEvidence() const { return pixelEvidence_; }
   /// The latest that could be made. It does not follow the choices while `planning`, or if there is a `planProblem`.
   [[nodiscard]] const std::shared_ptr<const RunPlan>& plan() const { return plan_; }
   [[nodiscard]] bool planning() const { return planning_.busy(); }
@@ -50,7 +66,8 @@ class ModelSession : public QObject {
   /// Runs the records that have results again.
   void setJudging(Judging judging);
 
-  /// Adds to the results. Records that have one already are not run again.
+  /// Adds to the results. Records that have one already are not run again. A pixel range that is open is told from the
+  /// labels if there are any, and otherwise asked for.
   void run(const RecordSet& records);
   void cancel() { running_.cancel(); }
   void forgetResults();
@@ -73,6 +90,8 @@ class ModelSession : public QObject {
   /// For other work that runs the model, which tells of its failures with `report`.
   [[nodiscard]] Predictor& predictor() { return predictor_; }
   void report(const ModelFailure& failure);
+  /// Calls `work` once the plan's questions are answered, which may be at once or never.
+  void whenSettled(const std::function<void()>& work);
   /// Whether loading the model has failed for want of an op, and no library was added since.
   [[nodiscard]] bool lacksOp() const { return lacksOp_; }
 
@@ -83,6 +102,8 @@ class ModelSession : public QObject {
   void runChanged();
   void resultsChanged();
   void failed(const QString& why, rs::Remedy remedy);
+  /// Call `resume` once the answer has been set.
+  void questionRaised(const rs::RunQuestion& question, const std::function<void()>& resume);
 
  private:
   struct Progress;
@@ -90,6 +111,9 @@ class ModelSession : public QObject {
 
   void replan();
   void take(const Progress& progress);
+  /// In a run's task: has the question answered, and the run started again.
+  void settle(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
+              const Judging& judging, const Job::Context& job);
 
   Document& document_;
   ColumnLayout& columns_;
@@ -100,6 +124,9 @@ class ModelSession : public QObject {
   /// How the plan feeds the first record, by which to tell that another reading matters to it.
   std::vector<std::string> planSteps_;
   QString planProblem_;
+  std::string pixelEvidence_;
+  /// What `whenSettled` holds back while planning.
+  std::function<void()> awaitingPlan_;
   bool lacksOp_ = false;
   std::optional<Judging> judging_;
   ModelResultsPtr results_ = std::make_shared<ModelResults>();

@@ -51,11 +51,12 @@ QString classText(std::size_t number, std::string_view given, const Judging& jud
 
 Cell predictedCell(const ModelResults& results, const RecordResult& result, const ClassNaming& naming) {
   if (result.rejected) return rejectedCell(result);
-  Cell cell{.text = shown(result.predictedName, 80), .emptiness = Emptiness::NotEmpty};
+  Cell cell{.text = shown(result.predictedName(), 80), .emptiness = Emptiness::NotEmpty};
   if (result.predicted && results.evaluator()->scoring().task() == Task::Regression) {
     cell.text = qt(shortest(static_cast<float>(*result.predicted)));
   } else if (result.predicted) {
-    cell.text = classText(static_cast<std::size_t>(*result.predicted), result.predictedName, results.judging(), naming);
+    cell.text =
+        classText(static_cast<std::size_t>(*result.predicted), result.predictedName(), results.judging(), naming);
   }
   cell.text.toDouble(&cell.number);
   if (result.correct == false)

@@ -19,17 +19,12 @@ QList<QStandardItem*> lineOf(const QStringList& cells) {
   return items;
 }
 
-const Array* outputOf(const Answer& answer, const std::string& name) {
-  const auto found = std::ranges::find(answer.prediction->outputs, name, &NamedArray::name);
-  return found == answer.prediction->outputs.end() ? nullptr : &found->value;
-}
-
 /// A line for the output, which opens into one for each of its first values.
 QList<QStandardItem*> outputLine(const std::vector<Answer>& answers, const NamedArray& output, std::size_t listed) {
   const auto cellsOf = [&](const QString& name, const auto& textOf) {
     QStringList cells{name};
     for (const Answer& answer : answers) {
-      const Array* values = outputOf(answer, output.name);
+      const Array* values = outputNamed(*answer.prediction, output.name);
       cells << (values != nullptr ? textOf(*values) : QString());
     }
     return lineOf(cells);
@@ -78,29 +73,31 @@ void AnswerView::showClasses(const std::vector<Answer>& answers) {
   const ModelSession& session = workspace_.model;
   const Judging judging = session.judging();
   const Evaluator* evaluator = session.results()->evaluator();
-  const Result<Scoring> scoring =
-      evaluator != nullptr ? evaluator->scoring()
-                           : Scoring::choose({answers.back().prediction.get(), 1}, judging.output, judging.task);
+  Evaluation own(judging);
+  if (evaluator == nullptr) own.add(*answers.back().prediction);
+  if (evaluator == nullptr) evaluator = own.evaluator();
+  const auto isLike = [](const ClassScore& wanted) {
+    return [&wanted](const ClassScore& each) { return each.number == wanted.number && each.name == wanted.name; };
+  };
   Bars bars;
-  std::vector<std::size_t> classes;
-  for (std::size_t i = 0; scoring && i < answers.size(); ++i) {
-    for (const ClassScore& top : scoring->topClasses(*answers[i].prediction, kTopClasses)) {
-      if (std::ranges::count(classes, top.number) > 0) continue;
-      classes.push_back(top.number);
-      bars.categories << classText(top.number, top.name, judging, workspace_.survey.labels.naming());
+  std::vector<ClassScore> classes;
+  for (std::size_t i = 0; evaluator != nullptr && i < answers.size(); ++i) {
+    for (const ClassScore& top : evaluator->scoring().topClasses(*answers[i].prediction, kTopClasses)) {
+      if (std::ranges::any_of(classes, isLike(top))) continue;
+      classes.push_back(top);
+      bars.categories << (top.number ? classText(*top.number, top.name, judging, workspace_.survey.labels.naming())
+                                     : shown(top.name, 80));
     }
   }
   chart_->setVisible(!classes.empty());
   if (classes.empty()) return;
   for (const Answer& answer : answers) {
     if (answer.prediction->error) continue;
-    const Array* values = outputOf(answer, scoring->output);
+    const std::vector<ClassScore> all = evaluator->scoring().topClasses(*answer.prediction);
     Series& series = bars.series.emplace_back(Series{answer.title});
-    for (const std::size_t number : classes) {
-      const bool binary = scoring->form == Scoring::Form::Probability;
-      const std::size_t place = binary ? 0 : number;
-      const double score = values != nullptr && place < values->size() ? values->number(place) : 0;
-      series.y.push_back(binary && number == 0 ? 1 - score : score);
+    for (const ClassScore& each : classes) {
+      const auto found = std::ranges::find_if(all, isLike(each));
+      series.y.push_back(found != all.end() ? found->score : 0);
     }
   }
   chart_->setDescriber([bars](int series, int index) {

@@ -13,20 +13,21 @@ class ConfusionView::Cells : public QAbstractTableModel {
  public:
   using QAbstractTableModel::QAbstractTableModel;
 
-  void setResults(ModelResultsPtr results, ClassNaming naming) {
-    const bool resizes = (results ? results->evaluator()->classCount() : 0) != rowTotals_.size();
+  void setSummary(std::shared_ptr<const ResultSummary> summary, Judging judging, ClassNaming naming) {
+    const bool resizes = (summary ? summary->evaluator->classCount() : 0) != rowTotals_.size();
     if (resizes) beginResetModel();
-    results_ = std::move(results);
+    summary_ = std::move(summary);
+    judging_ = std::move(judging);
     naming_ = std::move(naming);
-    rowTotals_.assign(results_ ? results_->evaluator()->classCount() : 0, 0);
-    if (results_) {
-      for (const auto& [place, cell] : results_->evaluator()->confusion()) rowTotals_[place.first] += cell.count;
+    rowTotals_.assign(summary_ ? summary_->evaluator->classCount() : 0, 0);
+    if (summary_) {
+      for (const auto& [place, cell] : summary_->evaluator->confusion()) rowTotals_[place.first] += cell.count;
     }
     if (resizes) endResetModel();
   }
 
   [[nodiscard]] const ConfusionCell* cellAt(const QModelIndex& index) const {
-    const Evaluator::Confusion& cells = results_->evaluator()->confusion();
+    const Evaluator::Confusion& cells = summary_->evaluator->confusion();
     const auto found = cells.find({index.row(), index.column()});
     return found == cells.end() ? nullptr : &found->second;
   }
@@ -66,10 +67,11 @@ class ConfusionView::Cells : public QAbstractTableModel {
 
  private:
   [[nodiscard]] QString nameOf(int number) const {
-    return classText(number, results_->evaluator()->className(number), results_->judging(), naming_);
+    return classText(number, summary_->evaluator->className(number), judging_, naming_);
   }
 
-  ModelResultsPtr results_;
+  std::shared_ptr<const ResultSummary> summary_;
+  Judging judging_;
   ClassNaming naming_;
   std::vector<std::uint64_t> rowTotals_;
 };
@@ -94,8 +96,8 @@ ConfusionView::ConfusionView(Workspace& workspace) : workspace_(workspace), cell
   connect(this, &QTableView::activated, this, &ConfusionView::listRecords);
 }
 
-void ConfusionView::setResults(ModelResultsPtr results) {
-  cells_->setResults(std::move(results), workspace_.survey.labels.naming());
+void ConfusionView::setSummary(std::shared_ptr<const ResultSummary> summary) {
+  cells_->setSummary(std::move(summary), workspace_.model.judging(), workspace_.survey.labels.naming());
   fitCells();
   for (QAbstractScrollArea* part :
        std::initializer_list<QAbstractScrollArea*>{this, horizontalHeader(), verticalHeader()})

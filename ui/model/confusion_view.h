@@ -13,8 +13,8 @@ class ConfusionView : public QTableView {
  public:
   explicit ConfusionView(Workspace& workspace);
 
-  /// They must have an evaluator; or null, to let go of them.
-  void setResults(ModelResultsPtr results);
+  /// It must have an evaluator; or null, to let go of it.
+  void setSummary(std::shared_ptr<const ResultSummary> summary);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;

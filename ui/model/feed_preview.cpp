@@ -49,6 +49,7 @@ FedView FedView::of(const Binding& binding, const Example* example, const Readin
   FedView view{.steps = fed->steps.empty() ? "as it is" : qt(absl::StrJoin(fed->steps, " → ")),
                .values = qt(fmt::format("{} {}", dtypeName(values.dtype), shapeText(values.shape))) +
                          rangeText(values) + "\n" + valuesText(values, 16)};
+  if (binding.needsPixelRange) view.steps += " → pixel range not chosen yet";
   if (fed->picture) view.picture = pictureOf(values);
   if (view.picture.isNull() && values.dtype != DType::String && values.size() > 8)
     view.curve = std::make_shared<const Trace>(shown(binding.input.name, 60), std::make_shared<const Array>(values));

@@ -22,11 +22,24 @@ QString sourceText(const Binding& binding) {
   return "nothing yet";
 }
 
+QString batchingText(const RunPlan& plan) {
+  if (!plan.ready()) return {};
+  if (!plan.takesBatches()) return "The model takes one record a call.";
+  if (const std::string why = plan.whyAlone(); !why.empty()) return qt("One record a call, because " + why + ".");
+  if (plan.batch > 1 && !plan.safety.obstacle.empty())
+    return "A record's outputs may depend on the others in its batch.";
+  if (plan.batch != 0) return {};
+  return plan.safety.equalLengths.empty()
+             ? "Records share calls, which does not change their outputs."
+             : "Records of equal lengths share calls, which does not change their outputs.";
+}
+
 }  // namespace
 
 InputsPage::InputsPage(Workspace& workspace)
     : workspace_(workspace),
-      table_(new FactTable({{"Input", 19}, {"Type and shape", 19}, {"Fed", 29}, {"Steps", 33}})) {
+      table_(new FactTable({{"Input", 19}, {"Type and shape", 19}, {"Fed", 29}, {"Steps", 33}})),
+      batching_(new ElidedLabel) {
   table_->setObjectName("bindings");
   table_->setAccessibleName("What each input is fed");
   source_->setObjectName("feedSource");
@@ -41,9 +54,16 @@ InputsPage::InputsPage(Workspace& workspace)
   range_->setToolTip("What the pixel values 0 and 255 become in a float input. You may type LOW to HIGH");
   range_->setEditable(true);
   range_->setInsertPolicy(QComboBox::NoInsert);
-  range_->addItems({"as stored", "0 to 1", "-1 to 1"});
+  range_->addItems({"automatic", "0 to 255", "0 to 1", "-1 to 1"});
+  batch_->setObjectName("batchSize");
+  batch_->setAccessibleName("Batch size");
+  batch_->setToolTip("Records a call. A number makes such batches even if that changes the outputs");
+  batch_->setEditable(true);
+  batch_->setInsertPolicy(QComboBox::NoInsert);
+  batch_->addItems({"automatic", "1", "32", "256"});
+  batching_->setObjectName("batching");
   editor_ = toolRow({new QLabel("Feed it"), source_, constant_, new QLabel("Pixel range"), range_}, constant_);
-  stackIn(this, {table_, editor_, preview_}, table_);
+  stackIn(this, {table_, editor_, toolRow({new QLabel("Batch size"), batch_, batching_}, batching_), preview_}, table_);
   setFocusProxy(table_);
 
   connect(&workspace.model, &ModelSession::planChanged, this, &InputsPage::refresh);
@@ -59,6 +79,8 @@ InputsPage::InputsPage(Workspace& workspace)
     source_->setCurrentIndex(constant_->text().trimmed().isEmpty() ? kAutomaticSource : kConstantSource);
     chooseSource();
   });
+  connect(batch_, &QComboBox::activated, this, &InputsPage::chooseBatch);
+  connect(batch_->lineEdit(), &QLineEdit::returnPressed, this, &InputsPage::chooseBatch);
   connect(range_, &QComboBox::activated, this, &InputsPage::choosePixelRange);
   connect(range_->lineEdit(), &QLineEdit::returnPressed, this, &InputsPage::choosePixelRange);
 }
@@ -94,6 +116,8 @@ void InputsPage::showRows() {
     if (binding.input.name == chosenName_) current = row;
     if (binding.source == Binding::Source::Unbound && !unbound) unbound = row;
   }
+  batching_->setText(plan_ ? batchingText(*plan_) : "");
+  if (plan_) batch_->setEditText(plan_->batch == 0 ? batch_->itemText(0) : QString::number(plan_->batch));
   editor_->setEnabled(!rows.empty());
   table_->setRows(std::move(rows));
   table_->setCurrentIndex(table_->model()->index(current.value_or(unbound.value_or(0)), 0));
@@ -148,6 +172,16 @@ void InputsPage::chooseSource() {
   choices.constants.erase(chosenName_);
   if (entry == kConstantSource) choices.constants[chosenName_] = constant_->text().toStdString();
   if (entry >= kRecordSource) choices.features[chosenName_] = source_->currentData().toByteArray().toStdString();
+  if (choices != workspace_.model.choices()) workspace_.model.setChoices(std::move(choices));
+}
+
+void InputsPage::chooseBatch() {
+  RunChoices choices = workspace_.model.choices();
+  const QString typed = batch_->currentText().trimmed();
+  choices.batch = typed.toULongLong();
+  if ((choices.batch == 0 && !typed.isEmpty() && typed != batch_->itemText(0)) || choices.batch > RunChoices::kMaxBatch)
+    return workspace_.model.report(
+        {qt("A batch size is a number of records from 1 to " + grouped(RunChoices::kMaxBatch) + ".")});
   if (choices != workspace_.model.choices()) workspace_.model.setChoices(std::move(choices));
 }
 

@@ -28,6 +28,7 @@ class InputsPage : public QWidget {
   [[nodiscard]] const Binding* chosen() const;
   void chooseSource();
   void choosePixelRange();
+  void chooseBatch();
 
   Workspace& workspace_;
   /// The plan that is shown, and for each of its bindings, what it is fed for `record_`.
@@ -40,6 +41,8 @@ class InputsPage : public QWidget {
   QComboBox* source_ = new QComboBox;
   QLineEdit* constant_ = new QLineEdit;
   QComboBox* range_ = new QComboBox;
+  QComboBox* batch_ = new QComboBox;
+  QLabel* batching_;
   FeedPreview* preview_ = new FeedPreview;
   Job feeding_;
 };

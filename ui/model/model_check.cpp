@@ -20,10 +20,20 @@ void ModelCheck::follow() {
   const auto plan = session.planning() || !session.planProblem().isEmpty() ? nullptr : session.plan();
   if (std::exchange(checked_, plan) == plan && plan) return;
   errand_.drop();
-  // This one needs no data, so it need not wait for any.
+  inspecting_.cancel();
+  // This one is known at once.
   const auto unbatchable = plan ? unbatchableFinding(plan->signature) : std::nullopt;
   show({.findings = unbatchable ? shareFindings({*unbatchable}) : FindingList()});
-  if (plan && workspace_.document.sampled()) start();
+  if (!plan) return;
+  if (workspace_.document.sampled()) start();
+  // These need no data, so they do not wait for a long check of it.
+  inspecting_.start([this, plan](const Job::Context& job) {
+    Findings findings = modelFindings(*plan, job.stop);
+    sortBySeverity(findings);
+    job.post([this, shared = shareFindings(findings)] {
+      if (!outcome_.table.run) show({.findings = shared});
+    });
+  });
 }
 
 void ModelCheck::followGrowth() {

@@ -37,6 +37,7 @@ class ModelCheck : public QObject {
   DatasetPtr begunOn_;
   Outcome outcome_;
   Errand errand_;
+  Job inspecting_{Job::Priority::Background};
 };
 
 }  // namespace rs

@@ -3,6 +3,7 @@
 #include <QToolButton>
 
 #include "ui/document/strings.h"
+#include "ui/model/run_questions.h"
 #include "ui/model/setup_dialog.h"
 #include "ui/widgets/actions.h"
 
@@ -53,6 +54,10 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
     const std::string name = signature_->currentData().toByteArray().toStdString();
     if (name != workspace_.model.choices().signature) workspace_.model.chooseSignature(name);
   });
+  connect(&workspace.model, &ModelSession::questionRaised, this,
+          [this](const RunQuestion& question, const std::function<void()>& resume) {
+            askRunQuestion(window_, workspace_.model, question, resume);
+          });
   connect(export_.get(), &PredictionExport::told, this, &ModelControls::told);
   connect(&export_->errand(), &Errand::changed, this, &ModelControls::enableActions);
   connect(&workspace.model, &ModelSession::modelChanged, this, &ModelControls::showModel);

@@ -39,23 +39,11 @@ QWidget* invitation(QAction* choose) {
   return page;
 }
 
-std::string checkText(const DryRun& run) {
-  const std::string tried = counted(run.records, "undamaged record");
-  const char* partial = run.complete ? "" : " Partial: the rest were not checked.";
-  if (run.records == 0) return fmt::format("There is no undamaged record to check.{}", partial);
-  if (run.rejected > 0) {
-    const auto worst = std::ranges::max_element(run.rows, {}, &SpecRow::count);
-    std::string cause;
-    if (worst != run.rows.end() && worst->count > 0)
-      cause = (worst->count >= run.rejected ? " because of " : ", most often because of ") +
-              ticked(printable(worst->key, 60));
-    return fmt::format("The model would reject {} of {}{}.{}", grouped(run.rejected), tried, cause, partial);
-  }
-  const bool misreads = std::ranges::any_of(run.findings, [](const Finding& finding) {
-    return finding.rule == "spec-mismatch" && finding.severity != Severity::Note;
-  });
-  return fmt::format("The model would accept {} {}{}.{}", run.records == 1 ? "the" : "all", tried,
-                     misreads ? ", but misread some" : "", partial);
+/// The finding about the model itself that matters more than any about the data, or null.
+const Finding* findingBeforeRun(const FindingList& findings) {
+  const auto found = std::ranges::find_if(
+      findings, [](const FindingPtr& each) { return each->rule == "missing-op" || each->rule == "writes-files"; });
+  return found == findings.end() ? nullptr : found->get();
 }
 
 }  // namespace
@@ -142,11 +130,13 @@ void ModelPanel::showVerdict() {
         severityIcon(Severity::Error));
   }
   if (session.planning() || !plan) return verdict_->say("Reading the model…");
+  if (const Finding* finding = findingBeforeRun(outcome.findings))
+    return verdict_->say(qt(finding->message) + " See Problems.", severityIcon(finding->severity));
   QString text = "Open records to check them against this model, or type a text under Try.";
   if (workspace_.document.dataset()) {
     if (const Status ready = plan->ready(); !ready)
       return verdict_->say(sentence(ready.error().message) + " See Inputs.", severityIcon(Severity::Warning));
-    text = outcome.table.run ? qt(checkText(*outcome.table.run)) : "No record has been checked yet.";
+    text = outcome.table.run ? qt(dryRunSummary(*outcome.table.run, "The model")) : "No record has been checked yet.";
   }
   if (plan->signature.recordInput() != nullptr && !plan->signature.batches())
     text.prepend("It takes one record a call, so batch prediction fails; see Problems for the fix. ");

@@ -38,7 +38,9 @@ void PredictionExport::ask(RecordSet records) {
   saver_.askForPath(title, "predictions.jsonl", "JSON Lines or CSV (*.jsonl *.csv)",
                     [this, chosen = Scope{.records = std::make_shared<const RecordSet>(std::move(records))},
                      chosenIn = workspace_.document.dataset()](const Path& path) {
-                      write(path, *carriedOver(chosen, chosenIn, workspace_.document.dataset()).records);
+                      workspace_.model.whenSettled([=, this] {
+                        write(path, *carriedOver(chosen, chosenIn, workspace_.document.dataset()).records);
+                      });
                     });
 }
 
@@ -62,19 +64,21 @@ void PredictionExport::write(const Path& path, const RecordSet& records) {
       rejected += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
       material.scan.onProgress(static_cast<double>(count) / static_cast<double>(records.size()));
     };
-    const Status ran =
-        results->keepsAllOutputs() && records.without(results->records()).empty()
-            ? replay(*results, records, sink, stop.get_token())
-            : workspace_.model.predictor().run(*material.dataset,
-                                               {.model = *material.model, .records = records, .plan = *material.plan},
-                                               sink, stop.get_token());
+    QString doubt;
+    const auto warn = [&](const std::string& why) { doubt = " " + sentence(why); };
+    const Status ran = results->keepsAllOutputs() && records.without(results->records()).empty()
+                           ? replay(*results, records, sink, stop.get_token())
+                           : workspace_.model.predictor().run(
+                                 *material.dataset,
+                                 {.model = *material.model, .records = records, .plan = *material.plan, .warn = warn},
+                                 sink, stop.get_token());
     if (!written) return fail(written);
     if (!ran && stop.stop_requested()) return fail(ran);
     if (!ran) return [this, failure = ModelFailure::ofRun(ran.error())] { workspace_.model.report(failure); };
     if (const Status committed = file->commit(); !committed) return fail(committed);
     const QString text = qt("Wrote the predictions for " + counted(count, "record") + " to ") + shown(path.string()) +
                          (rejected > 0 ? qt("; the model rejected " + grouped(rejected)) : "") + ".";
-    return [this, text] { emit told(Severity::Note, text); };
+    return [this, text, doubt] { emit told(doubt.isEmpty() ? Severity::Note : Severity::Warning, text + doubt); };
   };
   errand_.start("Writing predictions", Errand::Needs::Nothing, work);
 }

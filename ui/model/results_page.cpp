@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/evaluate/pixel_trial.h"
 #include "ui/document/strings.h"
 #include "ui/model/prediction_strip.h"
 #include "ui/widgets/key_box.h"
@@ -28,13 +29,31 @@ std::string scoresText(const Evaluator& evaluator) {
   }
   if (evaluator.unscored() > 0)
     text += fmt::format(" {} no usable label or output.", counted(evaluator.unscored(), "has", "have"));
-  if (evaluator.scoring().task() == Task::Classes) text += "\nRows are labels, and columns are predictions.";
+  if (evaluator.scoring().form == Scoring::Form::MultiLabel) {
+    text += "\nRecords have several labels. One is right if all its classes are, at a threshold of 0.5.";
+  } else if (evaluator.scoring().task() == Task::Classes) {
+    text += "\nRows are labels, and columns are predictions.";
+  }
   return text;
 }
 
-QString whyNoScores(const ModelResults& results) {
-  if (results.rejected().size() == results.records().size()) return "The model rejected every record.";
-  if (results.evaluator() == nullptr) return sentence(results.whyUnscored()) + " Its outputs are in the table.";
+/// What else bears on the figures.
+QString feedingText(const ModelSession& session) {
+  const RunChoices& choices = session.choices();
+  std::string text;
+  if (choices.pixelRange) {
+    const std::string& evidence = session.pixelEvidence();
+    text += fmt::format(" Pixels are fed as {}{}.", pixelRangeText(*choices.pixelRange),
+                        evidence.empty() ? "" : ", " + evidence);
+  }
+  if (choices.batch > 1) text += fmt::format(" Run in batches of {}.", grouped(choices.batch));
+  return qt(text);
+}
+
+QString whyNoScores(const ModelResults& results, const ResultSummary& summary) {
+  if (summary.records == 0) return "No results to score.";
+  if (summary.rejected.size() == summary.records) return "The model rejected every record.";
+  if (!summary.evaluator) return sentence(results.whyUnscored()) + " The outputs are in the table.";
   if (!results.judging().label)
     return "The predictions are in the table and the gallery. To score them, choose the label above.";
   return qt(fmt::format("These records have no {} that can be compared with output {}.",
@@ -45,16 +64,20 @@ QString whyNoScores(const ModelResults& results) {
 
 ResultsPage::ResultsPage(Workspace& workspace)
     : workspace_(workspace),
+      listed_(new ListedResults(workspace, this)),
       summary_(plainLabel()),
-      wrong_(
-          makeButton("listWrong", "", "", [this] { list("wrong predictions", workspace_.model.results()->wrong()); })),
+      coverage_(mutedLabel("")),
+      wrong_(makeButton("listWrong", "", "", [this] { list("wrong predictions", listed_->outcome().summary->wrong); })),
       rejected_(makeButton("listRejected", "", "",
-                           [this] { list("rejected by the model", workspace_.model.results()->rejected()); })),
+                           [this] { list("rejected by the model", listed_->outcome().summary->rejected); })),
       worst_(makeButton("listWorst", "Worst first", "", [this] { listWorst(); })),
       instead_(placeholderLabel()),
       confusion_(new ConfusionView(workspace)),
       strip_(new PredictionStrip(workspace)) {
   summary_->setObjectName("scores");
+  coverage_->setObjectName("coverage");
+  coverage_->setContentsMargins(10, 0, 8, 4);
+  coverage_->setWordWrap(true);
   scatter_->setObjectName("scatter");
   scatter_->setAccessibleName("Predicted values against labels");
   scatter_->setDescriber([this](int /*series*/, int index) {
@@ -80,9 +103,9 @@ ResultsPage::ResultsPage(Workspace& workspace)
   for (QWidget* page : std::initializer_list<QWidget*>{instead_, confusion_, scatter_}) pages_->addWidget(page);
   QWidget* figures = toolRow({summary_, wrong_, rejected_, worst_}, summary_);
   strip_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
-  stackIn(this, {choices, figures, pages_, strip_}, pages_);
+  stackIn(this, {choices, figures, coverage_, pages_, strip_}, pages_);
 
-  connect(&workspace.model, &ModelSession::resultsChanged, this, &ResultsPage::refresh);
+  connect(listed_, &ListedResults::changed, this, &ResultsPage::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
     if (!workspace_.model.running()) refresh();
   });
@@ -118,32 +141,37 @@ void ResultsPage::chooseJudging() {
 
 void ResultsPage::refresh() {
   const ModelSession& session = workspace_.model;
-  const ModelResults& results = *session.results();
-  if (!session.hasResults()) confusion_->setResults(nullptr);
+  const auto& [results, summary, coverage] = listed_->outcome();
+  if (!summary) confusion_->setSummary(nullptr);
   if (!isVisible()) return;
-  const Evaluator* evaluator = results.evaluator();
+  const Evaluator* evaluator = summary && summary->evaluator ? &*summary->evaluator : nullptr;
   const bool scored = evaluator != nullptr && evaluator->scored() > 0;
-  output_->setItemText(0, evaluator != nullptr && results.judging().output.empty()
-                              ? shown(evaluator->scoring().output, 80) + " (automatic)"
+  const bool drawn = scored && evaluator->scoring().form != Scoring::Form::MultiLabel;
+  output_->setItemText(0, results && results->evaluator() != nullptr && results->judging().output.empty()
+                              ? shown(results->evaluator()->scoring().output, 80) + " (automatic)"
                               : "automatic");
-  wrong_->setText(qt(grouped(results.wrong().size()) + " wrong"));
-  wrong_->setVisible(!results.wrong().empty());
-  rejected_->setText(qt(grouped(results.rejected().size()) + " rejected"));
-  rejected_->setVisible(!results.rejected().empty());
+  for (const auto& [button, records, word] :
+       {std::tuple(wrong_, &ResultSummary::wrong, " wrong"), {rejected_, &ResultSummary::rejected, " rejected"}}) {
+    const std::uint64_t count = summary ? ((*summary).*records).size() : 0;
+    button->setText(qt(grouped(count) + word));
+    button->setVisible(count > 0);
+  }
   worst_->setVisible(scored && !evaluator->worst().empty());
-  strip_->setVisible(session.hasResults());
-  // With nothing to score, the current record's outputs take the room.
-  pages_->setVisible(scored || !session.hasResults());
+  strip_->setVisible(summary != nullptr);
+  // With nothing to draw, the current record's outputs take the room.
+  pages_->setVisible(drawn || !summary);
   const QString partial = session.running() ? "Partial. " : "";
-  summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : (session.hasResults() ? whyNoScores(results) : ""));
-  if (!scored) {
+  summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : (summary ? whyNoScores(*results, *summary) : ""));
+  coverage_->setText(coverage + feedingText(session));
+  coverage_->setVisible(summary != nullptr);
+  if (!drawn) {
     instead_->setText(
         session.running()
             ? "Starting the model…"
             : "Run the model to see its accuracy or its error. Its predictions also join the table and the gallery.");
     pages_->setCurrentWidget(instead_);
   } else if (evaluator->scoring().task() == Task::Classes) {
-    confusion_->setResults(session.results());
+    confusion_->setSummary(summary);
     pages_->setCurrentWidget(confusion_);
   } else {
     showScatter(*evaluator);
@@ -169,10 +197,10 @@ void ResultsPage::list(const QString& title, RecordSet records) {
 }
 
 void ResultsPage::listWorst() {
-  const ModelResultsPtr results = workspace_.model.results();
-  const Evaluator& evaluator = *results->evaluator();
+  const std::shared_ptr<const ResultSummary> summary = listed_->outcome().summary;
+  const Evaluator& evaluator = *summary->evaluator;
   const Scoring::Form form = evaluator.scoring().form;
-  if (form == Scoring::Form::Class) return list("wrong predictions", results->wrong());
+  if (form == Scoring::Form::Class) return list("wrong predictions", summary->wrong);
   RecordSet records;
   for (const std::uint64_t record : evaluator.worst()) records.add(record);
   const QString title = qt(counted(records.size(), "prediction") + ", worst first");

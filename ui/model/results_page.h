@@ -1,4 +1,5 @@
-// How well the model did: accuracy and a confusion matrix, or errors and a scatter plot. UI thread only.
+// How well the model did on the listed records: accuracy and a confusion matrix, or errors and a scatter plot. UI
+// thread only.
 #pragma once
 
 #include <QComboBox>
@@ -7,6 +8,7 @@
 #include <QStackedWidget>
 
 #include "ui/model/confusion_view.h"
+#include "ui/model/listed_results.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {
@@ -29,10 +31,12 @@ class ResultsPage : public QWidget {
   void listWorst();
 
   Workspace& workspace_;
+  ListedResults* listed_;
   QComboBox* label_ = new QComboBox;
   QComboBox* output_ = new QComboBox;
   QComboBox* task_ = new QComboBox;
   QLabel* summary_;
+  QLabel* coverage_;
   QPushButton* wrong_;
   QPushButton* rejected_;
   QPushButton* worst_;

@@ -48,7 +48,7 @@ TryPage::TryPage(Workspace& workspace)
                          edits_.clear();
                          showSubject();
                        })),
-      run_(makeButton("runTry", "Try it", "play", [this] { run(); })),
+      run_(makeButton("runTry", "Try it", "play", [this] { workspace_.model.whenSettled([this] { run(); }); })),
       view_(new AnswerView(workspace, "triedOutputs", true)),
       errand_(workspace, this),
       remark_(new Remark("tryRemark", errand_)) {

@@ -1,0 +1,71 @@
+#include "ui/model/listed_results.h"
+
+#include "core/base/text.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+QString coverageText(std::uint64_t run, std::uint64_t listed, const QString& qualifier) {
+  const QString records = qt(counted(listed, "record")) + qualifier;
+  if (listed == 0) return "No record is listed.";
+  if (run == 0) return "The model has not run on the " + records + ".";
+  if (run < listed) return qt("Covers " + grouped(run) + " of the ") + records + "; the rest have not been run.";
+  return (listed > 1 && qualifier.isEmpty() ? "Covers all " : "Covers the ") + records + ".";
+}
+
+}  // namespace
+
+ListedResults::ListedResults(Workspace& workspace, QObject* owner) : QObject(owner), workspace_(workspace) {
+  connect(&workspace.browsing, &Browsing::rowsChanged, this, &ListedResults::followList);
+  connect(&workspace.browsing, &Browsing::scopeChanged, this, &ListedResults::followList);
+  connect(&workspace.model, &ModelSession::resultsChanged, this, &ListedResults::followResults);
+  connect(&summing_, &Job::busyChanged, this, [this] {
+    if (!summing_.busy() && stale_) sumUp();
+  });
+}
+
+void ListedResults::followList() {
+  const Browsing& browsing = workspace_.browsing;
+  // Listing the records behind one of the figures leaves the figures as they are.
+  if (browsing.scope().predictions == workspace_.model.generation() && browsing.filter().empty()) return;
+  rows_ = browsing.isNarrowed() ? browsing.unsortedRows() : nullptr;
+  qualifier_.clear();
+  if (!browsing.scope().isWhole()) qualifier_ += " of “" + browsing.scope().title + "”";
+  if (!browsing.filter().empty()) {
+    const bool partial = browsing.search() != Browsing::Search::Done;
+    qualifier_ += (partial ? " found so far for " : " found for ") + shown(browsing.filter(), 120);
+  }
+  if (workspace_.model.hasResults()) sumUp();
+}
+
+void ListedResults::followResults() {
+  if (workspace_.model.hasResults()) {
+    // Starting over with each batch of a run would never end.
+    stale_ = summing_.busy();
+    if (!stale_) sumUp();
+    return;
+  }
+  stale_ = false;
+  summing_.cancel();
+  outcome_ = {};
+  followList();
+  emit changed();
+}
+
+void ListedResults::sumUp() {
+  stale_ = false;
+  const DatasetPtr& dataset = workspace_.document.dataset();
+  summing_.start([this, results = workspace_.model.results(), rows = rows_, qualifier = qualifier_,
+                  all = dataset ? dataset->recordCount() : 0](const Job::Context& job) {
+    Outcome outcome{results, std::make_shared<const ResultSummary>(rows ? results->summaryOf(rows->records(), job.stop)
+                                                                        : results->summary())};
+    outcome.coverage = coverageText(outcome.summary->records, rows ? rows->records().size() : all, qualifier);
+    job.post([this, outcome] {
+      outcome_ = outcome;
+      emit changed();
+    });
+  });
+}
+
+}  // namespace rs
