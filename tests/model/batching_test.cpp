@@ -72,9 +72,9 @@ TEST_F(Batching, GraphsThatKeepRecordsApartShareCalls) {
                                          {"batches", "padded"},
                                          {"batches", "ragged"},
                                          {"batches", "embedded"},
-                                         {"keras", "conv"},
-                                         {"keras", "lstm"},
-                                         {"keras", "attention"}}) {
+                                         {"networks", "conv"},
+                                         {"networks", "lstm"},
+                                         {"networks", "attention"}}) {
     SCOPED_TRACE(signature);
     plan(model, {signature});
     EXPECT_EQ(request.plan.whyAlone(), "");
