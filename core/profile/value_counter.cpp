@@ -106,8 +106,10 @@ void ValueCounter::merge(const ValueCounter& piece, Room room) {
   count_ += piece.count_;
   if (piece.overflowed_) {
     overflow();
-    std::ranges::transform(sketch_, piece.sketch_, sketch_.begin(),
-                           [](auto one, auto other) { return std::max(one, other); });
+    // A local copy of a known size lets the compiler take many registers at a time.
+    auto theirs = load<std::array<std::uint8_t, 1 << kSketchBits>>(reinterpret_cast<const char*>(piece.sketch_.data()));
+    std::uint8_t* const ours = sketch_.data();
+    for (std::size_t at = 0; at < theirs.size(); ++at) ours[at] = ours[at] < theirs[at] ? theirs[at] : ours[at];
   }
   for (const Slot& slot : piece.slots_) {
     if (slot.tally != 0) addCounted(slot.hash, piece.valueIn(slot), slot.tally / kOneMore);
@@ -145,7 +147,7 @@ std::uint64_t ValueCounter::sketchedDistinct() const {
   const auto registers = static_cast<double>(sketch_.size());
   const auto unused = static_cast<double>(std::ranges::count(sketch_, 0));
   double harmonic = 0;
-  for (const std::uint8_t rank : sketch_) harmonic += std::ldexp(1.0, -rank);
+  for (const std::uint8_t rank : sketch_) harmonic += 1 / static_cast<double>(std::uint64_t{1} << rank);
   double estimate = 0.7213 * registers * registers / harmonic;
   // While many registers are unused, their share is the better guide.
   if (estimate < 3 * registers && unused > 0) estimate = registers * std::log(registers / unused);
