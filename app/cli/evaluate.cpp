@@ -35,7 +35,7 @@ Result<Evaluator> evaluated(ModelRun& run, const Judging& judging) {
   if (!judging.output.empty() && std::ranges::count(outputs, judging.output, &Port::name) == 0)
     return fail("the model has no output {}; it has {}", ticked(judging.output), portNames(outputs));
   if (const Status settled = settlePixelRange(run, judging); !settled)
-    return tl::unexpected(withOpAdvice(settled.error()));
+    return tl::unexpected(withAdvice(settled.error()));
   run.request.label = judging.label;
   Evaluation evaluation(judging);
   const auto take = [&](const std::vector<Prediction>& batch) {

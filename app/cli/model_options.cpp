@@ -24,8 +24,9 @@ Status readPairs(std::string_view form, std::span<const std::string> typed, std:
 
 }  // namespace
 
-Error withOpAdvice(Error error) {
+Error withAdvice(Error error) {
   if (error.remedy == Remedy::LoadOps) error.message += ", with --op-library FILE";
+  if (error.remedy == Remedy::RunAlone) error.message += ". Use --batch 1";
   return error;
 }
 
@@ -90,7 +91,7 @@ Status requireReady(const Model& model, const RunPlan& plan) {
   const Status ready = plan.ready();
   if (ready) return {};
   if (Status loaded = findTensorFlow() ? Predictor().load(model) : Status(); !loaded)
-    return loaded.map_error(withOpAdvice);
+    return loaded.map_error(withAdvice);
   return fail("{}. Use {}", ready.error().message,
               plan.signature.outputs.empty() ? "--fetch TENSOR" : "--bind INPUT=KEY or --feed INPUT=JSON");
 }
@@ -103,9 +104,8 @@ Result<ModelRun> ModelRun::prepare(const ModelOptions& options, const Inputs& in
   const auto plan = options.plan(*model, *chosen->dataset);
   if (!plan) return fail(plan);
   if (const Status ready = requireReady(*model, *plan); !ready) return fail(ready);
-  return ModelRun{chosen->dataset,
-                  {.model = *model, .records = chosen->records, .plan = *plan, .warn = printWarning},
-                  inputs.records.has_value()};
+  return ModelRun{
+      chosen->dataset, {.model = *model, .records = chosen->records, .plan = *plan}, inputs.records.has_value()};
 }
 
 Result<std::uint64_t> ModelRun::run(const std::function<Status(std::vector<Prediction>)>& take, bool showProgress,
@@ -132,7 +132,7 @@ Result<std::uint64_t> ModelRun::run(const std::function<Status(std::vector<Predi
   };
   const Status ran = predictor->run(*dataset, request, sink, end.get_token());
   if (!taken) return fail(taken);
-  return ran.map([&] { return failed; }).map_error(withOpAdvice);
+  return ran.map([&] { return failed; }).map_error(withAdvice);
 }
 
 Exit ModelRun::exitFor(std::uint64_t failed) const {

@@ -53,6 +53,6 @@ struct ModelRun {
 Status requireReady(const Model& model, const RunPlan& plan);
 
 /// Names the option that mends the error, if there is one.
-Error withOpAdvice(Error error);
+Error withAdvice(Error error);
 
 }  // namespace rs

@@ -11,7 +11,7 @@
 namespace rs {
 
 /// What the user can be offered after a failure.
-enum class Remedy : std::uint8_t { None, InstallTensorFlow, LoadOps };
+enum class Remedy : std::uint8_t { None, InstallTensorFlow, LoadOps, RunAlone };
 
 /// Names the thing that failed and the cause. May hold text from a dataset, so escape it where it is shown.
 struct Error {

@@ -139,8 +139,8 @@ Status compareBestClass(const Scoring& scoring, const ScoredClasses& classes, co
   if (!best.name.empty()) result.predictedName = best.name;
   if (isBlankLabel(label)) return {};
 
-  const auto hot =
-      label.size() > 1 && (label.size() == scores.size() || scoring.numbered) ? hotPlace(label) : std::nullopt;
+  std::optional<std::size_t> hot;
+  if (label.size() > 1 && (label.size() == scores.size() || scoring.numbered)) hot = hotPlace(label);
   if (label.size() > 1 && !hot) {
     // Scores that are shares of one cannot say "no class", so such a record is only unlabelled.
     const bool noClass = std::ranges::count(numbersOf(label), 0.0) == std::ssize(scores);
@@ -157,8 +157,9 @@ Status compareBestClass(const Scoring& scoring, const ScoredClasses& classes, co
     if (!truth.name.empty()) result.labelName = truth.name;
     return {};
   }
-  if (scoring.numbered) result.label = hot ? static_cast<double>(*hot) : classNumberAt(label, 0);
-  if (!result.label) result.labelName = hot ? std::to_string(*hot) : classTextAt(label, 0);
+  const std::size_t hotClass = hot.value_or(0);
+  if (scoring.numbered) result.label = hot ? static_cast<double>(hotClass) : classNumberAt(label, 0);
+  if (!result.label) result.labelName = hot ? std::to_string(hotClass) : classTextAt(label, 0);
   return {};
 }
 

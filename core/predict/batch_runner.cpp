@@ -156,7 +156,12 @@ Status BatchRunner::spotCheck(Batch& batch, std::span<const std::size_t> positio
     ++spotChecks_;
     uncheckedRecords_ = 0;
   }
-  doubts_ = !splits_ && acceptedBatch_;
+  if (!splits_ && acceptedBatch_) {
+    return tl::unexpected(
+        Error{"a record got other outputs alone than in its batch, so earlier predictions may be wrong too",
+              Remedy::RunAlone});
+  }
+
   acceptedBatch_ |= splits_;
   if (splits_) return {};
   for (const std::size_t position : positions) batch.predictions[position].outputs.clear();

@@ -59,15 +59,14 @@ class BatchRunner {
 
   /// Fills in each prediction that has no error yet. A failure is not a record's rejection, and ends that.
   Status run(Batch& batch);
-  /// Whether a spot check failed after the outputs of earlier batches had been accepted.
-  [[nodiscard]] bool doubtsEarlierBatches() const { return doubts_; }
 
  private:
   [[nodiscard]] bool mayShareCalls() const;
   Status runSome(Batch& batch, std::span<const std::size_t> positions);
   Status runAlone(Batch& batch, std::size_t position);
   Status runTogether(Batch& batch, std::span<const std::size_t> positions);
-  /// Runs some of these records again alone. If one differs, they all are, and so is every later record.
+  /// Runs some of these records again alone. If one differs, they all are, and so is every later record; but if
+  /// an earlier batch was accepted, its outputs are in doubt and the run fails.
   Status spotCheck(Batch& batch, std::span<const std::size_t> positions);
   /// Positions in a batch, for each of the calls that go side by side.
   using Parts = std::span<const std::span<const std::size_t>>;
@@ -80,7 +79,7 @@ class BatchRunner {
   /// Cleared by the first sign that outputs do not split by record.
   bool splits_ = true;
   bool acceptedBatch_ = false;
-  bool doubts_ = false;
+
   std::size_t spotChecks_ = 0;
   std::size_t uncheckedRecords_ = 0;
   std::minstd_rand random_;

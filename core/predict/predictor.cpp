@@ -101,9 +101,6 @@ class PredictionPipeline {
     return status_;
   }
 
-  /// For after `finish`.
-  [[nodiscard]] const BatchRunner& runner() const { return runner_; }
-
  private:
   [[nodiscard]] std::size_t scale() const {
     return std::min(1 + smallRecords_ / kRecordsForEachMore, kMostUsualBatches);
@@ -181,11 +178,6 @@ Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, 
                           });
   const Status ran = pipeline.finish();
   if (stop.stop_requested()) return fail("cancelled");
-  if (request.warn && pipeline.runner().doubtsEarlierBatches()) {
-    request.warn(
-        "a record got other outputs alone than in its batch, so the rest were run alone, but earlier records were "
-        "not; a batch size of 1 runs them all alone");
-  }
   return ran ? read : ran;
 }
 

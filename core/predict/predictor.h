@@ -22,8 +22,6 @@ struct PredictionRequest {
   RunPlan plan;
   /// The key of a feature to copy into each prediction as its label.
   std::optional<std::string> label;
-  /// Told, on any thread, if predictions that were delivered turn out to be in doubt.
-  std::function<void(const std::string&)> warn;
 };
 
 /// Gets each batch in record order, one call at a time, on any thread, and never after `run` has returned.
@@ -33,7 +31,8 @@ class Predictor {
  public:
   /// Loads the model if need be, and blocks until every record has a prediction. A record that is damaged, or that
   /// the model rejects, gets its own error. The run itself fails if the model writes files unasked, TensorFlow is
-  /// missing, the model does not load, the worker dies, or a stop is requested; what was delivered by then stands. A
+  /// missing, the model does not load, the worker dies, or a stop is requested; what was delivered by then stands,
+  /// unless the remedy is to run records alone. A
   /// stop kills the worker even if it hangs.
   Status run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
              const std::stop_token& stop = {});

@@ -114,17 +114,18 @@ TEST_F(Batching, SpotChecksCatchAGraphThatWasWronglyTrusted) {
   EXPECT_GT(calls, kBatchedRecords);
 }
 
-TEST_F(Batching, ALateSpotCheckThatFailsCastsDoubtOnEarlierBatches) {
+TEST_F(Batching, ALateSpotCheckThatFailsEndsTheRun) {
   // Batches are harmless until the large values begin.
   records.assign(20, example({{"x", floats({1, 1, 1, 1})}}));
   for (int i = 0; i < 200; ++i) records.push_back(example({{"x", floats({1, 1, 1, i == 50 ? 9000.0F : 1})}}));
   dataset = openDataset(std::vector{scratch.write("late", framed(records)).string()}).value();
   plan("batches", {"clipped"});
   request.plan.safety = {};
-  std::string warning;
-  request.warn = [&](const std::string& text) { warning = text; };
+  const Status ran = predictor.run(*dataset, request, [](const auto&) {});
+  ASSERT_FALSE(ran);
+  EXPECT_EQ(ran.error().remedy, Remedy::RunAlone);
+  plan("batches", {.signature = "clipped", .batch = 1});
   expectAsAlone(predictAll());
-  EXPECT_THAT(warning, testing::HasSubstr("earlier records"));
 }
 
 TEST_F(Batching, AModelThatChangesItsVariablesStartsAfreshForEachRecord) {

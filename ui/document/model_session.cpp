@@ -49,6 +49,8 @@ std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& datas
 }  // namespace
 
 ModelFailure ModelFailure::ofRun(const Error& error) {
+  if (error.remedy == Remedy::RunAlone)
+    return {sentence(error.message) + " They are dropped. Run again: each record now runs alone.", error.remedy};
   if (error.remedy != Remedy::InstallTensorFlow) return {sentence(error.message), error.remedy};
   return {
       "Running a model needs TensorFlow's C library, and none was found. Installing downloads it into your data "
@@ -155,6 +157,11 @@ void ModelSession::close() {
 
 void ModelSession::report(const ModelFailure& failure) {
   lacksOp_ = lacksOp_ || failure.remedy == Remedy::LoadOps;
+  if (failure.remedy == Remedy::RunAlone) {
+    RunChoices choices = choices_;
+    choices.batch = 1;
+    setChoices(std::move(choices));
+  }
   emit failed(failure.why, failure.remedy);
 }
 
@@ -280,7 +287,7 @@ void ModelSession::run(const RecordSet& records) {
           return settle(*question, {model, records, *plan}, *dataset, earlier->judging(), job);
         const RecordSet wanted = records.without(earlier->records());
         PredictionRequest request{.model = model, .plan = *plan, .label = earlier->judging().label};
-        request.warn = [&](const std::string& doubt) { giveUp({sentence(doubt)}); };
+
         const std::uint64_t room = ModelResults::kMostRecords - earlier->records().size();
         for (const Range range : wanted.ranges()) {
           const std::uint64_t taken = std::min(range.size(), room - request.records.size());

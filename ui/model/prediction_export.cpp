@@ -64,21 +64,20 @@ void PredictionExport::write(const Path& path, const RecordSet& records) {
       rejected += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
       material.scan.onProgress(static_cast<double>(count) / static_cast<double>(records.size()));
     };
-    QString doubt;
-    const auto warn = [&](const std::string& why) { doubt = " " + sentence(why); };
-    const Status ran = results->keepsAllOutputs() && records.without(results->records()).empty()
-                           ? replay(*results, records, sink, stop.get_token())
-                           : workspace_.model.predictor().run(
-                                 *material.dataset,
-                                 {.model = *material.model, .records = records, .plan = *material.plan, .warn = warn},
-                                 sink, stop.get_token());
+
+    const Status ran =
+        results->keepsAllOutputs() && records.without(results->records()).empty()
+            ? replay(*results, records, sink, stop.get_token())
+            : workspace_.model.predictor().run(*material.dataset,
+                                               {.model = *material.model, .records = records, .plan = *material.plan},
+                                               sink, stop.get_token());
     if (!written) return fail(written);
     if (!ran && stop.stop_requested()) return fail(ran);
     if (!ran) return [this, failure = ModelFailure::ofRun(ran.error())] { workspace_.model.report(failure); };
     if (const Status committed = file->commit(); !committed) return fail(committed);
     const QString text = qt("Wrote the predictions for " + counted(count, "record") + " to ") + shown(path.string()) +
                          (rejected > 0 ? qt("; the model rejected " + grouped(rejected)) : "") + ".";
-    return [this, text, doubt] { emit told(doubt.isEmpty() ? Severity::Note : Severity::Warning, text + doubt); };
+    return [this, text] { emit told(Severity::Note, text); };
   };
   errand_.start("Writing predictions", Errand::Needs::Nothing, work);
 }
