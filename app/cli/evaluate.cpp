@@ -107,8 +107,8 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
   if (run->request.records.empty()) return fail("there are no records to evaluate");
   const auto evaluator = evaluated(*run, {options.label, options.output, task});
   if (!evaluator) return fail(evaluator);
-  const std::string unscored = fmt::format("no {} that can be compared with output {}", ticked(options.label),
-                                           ticked(evaluator->scoring().output));
+  const std::string unscored =
+      fmt::format("no usable {} or output {}", ticked(options.label), ticked(evaluator->scoring().output));
   if (evaluator->scored() == 0) return fail("the records have {}", unscored);
   const auto range = pixelRangeOf(run->request.plan);
   if (options.inputs.json) {
@@ -126,8 +126,10 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
   }
   if (evaluator->unscored() > 0)
     printWarning(fmt::format("left out {} with {}", counted(evaluator->unscored(), "record"), unscored));
+  if (evaluator->notANumber() > 0)
+    printWarning(fmt::format("the output is NaN for {}, counted as wrong", counted(evaluator->notANumber(), "record")));
   const Exit exit = run->exitFor(evaluator->rejected());
-  return evaluator->unscored() > 0 ? Exit::Faults : exit;
+  return evaluator->unscored() + evaluator->notANumber() > 0 ? Exit::Faults : exit;
 }
 
 }  // namespace

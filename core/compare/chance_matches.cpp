@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compare/value_drift.h"
 #include "core/profile/describe.h"
 
 namespace rs {
@@ -14,6 +15,7 @@ double possibleByKind(const FeatureProfile& feature) {
   constexpr std::uint64_t kFew = 100;
   constexpr std::uint64_t kLongestWord = 24;
   const ValueSummary& values = feature.values;
+  if (namesIdentifier(feature) && values.distinct > kFew / 10) return HUGE_VAL;
   const auto isWhole = [](const CountedValue& each) { return each.value.number() == std::floor(each.value.number()); };
   if (feature.numbers.finite > 0 && !values.top.empty() && std::ranges::all_of(values.top, isWhole))
     return feature.numbers.most.number() - feature.numbers.least.number() + 1;
@@ -47,6 +49,17 @@ double possibleRecords(const Profile& profile, const Repetition& repetition) {
   return possible;
 }
 
+/// Whether one feature, whose possible values have mostly been seen, all but settles the rest of a record.
+bool followsFromOneFeature(const Profile& profile, const Repetition& repetition) {
+  bool found = false;
+  for (const FeatureProfile& feature : profile.features) {
+    if (feature.values.distinct * 2 <= repetition.distinct) continue;
+    if (possibleByKind(feature) > 2 * static_cast<double>(repetition.distinct)) return false;
+    found = true;
+  }
+  return found;
+}
+
 }  // namespace
 
 bool chanceExplains(std::uint64_t matches, std::uint64_t drawn, const Profile& first, const Repetition& repetition) {
@@ -54,9 +67,10 @@ bool chanceExplains(std::uint64_t matches, std::uint64_t drawn, const Profile& f
   // By Good and Turing, a fresh record is new about as often as a record is unique.
   const double repeated = 1 - static_cast<double>(repetition.unique) / records;
   const double possible = possibleRecords(first, repetition);
-  // Features that follow from one another make fewer records than they seem to. No oversampling goes this far.
+  // Features that follow from one another make fewer records than they seem to.
   constexpr std::uint64_t kSaturated = 20;
-  const bool saturated = std::isfinite(possible) && first.records >= kSaturated * repetition.distinct;
+  const bool saturated = std::isfinite(possible) && first.records >= kSaturated * repetition.distinct &&
+                         followsFromOneFeature(first, repetition);
   const double expected = static_cast<double>(drawn) * (saturated ? repeated : std::min(repeated, records / possible));
   constexpr double kNegligible = 1e-3;
   return expected > kNegligible && static_cast<double>(matches) <= expected + 4 * std::sqrt(expected) + 1;

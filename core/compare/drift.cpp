@@ -35,12 +35,16 @@ class DriftJudge {
       } else if (isEmptied(feature, *other)) {
         addEmptied(*other);
       } else if (!addRetyped(feature, *other)) {
-        if (auto drift = valueDrift(first_, feature, second_, *other).finding) findings_.push_back(std::move(*drift));
+        ValueDrift drift = valueDrift(first_, feature, second_, *other);
+        if (drift.finding) findings_.push_back(std::move(*drift.finding));
+        if (drift.uncompared == ValueDrift::Uncompared::Id) ids_.push_back(feature.key);
+        if (drift.uncompared == ValueDrift::Uncompared::Contents) encoded_.push_back(feature.key);
       }
     }
     for (const FeatureProfile& feature : second_.features) {
       if (counterpartIn(first_, feature) == nullptr) addOneSided(feature, false);
     }
+    addUncompared();
     if (first_.featuresLeftOut || second_.featuresLeftOut) findings_.push_back(tooManyFeatures("compared"));
     return std::move(findings_);
   }
@@ -50,6 +54,24 @@ class DriftJudge {
   [[nodiscard]] bool couldBeChance(std::uint64_t count, std::uint64_t own, std::uint64_t other) const {
     return count < own && std::pow(shareOf(own, own + other), count) > chance_ &&
            std::pow(1 - shareOf(count, own + other), other) > chance_;
+  }
+
+  static std::string keysText(std::span<const std::string> keys) {
+    constexpr std::size_t kMostNamed = 5;
+    std::vector<std::string> named;
+    for (const std::string& key : keys.first(std::min(keys.size(), kMostNamed))) named.push_back(ticked(key));
+    return fmt::format("{}{}", fmt::join(named, ", "),
+                       keys.size() > kMostNamed ? fmt::format(" and {} more", grouped(keys.size() - kMostNamed)) : "");
+  }
+
+  void addUncompared() {
+    std::vector<std::string> parts;
+    if (!encoded_.empty()) parts.push_back("the numbers inside " + keysText(encoded_));
+    if (!ids_.empty()) parts.push_back("the values of what is taken for an id, " + keysText(ids_));
+    if (parts.empty()) return;
+    findings_.push_back({.rule = "not-judged",
+                         .message = fmt::format("Not compared for drift: {}.", fmt::join(parts, "; ")),
+                         .fix = "If these may have changed, look at a few records of each dataset."});
   }
 
   void addOneSided(const FeatureProfile& feature, bool lost) {
@@ -129,6 +151,9 @@ class DriftJudge {
   const Profile& second_;
   double chance_;
   Findings findings_;
+  /// The keys whose values were not compared.
+  std::vector<std::string> ids_;
+  std::vector<std::string> encoded_;
 };
 
 }  // namespace

@@ -102,18 +102,16 @@ class FirstPairs {
 
 /// The fewest records that must hold a picture for it to be a placeholder, which stands for "no picture". Oversampling
 /// also puts a picture in several records, but does so to many pictures alike.
-std::uint64_t placeholderThreshold(const std::map<std::uint64_t, std::uint64_t>& picturesByHolders,
-                                   std::uint64_t records) {
+std::uint64_t placeholderThreshold(const std::map<std::uint64_t, std::uint64_t>& picturesByHolders) {
   constexpr std::uint64_t kFewestHolders = 5;
-  constexpr std::uint64_t kMaxPlaceholders = 5;
+  constexpr std::uint64_t kMaxPlaceholders = 3;
   const std::ranges::subrange common(picturesByHolders.lower_bound(kFewestHolders), picturesByHolders.end());
   std::uint64_t count = 0;
   for (const auto& [holders, pictures] : common) count += pictures;
   std::uint64_t seen = 0;
   for (const auto& [holders, pictures] : common) {
     seen += pictures;
-    if (count > kMaxPlaceholders && seen * 2 >= count)
-      return std::min(10 * holders, std::max<std::uint64_t>(50, records / 100));
+    if (count > kMaxPlaceholders && seen * 2 >= count) return 10 * holders;
   }
   return kFewestHolders;
 }
@@ -197,7 +195,7 @@ Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
   Status read = forEachMatch(
       pictures_, stop, [&](const Holders& holders) { ++picturesByHolders[holders.count]; },
       [](const Holders&, const Owner&) {});
-  const std::uint64_t threshold = placeholderThreshold(picturesByHolders, first.records);
+  const std::uint64_t threshold = placeholderThreshold(picturesByHolders);
 
   std::map<std::string, Matches> samePicture;
   std::map<std::string, Matches> placeholders;

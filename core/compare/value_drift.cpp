@@ -58,34 +58,37 @@ double recordsBehind(const FeatureProfile& feature) {
       std::clamp<std::uint64_t>(feature.present - feature.withNoValues(), 1, feature.values.exact ? UINT64_MAX : 2000));
 }
 
-bool namesIdentifier(const FeatureProfile& feature) {
-  return !namesLabel(feature.key) &&
-         hasAnyWord(wordsOf(feature.key), {"id", "ids", "uid", "uuid", "index", "idx", "key", "name", "filename",
-                                           "file", "path", "url", "hash"});
-}
-
 /// An id of the record itself, which two honest datasets never share.
 bool isNumbering(const FeatureProfile& feature) {
   return namesIdentifier(feature) &&
          (feature.values.collision < 0.01 || feature.values.distinct * 2 > feature.values.count);
 }
 
-/// Ids, names and free text have new values in every split.
-bool isCategory(const FeatureProfile& feature) {
+bool hasFewValues(const FeatureProfile& feature) {
   constexpr std::uint64_t kLongestCategory = 40;
   const ValueSummary& values = feature.values;
   const auto rare = static_cast<std::uint64_t>(std::ranges::count(values.top, 1U, &CountedValue::count));
-  return !namesIdentifier(feature) && values.exact && values.count > 0 && values.top.size() == values.distinct &&
-         rare * 20 <= values.count && feature.sizes.sum <= kLongestCategory * feature.sizes.total() &&
-         !holdsBinaryForms(feature);
+  return values.exact && values.count > 0 && values.top.size() == values.distinct && rare * 20 <= values.count &&
+         feature.sizes.sum <= kLongestCategory * feature.sizes.total() && !holdsBinaryForms(feature);
+}
+
+/// Ids, names and free text have new values in every split.
+bool isCategory(const FeatureProfile& feature) {
+  return !namesIdentifier(feature) && hasFewValues(feature);
 }
 
 /// The commonest value of the second that the first lacks.
 Shift newValueShift(const FeatureProfile& first, const FeatureProfile& second, const SampleSizes& sizes) {
-  if (!isCategory(first)) return {};
   const auto isNew = [&](const CountedValue& each) {
     return std::ranges::count(first.values.top, each.value, &CountedValue::value) == 0;
   };
+  // A handful of names that both sides mostly share, as of countries, is a category too.
+  constexpr std::uint64_t kHandful = 20;
+  std::uint64_t known = 0;
+  for (const CountedValue& each : second.values.top) known += isNew(each) ? 0 : each.count;
+  const bool sharedNames = hasAnyWord(wordsOf(first.key), {"name"}) && hasFewValues(first) &&
+                           first.values.distinct <= kHandful && known * 2 > second.values.count;
+  if (!isCategory(first) && !sharedNames) return {};
   const auto found = std::ranges::find_if(second.values.top, isNew);
   if (found == second.values.top.end()) return {};
   const double share = shareOf(found->count, second.values.count);
@@ -155,10 +158,10 @@ Shift presenceShift(const std::array<double, 2>& shares, const SampleSizes& size
           "a source or a step that leaves it out"};
 }
 
-/// Adds those that apply, and gives why none does otherwise.
-std::string_view addValueShifts(std::vector<Shift>& shifts, const FeatureProfile& first, const FeatureProfile& second,
-                                const SampleSizes& sizes) {
-  if (isNumbering(first)) return "Its values were not compared, since it is taken for an id.";
+/// Adds those that apply.
+ValueDrift::Uncompared addValueShifts(std::vector<Shift>& shifts, const FeatureProfile& first,
+                                      const FeatureProfile& second, const SampleSizes& sizes) {
+  if (isNumbering(first)) return ValueDrift::Uncompared::Id;
   if (first.commonestType() != FeatureType::Binary) {
     shifts.push_back(numberShift(first, second, sizes));
     if (namesIdentifier(first)) shifts.back().severity = Severity::Note;
@@ -174,13 +177,24 @@ std::string_view addValueShifts(std::vector<Shift>& shifts, const FeatureProfile
     if (holdsBinaryForms(first) && first.forms.others.count + second.forms.others.count == 0 &&
         !first.forms.commonest()->first.guessed)
       shifts.push_back(widestOf(formBars(first, second), sizes));
-    return "The numbers inside its bytes were not compared.";
+    return ValueDrift::Uncompared::Contents;
   }
   shifts.push_back(newValueShift(first, second, sizes));
-  return {};
+  return ValueDrift::Uncompared::Nothing;
 }
 
 }  // namespace
+
+bool namesIdentifier(const FeatureProfile& feature) {
+  const auto isFraction = [](const CountedValue& each) {
+    return each.value.number() > std::floor(each.value.number());
+  };
+  if (feature.commonestType() == FeatureType::Float && std::ranges::any_of(feature.values.top, isFraction))
+    return false;
+  return !namesLabel(feature.key) &&
+         hasAnyWord(wordsOf(feature.key), {"id", "ids", "uid", "uuid", "index", "idx", "key", "name", "filename",
+                                           "file", "path", "url", "hash"});
+}
 
 double falseAlarmChance(const Profile& first) {
   constexpr double kOfComparison = 1e-4;
@@ -192,7 +206,7 @@ ValueDrift valueDrift(const Profile& first, const FeatureProfile& before, const 
   const double falseAlarm = falseAlarmChance(first);
   const SampleSizes sizes{recordsBehind(before), recordsBehind(after), falseAlarm};
   std::vector<Shift> shifts;
-  const std::string_view uncompared = addValueShifts(shifts, before, after, sizes);
+  const ValueDrift::Uncompared uncompared = addValueShifts(shifts, before, after, sizes);
   shifts.push_back(lengthShift(before.recordLengths(), after.recordLengths(),
                                {static_cast<double>(before.present), static_cast<double>(after.present), falseAlarm}));
   shifts.push_back(
@@ -210,7 +224,8 @@ ValueDrift valueDrift(const Profile& first, const FeatureProfile& before, const 
                     .message = fmt::format("{} {}.", key, worst.words),
                     .effect = "Nothing fails, but a model that learns from one meets other values in the other.",
                     .fix = fmt::format("Unless the two are meant to differ, look for {}.", worst.cause),
-                    .feature = before.key}};
+                    .feature = before.key},
+            "", uncompared};
   }
   std::string remark =
       fmt::format("{} differs by at most {:.0f} points in what was compared.", key, std::ceil(worst.size * 100));
@@ -218,7 +233,9 @@ ValueDrift valueDrift(const Profile& first, const FeatureProfile& before, const 
   if (worst.size > kLeastShift)
     remark = fmt::format("{} {}. With {} against {}, chance could explain that.", key, worst.words,
                          counted(before.present, "record"), grouped(after.present));
-  return {.remark = uncompared.empty() ? remark : fmt::format("{} {}", remark, uncompared)};
+  if (uncompared == ValueDrift::Uncompared::Id) remark += " Its values were not compared, since it is taken for an id.";
+  if (uncompared == ValueDrift::Uncompared::Contents) remark += " The numbers inside its bytes were not compared.";
+  return {std::nullopt, remark, uncompared};
 }
 
 }  // namespace rs

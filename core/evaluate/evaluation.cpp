@@ -51,14 +51,21 @@ std::vector<Score> Evaluation::add(const Prediction& prediction) {
     mayListRankings_ = mayListRankings_ && first.mayListARanking(prediction);
     alwaysRanked_ = alwaysRanked_ && first.isRanked(prediction);
   }
+  if (prediction.label) {
+    singleLabels_ = singleLabels_ || (prediction.label->size() == 1 && classNumberAt(*prediction.label, 0));
+    pairLabels_ = pairLabels_ || prediction.label->size() == 2;
+  }
   std::vector<Score> scores;
+
   for (Way& way : ways_) {
     const Scoring& scoring = way.evaluator.scoring();
     const Score& score = scores.emplace_back(scoring.score(prediction));
     way.evaluator.add(score);
     if (score.misfit && !way.misfit) way.misfit = fmt::format("in record {}, {}", score.record, *score.misfit);
     if (!way.misfit) ++way.fitted;
-    if (scoring.listsClasses() && score.correct && !score.labelScore && !way.unlisted) way.unlisted = score.record;
+    const bool answered = score.predicted || score.predictedName;
+    if (scoring.listsClasses() && answered && score.correct && !score.labelScore && !way.unlisted)
+      way.unlisted = score.record;
   }
   return scores;
 }
@@ -66,6 +73,8 @@ std::vector<Score> Evaluation::add(const Prediction& prediction) {
 std::optional<std::string> Evaluation::whyUnfit(const Way& way) const {
   if (way.misfit) return way.misfit;
   const Scoring& scoring = way.evaluator.scoring();
+  if (scoring.classCount == 2 && singleLabels_ && pairLabels_)
+    return "some labels have one value and some two, so [0, 1] may be both classes or only class 1";
   const std::string list = ticked(scoring.namesOutput.empty() ? scoring.idsOutput : scoring.namesOutput);
   if (orderVaries_ && !alwaysRanked_ && mayListRankings_) {
     return fmt::format(

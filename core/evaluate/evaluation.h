@@ -57,6 +57,9 @@ class Evaluation {
   /// These tell a list that only ranks unsorted scores from one that names them.
   bool orderVaries_ = false;
   bool mayListRankings_ = true;
+  /// Whether a label has had one class number, and one has had two values.
+  bool singleLabels_ = false;
+  bool pairLabels_ = false;
 };
 
 }  // namespace rs

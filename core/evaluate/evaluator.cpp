@@ -48,7 +48,9 @@ void Evaluator::addClass(const Score& score) {
   correct_ += right ? 1 : 0;
   if (score.labelScore || !right)
     rank(score.labelScore.value_or(-std::numeric_limits<double>::infinity()), score.record);
-  if (scoring_.form == Scoring::Form::MultiLabel) return;
+  const bool answered = score.predicted || score.predictedName || scoring_.form == Scoring::Form::Class;
+  notANumber_ += answered ? 0 : 1;
+  if (!answered || scoring_.form == Scoring::Form::MultiLabel) return;
   // Where both sides are only names, digits are names too.
   const bool byName = scoring_.form == Scoring::Form::Class && score.labelName && score.predictedName;
   const auto row = placeOf(byName ? std::nullopt : score.label, score.labelName);
@@ -120,7 +122,7 @@ void writeEvaluationMembers(JsonWriter& json, const Evaluator& evaluator) {
       }
       json.endList();
     }
-    json.endList().field("outside_confusion", evaluator.outsideConfusion());
+    json.endList().field("outside_confusion", evaluator.outsideConfusion()).field("nan", evaluator.notANumber());
   } else {
     const RegressionErrors errors = evaluator.errors();
     json.field("mean_absolute_error", errors.meanAbsolute).field("root_mean_square_error", errors.rootMeanSquare);

@@ -59,6 +59,8 @@ class Evaluator {
   /// Only cells that have records. Empty with several labels a record.
   [[nodiscard]] const Confusion& confusion() const { return confusion_; }
   [[nodiscard]] std::uint64_t outsideConfusion() const { return outside_; }
+  /// Those whose scores have a NaN: wrong, and in no cell.
+  [[nodiscard]] std::uint64_t notANumber() const { return notANumber_; }
   [[nodiscard]] std::size_t classCount() const { return classCount_; }
   /// Its name from the model or the data, or else its number.
   [[nodiscard]] std::string className(std::size_t number) const;
@@ -82,6 +84,7 @@ class Evaluator {
 
   std::uint64_t correct_ = 0;
   std::uint64_t outside_ = 0;
+  std::uint64_t notANumber_ = 0;
   std::size_t classCount_;
   Confusion confusion_;
   std::size_t rangesKept_ = 0;

@@ -64,12 +64,15 @@ class ScoredClasses {
 
   [[nodiscard]] const std::vector<double>& scores() const { return scores_; }
 
+  [[nodiscard]] bool hasNan() const {
+    return std::ranges::any_of(scores_, [](double each) { return std::isnan(each); });
+  }
+
   [[nodiscard]] bool usable() const {
     const auto runsBeside = [&](const Array* list) { return list == nullptr || list->size() == scores_.size(); };
     const bool sized = scoring_.listsClasses() ? !scores_.empty() && (names_ != nullptr || ids_ != nullptr)
                                                : scores_.size() == scoring_.classCount;
-    return sized && runsBeside(names_) && runsBeside(ids_) &&
-           std::ranges::none_of(scores_, [](double each) { return std::isnan(each); });
+    return sized && runsBeside(names_) && runsBeside(ids_) && !hasNan();
   }
 
   [[nodiscard]] ClassScore at(std::size_t place) const {
@@ -244,6 +247,7 @@ Status compareWithLabel(const Scoring& scoring, const Prediction& prediction, co
   if (scoring.form == Value) return values.size() == 1 ? compareValue(values, label, result) : Status();
   if (scoring.form == Class) return values.size() == 1 ? compareClass(scoring, values, label, result) : Status();
   const ScoredClasses classes(scoring, prediction, values);
+  if (classes.hasNan() && !isBlankLabel(label)) result.correct = false;
   if (!classes.usable()) return {};
   if (scoring.form == MultiLabel) return compareEachClass(classes, prediction.label, result);
   if (scoring.form == Probability && !isProbability(values.number(0)))

@@ -52,7 +52,7 @@ struct Scoring {
                                                  std::optional<Task> task = {});
 
   [[nodiscard]] Task task() const { return form == Form::Value ? Task::Regression : Task::Classes; }
-  /// Has only `record` set if the prediction failed, or is not a number.
+  /// Has only `record` set if the prediction failed. Scores with a NaN predict no class, and are wrong.
   [[nodiscard]] Score score(const Prediction& prediction) const;
   /// The highest first; empty unless the output has scores.
   [[nodiscard]] std::vector<ClassScore> topClasses(const Prediction& prediction, std::size_t limit = SIZE_MAX) const;

@@ -25,14 +25,32 @@ std::size_t firstWordIn(const std::string& name, std::initializer_list<const cha
          words.begin();
 }
 
+constexpr std::size_t kAnswerWords = 9;
+
+std::size_t answerWordIn(const std::string& name) {
+  return firstWordIn(name, {"prob", "softmax", "score", "logistic", "predict", "output", "logit", "class", "argmax"});
+}
+
 /// Lower is likelier to be the model's answer.
 std::pair<int, std::size_t> answerRank(const NamedArray& output) {
   const Array& values = output.value;
   int form = values.size() == 1 ? 2 : 3;
   if (isScoreList(values)) form = 0;
   if (values.size() == 1 && isFloating(values.dtype)) form = 1;
-  return {form, firstWordIn(output.name,
-                            {"prob", "softmax", "score", "logistic", "predict", "output", "logit", "class", "argmax"})};
+  constexpr std::size_t kInnerWords = 5;
+  if (firstWordIn(output.name, {"embed", "feature", "hidden", "latent", "encoding"}) < kInnerWords &&
+      answerWordIn(output.name) == kAnswerWords)
+    form = 3;
+  return {form, answerWordIn(output.name)};
+}
+
+/// One number that is named as an answer, beside a chosen list that is not; or null.
+const NamedArray* rivalOf(const NamedArray& chosen, const Prediction& sample) {
+  if (!isScoreList(chosen.value) || answerWordIn(chosen.name) < kAnswerWords) return nullptr;
+  const auto rival = std::ranges::find_if(sample.outputs, [](const NamedArray& each) {
+    return answerRank(each) < std::pair(2, std::size_t{0}) && answerWordIn(each.name) < kAnswerWords;
+  });
+  return rival == sample.outputs.end() ? nullptr : &*rival;
 }
 
 /// The output of strings, or of integers, that says which class each score is for. Null if there is none.
@@ -121,7 +139,10 @@ Result<std::vector<Scoring>> Scoring::candidates(const Prediction& sample, const
     return fail("the model has no output {}; it has {}", ticked(output),
                 absl::StrJoin(outputs, ", ", [](std::string* out, const auto& each) { *out += ticked(each.name); }));
   }
+  if (const NamedArray* rival = output.empty() ? rivalOf(*chosen, sample) : nullptr)
+    return fail("the model's answer may be {} or {}; choose the output", ticked(chosen->name), ticked(rival->name));
   const Array& values = chosen->value;
+
   if (isScoreList(values) && task != Task::Regression) {
     Scoring scoring = scoringOfList(sample, *chosen);
     // Where `scores` go with `classes`, other lists of that length need not.

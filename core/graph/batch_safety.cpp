@@ -133,10 +133,13 @@ class Tracer {
   }
 
   [[nodiscard]] const Notes& notes() const { return notes_; }
+  /// An op by which an assert pools the records, so that one may pass on the strength of the others; or empty.
+  [[nodiscard]] std::string_view pooledCheck() const { return pooledCheck_; }
 
  private:
   static const tf::NodeDef* producerOf(const Frame& frame, const std::string& tensor) {
-    const auto found = frame.nodes.find(std::string_view(tensor).substr(0, tensor.find(':')));
+    const auto found =
+        frame.nodes.find(std::string_view(tensor).substr(0, tensor.find(':')).substr(tensor.starts_with('^') ? 1 : 0));
     return found == frame.nodes.end() || frame.given.contains(tensor) ? nullptr : found->second;
   }
 
@@ -173,6 +176,9 @@ class Tracer {
     }
     if (++traced_ > Graph::kMostLaidOut) return {};
     const Node& node = call.node;
+    if (node.is({"Assert", "If", "StatelessIf"}) && call[0].is(Kind::Mixed) &&
+        Node{call[0].cause}.is({"Sum", "Mean", "Prod", "Any"}))
+      pooledCheck_ = call[0].cause;
     if (node.op == "Const") {
       Flow flow = constantFlow(node);
       flow.origin = &definition;
@@ -236,6 +242,11 @@ class Tracer {
       const auto source = function.ret().find(result.name());
       flows.push_back(source == function.ret().end() ? Flow() : trace(frame, source->second));
     }
+    // These run whether or not a result needs them.
+    for (const tf::NodeDef& node : function.node_def()) {
+      if (Node{node.op()}.is({"Assert", "If", "StatefulPartitionedCall"})) trace(frame, node.name());
+    }
+
     return flows;
   }
 
@@ -315,6 +326,7 @@ class Tracer {
 
   std::unordered_map<std::string_view, const tf::FunctionDef*> functions_;
   Notes notes_;
+  std::string_view pooledCheck_;
   std::size_t traced_ = 0;
 };
 
@@ -340,6 +352,7 @@ BatchSafety batchSafetyOf(const Graph& graph, std::span<const BatchInput> inputs
     const std::string_view last = graph[graph.tensorNamed(output.tensor).node].definition->op();
     return {std::string(!flow.cause.empty() ? flow.cause : !last.empty() ? last : "Placeholder")};
   }
+  if (!tracer.pooledCheck().empty()) return {std::string(tracer.pooledCheck())};
   const std::set<std::string>& keys = tracer.notes().variableKeys;
   return {"", {keys.begin(), keys.end()}};
 }

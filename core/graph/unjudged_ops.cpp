@@ -64,51 +64,38 @@ bool isMeasuring(const Node& node) {
   return node.is({"Shape", "ShapeN", "Size", "Rank"});
 }
 
+bool isComparison(const Node& node) {
+  return node.is({"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"});
+}
+
+bool isLookup(const Node& node) {
+  return node.is({"LookupTableFind", "LookupTableFindV2"});
+}
+
+/// Whether the size of its result depends on the values that it gets.
+bool countsValues(const Node& node) {
+  return node.op == "Where" || node.op.starts_with("StringSplit") || node.op.starts_with("Unique") ||
+         node.op.starts_with("UnicodeDecode");
+}
+
 Effect effectOnContent(const Graph& /*graph*/, const Node& node, std::size_t input) {
   if (node.op == "Assert") return input == 0 ? Effect::MayReject : Effect::Ends;
-  if (rejectsByContent(node.op)) return Effect::MayReject;
+  if (rejectsByContent(node.op) || node.attribute("errors").s() == "strict") return Effect::MayReject;
   return isMeasuring(node) || node.is({"ZerosLike", "OnesLike"}) ? Effect::Ends : Effect::PassesOn;
 }
 
-/// Hashing, a table, clipping or an argmax gives numbers within bounds, whatever it gets.
+/// Numbers go on through every op but those whose results have bounds of their own, such as an argmax.
 Effect effectOnNumbers(const Graph& /*graph*/, const Node& node, std::size_t input) {
   if (input < 8 && (boundedInputsOf(node.op) >> input & 1) != 0) return Effect::MayReject;
   const auto type = dtypeNumbered(node.attribute("T").type());
   if (node.is({"FloorDiv", "FloorMod", "Div", "Mod", "TruncateDiv", "Pow"}) && input == 1 && type && !isFloating(*type))
     return Effect::MayReject;
-  const bool moves = isIdentity(node) || node.op.starts_with("TensorList") || node.op.starts_with("TensorArray") ||
-                     node.op.starts_with("Gather") ||
-                     node.is({"IdentityN",
-                              "Loop",
-                              "Switch",
-                              "Merge",
-                              "Cast",
-                              "Reshape",
-                              "EnsureShape",
-                              "Squeeze",
-                              "ExpandDims",
-                              "Pack",
-                              "Unpack",
-                              "ConcatV2",
-                              "Split",
-                              "SplitV",
-                              "Slice",
-                              "StridedSlice",
-                              "Transpose",
-                              "Tile",
-                              "Pad",
-                              "PadV2",
-                              "Unique",
-                              "SparseToDense",
-                              "SparseReorder",
-                              "SparseFillEmptyRows",
-                              "RaggedTensorToTensor",
-                              "RaggedTensorToSparse",
-                              "If",
-                              "StatelessIf"});
-  const bool computes = isReduction(node) || node.is({"Add", "AddV2", "Sub", "Mul", "RealDiv", "FloorDiv", "Neg", "Abs",
-                                                      "Floor", "Ceil", "Round", "Cumsum", "Maximum"});
-  return moves || computes || (node.op.starts_with("Select") && input > 0) ? Effect::PassesOn : Effect::Ends;
+  const bool forgets = isMeasuring(node) || isComparison(node) || isLookup(node) ||
+                       (node.op.starts_with("Select") && input == 0) ||
+                       node.is({"ArgMax", "ArgMin", "TopKV2", "Bucketize", "BoostedTreesBucketize", "Where", "OneHot",
+                                "ZerosLike", "OnesLike", "AsString", "Assert"}) ||
+                       node.op.starts_with("NonMaxSuppression") || node.op.starts_with("SparseCross");
+  return forgets ? Effect::Ends : Effect::PassesOn;
 }
 
 /// An op that is not known to take any size may reject some.
@@ -131,6 +118,30 @@ Effect effectOnSizes(const Graph& graph, const Node& node, std::size_t input) {
   return passes ? Effect::PassesOn : Effect::MayReject;
 }
 
+/// The code that makes such a tensor means it to vary, so only an op that states a size may reject one.
+Effect effectOnCounts(const Graph& graph, const Node& node, std::size_t input) {
+  const Effect effect = effectOnSizes(graph, node, input);
+  if (effect != Effect::MayReject || node.op == "EnsureShape") return effect;
+  const Shape target = node.op == "Reshape" && input == 0 ? reshapeTarget(graph, node).value_or(Shape()) : Shape();
+  return std::ranges::any_of(target, [](std::int64_t size) { return size > 1; }) ? effect : Effect::PassesOn;
+}
+
+/// Whether a lookup gives a negative number for an unknown key, and nothing close by tests for that.
+bool givesUntestedMisses(const Graph& graph, NodeId lookup) {
+  const auto fallback = graph.constantAt(graph[lookup].input(2));
+  if (!fallback || fallback->dtype == DType::String || fallback->size() != 1 || fallback->number(0) >= 0) return false;
+  constexpr std::size_t kMostLookedAt = 32;
+  std::vector<NodeId> reached{lookup};
+  for (std::size_t next = 0; next < std::min(reached.size(), kMostLookedAt); ++next) {
+    for (const Use& use : graph[reached[next]].uses) {
+      const Node& user = graph[use.node];
+      if (isComparison(user) || user.op == "Maximum") return false;
+      if (effectOnNumbers(graph, user, use.input) == Effect::PassesOn) reached.push_back(use.node);
+    }
+  }
+  return true;
+}
+
 class UnjudgedFinder {
  public:
   explicit UnjudgedFinder(TraceState& state) : state_(state), graph_(state.graph), named_(graph_.size()) {}
@@ -140,7 +151,9 @@ class UnjudgedFinder {
       source_ = &source;
       walk(source.content, Walk::Content);
       walk(source.numbers, Walk::Numbers);
+      walk(std::exchange(misses_, {}), Walk::Numbers);
       walk(source.varying, Walk::Sizes);
+      walk(std::exchange(counts_, {}), Walk::Counts);
       // Asserts also look at the sizes of what varies.
       walk(std::exchange(measures_, {}), Walk::Content);
     }
@@ -158,7 +171,7 @@ class UnjudgedFinder {
   }
 
  private:
-  enum class Walk : std::uint8_t { Content, Numbers, Sizes };
+  enum class Walk : std::uint8_t { Content, Numbers, Sizes, Counts };
 
   void name(NodeId id, const std::string& op) {
     if (named_[id]) return;
@@ -181,8 +194,17 @@ class UnjudgedFinder {
     if (risky != ops.end()) name(id, fmt::format("{} inside {}", ticked(*risky), ticked(node.op)));
   }
 
+  /// Some ops make numbers or sizes of a record's content, which later walks follow.
+  void meetWithContent(NodeId id) {
+    lookInside(id);
+    const bool misses = isLookup(graph_[id]) && givesUntestedMisses(graph_, id);
+    if (!misses && !countsValues(graph_[id])) return;
+    std::ranges::copy(state_.usesOf(id, [](const Edge&) { return true; }),
+                      std::back_inserter(misses ? misses_ : counts_));
+  }
+
   void walk(std::vector<Use> pending, Walk kind) {
-    constexpr std::array kEffects{effectOnContent, effectOnNumbers, effectOnSizes};
+    constexpr std::array kEffects{effectOnContent, effectOnNumbers, effectOnSizes, effectOnCounts};
     NodeSet& passed = passed_[static_cast<std::size_t>(kind)];
     passed.resize(graph_.size());
     while (!pending.empty() && ++state_.steps < TraceState::kMaxSteps) {
@@ -193,7 +215,7 @@ class UnjudgedFinder {
       // These give each input on as a result of its own.
       const bool parallel = node.is({"Loop", "IdentityN"});
       const bool isNew = parallel ? passedInputs_.emplace(use.node, use.input, kind).second : !passed[use.node];
-      if (kind == Walk::Content && isNew) lookInside(use.node);
+      if (kind == Walk::Content && isNew) meetWithContent(use.node);
       if (effect == Effect::MayReject && !state_.judged[use.node]) name(use.node, ticked(node.op));
       const auto everyUse = [&] { return state_.usesOf(use.node, [](const Edge&) { return true; }); };
       if (kind == Walk::Sizes && isMeasuring(node)) std::ranges::copy(everyUse(), std::back_inserter(measures_));
@@ -209,9 +231,11 @@ class UnjudgedFinder {
   TraceState& state_;
   const Graph& graph_;
   const RecordFlow* source_ = nullptr;
-  std::array<NodeSet, 3> passed_;
+  std::array<NodeSet, 4> passed_;
   std::set<std::tuple<NodeId, std::size_t, Walk>> passedInputs_;
   std::vector<Use> measures_;
+  std::vector<Use> misses_;
+  std::vector<Use> counts_;
   NodeSet named_;
   /// By feature and op.
   std::map<std::pair<std::optional<std::string>, std::string>, std::vector<NodeId>> found_;

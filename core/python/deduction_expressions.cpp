@@ -17,6 +17,11 @@ std::optional<std::int64_t> boundOf(const Value& bound, std::int64_t size, std::
   return std::clamp<std::int64_t>(*whole < 0 ? *whole + size : *whole, 0, size);
 }
 
+bool isPlain(const Value& value) {
+  return std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value) ||
+         std::holds_alternative<std::string>(value);
+}
+
 }  // namespace
 
 Unknown Deduction::causeIn(const Value& value) const {
@@ -164,6 +169,10 @@ Value Deduction::operated(const Expression& operation, Scope& scope) {
   if (auto result = combined(sign, left, right)) return *result;
   Unknown cause = causeIn(unknownIn(left) ? left : right);
   cause.fromRecord |= causeIn(right).fromRecord;
+  // Shapes may not broadcast, unless one side is a plain number.
+  if (cause.fromRecord && sign.find_first_not_of("+-*/%@") == sign.npos && !isPlain(left) && !isPlain(right))
+    calls_.push_back({.function = {std::string(sign), operation.line}, .fromRecord = true});
+
   cause.isParameter = false;
   return cause;
 }
@@ -186,6 +195,13 @@ Value Deduction::indexed(const Expression& index, Scope& scope) {
       return newList({items.begin() + *begin, items.begin() + std::max(*begin, *end)});
   }
   Unknown cause = causeIn(unknownIn(first) && !unknownIn(owner) ? first : owner);
+  const auto* place = index.parts.size() == 2 ? std::get_if<std::int64_t>(&first) : nullptr;
+  const bool ofShape = cause.name.ends_with("shape") || cause.name.ends_with("shape(…)");
+  if (cause.fromRecord && unknownIn(owner) && (key != nullptr || (place != nullptr && !ofShape))) {
+    const std::string text = key != nullptr ? "['" + *key + "']" : "[" + std::to_string(*place) + "]";
+    calls_.push_back({.function = {text, index.line}, .positional = {first}, .fromRecord = true});
+  }
+
   cause.isParameter = false;
   return std::holds_alternative<const Call*>(owner) ? cause : oneOf(cause, {owner});
 }

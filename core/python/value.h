@@ -66,7 +66,7 @@ struct Dict {
   [[nodiscard]] const Value* find(std::string_view key) const;
 };
 
-/// Of a function that the source does not define.
+/// Of a function that the source does not define; or an operator or subscript on a record's values, named as written.
 struct Call {
   Unknown function;
   std::vector<Value> positional;

@@ -130,13 +130,21 @@ bool mayRejectRecords(const python::Call& call) {
   return call.fromRecord && !harmless.contains(name);
 }
 
+/// Whether it is a subscript by a key that the spec has.
+bool takesParsedKey(const python::Call& call, const SpecUse& use) {
+  const auto* key = call.function.name.starts_with('[') ? std::get_if<std::string>(call.argument(0, "")) : nullptr;
+  return key != nullptr && std::ranges::any_of(std::array{use.features, use.lists}, [&](const python::Dict* dict) {
+           return dict != nullptr && dict->find(*key) != nullptr;
+         });
+}
+
 /// One part for each function, with the first line that calls it.
-void addStepsAfterParse(const python::Deduction& deduction, ParseSpec& spec) {
+void addStepsAfterParse(const python::Deduction& deduction, const SpecUse& use, ParseSpec& spec) {
   std::set<std::string_view> named;
   for (const python::Call& call : deduction.calls()) {
     std::string_view name = call.function.name;
     if (name.starts_with('.') || name.find('(') != name.npos) name = python::lastName(call.function);
-    if (!mayRejectRecords(call) || !named.insert(name).second) continue;
+    if (!mayRejectRecords(call) || takesParsedKey(call, use) || !named.insert(name).second) continue;
     spec.unjudged.push_back(
         {fmt::format("{} on line {}", name.empty() ? "the call" : ticked(name), call.function.line)});
   }
@@ -177,7 +185,7 @@ Result<ParseSpec> specOfPython(std::string_view source) {
     spec->unjudged.push_back({fmt::format("which dict the parameter {} on line {} gets (the one on line {} was tried)",
                                           ticked(doubt->name), doubt->line, uses[0].line())});
   }
-  if (spec) addStepsAfterParse(deduction, *spec);
+  if (spec) addStepsAfterParse(deduction, uses[0], *spec);
   return spec;
 }
 

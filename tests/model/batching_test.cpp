@@ -86,6 +86,7 @@ TEST_F(Batching, GraphsThatKeepRecordsApartShareCalls) {
 TEST_F(Batching, AnyOtherGraphRunsEachRecordAlone) {
   for (const auto& [signature, obstacle] : {std::pair("centred", "Mean"),
                                             {"clipped", "Max"},
+                                            {"checked_in_sum", "Sum"},
                                             {"rolled", "Roll"},
                                             {"running", "StatelessWhile"},
                                             {"counted", "Cast"},

@@ -162,6 +162,34 @@ TEST(Evaluation, BlankFirstOutputsAreOnlyLeftOut) {
   EXPECT_EQ(result.correct(), 1);
 }
 
+TEST(Evaluation, ScoresWithANanAreWrong) {
+  const Array sound = arrayFromJson("[0.2,0.8]", DType::Float32).value();
+  Array broken{DType::Float32, {2}};
+  for (int i = 0; i < 2; ++i) appendRaw(broken.data, std::numeric_limits<float>::quiet_NaN());
+  Evaluation made({"label"});
+  for (const Array& scores : {sound, broken})
+    made.add({0, {{"scores", scores}}, {}, arrayFromJson("1", DType::Int64).value()});
+  ASSERT_TRUE(made.valid());
+  EXPECT_EQ(made.evaluator()->accuracy(), 0.5);
+  EXPECT_EQ(made.evaluator()->notANumber(), 1);
+  EXPECT_EQ(made.evaluator()->outsideConfusion(), 0);
+}
+
+TEST(Evaluation, APairThatMayListBothClassesIsNotTakenForOneHot) {
+  EXPECT_THAT(refusal(evaluation({{"[0.9,0.1]", "[0]"}, {"[0.9,0.9]", "[0,1]"}})), HasSubstr("both classes"));
+}
+
+TEST(Scoring, AListDoesNotOutrankANumberThatIsNamedAsTheAnswer) {
+  const auto beside = [](const std::string& name) {
+    return Scoring::candidates({0,
+                                {{name, arrayFromJson("[1,2,3]", DType::Float32).value()},
+                                 {"probability", arrayFromJson("[0.9]", DType::Float32).value()}}});
+  };
+  EXPECT_EQ(beside("embedding").value().front().output, "probability");
+  EXPECT_EQ(beside("logits").value().front().output, "logits");
+  EXPECT_EQ(beside("dense").error().message, "the model's answer may be `dense` or `probability`; choose the output");
+}
+
 TEST(Scoring, ListsTheTopClassesUnderTheModelsNames) {
   const Prediction prediction{0,
                               {{"classes", arrayFromJson(R"(["a","b","c"])", DType::String).value()},

@@ -55,6 +55,36 @@ TEST_F(Comparing, NeitherALargeNorAnOversampledFirstMakesALeakNatural) {
   EXPECT_THAT(alarmsOf(compare(1200, oversampled, 200, measured).findings), testing::ElementsAre("leak:"));
 }
 
+TEST_F(Comparing, NoAmountOfOversamplingMakesALeakNatural) {
+  const std::vector<Maker> makers{
+      [](int source) { return Features{{"user", ints({source * 7'919'113L % 1'000'000'007})}}; },
+      [](int source) { return Features{{"id", ints({source})}, {"label", ints({source % 2})}}; },
+      [](int source) {
+        return Features{{"a", ints({source % 47})}, {"b", ints({source % 43})}, {"c", ints({source % 41})}};
+      },
+      [](int source) {
+        return Features{{"image", strings({tensorOf(DType::UInt8, {28, 28}, greyPixels(28, 28, source))})}};
+      }};
+  for (const Maker& make : makers) {
+    const Comparison made = compare(6000, [&](int record) { return make(record % 100); }, 40, make);
+    EXPECT_THAT(alarmsOf(made.findings), testing::Contains(testing::StartsWith("leak:")));
+  }
+}
+
+TEST_F(Comparing, WhatIsNotComparedIsNamed) {
+  const auto measured = [this](float scale, int from) {
+    return [=, this](int record) {
+      return Features{{"id", ints({from + record})},
+                      {"mass_index", floats({scale * std::normal_distribution<float>(25, 3)(random)})},
+                      {"scan", strings({tensorOf(DType::UInt8, {28, 28}, greyPixels(28, 28, from + record))})}};
+    };
+  };
+  const Comparison made = compare(100, measured(1, 0), 100, measured(2, 100));
+  EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("value-drift:mass_index"));
+  EXPECT_EQ(findingOf(made.findings, "not-judged").message,
+            "Not compared for drift: the numbers inside `scan`; the values of what is taken for an id, `id`.");
+}
+
 TEST_F(Comparing, FeaturesThatFollowFromOneAnotherLeaveFewRecords) {
   const Maker make = [this](int) {
     const auto kind = static_cast<std::int64_t>(random() % 80);
@@ -81,12 +111,15 @@ TEST_F(Comparing, ANewCategoryIsAWarningButANewNameIsNot) {
   const auto trips = [](int from, bool coins) {
     return [=](int record) {
       const std::string pay = coins && record % 25 == 0 ? "coin" : record % 2 == 0 ? "cash" : "card";
-      return Features{{"id", ints({from + record})}, {"pay", strings({pay})}, {"driver_name", strings({pay})}};
+      return Features{{"id", ints({from + record})},
+                      {"pay", strings({pay})},
+                      {"card_name", strings({pay})},
+                      {"driver_name", strings({coins ? "Bo" : "Al"})}};
     };
   };
   const Comparison made = compare(1000, trips(0, false), 300, trips(1000, true));
-  EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("value-drift:pay"));
-  EXPECT_EQ(made.findings.at(0).message,
+  EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("value-drift:card_name", "value-drift:pay"));
+  EXPECT_EQ(made.findings.at(1).message,
             "`pay` is coin in 4.0% of its values in the second dataset, and never in the first.");
 }
 

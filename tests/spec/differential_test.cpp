@@ -224,7 +224,7 @@ TEST(GraphDifferential, AnOpThatIsNotJudgedIsNamed) {
     const std::string op = signature.name.substr(6, signature.name.find('_', 6) - 6);
     EXPECT_THAT(signature.parsing.spec.unjudged, testing::Contains(testing::Field(&Unjudged::part, HasSubstr(op))));
   }
-  EXPECT_EQ(named, 9);
+  EXPECT_EQ(named, 15);
 }
 
 class PartitionDice {

@@ -214,6 +214,8 @@ TEST(PythonSpec, WhatFollowsTheParseIsNamed) {
   EXPECT_EQ(unjudged(parse + "tf.cast(row['x'], tf.int32)\ny = tf.reshape(other, [2])"), "");
   EXPECT_EQ(unjudged(parse + "tf.reshape(tf.io.decode_raw(row['x'], tf.uint8) / 2, [2])"),
             "`tf.io.decode_raw` on line 4 | `tf.reshape` on line 4");
+  EXPECT_EQ(unjudged(parse + "row['label'], row['x'][5], row['x'] - [1, 2], tf.shape(row['x'])[0] * 2, row['x'][:2]"),
+            "`['label']` on line 4 | `[5]` on line 4 | `-` on line 4");
   EXPECT_EQ(unjudged(parse + "row\ndata.map(parse).map(lambda row: augment(row['x']))"), "`augment` on line 5");
   EXPECT_EQ(unjudged("F['x'] = tf.io.FixedLenFeature([2], tf.int64, tf.range(n))"), "the default of `x` on line 2");
   EXPECT_THAT(unjudged("def parse(r, spec):\n  return tf.io.parse_example(r, spec)"), HasSubstr("parameter `spec`"));

@@ -27,6 +27,8 @@ std::string scoresText(const Evaluator& evaluator) {
                        errors.meanAbsolute, errors.rootMeanSquare, errors.mean);
     if (evaluator.pointStride() > 1) text += fmt::format(" The plot has one in {}.", grouped(evaluator.pointStride()));
   }
+  if (evaluator.notANumber() > 0)
+    text += fmt::format(" The output is NaN for {}, counted as wrong.", grouped(evaluator.notANumber()));
   if (evaluator.unscored() > 0)
     text += fmt::format(" {} no usable label or output.", counted(evaluator.unscored(), "has", "have"));
   if (evaluator.scoring().form == Scoring::Form::MultiLabel) {
