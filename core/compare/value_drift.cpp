@@ -100,7 +100,8 @@ Shift newValueShift(const FeatureProfile& first, const FeatureProfile& second, c
   return {share,
           std::min(allInSecond, noneInFirst) < kFalseAlarm,
           Severity::Warning,
-          fmt::format("is {} in {} of its values in the second dataset, and never in the first", found->value.text(),
+          fmt::format("has the new value {} in {} of the second dataset's values, and never in the first",
+                      ticked(found->value.text()),
                       Share{share, second.values.exact ? Share::Basis::Counted : Share::Basis::Estimated}.text()),
           "a new category, or another spelling of an old one",
           true};
@@ -127,13 +128,20 @@ Shift numberShift(const FeatureProfile& first, const FeatureProfile& second, con
       distance = std::max(distance,
                           std::abs(shareUpTo(first.values, bound.number()) - shareUpTo(second.values, bound.number())));
   }
-  const auto spread = [](const NumberSummary& numbers) {
-    return fmt::format("{} … {} with the mean {}", numbers.least.text(), numbers.most.text(),
+  const auto boundText = [](const FeatureValue& bound) {
+    return bound.number() == std::floor(bound.number()) ? bound.text() : roughNumber(bound.number());
+  };
+  // Of amounts, a ratio hints at the units.
+  const double ratio = second.numbers.mean / first.numbers.mean;
+  const bool scaled =
+      first.numbers.least.number() > 0 && second.numbers.least.number() > 0 && (ratio > 1.5 || ratio < 0.67);
+  const auto spread = [&](const NumberSummary& numbers) {
+    return fmt::format("{} … {} with the mean {}", boundText(numbers.least), boundText(numbers.most),
                        roughNumber(numbers.mean));
   };
-  return {
-      distance, sizes.rulesOutDistance(distance), distance > kWarnedDistance ? Severity::Warning : Severity::Note,
-      fmt::format("is {} in the first dataset, and {} in the second", spread(first.numbers), spread(second.numbers))};
+  return {distance, sizes.rulesOutDistance(distance), distance > kWarnedDistance ? Severity::Warning : Severity::Note,
+          fmt::format("is {} in the first dataset, and {} in the second{}", spread(first.numbers),
+                      spread(second.numbers), scaled ? fmt::format(": about {:.3g} times as much", ratio) : "")};
 }
 
 Shift lengthShift(const SizeCensus& first, const SizeCensus& second, const SampleSizes& sizes) {
@@ -233,7 +241,9 @@ ValueDrift valueDrift(const Profile& first, const FeatureProfile& before, const 
   if (worst.size > kLeastShift)
     remark = fmt::format("{} {}. With {} against {}, chance could explain that.", key, worst.words,
                          counted(before.present, "record"), grouped(after.present));
-  if (uncompared == ValueDrift::Uncompared::Id) remark += " Its values were not compared, since it is taken for an id.";
+  if (uncompared == ValueDrift::Uncompared::Id)
+    remark = fmt::format("{} is taken for an id, so only its presence and length were compared.{}", key,
+                         worst.size < 0.005 ? "" : " " + remark);
   if (uncompared == ValueDrift::Uncompared::Contents) remark += " The numbers inside its bytes were not compared.";
   return {std::nullopt, remark, uncompared};
 }

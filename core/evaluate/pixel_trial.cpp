@@ -44,6 +44,7 @@ Result<PixelTrial> tryPixelRanges(Predictor& predictor, const Dataset& dataset, 
   const RecordSet sample = spreadRecords(dataset.recordCount(), kPixelTrialRecords);
   // Higher is better: the records that are right, or the negative error; then the scores for the labels.
   std::optional<std::pair<double, double>> bestMerit;
+  std::vector<std::pair<double, double>> merits;
   PixelTrial trial;
   std::vector<std::string> outcomes;
   Status valid;
@@ -71,6 +72,7 @@ Result<PixelTrial> tryPixelRanges(Predictor& predictor, const Dataset& dataset, 
     outcomes.push_back(
         pixelRangeText(range) + " gives " +
         (classes ? sums->accuracyText() : fmt::format("an error of {:.4g}", sums->errors().meanAbsolute)));
+    merits.push_back(merit);
     if (bestMerit && merit <= *bestMerit) continue;
     bestMerit = merit;
     trial.best = range;
@@ -80,7 +82,12 @@ Result<PixelTrial> tryPixelRanges(Predictor& predictor, const Dataset& dataset, 
     return fail("{}, and no record of a sample has a {} to tell it by", plan.pixelsSettled().error().message,
                 ticked(judging.label.value_or("label")));
   }
-  trial.evidence = fmt::format("the best on {}: {}", counted(sample.size(), "record"), absl::StrJoin(outcomes, ", "));
+  std::string_view standing = "the best";
+  if (std::ranges::count(merits, bestMerit->first, &std::pair<double, double>::first) > 1)
+    standing = "which won a tie only by its scores for the labels";
+  if (std::ranges::count(merits, *bestMerit) > 1) standing = "the first of a tie";
+  trial.evidence =
+      fmt::format("{} on {}: {}", standing, counted(sample.size(), "record"), absl::StrJoin(outcomes, ", "));
   return trial;
 }
 

@@ -51,12 +51,13 @@ Cases endingIn(const Cases::value_type& usual, const Cases::value_type& last) {
 }
 
 TEST(Evaluator, CountsClassesAndKeepsEachCellsRecords) {
-  const Evaluator result = evaluated({{"[0.9,0.1]", "0"}, {"[0.8,0.2]", "1"}, {"[0.4,0.6]", "[0,1]"}, {"[1,0]", "[]"}});
+  const Evaluator result = evaluated({{"[0.9,0.1]", "0"}, {"[0.8,0.2]", "1"}, {"[0.4,0.6]", "1"}, {"[1,0]", "[]"}});
   EXPECT_EQ(result.scored(), 3);
   EXPECT_EQ(result.unscored(), 1);
   EXPECT_EQ(result.correct(), 2);
   EXPECT_THAT(result.confusion().at({1, 0}).records.first(9), ElementsAre(1));
   EXPECT_THAT(result.worst(), ElementsAre(1, 2, 0));
+  EXPECT_EQ(evaluated({{"[0.9,0.1]", "[1,0]"}, {"[0.4,0.6]", "[0,1]"}}).confusion().at({1, 1}).count, 1);
 }
 
 TEST(Evaluator, TellsAProbabilityFromAValue) {

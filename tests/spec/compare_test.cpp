@@ -120,7 +120,7 @@ TEST_F(Comparing, ANewCategoryIsAWarningButANewNameIsNot) {
   const Comparison made = compare(1000, trips(0, false), 300, trips(1000, true));
   EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("value-drift:card_name", "value-drift:pay"));
   EXPECT_EQ(made.findings.at(1).message,
-            "`pay` is coin in 4.0% of its values in the second dataset, and never in the first.");
+            "`pay` has the new value `coin` in 4.0% of the second dataset's values, and never in the first.");
 }
 
 TEST_F(Comparing, ADifferenceThatChanceExplainsIsStillPutInWords) {

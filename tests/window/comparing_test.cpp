@@ -62,7 +62,7 @@ TEST_F(Comparing, IsQuietForAnHonestSplitAndNamesAFileThatIsNoData) {
   openRecords(samples(0));
   trigger("compareWith");
   answerFileDialog(scratch.write("other.tfrecord", framed(samples(1000))));
-  EXPECT_THAT(textOf("compareVerdict"), HasSubstr("no leak, and no difference"));
+  EXPECT_THAT(textOf("compareVerdict"), HasSubstr("no leak, and no drift in what was judged"));
   press("compareFiles");
   answerFileDialog(scratch.write("notes.txt", "Nothing but some words, and more of them."));
   EXPECT_THAT(textOf("compareVerdict"), HasSubstr("notes.txt"));

@@ -53,6 +53,7 @@ TEST_F(Exports, MergesSplitsOnlyWithAWord) {
   trigger("export");
   EXPECT_EQ(find<QComboBox>("exportedSplit").currentText(), "From every split, merging train and val");
   find<QComboBox>("exportedSplit").setCurrentIndex(2);
+  EXPECT_EQ(find<QAbstractButton>("ofAll").text(), "&All (1)");
   find<ExportDialog>().accept();
   answerFileDialog(scratch / "val.tfrecord");
   EXPECT_EQ(contentOf("val.tfrecord"), framed({two}));
@@ -109,6 +110,7 @@ TEST_F(Exports, StartsAwayFromTheDataAndSaysWhyItFailed) {
   settle();
   EXPECT_THAT(banner("outputBanner"), HasSubstr("never written over"));
   EXPECT_EQ(contentOf("data.tfrecord"), framed(people()));
+  EXPECT_FALSE(Settings(workspace().document.names()).contains("folders/saving"));
 }
 
 TEST_F(Exports, CancelLeavesNothing) {
@@ -141,7 +143,7 @@ TEST_F(Exports, TheDamageBannerOffersSalvage) {
   press("salvage");
   answerFileDialog(scratch / "sound.tfrecord");
   EXPECT_EQ(contentOf("sound.tfrecord"), framed({all[0], all[2]}));
-  EXPECT_THAT(banner("outputBanner"), HasSubstr("Left out 1 that is damaged"));
+  EXPECT_THAT(banner("outputBanner"), testing::EndsWith("Left out 1 record that is damaged."));
 }
 
 TEST_F(Exports, SavesAReportAndCopiesARecord) {

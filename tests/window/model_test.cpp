@@ -292,7 +292,7 @@ TEST_F(ModelTab, ThePixelRangeIsFoundFromTheLabelsOrElseAskedFor) {
   chooseSignature("scores", "unscaled");
   runListed();
   EXPECT_THAT(textOf("scores"), StartsWith("Accuracy 100.00%"));
-  EXPECT_THAT(textOf("coverage"), HasSubstr("Pixels are fed as 0 to 1, the best on 40 records: 0 to 255 gives 50.00%"));
+  EXPECT_THAT(textOf("coverage"), HasSubstr("fed as 0 to 1, which won a tie only by its scores for the labels on 40"));
 
   openRecords(greyPictures("batch"));
   chooseSignature("scores", "unscaled");

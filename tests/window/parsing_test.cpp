@@ -36,6 +36,7 @@ TEST_F(Parsing, TheVerdictNamesWhatWasNotJudged) {
   paste("specText",
         "row = tf.io.parse_example(r, {'id': tf.io.FixedLenFeature([], tf.int64)})\ntf.gather(t, row['id'])");
   EXPECT_THAT(textOf("specVerdict"), HasSubstr("as far as was judged. Not judged: `tf.gather` on line 2."));
+  EXPECT_EQ(column("specTable", 3).front(), "not fully judged");
 }
 
 TEST_F(Parsing, ASpecIsTheStandardUntilItIsCleared) {

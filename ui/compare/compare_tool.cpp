@@ -196,7 +196,10 @@ void CompareTool::showVerdict() {
   if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
     parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") +
                     (leaks ? counted(pairs, "leaked pair") : counted(pairs, "pair") + " equal by chance"));
-  if (parts.empty()) parts.emplace_back(findings.empty() ? "no leak, and no drift" : "see the findings");
+  const bool quiet = std::ranges::all_of(findings, [](const FindingPtr& each) { return each->rule == "not-judged"; });
+  if (parts.empty() && !quiet) parts.emplace_back("see the findings");
+  if (parts.empty())
+    parts.emplace_back(findings.empty() ? "no leak, and no drift" : "no leak, and no drift in what was judged");
   const std::uint64_t damaged = comparison.first->damaged + comparison.second->damaged;
   verdict_->say(qt(fmt::format("{} against {}: {}.{}", counted(comparison.first->records, "record"),
                                grouped(comparison.second->records), listText(parts),

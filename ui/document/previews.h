@@ -80,7 +80,7 @@ class Previews {
     const auto work = [&](std::size_t piece, std::size_t thread) -> Delivery {
       const auto record = readers[thread].read(records[piece]);
       auto preview = std::make_shared<Preview>(record ? maker(*record, readings) : Preview());
-      if (!record) preview->problem = shown(record.error().message);
+      if (!record) preview->problem = "cannot be read: " + shown(record.error().message);
       return [&, piece, preview] {
         batch.emplace_back(records[piece], std::move(*preview));
         if (Clock::now() > lastPost + std::chrono::milliseconds(15)) post();

@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QRadioButton>
 
+#include "core/dataset/dataset.h"
 #include "core/profile/describe.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
@@ -77,7 +78,8 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   grid->addWidget(mutedLabel("Records keep their stored order. Damaged ones are left out."), grid->rowCount(), 0, 1, 2);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
   grid->addWidget(buttons, grid->rowCount(), 0, 1, 2);
-  buttons->addButton("Export…", QDialogButtonBox::AcceptRole)->setDefault(true);
+  proceed_ = buttons->addButton("Export…", QDialogButtonBox::AcceptRole);
+  proceed_->setDefault(true);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
@@ -89,6 +91,8 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   records_->button(browsing.selectedCount() > 1 ? Selected : wider)->setChecked(true);
   describeChoices();
   connect(&browsing, &Browsing::rowsChanged, this, &ExportDialog::describeChoices);
+  connect(split_, &QComboBox::currentIndexChanged, this, &ExportDialog::describeChoices);
+  connect(records_, &QButtonGroup::idToggled, this, &ExportDialog::describeChoices);
   connect(&workspace.document, &Document::reset, this, &QDialog::reject);
 }
 
@@ -100,15 +104,21 @@ void ExportDialog::describeChoices() {
     records_->button(choice)->setText(qt(text));
     records_->button(choice)->setEnabled(possible);
   };
-  const std::uint64_t listed = browsing.unsortedRows()->records().size();
+  const std::string split = split_->currentData().toString().toStdString();
+  const RecordSet all = split.empty() ? dataset->allRecords() : recordsOfSplit(*dataset, split);
+  const RecordSet& rows = browsing.unsortedRows()->records();
+  const std::uint64_t listed = split.empty() ? rows.size() : rows.among(all).size();
+  const std::uint64_t selected = split.empty() ? browsing.selectedCount() : browsing.selection().among(all).size();
 
   const std::string list = browsing.filter().empty() ? "Those &listed" : "The fi&lter's matches";
-  describe(Selected, "The &selection (" + grouped(browsing.selectedCount()) + ")", browsing.selectedCount() > 0);
+  describe(Selected, "The &selection (" + grouped(selected) + ")", browsing.selectedCount() > 0);
   describe(
       Listed,
       browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), listIsWhole() ? "" : " so far") : list,
       browsing.isNarrowed());
-  describe(Everything, dataset->complete() ? "&All (" + grouped(dataset->recordCount()) + ")" : "&All", true);
+  describe(Everything, dataset->complete() ? "&All (" + grouped(all.size()) + ")" : "&All", true);
+  const std::array possible{selected > 0, listed > 0 || !listIsWhole(), true};
+  proceed_->setEnabled(possible.at(std::max(0, records_->checkedId())));
 }
 
 bool ExportDialog::listIsWhole() const {

@@ -43,7 +43,8 @@ class ExportDialog : public QDialog {
   QButtonGroup* records_ = new QButtonGroup(this);
   QComboBox* split_ = new QComboBox;
   QCheckBox* clean_ = new QCheckBox("Leave out those with a &warning or an error in the Findings tab");
-  QCheckBox* distinct_ = new QCheckBox("Leave out &repeats of an earlier record");
+  QCheckBox* distinct_ = new QCheckBox("Leave out &repeats within this export");
+  QPushButton* proceed_ = nullptr;
   QButtonGroup* formats_ = new QButtonGroup(this);
 };
 

@@ -35,6 +35,7 @@ Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, cons
                         .readings = material.readings,
                         .withoutRepeats = order.withoutRepeats};
   if (!order.split.empty()) request.records = request.records.among(recordsOfSplit(dataset, order.split));
+  if (order.partial && request.records.empty()) return fail("the list is not yet complete, and has no record so far");
   if (order.withoutFindings) {
     auto survey = material.survey();
     if (!survey) return fail(survey);
@@ -43,6 +44,8 @@ Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, cons
   return runExport(dataset, request, material.scan).map([&](ExportOutcome outcome) {
     if (order.partial)
       outcome.warnings.emplace_back("The list was not yet complete, so more records may belong to it.");
+    if (order.withoutRepeats && !order.split.empty())
+      outcome.summary += " Copies of other splits' records are kept; Tools > Compare finds them.";
     for (const std::string& warning : outcome.warnings) outcome.summary += ' ' + warning;
     return ExportNotice{outcome.summary, outcome.warnings.empty() ? Severity::Note : Severity::Warning};
   });

@@ -30,8 +30,16 @@ void Saver::askForPath(const QString& title, const QString& name, const QString&
   dialog->selectFile(name);
   connect(&document_, &Document::reset, dialog, &QDialog::reject);
   connect(dialog, &QFileDialog::fileSelected, this, [this, use](const QString& file) {
-    Settings().setValue(kSavingFolder, QFileInfo(file).path());
-    Settings(document_.names()).setValue(kSavingFolder, QFileInfo(file).path());
+    // The job refuses a file of the data, and the next dialog must not start beside it.
+    const DatasetPtr& dataset = document_.dataset();
+    if (!dataset || std::ranges::none_of(dataset->fileList().files,
+                                         [name = Path(localPath(file)).filename()](const ListedFile& each) {
+                                           return each.path.filename() == name;
+                                         })) {
+      Settings().setValue(kSavingFolder, QFileInfo(file).path());
+      Settings(document_.names()).setValue(kSavingFolder, QFileInfo(file).path());
+    }
+
     if (const Status allowed = refuseOverwrite(document_.otherInputs(), localPath(file)); !allowed)
       return complain(sentence(allowed.error().message));
     use(localPath(file));

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
@@ -10,7 +11,10 @@ namespace rs {
 
 SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, std::shared_ptr<const DryRun> run) {
   std::map<std::string_view, Severity> severities;
+  std::set<std::optional<std::string_view>> unjudged;
   for (const Finding& finding : run->findings) {
+    if (finding.rule == "not-judged") unjudged.emplace(finding.feature);
+
     if (finding.feature) severities.emplace(*finding.feature, finding.severity);
   }
   Content content{std::move(dataset), std::move(run)};
@@ -25,7 +29,9 @@ SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, std::shared_ptr<cons
   for (const std::size_t place : content.places) {
     const SpecRow& row = rows[place];
     const bool asked = !row.wanted.empty();
-    const std::string failing = row.count > 0 ? counted(row.count, "record") : std::string(asked ? "none" : "");
+    std::string failing = unjudged.contains(row.key) || unjudged.contains(std::nullopt) ? "not fully judged" : "none";
+    if (!asked) failing.clear();
+    if (row.count > 0) failing = counted(row.count, "record");
     content.rows.push_back({{shown(row.key, 200), asked ? qt(row.wanted) : "not asked for", qt(row.found), qt(failing)},
                             severityOf(place),
                             !asked,
@@ -35,7 +41,7 @@ SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, std::shared_ptr<cons
 }
 
 SpecTable::SpecTable(Workspace& workspace)
-    : FactTable({{"Feature", 32}, {"Wanted", 26}, {"Found", 30}, {"Fails on", 12}}), workspace_(workspace) {
+    : FactTable({{"Feature", 28}, {"Wanted", 28}, {"Found", 28}, {"Fails on", 16}}), workspace_(workspace) {
   setTextElideMode(Qt::ElideMiddle);
   setAccessibleName("Wanted beside found");
   connect(this, &QTreeView::clicked, this, &SpecTable::listRecords);
