@@ -20,7 +20,7 @@ bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input) {
     const auto other = graph.constantAt(node.input(input == 0 ? 1 : 0));
     return other && other->shape.empty();
   }
-  if (node.is({"LookupTableFind", "LookupTableFindV2"})) return input == 1;
+  if (isLookup(node)) return input == 1;
   return input == 0 && (isIdentity(node) || node.op.starts_with("StringToHashBucket") ||
                         node.is({"Cast",
                                  "Abs",
@@ -57,6 +57,10 @@ bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input) {
                                  "StringStrip",
                                  "StaticRegexReplace",
                                  "StaticRegexFullMatch"}));
+}
+
+bool isLookup(const Node& node) {
+  return node.is({"LookupTableFind", "LookupTableFindV2"});
 }
 
 bool isReduction(const Node& node) {

@@ -10,6 +10,7 @@ bool isIdentity(const Node& node);
 /// Maps each element of this input by itself, so that any shape passes and stays.
 bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input);
 bool isBroadcasting(const Node& node);
+bool isLookup(const Node& node);
 bool isReduction(const Node& node);
 bool isResize(const Node& node);
 

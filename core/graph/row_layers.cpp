@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_split.h>
 
+#include "core/graph/op_kinds.h"
 #include "core/graph/row_flow.h"
 
 namespace rs::rows {
@@ -143,7 +144,7 @@ std::optional<Flow> throughLayer(const Call& call) {
   if (node.is({"Softmax", "LogSoftmax", "RGBToHSV", "HSVToRGB", "RFFT", "IRFFT", "FFT", "IFFT"}))
     return sameRowsIf(sparesRows(input, 1) && call.sharedFrom(1));
   if (node.is({"MatrixBandPart", "RFFT2D"})) return sameRowsIf(sparesRows(input, 2) && call.sharedFrom(1));
-  if (node.is({"Sum", "Mean", "Max", "Min", "Prod", "All", "Any", "EuclideanNorm", "ReduceJoin", "ArgMax", "ArgMin"}))
+  if (isReduction(node) || node.is({"EuclideanNorm", "ReduceJoin", "ArgMax", "ArgMin"}))
     return reduced(call, node.attribute("keep_dims").b());
   if (node.is({"Cumsum", "Cumprod", "ReverseV2"})) return reduced(call, true);
   if (node.is({"MatMul", "BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"})) return matrixProduct(call);
@@ -152,7 +153,7 @@ std::optional<Flow> throughLayer(const Call& call) {
     const bool sized = input.sizes && !input.sizes->empty() && input.sizes->front() == Size{Size::Kind::Total, kEven};
     return sized && call[1].is(Flow::Kind::Shared) && call[2].isBatch() ? call[2].withRank(call[2].rank(), 0) : Flow();
   }
-  if (node.is({"LookupTableFind", "LookupTableFindV2"})) {
+  if (isLookup(node)) {
     const bool fits = input.is(Flow::Kind::Shared) && call[1].is(Flow::Kind::Rows) && call.sharedFrom(2);
     return fits ? call[1].reshaped(call[2].rank() == 0 ? call[1].shape : std::nullopt, call[1].axis) : Flow();
   }

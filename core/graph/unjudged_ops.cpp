@@ -68,10 +68,6 @@ bool isComparison(const Node& node) {
   return node.is({"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"});
 }
 
-bool isLookup(const Node& node) {
-  return node.is({"LookupTableFind", "LookupTableFindV2"});
-}
-
 /// Whether the size of its result depends on the values that it gets.
 bool countsValues(const Node& node) {
   return node.op == "Where" || node.op.starts_with("StringSplit") || node.op.starts_with("Unique") ||
