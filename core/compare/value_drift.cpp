@@ -77,18 +77,24 @@ bool isCategory(const FeatureProfile& feature) {
   return !namesIdentifier(feature) && hasFewValues(feature);
 }
 
+bool lacksValue(const FeatureProfile& feature, const CountedValue& other) {
+  return std::ranges::count(feature.values.top, other.value, &CountedValue::value) == 0;
+}
+
+/// A handful of names that both sides mostly share, as of countries, is a category too.
+bool sharesFewNames(const FeatureProfile& first, const FeatureProfile& second) {
+  constexpr std::uint64_t kHandful = 20;
+  if (first.values.distinct > kHandful || !hasAnyWord(wordsOf(first.key), {"name"}) || !hasFewValues(first))
+    return false;
+  std::uint64_t known = 0;
+  for (const CountedValue& each : second.values.top) known += lacksValue(first, each) ? 0 : each.count;
+  return known * 2 > second.values.count;
+}
+
 /// The commonest value of the second that the first lacks.
 Shift newValueShift(const FeatureProfile& first, const FeatureProfile& second, const SampleSizes& sizes) {
-  const auto isNew = [&](const CountedValue& each) {
-    return std::ranges::count(first.values.top, each.value, &CountedValue::value) == 0;
-  };
-  // A handful of names that both sides mostly share, as of countries, is a category too.
-  constexpr std::uint64_t kHandful = 20;
-  std::uint64_t known = 0;
-  for (const CountedValue& each : second.values.top) known += isNew(each) ? 0 : each.count;
-  const bool sharedNames = hasAnyWord(wordsOf(first.key), {"name"}) && hasFewValues(first) &&
-                           first.values.distinct <= kHandful && known * 2 > second.values.count;
-  if (!isCategory(first) && !sharedNames) return {};
+  if (!isCategory(first) && !sharesFewNames(first, second)) return {};
+  const auto isNew = [&](const CountedValue& each) { return lacksValue(first, each); };
   const auto found = std::ranges::find_if(second.values.top, isNew);
   if (found == second.values.top.end()) return {};
   const double share = shareOf(found->count, second.values.count);
