@@ -128,7 +128,7 @@ std::vector<Finding> containerFindings(const Dataset& dataset) {
   return findings;
 }
 
-std::vector<std::string> lossesOf(const Dataset& dataset) {
+std::vector<std::string> lossesOf(const Dataset& dataset, std::uint64_t toldRecords) {
   std::uint64_t missing = 0;
   for (const MissingShards& shards : dataset.fileList().missing) missing += shards.numbers.size();
   std::uint64_t unread = 0;
@@ -147,7 +147,7 @@ std::vector<std::string> lossesOf(const Dataset& dataset) {
                      std::ranges::count_if(shard->index.stream.faults, losesBytes));
   }
   std::vector<std::string> losses;
-  if (records > 0) losses.push_back(counted(records, "damaged record"));
+  if (records > 0 && records != toldRecords) losses.push_back(counted(records, "damaged record"));
   if (gaps > 0) losses.push_back(counted(gaps, "gap") + " with an unknown number of records");
   if (missing > 0) losses.push_back(counted(missing, "missing shard"));
   if (unread > 0) losses.push_back(counted(unread, "file that is", "files that are") + " unreadable or no TFRecord");

@@ -16,8 +16,9 @@ std::vector<Finding> fileSetFindings(const Dataset& dataset);
 /// Those of each file in order, then those of the set.
 std::vector<Finding> containerFindings(const Dataset& dataset);
 
-/// What of the files could not be read, in a few words each: "2 missing shards". Empty if all of them could.
-std::vector<std::string> lossesOf(const Dataset& dataset);
+/// What of the files could not be read, in a few words each: "2 missing shards". Empty if all of them could. Damaged
+/// records are left out if the caller has told of just that many.
+std::vector<std::string> lossesOf(const Dataset& dataset, std::uint64_t toldRecords);
 
 struct ShardHealth {
   Severity severity = Severity::Note;

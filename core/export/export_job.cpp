@@ -58,9 +58,8 @@ void describe(ExportOutcome& outcome, const Dataset& dataset, const ExportReques
                                    request.format == ExportFormat::Csv ? " or no Example" : ""));
   if (written.undecodable > 0)
     warnings.push_back(fmt::format("Left out {} that cannot be decoded.", counted(written.undecodable, "picture")));
-  std::vector<std::string> losses = lossesOf(dataset);
-  std::erase(losses, counted(written.skipped, "damaged record"));
-  if (!losses.empty()) warnings.push_back(fmt::format("Part of the input could not be read: {}.", listText(losses)));
+  if (const std::vector<std::string> losses = lossesOf(dataset, written.skipped); !losses.empty())
+    warnings.push_back(fmt::format("Part of the input could not be read: {}.", listText(losses)));
   outcome.complete = warnings.empty();
   if (const std::vector<std::string> splits = splitsOf(dataset, request.records); splits.size() > 1)
     warnings.push_back(fmt::format("The splits {} are now merged.", listText(splits)));
