@@ -48,7 +48,8 @@ std::pair<int, std::size_t> answerRank(const NamedArray& output) {
 const NamedArray* rivalOf(const NamedArray& chosen, const Prediction& sample) {
   if (!isScoreList(chosen.value) || answerWordIn(chosen.name) < kAnswerWords) return nullptr;
   const auto rival = std::ranges::find_if(sample.outputs, [](const NamedArray& each) {
-    return answerRank(each) < std::pair(2, std::size_t{0}) && answerWordIn(each.name) < kAnswerWords;
+    const auto [form, word] = answerRank(each);
+    return form < 2 && word < kAnswerWords;
   });
   return rival == sample.outputs.end() ? nullptr : &*rival;
 }
@@ -142,7 +143,6 @@ Result<std::vector<Scoring>> Scoring::candidates(const Prediction& sample, const
   if (const NamedArray* rival = output.empty() ? rivalOf(*chosen, sample) : nullptr)
     return fail("the model's answer may be {} or {}; choose the output", ticked(chosen->name), ticked(rival->name));
   const Array& values = chosen->value;
-
   if (isScoreList(values) && task != Task::Regression) {
     Scoring scoring = scoringOfList(sample, *chosen);
     // Where `scores` go with `classes`, other lists of that length need not.

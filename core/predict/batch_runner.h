@@ -79,7 +79,6 @@ class BatchRunner {
   /// Cleared by the first sign that outputs do not split by record.
   bool splits_ = true;
   bool acceptedBatch_ = false;
-
   std::size_t spotChecks_ = 0;
   std::size_t uncheckedRecords_ = 0;
   std::minstd_rand random_;

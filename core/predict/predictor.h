@@ -32,8 +32,8 @@ class Predictor {
   /// Loads the model if need be, and blocks until every record has a prediction. A record that is damaged, or that
   /// the model rejects, gets its own error. The run itself fails if the model writes files unasked, TensorFlow is
   /// missing, the model does not load, the worker dies, or a stop is requested; what was delivered by then stands,
-  /// unless the remedy is to run records alone. A
-  /// stop kills the worker even if it hangs.
+  /// unless the remedy is to run records alone.
+  /// A stop kills the worker even if it hangs.
   Status run(const Dataset& dataset, const PredictionRequest& request, const PredictionSink& sink,
              const std::stop_token& stop = {});
 
