@@ -14,15 +14,21 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Parsing library headers is most of the work, so a target's files are compiled in batches.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target's files in batches")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 18 CACHE STRING "The most files in a batch")
+# Best for a cold build. The `dev` preset turns it off, so that an edit compiles one file.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder's files as one")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # g++ 12 reports -Wrestrict inside std::string for correct code (GCC bug 105329).
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${RECORDSCOPE_WERROR}>:-Werror>)
+# Qt wants position-independent code, which by default forbids inlining any function that is not declared inline.
+add_compile_options(-fPIC -fno-semantic-interposition -pthread)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # For the CRC-32C instruction.
+  add_compile_options(-msse4.2)
+endif()
 add_link_options(-Wl,--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
 if(RECORDSCOPE_SANITIZERS)
@@ -37,30 +43,6 @@ set(RECORDSCOPE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(RECORDSCOPE_HELPER_DIR ${PROJECT_BINARY_DIR}/libexec/recordscope)
 set(RECORDSCOPE_DATA_DIR ${PROJECT_BINARY_DIR}/share/recordscope)
 
-# Sets `variable` to the sources and headers in the given folders.
-function(folder_sources variable)
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
-  list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
-  file(GLOB files CONFIGURE_DEPENDS ${sources} ${headers})
-  set(${variable} ${files} PARENT_SCOPE)
-endfunction()
-
-# Makes a library of the current folder; the arguments are target_link_libraries'.
-function(folder_library name)
-  folder_sources(files ${CMAKE_CURRENT_SOURCE_DIR})
-  add_library(${name} STATIC ${files})
-  target_link_libraries(${name} ${ARGN})
-endfunction()
-
-# Adds each subfolder that has a CMakeLists.txt.
-function(add_subfolders)
-  file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt)
-  foreach(list IN LISTS lists)
-    cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory(${folder})
-  endforeach()
-endfunction()
-
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -69,6 +51,9 @@ find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(mimalloc REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(GIF 5 REQUIRED)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux stb)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
@@ -79,7 +64,20 @@ if(RECORDSCOPE_WINDOW)
   find_package(QCustomPlotQt6 REQUIRED)
 endif()
 if(RECORDSCOPE_TESTS)
+  find_package(GTest REQUIRED)
   enable_testing()
 endif()
 
-add_subfolders()
+include(cmake/targets.cmake)
+include(cmake/profiles.cmake)
+
+add_subdirectory(core)
+if(RECORDSCOPE_WINDOW)
+  add_subdirectory(ui)
+endif()
+add_subdirectory(resources)
+add_subdirectory(app)
+add_subdirectory(packaging)
+if(RECORDSCOPE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,4 +1,9 @@
-add_subfolders()
+add_subdirectory(cli)
+add_subdirectory(worker)
+if(RECORDSCOPE_WINDOW)
+  add_subdirectory(gui)
+  add_subdirectory(player)
+endif()
 
 # All that a user needs, and no tests.
 add_custom_target(programs)

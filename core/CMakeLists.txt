@@ -1,3 +1,35 @@
-# Position-independent code otherwise forbids inlining any function that is not declared inline.
-add_compile_options(-fno-semantic-interposition)
-add_subfolders()
+# One library for each folder, lowest first. Each may use only those above it in this list.
+folder_library(base hot_code PkgConfig::xxhash PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+add_subdirectory(proto)
+folder_library(storage hot_code core_base)
+folder_library(example hot_code core_base)
+folder_library(records/compression hot_code core_storage PRIVATE PkgConfig::isal PkgConfig::snappy PkgConfig::zlib)
+folder_library(records hot_code core_records_compression core_example PkgConfig::isal)
+folder_library(dataset hot_code core_records)
+
+folder_library(media hot_code core_example)
+folder_library(media/codecs hot_code core_media PRIVATE GIF::GIF PkgConfig::pictures PkgConfig::zlib)
+folder_library(media/infer hot_code core_media_codecs core_dataset PRIVATE nlohmann_json::nlohmann_json)
+folder_library(media/render hot_code core_media_infer)
+folder_library(query hot_code core_media_infer PRIVATE PkgConfig::re2)
+folder_library(profile hot_code core_query)
+
+folder_library(spec cold_code core_media)
+folder_library(spec/python cold_code core_base)
+folder_library(spec/read cold_code core_spec core_media_infer PRIVATE core_spec_python core_proto PkgConfig::re2)
+folder_library(spec/judge hot_code core_spec core_media_codecs PRIVATE PkgConfig::zlib)
+folder_library(spec/write cold_code core_spec core_profile)
+
+folder_library(model/graph cold_code core_spec core_media_codecs PRIVATE core_proto)
+folder_library(model cold_code core_model_graph core_spec_write PRIVATE core_proto)
+folder_library(model/feed hot_code core_model PRIVATE core_proto nlohmann_json::nlohmann_json)
+folder_library(model/run cold_code core_model_feed PRIVATE core_proto)
+folder_library(model/metrics cold_code core_model_run)
+
+folder_library(checks hot_code core_profile core_spec core_media_render core_checks_rules PRIVATE core_proto)
+folder_library(checks/rules hot_code core_checks)
+folder_library(checks/dry_run hot_code core_checks core_spec_judge core_spec_read core_model_run)
+folder_library(checks/compare cold_code core_checks)
+folder_library(checks/explain cold_code core_checks_dry_run PRIVATE PkgConfig::re2)
+
+folder_library(output hot_code core_checks core_media_render)

@@ -1,24 +1,39 @@
-if(NOT RECORDSCOPE_TESTS)
-  return()
-endif()
-find_package(GTest REQUIRED)
 include(GoogleTest)
-# Test code is not worth optimising: compiling it would take longer than running it.
-add_compile_options(-O0)
 
-# Makes one test program of the current folder; the arguments are the libraries that it needs.
-function(folder_tests name)
-  set(properties TIMEOUT 180)
-  if(window_support IN_LIST ARGN)
-    # A display has one focus and one clipboard.
-    list(APPEND properties RESOURCE_LOCK display)
-  endif()
-  folder_sources(files ${CMAKE_CURRENT_SOURCE_DIR})
+folder_library(support test_code core_base PRIVATE PkgConfig::isal PkgConfig::zlib PkgConfig::snappy)
+target_compile_definitions(tests_support PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+                                                 PROGRAM="${RECORDSCOPE_BIN_DIR}/recordscope")
+# An object of its own, so that a program with another main, as the fuzzer is, can link the rest.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Makes one program of the tests in `folder` and below it. PROPERTIES are CTest's.
+function(folder_tests folder profile)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LIBRARIES;PROPERTIES")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  foreach(file IN LISTS files)
+    cmake_path(GET file PARENT_PATH parent)
+    cmake_path(GET parent FILENAME group)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set(name ${folder}_tests)
   add_executable(${name} ${files})
+  use_profile(${name} ${profile})
   # Beside the private programs, so that it finds them and the sample as they do.
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
-  target_link_libraries(${name} PRIVATE test_support ${ARGN})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
+  target_link_libraries(${name} PRIVATE tests_support ${arg_LIBRARIES})
+  add_dependencies(${name} programs)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180 ${arg_PROPERTIES})
 endfunction()
 
-add_subfolders()
+set(core core_model_metrics core_checks_explain core_checks_compare core_output)
+folder_tests(core test_code LIBRARIES ${core} protobuf::libprotobuf PkgConfig::re2)
+folder_tests(app test_code LIBRARIES ${core})
+folder_tests(fuzz test_code LIBRARIES fuzz_targets)
+add_subdirectory(fuzz)
+
+if(RECORDSCOPE_WINDOW)
+  folder_library(support/window qt_test_code tests_support ui_shell Qt6::Test)
+  # A display has one focus and one clipboard.
+  folder_tests(ui qt_test_code LIBRARIES tests_support_window PROPERTIES RESOURCE_LOCK display)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,8 +1,13 @@
-if(NOT RECORDSCOPE_WINDOW)
-  return()
-endif()
 set(CMAKE_AUTOMOC ON)
-# Widget code is seldom hot, and compiles in two thirds of the time at this level.
-add_compile_options($<$<CONFIG:Release>:-O1>)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
-add_subfolders()
+
+folder_library(document qt_code core_checks_dry_run core_model_metrics core_output core_checks_compare core_checks_explain)
+folder_library(widgets qt_code ui_document PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+# QCustomPlot's header is slow to compile, so only one file includes it.
+set_source_files_properties(widgets/chart.cpp PROPERTIES COMPILE_DEFINITIONS QCUSTOMPLOT_USE_LIBRARY)
+
+set(panels compare export files filter findings gallery inspector model parsing presentation profile records)
+foreach(panel IN LISTS panels)
+  folder_library(${panel} qt_code ui_widgets)
+endforeach()
+list(TRANSFORM panels PREPEND ui_)
+folder_library(shell qt_code ${panels})

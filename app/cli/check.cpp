@@ -3,9 +3,9 @@
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/diagnose/container_rules.h"
-#include "core/preflight/preflight.h"
-#include "core/spec/spec_reader.h"
+#include "core/checks/container_rules.h"
+#include "core/checks/dry_run/preflight.h"
+#include "core/spec/read/spec_reader.h"
 
 namespace rs {
 namespace {
@@ -51,10 +51,10 @@ Result<Exit> runCheck(CheckOptions& options) {
   const auto records = options.inputs.chosenRecords(**dataset);
   if (!records) return fail(records);
 
-  auto survey =
-      options.onlySpec ? Survey{.findings = containerFindings(**dataset)} : options.surveying.run(**dataset, *records);
-  if (!survey) return fail(survey);
-  Findings& findings = survey->findings;
+  auto analysis = options.onlySpec ? Analysis{.findings = containerFindings(**dataset)}
+                                   : options.surveying.run(**dataset, *records);
+  if (!analysis) return fail(analysis);
+  Findings& findings = analysis->findings;
   if (options.spec) {
     const auto run = dryRun(**dataset, *records, *spec, {ProgressLine("Trying the spec").scanOptions()});
     if (!run) return fail(run);

@@ -1,10 +1,10 @@
-#include "core/compare/compare.h"
+#include "core/checks/compare/compare.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "app/cli/verdict.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 
 namespace rs {
 namespace {

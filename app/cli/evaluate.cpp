@@ -4,8 +4,8 @@
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/evaluate/evaluator.h"
-#include "core/evaluate/pixel_trial.h"
+#include "core/model/metrics/evaluator.h"
+#include "core/model/metrics/pixel_trial.h"
 
 namespace rs {
 namespace {
@@ -19,10 +19,10 @@ struct EvaluateOptions {
 };
 
 /// Chooses the pixel range if the plan needs one, and says so.
-Status settlePixelRange(ModelRun& run, const Judging& judging) {
+Status settlePixelRange(ModelRun& run, const ScoringChoice& scoringChoice) {
   RunPlan& plan = run.request.plan;
   if (plan.pixelsSettled()) return {};
-  const auto trial = tryPixelRanges(*run.predictor, *run.dataset, run.request.model, plan, judging);
+  const auto trial = tryPixelRanges(*run.predictor, *run.dataset, run.request.model, plan, scoringChoice);
   if (!trial) return fail(trial);
   plan = withPixelRange(std::move(plan), trial->best);
   printNote(fmt::format("pixels are fed as {}, {}. --pixel-range chooses another", pixelRangeText(trial->best),
@@ -30,14 +30,14 @@ Status settlePixelRange(ModelRun& run, const Judging& judging) {
   return {};
 }
 
-Result<Evaluator> evaluated(ModelRun& run, const Judging& judging) {
+Result<Evaluator> evaluated(ModelRun& run, const ScoringChoice& scoringChoice) {
   const std::vector<Port>& outputs = run.request.plan.signature.outputs;
-  if (!judging.output.empty() && std::ranges::count(outputs, judging.output, &Port::name) == 0)
-    return fail("the model has no output {}; it has {}", ticked(judging.output), portNames(outputs));
-  if (const Status settled = settlePixelRange(run, judging); !settled)
+  if (!scoringChoice.output.empty() && std::ranges::count(outputs, scoringChoice.output, &Port::name) == 0)
+    return fail("the model has no output {}; it has {}", quoteName(scoringChoice.output), portNames(outputs));
+  if (const Status settled = settlePixelRange(run, scoringChoice); !settled)
     return tl::unexpected(withAdvice(settled.error()));
-  run.request.label = judging.label;
-  Evaluation evaluation(judging);
+  run.request.label = scoringChoice.label;
+  Evaluation evaluation(scoringChoice);
   const auto take = [&](const std::vector<Prediction>& batch) {
     for (const Prediction& prediction : batch) evaluation.add(prediction);
     return evaluation.refuted() ? evaluation.valid() : Status();
@@ -54,14 +54,14 @@ std::optional<PixelRange> pixelRangeOf(const RunPlan& plan) {
 }
 
 void printConfusion(const Evaluator& evaluator) {
-  constexpr std::size_t kMostShown = 30;
-  constexpr std::size_t kLongestName = 10;
+  constexpr std::size_t kMaxShown = 30;
+  constexpr std::size_t kMaxNameLength = 10;
   const std::size_t count = evaluator.classCount();
-  if (count > kMostShown) return print(fmt::format("--json has the confusion matrix of {} classes.\n", grouped(count)));
+  if (count > kMaxShown) return print(fmt::format("--json has the confusion matrix of {} classes.\n", grouped(count)));
   std::vector<std::string> names;
   std::size_t width = grouped(evaluator.scored()).size();
   for (std::size_t number = 0; number < count; ++number) {
-    width = std::max(width, names.emplace_back(printable(evaluator.className(number), kLongestName)).size());
+    width = std::max(width, names.emplace_back(printable(evaluator.className(number), kMaxNameLength)).size());
   }
   print(fmt::format("\nRows are labels, columns are predictions:\n{:>{}}", "", width));
   for (const std::string& name : names) print(fmt::format("  {:>{}}", name, width));
@@ -78,7 +78,7 @@ void printConfusion(const Evaluator& evaluator) {
 void printEvaluation(const Evaluator& evaluator) {
   constexpr std::size_t kWorstShown = 10;
   const std::string scored = counted(evaluator.scored(), "record");
-  const std::string output = ticked(evaluator.scoring().output);
+  const std::string output = quoteName(evaluator.scoring().output);
   if (evaluator.scoring().task() == Task::Classes) {
     print(fmt::format("Accuracy of {}: {}, {} of {}\n", output, evaluator.accuracyText(), grouped(evaluator.correct()),
                       scored));
@@ -101,14 +101,14 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
   std::optional<Task> task;
   if (options.task == "classes") task = Task::Classes;
   if (options.task == "regression") task = Task::Regression;
-  if (!task && !options.task.empty()) return fail("--task is classes or regression, not {}", ticked(options.task));
+  if (!task && !options.task.empty()) return fail("--task is classes or regression, not {}", quoteName(options.task));
   auto run = ModelRun::prepare(options.model, options.inputs);
   if (!run) return fail(run);
   if (run->request.records.empty()) return fail("there are no records to evaluate");
   const auto evaluator = evaluated(*run, {options.label, options.output, task});
   if (!evaluator) return fail(evaluator);
   const std::string unscored =
-      fmt::format("no usable {} or output {}", ticked(options.label), ticked(evaluator->scoring().output));
+      fmt::format("no usable {} or output {}", quoteName(options.label), quoteName(evaluator->scoring().output));
   if (evaluator->scored() == 0) return fail("the records have {}", unscored);
   const auto range = pixelRangeOf(run->request.plan);
   if (options.inputs.json) {
@@ -122,7 +122,7 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
   }
   if (const std::uint64_t outside = evaluator->outsideConfusion(); outside > 0) {
     printWarning(fmt::format("the confusion matrix has the first {} classes, and leaves out {}",
-                             grouped(Evaluator::kMostClasses), counted(outside, "record")));
+                             grouped(Evaluator::kMaxClasses), counted(outside, "record")));
   }
   if (evaluator->unscored() > 0)
     printWarning(fmt::format("left out {} with {}", counted(evaluator->unscored(), "record"), unscored));

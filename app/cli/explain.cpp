@@ -1,11 +1,11 @@
-#include "core/explain/explain.h"
+#include "core/checks/explain/explain.h"
 
 #include <iostream>
 
 #include "app/cli/commands.h"
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 
 namespace rs {
 namespace {
@@ -18,7 +18,7 @@ struct ExplainCommand {
 
 /// One byte past the limit is enough to refuse it.
 std::string standardInput() {
-  std::string text(kLongestError + 1, '\0');
+  std::string text(kMaxErrorLength + 1, '\0');
   text.resize(std::cin.read(text.data(), std::ssize(text)).gcount());
   return text;
 }

@@ -5,8 +5,8 @@
 #include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/export/export_job.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
+#include "core/output/export_job.h"
 
 namespace rs {
 namespace {
@@ -48,10 +48,10 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
   if (!options.pictures) request.format = *format;
   if (options.clean) {
     surveying.listAllRecords();
-    auto survey = surveying.run(dataset, chosen->records);
-    if (!survey) return fail(survey);
-    surveying.verdict.dropSilenced(survey->findings);
-    request.withoutFindings = std::move(survey->findings);
+    auto analysis = surveying.run(dataset, chosen->records);
+    if (!analysis) return fail(analysis);
+    surveying.verdict.dropSilenced(analysis->findings);
+    request.withoutFindings = std::move(analysis->findings);
     request.readings = surveying.readings();
   } else if (options.pictures) {
     request.readings = inferReadings(dataset);

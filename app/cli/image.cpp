@@ -6,8 +6,8 @@
 #include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
-#include "core/media/render.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
+#include "core/media/render/render.h"
 
 namespace rs {
 namespace {
@@ -37,11 +37,11 @@ Result<const Feature*> namedFeature(const Example& example, const std::string& k
     if (feature->key == key) return feature;
     keys.emplace_back(feature->key);
   }
-  if (example.findList(key) != nullptr) return fail("{} has no steps", ticked(key));
+  if (example.findList(key) != nullptr) return fail("{} has no steps", quoteName(key));
   if (const auto near = nearestName(key, keys)) {
-    return fail("there is no feature {}; did you mean {}?", ticked(key), ticked(*near));
+    return fail("there is no feature {}; did you mean {}?", quoteName(key), quoteName(*near));
   }
-  return fail("there is no feature {}; `show` lists those there are", ticked(key));
+  return fail("there is no feature {}; `show` lists those there are", quoteName(key));
 }
 
 /// Failing a picture, the largest feature, so that it is drawn if it can be and the refusal is about it if not.
@@ -65,17 +65,17 @@ Result<PictureSource> pictureSource(const Example& example, const Feature& featu
   if (example.find(feature.key) != &feature) {
     const auto steps = example.findList(feature.key)->steps;
     if (index < steps.size()) return PictureSource{&steps[index]};
-    return fail("there is no step {}: {} has {}", index, ticked(feature.key), counted(steps.size(), "step"));
+    return fail("there is no step {}: {} has {}", index, quoteName(feature.key), counted(steps.size(), "step"));
   }
   if (feature.type != FeatureType::Binary || feature.count <= 1) return PictureSource{&feature, 0, index};
   if (index < feature.count) return PictureSource{&feature, index};
-  return fail("there is no value {}: {} has {}", index, ticked(feature.key), counted(feature.count, "value"));
+  return fail("there is no value {}: {} has {}", index, quoteName(feature.key), counted(feature.count, "value"));
 }
 
 Result<Reading> drawableReading(const Example& example, const PictureSource& source, const Readings& readings) {
   const Feature& feature = *source.feature;
   if (feature.emptiness() != Emptiness::NotEmpty) {
-    return fail("{} is empty ({})", ticked(feature.key), emptinessName(feature.emptiness()));
+    return fail("{} is empty ({})", quoteName(feature.key), emptinessName(feature.emptiness()));
   }
   const Reading reading = readings.readClosely(example, feature, source.value);
   if (reading.geometry()) return reading;
@@ -85,11 +85,11 @@ Result<Reading> drawableReading(const Example& example, const PictureSource& sou
       if (candidate.likely && candidate.reading.geometry()) return candidate.reading;
     }
   }
-  if (!reading.problem.empty()) return fail("{}: {}", ticked(feature.key), reading.problem);
+  if (!reading.problem.empty()) return fail("{}: {}", quoteName(feature.key), reading.problem);
   return fail(
       "{} is read as {}, which is no picture; --feature names another, and --as gives a shape such as "
       "uint8[28,28]",
-      ticked(feature.key), reading.summary());
+      quoteName(feature.key), reading.summary());
 }
 
 void reportImage(const ImageOptions& options, std::string_view key, const Reading& reading, const Bitmap& bitmap) {
@@ -103,7 +103,7 @@ void reportImage(const ImageOptions& options, std::string_view key, const Readin
     printJson(json.endObject());
     return;
   }
-  print(fmt::format("Wrote {}: {}, {} ({}{})\n", printable(options.output), ticked(key), reading.summary(),
+  print(fmt::format("Wrote {}: {}, {} ({}{})\n", printable(options.output), quoteName(key), reading.summary(),
                     reading.certainty == Certainty::Guessed ? "guessed: " : "", reading.evidence));
   if (reading.dtype != DType::UInt8) {
     print(fmt::format("Black is {:g} and white is {:g}\n", bitmap.range.low, bitmap.range.high));
@@ -123,17 +123,17 @@ Status drawRecord(const ImageOptions& options, const Dataset& dataset, const Exa
   if (!reading) return fail(reading);
   const auto decoded = decode(*source->feature, source->value, *reading);
   const auto bitmap = decoded.and_then([&](const Decoded& values) { return render(values, {.frame = source->frame}); });
-  if (!bitmap) return fail("{}: {}", ticked(key), bitmap.error().message);
+  if (!bitmap) return fail("{}: {}", quoteName(key), bitmap.error().message);
   const Status written =
       encodePng(*bitmap).and_then([&](const std::string& png) { return writeFile(options.output, png); });
   if (!written) return written;
 
   const std::string complaint = decoded->complaint.empty() ? "" : "the decoder complains: " + decoded->complaint;
   for (const std::string& note : {reading->problem, complaint, orientationNote(decoded->orientation)}) {
-    if (!note.empty()) printWarning(fmt::format("{}: {}", ticked(key), note));
+    if (!note.empty()) printWarning(fmt::format("{}: {}", quoteName(key), note));
   }
   if (const std::size_t channels = decoded->geometry()->channels; channels > 4) {
-    printWarning(fmt::format("{} has {} channels; the first three are drawn", ticked(key), channels));
+    printWarning(fmt::format("{} has {} channels; the first three are drawn", quoteName(key), channels));
   }
   reportImage(options, key, *reading, *bitmap);
   return {};

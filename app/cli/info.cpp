@@ -2,8 +2,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/checks/container_rules.h"
 #include "core/dataset/record_reader.h"
-#include "core/diagnose/container_rules.h"
 
 namespace rs {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/checks/container_rules.h"
 #include "core/dataset/open.h"
-#include "core/diagnose/container_rules.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 #include "core/query/find.h"
 
 namespace rs {

@@ -6,9 +6,9 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/diagnose/container_rules.h"
-#include "core/media/sampling.h"
-#include "core/predict/library.h"
+#include "core/checks/container_rules.h"
+#include "core/media/infer/sampling.h"
+#include "core/model/run/library.h"
 
 namespace rs {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 Status readPairs(std::string_view form, std::span<const std::string> typed, std::map<std::string, std::string>& pairs) {
   for (const std::string& pair : typed) {
     const std::size_t equals = pair.find('=');
-    if (equals == std::string::npos) return fail("{} has no =; write {}", ticked(pair), form);
+    if (equals == std::string::npos) return fail("{} has no =; write {}", quoteName(pair), form);
     pairs[pair.substr(0, equals)] = pair.substr(equals + 1);
   }
   return {};
@@ -55,7 +55,8 @@ Result<RunChoices> ModelOptions::choices() const {
   if (const Status read = readPairs("--bind INPUT=KEY", binds, made.features); !read) return fail(read);
   if (const Status read = readPairs("--feed INPUT=JSON", feeds, made.constants); !read) return fail(read);
   if (batch && (!absl::SimpleAtoi(*batch, &made.batch) || made.batch == 0 || made.batch > RunChoices::kMaxBatch))
-    return fail("--batch is a number of records from 1 to {}, not {}", grouped(RunChoices::kMaxBatch), ticked(*batch));
+    return fail("--batch is a number of records from 1 to {}, not {}", grouped(RunChoices::kMaxBatch),
+                quoteName(*batch));
   if (!pixelRange) return made;
   const auto range = PixelRange::parse(*pixelRange);
   if (!range) return fail("--pixel-range: {}", range.error().message);

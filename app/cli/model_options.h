@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/inputs.h"
-#include "core/predict/predictor.h"
+#include "core/model/run/predictor.h"
 
 namespace rs {
 

@@ -6,7 +6,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/output.h"
 #include "core/base/text.h"
-#include "core/predict/prediction_file.h"
+#include "core/model/run/prediction_file.h"
 
 namespace rs {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/export/report.h"
+#include "core/output/report.h"
 
 #include <absl/strings/match.h>
 
@@ -28,17 +28,17 @@ Result<Exit> runReport(ReportOptions& options) {
     return options.inputs.chosenRecords(**dataset);
   });
   if (!records) return fail(records);
-  auto survey = options.surveying.run(**dataset, *records);
-  if (!survey) return fail(survey);
+  auto analysis = options.surveying.run(**dataset, *records);
+  if (!analysis) return fail(analysis);
   const Verdict& verdict = options.surveying.verdict;
-  const std::size_t silenced = verdict.dropSilenced(survey->findings);
+  const std::size_t silenced = verdict.dropSilenced(analysis->findings);
   const Status written =
-      writeFile(options.output, reportPage(**dataset, *records, *survey, options.surveying.readings(), silenced));
+      writeFile(options.output, reportPage(**dataset, *records, *analysis, options.surveying.readings(), silenced));
   if (!written) return fail(written);
-  if (options.inputs.json) return verdict.tell(survey->findings, records->size(), true);
+  if (options.inputs.json) return verdict.tell(analysis->findings, records->size(), true);
   print(fmt::format("Wrote {}: {}, {}\n", printable(options.output), counted(records->size(), "record"),
-                    counted(survey->findings.size(), "finding")));
-  return verdict.exitFor(survey->findings);
+                    counted(analysis->findings.size(), "finding")));
+  return verdict.exitFor(analysis->findings);
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
-#include "core/media/decode.h"
-#include "core/media/field_tree.h"
-#include "core/media/sampling.h"
+#include "core/media/codecs/decode.h"
+#include "core/media/codecs/field_tree.h"
+#include "core/media/infer/sampling.h"
 
 namespace rs {
 namespace {

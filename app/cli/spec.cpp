@@ -2,10 +2,10 @@
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/diagnose/survey.h"
-#include "core/media/sampling.h"
-#include "core/spec/python_writer.h"
-#include "core/spec/spec_reader.h"
+#include "core/checks/analysis.h"
+#include "core/media/infer/sampling.h"
+#include "core/spec/read/spec_reader.h"
+#include "core/spec/write/python_writer.h"
 
 namespace rs {
 namespace {
@@ -20,7 +20,7 @@ Result<Readings> withViews(Readings readings, std::span<const std::string> views
   for (const std::string& text : views) {
     const std::size_t equals = text.rfind('=');
     if (equals == std::string::npos)
-      return fail("--as takes KEY=VIEW, such as 'image=uint8[28,28]', not {}", ticked(text));
+      return fail("--as takes KEY=VIEW, such as 'image=uint8[28,28]', not {}", quoteName(text));
     const auto view = View::parse(text.substr(equals + 1));
     if (!view) return fail("--as: {}", view.error().message);
     readings = readings.with(text.substr(0, equals), *view);
@@ -34,18 +34,17 @@ Result<Exit> runSpec(const SpecOptions& options) {
   const Dataset& dataset = *chosen->dataset;
   const auto readings = withViews(inferReadings(dataset), options.views);
   if (!readings) return fail(readings);
-  const auto survey = surveyRecords(dataset, chosen->records, {ProgressLine("Profiling").scanOptions(), *readings});
-  if (!survey) return fail(survey);
-  const ProfilePtr& profile = survey->profile;
+  const auto analysis = analyzeRecords(dataset, chosen->records, {ProgressLine("Profiling").scanOptions(), *readings});
+  if (!analysis) return fail(analysis);
+  const ProfilePtr& profile = analysis->profile;
   if (profile->features.empty()) return fail("these records have no features: they are empty, or are not Examples");
   for (const auto& [key, view] : readings->views()) {
-    if (profile->find(key) == nullptr) return fail("--as: no record has the key {}", ticked(key));
+    if (profile->find(key) == nullptr) return fail("--as: no record has the key {}", quoteName(key));
   }
   if (profile->featuresLeftOut)
-    printWarning(
-        fmt::format("only the first {} keys are in the spec; there are more", grouped(Profile::kMostFeatures)));
+    printWarning(fmt::format("only the first {} keys are in the spec; there are more", grouped(Profile::kMaxFeatures)));
 
-  const InferredSpec inferred = inferSpec(dataset, *profile, survey->findings, *readings);
+  const InferredSpec inferred = inferSpec(dataset, *profile, analysis->findings, *readings);
   if (options.inputs.json) {
     JsonWriter json;
     writeFeatureSpecs(json.beginObject().key("features"), inferred.spec, false);

@@ -2,7 +2,7 @@
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 #include "core/profile/describe.h"
 #include "core/profile/profile_json.h"
 #include "core/profile/profiler.h"
@@ -32,7 +32,7 @@ Result<Exit> runStats(const Inputs& inputs) {
   }();
   if (!profile) return fail(profile);
   if (profile->featuresLeftOut)
-    printWarning(fmt::format("only the first {} keys are profiled; there are more", grouped(Profile::kMostFeatures)));
+    printWarning(fmt::format("only the first {} keys are profiled; there are more", grouped(Profile::kMaxFeatures)));
   if (inputs.json) {
     JsonWriter json;
     writeProfile(json, *profile);

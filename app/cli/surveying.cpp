@@ -2,7 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/output.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 
 namespace rs {
 
@@ -25,11 +25,11 @@ Status Surveying::refuseOutput(const Dataset& dataset, const Path& output) const
   });
 }
 
-Result<Survey> Surveying::run(const Dataset& dataset, const RecordSet& records) {
+Result<Analysis> Surveying::run(const Dataset& dataset, const RecordSet& records) {
   ProgressLine line("Checking");
   options_.scan = line.scanOptions();
   options_.readings = inferReadings(dataset);
-  return surveyRecords(dataset, records, options_);
+  return analyzeRecords(dataset, records, options_);
 }
 
 }  // namespace rs

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/verdict.h"
-#include "core/diagnose/survey.h"
+#include "core/checks/analysis.h"
 
 namespace rs {
 
@@ -16,7 +16,7 @@ class Surveying {
   [[nodiscard]] Status refuseOutput(const Dataset& dataset, const Path& output) const;
   /// Findings then list as many of their records as memory allows.
   void listAllRecords() { options_.listed = UINT64_MAX; }
-  Result<Survey> run(const Dataset& dataset, const RecordSet& records);
+  Result<Analysis> run(const Dataset& dataset, const RecordSet& records);
 
   /// Those that `run` inferred.
   [[nodiscard]] const Readings& readings() const { return options_.readings; }
@@ -25,7 +25,7 @@ class Surveying {
 
  private:
   std::optional<std::string> labels_;
-  SurveyOptions options_;
+  AnalysisOptions options_;
 };
 
 }  // namespace rs

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "core/base/finding.h"
 #include "core/base/json_writer.h"
 #include "core/base/result.h"
+#include "core/checks/finding.h"
 #include "core/dataset/scan.h"
 
 namespace rs {

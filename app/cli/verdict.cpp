@@ -26,7 +26,7 @@ Status Verdict::readOptions() {
     if (failOn_ == severityName(severity)) leastFailing_ = severity;
   }
   if (!leastFailing_ && failOn_ != "never")
-    return fail("--fail-on takes error, warning, note or never, not {}", ticked(failOn_));
+    return fail("--fail-on takes error, warning, note or never, not {}", quoteName(failOn_));
   return {};
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/cli/command.h"
-#include "core/diagnose/silence.h"
+#include "core/checks/silence.h"
 
 namespace rs {
 

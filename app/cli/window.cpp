@@ -37,7 +37,7 @@ Status refuseMistypedSubcommand(const Command& program, const std::vector<std::s
     return {};
   const auto meant = nearestName(paths[0], program.subcommandNames());
   if (!meant) return {};
-  return fail("{} is neither a file nor a subcommand; did you mean {}?", ticked(paths[0]), ticked(*meant));
+  return fail("{} is neither a file nor a subcommand; did you mean {}?", quoteName(paths[0]), quoteName(*meant));
 }
 
 /// The window is a program of its own, so that subcommands start without loading Qt.

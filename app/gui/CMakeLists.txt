@@ -1,7 +1,5 @@
-if(NOT RECORDSCOPE_WINDOW)
-  return()
-endif()
 add_executable(recordscope-window main.cpp)
 set_target_properties(recordscope-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
+use_profile(recordscope-window qt_code)
 target_compile_definitions(recordscope-window PRIVATE RECORDSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(recordscope-window PRIVATE ui_shell)

@@ -80,7 +80,7 @@ int runWindow(const Launch& launch) {
   if (launch.option("--sample") != nullptr) window.opening().openSample();
   if (!launch.paths.empty()) workspace.document.open(launch.paths);
   if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
-  if (const std::string* labels = launch.option("--labels")) workspace.survey.labels.open(*labels);
+  if (const std::string* labels = launch.option("--labels")) workspace.analysis.labels.open(*labels);
   if (const std::string* spec = launch.option("--spec")) window.trySpec(*spec);
   if (const std::string* view = launch.option("--view")) {
     if (const Status found = window.showView(qt(*view)); !found) return reportFailure(found.error().message);
@@ -92,8 +92,8 @@ int runWindow(const Launch& launch) {
     if (model != nullptr) window.opening().runOnceReady(std::stoull(*record));
   }
   constexpr QMargins kFrame(0, 40, 0, 0);
-  const QSize room = window.screen()->availableSize().shrunkBy(kFrame);
-  const bool fits = window.size().boundedTo(room) == window.size();
+  const QSize capacity = window.screen()->availableSize().shrunkBy(kFrame);
+  const bool fits = window.size().boundedTo(capacity) == window.size();
   fits || launch.option("--screenshot") != nullptr ? window.show() : window.showMaximized();
   return QApplication::exec();
 }

@@ -1,6 +1,3 @@
-if(NOT RECORDSCOPE_WINDOW)
-  return()
-endif()
 find_package(Qt6 REQUIRED COMPONENTS Multimedia)
 add_executable(recordscope-player main.cpp)
 set_target_properties(recordscope-player PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})

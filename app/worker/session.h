@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/worker/api.h"
-#include "core/predict/protocol.h"
+#include "core/model/run/protocol.h"
 
 namespace rs::worker {
 

@@ -21,7 +21,7 @@ inline std::uint64_t combineHashes(std::uint64_t first, std::uint64_t second) {
 
 /// A short string in registers: sixteen bytes that end with it, and are zero before it.
 struct ShortBytes {
-  static constexpr std::size_t kLongest = 16;
+  static constexpr std::size_t kMaxLength = 16;
 
   std::uint64_t head = 0;
   std::uint64_t tail = 0;
@@ -58,7 +58,7 @@ struct ShortBytes {
 std::uint64_t hashOfLong(Bytes bytes);
 
 [[gnu::always_inline]] inline std::uint64_t hashOf(Bytes bytes) {
-  return bytes.size() <= ShortBytes::kLongest ? mixBits(ShortBytes::of(bytes).hash()) : hashOfLong(bytes);
+  return bytes.size() <= ShortBytes::kMaxLength ? mixBits(ShortBytes::of(bytes).hash()) : hashOfLong(bytes);
 }
 
 }  // namespace rs

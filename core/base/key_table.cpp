@@ -17,10 +17,10 @@ std::uint32_t KeyTable::add(Bytes key) {
 }
 
 void KeyTable::place(std::uint32_t number) {
-  const ShortBytes print = printOf(keys_[number]);
-  std::size_t at = print.hash() & mask_;
+  const ShortBytes fingerprint = fingerprintOf(keys_[number]);
+  std::size_t at = fingerprint.hash() & mask_;
   while (slots_[at].number != kNoKey) at = (at + 1) & mask_;
-  slots_[at] = {print, number};
+  slots_[at] = {fingerprint, number};
 }
 
 }  // namespace rs

@@ -16,10 +16,11 @@ class KeyTable {
   static constexpr std::uint32_t kNoKey = UINT32_MAX;
 
   [[gnu::always_inline]] [[nodiscard]] std::uint32_t find(Bytes key) const {
-    const ShortBytes print = printOf(key);
-    for (std::size_t at = print.hash() & mask_;; at = (at + 1) & mask_) {
+    const ShortBytes fingerprint = fingerprintOf(key);
+    for (std::size_t at = fingerprint.hash() & mask_;; at = (at + 1) & mask_) {
       const Slot& slot = slots_[at];
-      if (slot.print == print && (key.size() <= ShortBytes::kLongest || keys_[slot.number] == key)) return slot.number;
+      if (slot.fingerprint == fingerprint && (key.size() <= ShortBytes::kMaxLength || keys_[slot.number] == key))
+        return slot.number;
       if (slot.number == kNoKey) return kNoKey;
     }
   }
@@ -31,12 +32,12 @@ class KeyTable {
 
  private:
   struct Slot {
-    ShortBytes print{.size = SIZE_MAX};
+    ShortBytes fingerprint{.size = SIZE_MAX};
     std::uint32_t number = kNoKey;
   };
 
-  [[gnu::always_inline]] static ShortBytes printOf(Bytes key) {
-    return key.size() <= ShortBytes::kLongest ? ShortBytes::of(key) : ShortBytes{hashOfLong(key), 0, key.size()};
+  [[gnu::always_inline]] static ShortBytes fingerprintOf(Bytes key) {
+    return key.size() <= ShortBytes::kMaxLength ? ShortBytes::of(key) : ShortBytes{hashOfLong(key), 0, key.size()};
   }
   void place(std::uint32_t number);
 

@@ -74,14 +74,14 @@ class OrderedRun {
 }  // namespace
 
 std::size_t threadCount() {
-  constexpr std::size_t kMostThreads = 16;
+  constexpr std::size_t kMaxThreads = 16;
   const char* asked = std::getenv("RECORDSCOPE_THREADS");
   if (std::size_t count = 0; asked != nullptr && absl::SimpleAtoi(asked, &count)) {
     return std::clamp<std::size_t>(count, 1, 256);
   }
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return kMostThreads;
-  return std::min<std::size_t>(CPU_COUNT(&cores), kMostThreads);
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return kMaxThreads;
+  return std::min<std::size_t>(CPU_COUNT(&cores), kMaxThreads);
 }
 
 void runInOrder(std::size_t count, const std::function<Delivery(std::size_t, std::size_t)>& work,

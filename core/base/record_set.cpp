@@ -19,9 +19,9 @@ Result<RecordSet> RecordSet::parse(std::string_view text) {
     std::uint64_t last = 0;
     if (ends.size() > 2 || !absl::SimpleAtoi(ends.front(), &first) || !absl::SimpleAtoi(ends.back(), &last) ||
         last == UINT64_MAX) {
-      return fail("{} is neither a record number nor a range such as 5-9", ticked(part));
+      return fail("{} is neither a record number nor a range such as 5-9", quoteName(part));
     }
-    if (last < first) return fail("the range {} runs backwards", ticked(part));
+    if (last < first) return fail("the range {} runs backwards", quoteName(part));
     set.add({first, last + 1});
   }
   if (set.empty()) return fail("no records are named; write them like 0,5-9");

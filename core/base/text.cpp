@@ -131,7 +131,7 @@ std::string withStrayBytesEscaped(Bytes bytes) {
   }
 }
 
-std::string ticked(Bytes name) {
+std::string quoteName(Bytes name) {
   return "`" + printable(name, 120) + "`";
 }
 
@@ -153,13 +153,13 @@ std::string pythonLiteral(Bytes bytes) {
 }
 
 std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates) {
-  constexpr std::size_t kLongestCompared = 200;
-  const std::string wanted = absl::AsciiStrToLower(std::string(typed.substr(0, kLongestCompared)));
+  constexpr std::size_t kMaxComparedLength = 200;
+  const std::string wanted = absl::AsciiStrToLower(std::string(typed.substr(0, kMaxComparedLength)));
   const std::vector<std::string> wantedWords = sortedWords(wanted);
   std::optional<std::string> nearest;
   std::size_t least = std::max<std::size_t>(1, wanted.size() / 3) + 1;
   for (const std::string& candidate : candidates) {
-    const std::string name = absl::AsciiStrToLower(candidate.substr(0, kLongestCompared));
+    const std::string name = absl::AsciiStrToLower(candidate.substr(0, kMaxComparedLength));
     const std::size_t distance = sortedWords(name) == wantedWords ? 0 : editDistance(wanted, name);
     if (distance < least && distance < name.size()) {
       least = distance;

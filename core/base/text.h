@@ -34,7 +34,7 @@ std::string printable(Bytes bytes, std::size_t limit = SIZE_MAX, LineBreaks brea
 /// The same text, with each byte that is not UTF-8 spelled `\xNN`.
 std::string withStrayBytesEscaped(Bytes bytes);
 /// A key or name in backticks, printable, for use in a sentence.
-std::string ticked(Bytes name);
+std::string quoteName(Bytes name);
 
 /// A Python literal of exactly these bytes: a str if they are UTF-8, or else bytes.
 std::string pythonLiteral(Bytes bytes);

@@ -15,8 +15,8 @@ namespace {
 
 /// A checkpoint takes about 55 kB, so they are spread to keep those of a whole dataset under 60 MB.
 std::uint64_t checkpointSpacingFor(std::uint64_t datasetBytes) {
-  constexpr std::uint64_t kMostCheckpoints = 1024;
-  return datasetBytes / kMostCheckpoints;
+  constexpr std::uint64_t kMaxCheckpoints = 1024;
+  return datasetBytes / kMaxCheckpoints;
 }
 
 class Opener {
@@ -72,9 +72,9 @@ class Opener {
 
   /// Mapped pages count as resident in `top`, and each mapping takes one of the page guard's places.
   [[nodiscard]] bool keepsMappings() const {
-    constexpr std::uint64_t kMostBytes = std::uint64_t{2} << 30;
-    constexpr std::size_t kMostFiles = 256;
-    return options_.scanFollows && totalBytes_ <= kMostBytes && shards_.size() <= kMostFiles;
+    constexpr std::uint64_t kMaxBytes = std::uint64_t{2} << 30;
+    constexpr std::size_t kMaxFiles = 256;
+    return options_.scanFollows && totalBytes_ <= kMaxBytes && shards_.size() <= kMaxFiles;
   }
 
   void place(std::size_t number, std::shared_ptr<const Shard> shard) {

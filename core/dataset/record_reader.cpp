@@ -121,10 +121,10 @@ bool RecordReader::take(Record& record) {
   std::uint64_t size = length + kFrameOverhead;
   record.damage = layout_->damage.empty() ? nullptr : layout_->damageOf(next_.record);
   if (record.damage != nullptr) {
-    const std::uint64_t room = record.damage->start.offset + record.damage->bytes - next_.offset;
-    const std::uint64_t toNextMark = nextMark_ < marks.size() ? marks[nextMark_].offset - next_.offset : room;
-    size = record.damage->kind == Damage::Kind::Oversized ? kHeaderSize : std::min({size, room, toNextMark});
-  } else if (length > kLargestRecord) {
+    const std::uint64_t capacity = record.damage->start.offset + record.damage->bytes - next_.offset;
+    const std::uint64_t toNextMark = nextMark_ < marks.size() ? marks[nextMark_].offset - next_.offset : capacity;
+    size = record.damage->kind == Damage::Kind::Oversized ? kHeaderSize : std::min({size, capacity, toNextMark});
+  } else if (length > kMaxRecordSize) {
     return false;
   }
   if (bytes.size() < size) bytes = source_->view(next_.offset, size);

@@ -37,8 +37,8 @@ bool readEntry(const WireField& entry, Bytes& key, Bytes& value) {
 /// Reads an entry of under 128 bytes that is laid out as TensorFlow writes it, and gives its end; or else null.
 /// Tabular data is all such entries, and one comparison checks their three nested tags and lengths.
 [[gnu::always_inline]] inline const char* takeSmallEntry(const char* at, const char* end, Feature& feature) {
-  constexpr std::ptrdiff_t kSmallest = 12;
-  if (end - at < kSmallest) return nullptr;
+  constexpr std::ptrdiff_t kMinSize = 12;
+  if (end - at < kMinSize) return nullptr;
   const std::ptrdiff_t size = small_entry::sizeAt(at);
   const std::ptrdiff_t keySize = small_entry::keySizeAt(at);
   const std::ptrdiff_t runSize = size - keySize - small_entry::kOverhead;
@@ -185,7 +185,7 @@ std::size_t Example::keepLastOfEachKey(std::span<Keyed> entries) {
   bool repeated = false;
   for (std::uint32_t i = 0; i < entries.size(); ++i) {
     const Bytes key = entries[i].key;
-    std::size_t slot = (key.size() <= ShortBytes::kLongest ? ShortBytes::of(key).hash() : hashOfLong(key)) & mask;
+    std::size_t slot = (key.size() <= ShortBytes::kMaxLength ? ShortBytes::of(key).hash() : hashOfLong(key)) & mask;
     while (slots[slot] >= first && entries[slots[slot] - first].key != key) slot = (slot + 1) & mask;
     if (slots[slot] >= first) {
       entries[slots[slot] - first].span = {};

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "core/base/array.h"
+#include "core/media/codecs/probe.h"
 #include "core/media/layout.h"
-#include "core/media/probe.h"
 
 namespace rs {
 

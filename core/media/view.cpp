@@ -32,7 +32,7 @@ Result<std::vector<View::Size>> parseSizes(std::string_view list) {
     } else if (error == std::errc{} && (number > 0 || number == kUnknownSize)) {
       sizes.emplace_back(number);
     } else {
-      return fail("{} is not a size", ticked(part));
+      return fail("{} is not a size", quoteName(part));
     }
   }
   if (std::ranges::count(sizes, View::Size(kUnknownSize)) > 1) return fail("only one size may be -1");
@@ -43,14 +43,14 @@ Result<std::vector<View::Size>> parseSizes(std::string_view list) {
 Result<PictureLayout> parseLayout(std::string_view flags) {
   PictureLayout layout;
   const std::vector<std::string> parts = trimmedParts(flags, ':');
-  if (!parts.front().empty()) return fail("{} follows the shape", ticked(parts.front()));
+  if (!parts.front().empty()) return fail("{} follows the shape", quoteName(parts.front()));
   for (const std::string& flag : std::span(parts).subspan(1)) {
     if (flag == "bgr") {
       layout.bgr = true;
     } else if (flag == "chw" || flag == "frames") {
       layout.axes = flag == "chw" ? Axes::ChannelsFirst : Axes::GreyFrames;
     } else {
-      return fail("{} is not chw, bgr or frames", ticked(flag));
+      return fail("{} is not chw, bgr or frames", quoteName(flag));
     }
   }
   return layout;
@@ -64,7 +64,7 @@ Result<View> parseView(std::string_view typed) {
   const auto* mode = std::find(kModeNames.begin() + 1, kModeNames.end(), name);
   if (mode != kModeNames.end() && rest.empty()) return View{.mode = static_cast<View::Mode>(mode - kModeNames.begin())};
   const auto dtype = dtypeNamed(name);
-  if (!dtype || dtype == DType::String) return fail("{} is not a numeric dtype", ticked(name));
+  if (!dtype || dtype == DType::String) return fail("{} is not a numeric dtype", quoteName(name));
   view.dtype = *dtype;
   if (rest.starts_with('[')) {
     const std::size_t close = rest.rfind(']');
@@ -85,8 +85,8 @@ Result<View> parseView(std::string_view typed) {
 Result<View> View::parse(std::string_view typed) {
   auto view = parseView(typed);
   if (view) return view;
-  return fail("cannot read the view {}: {}; write it like float32[28,28] or uint8[height,width,3]:bgr", ticked(typed),
-              view.error().message);
+  return fail("cannot read the view {}: {}; write it like float32[28,28] or uint8[height,width,3]:bgr",
+              quoteName(typed), view.error().message);
 }
 
 std::string View::text() const {

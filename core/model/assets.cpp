@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/graph/graph.h"
+#include "core/model/graph/graph.h"
 
 namespace rs {
 namespace {
@@ -48,7 +48,7 @@ Result<Path> locateAsset(const Model& checkpoint, const std::string& named) {
   return fail(
       "the graph fills a lookup table from the file {}, which is neither there nor beside the checkpoint; copy "
       "it into {}",
-      ticked(named), folder.string());
+      quoteName(named), folder.string());
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include "core/base/output.h"
 #include "core/base/text.h"
-#include "core/graph/graph.h"
 #include "core/model/assets.h"
+#include "core/model/graph/graph.h"
 #include "core/model/model_folder.h"
 
 namespace rs {
@@ -35,7 +35,7 @@ Status fixInput(tf::GraphDef& graph, const Port& input, const Array& value) {
   const std::string name = input.tensor.substr(0, input.tensor.rfind(':'));
   const auto node = std::ranges::find(*graph.mutable_node(), name, &tf::NodeDef::name);
   if (node == graph.mutable_node()->end() || !node->op().starts_with("Placeholder"))
-    return fail("{} is no placeholder, so it cannot be given a fixed value", ticked(input.name));
+    return fail("{} is no placeholder, so it cannot be given a fixed value", quoteName(input.name));
   node->set_op("Const");
   node->clear_input();
   node->clear_attr();

@@ -7,7 +7,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "core/base/text.h"
-#include "core/spec/python_writer.h"
+#include "core/spec/write/python_writer.h"
 
 namespace rs {
 namespace {
@@ -101,12 +101,12 @@ void writeModel(JsonWriter& json, const Model& model) {
 }
 
 std::string parsedFeatureText(const Parsing& parsing, const FeatureSpec& feature) {
-  constexpr std::size_t kLongestDefault = 60;
+  constexpr std::size_t kMaxDefaultLength = 60;
   std::string text = feature.text();
   if (const std::string fallback = defaultCode(parsing, feature); !fallback.empty()) {
     text = absl::StrReplaceAll(text, {{", with a default", ""}});
     text += fmt::format(", {} {}", feature.form == FeatureSpec::Form::Rows ? "padded with" : "default",
-                        printable(fallback, kLongestDefault));
+                        printable(fallback, kMaxDefaultLength));
   }
   const auto& decoding = feature.decoding;
   if (!decoding) return text;

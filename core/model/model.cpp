@@ -6,10 +6,10 @@
 #include <absl/strings/str_join.h>
 
 #include "core/base/text.h"
-#include "core/graph/graph.h"
-#include "core/graph/training_graph.h"
 #include "core/model/assets.h"
 #include "core/model/checkpoint.h"
+#include "core/model/graph/graph.h"
+#include "core/model/graph/training_graph.h"
 #include "core/model/model_folder.h"
 #include "core/proto/text_format.h"
 
@@ -52,10 +52,10 @@ tf::MetaGraph& graphToServe(tf::SavedModel& saved) {
 }
 
 template <class Named>
-std::string tickedNames(std::span<const Named> items) {
+std::string quoteNames(std::span<const Named> items) {
   constexpr std::size_t kListed = 30;
   const std::string names = absl::StrJoin(items.first(std::min(items.size(), kListed)), ", ",
-                                          [](std::string* out, const Named& item) { *out += ticked(item.name); });
+                                          [](std::string* out, const Named& item) { *out += quoteName(item.name); });
   return items.size() > kListed ? fmt::format("{} and {} more", names, grouped(items.size() - kListed)) : names;
 }
 
@@ -102,7 +102,7 @@ Result<std::vector<Signature>> signaturesOf(const Model& model) {
   const Graph& graph = *model.graph;
   const Model::Kind kind = model.kind;
   // Each costs a walk of the graph.
-  constexpr std::size_t kMostSignatures = 1000;
+  constexpr std::size_t kMaxSignatures = 1000;
   std::vector<Signature> signatures;
   if (kind == Model::Kind::Checkpoint) {
     signatures.push_back({"checkpoint", trainingInputs(graph), likelyOutputs(graph)});
@@ -112,8 +112,8 @@ Result<std::vector<Signature>> signaturesOf(const Model& model) {
       signatures.push_back({name, portsOf(definition.inputs()), portsOf(definition.outputs())});
     }
   }
-  if (signatures.size() > kMostSignatures)
-    return fail("the model has {} signatures; the limit is {}", grouped(signatures.size()), grouped(kMostSignatures));
+  if (signatures.size() > kMaxSignatures)
+    return fail("the model has {} signatures; the limit is {}", grouped(signatures.size()), grouped(kMaxSignatures));
   for (Signature& each : signatures) {
     if (kind == Model::Kind::SavedModel) markComputedInputs(graph, each.inputs);
     each.parsing = findParsing(graph, each.inputs, each.outputs);
@@ -127,7 +127,7 @@ Result<std::vector<Signature>> signaturesOf(const Model& model) {
 Result<Port> portTyped(const Graph& graph, std::span<const Port> known, const std::string& typed) {
   if (const auto found = std::ranges::find(known, typed, &Port::name); found != known.end()) return *found;
   const Edge tensor = graph.tensorNamed(typed);
-  if (tensor.node == 0) return fail("the model has no tensor {}; it offers {}", ticked(typed), tickedNames(known));
+  if (tensor.node == 0) return fail("the model has no tensor {}; it offers {}", quoteName(typed), quoteNames(known));
   Port port = graph.portOf(tensor);
   port.name = typed;
   return port;
@@ -162,7 +162,7 @@ Result<std::vector<Port>> neededInputs(const Graph& graph, const Signature& whol
 }  // namespace
 
 std::string portNames(std::span<const Port> ports) {
-  return tickedNames(ports);
+  return quoteNames(ports);
 }
 
 std::string opsText(std::span<const std::string> ops) {
@@ -244,7 +244,7 @@ Result<Signature> Model::signature(std::string_view name) const {
   }
   const auto found = std::ranges::find(signatures, name, &Signature::name);
   if (found != signatures.end()) return *found;
-  return fail("{} has no signature {}; it has {}", folder.string(), ticked(name), tickedNames(std::span(signatures)));
+  return fail("{} has no signature {}; it has {}", folder.string(), quoteName(name), quoteNames(std::span(signatures)));
 }
 
 Result<Signature> Model::narrowed(std::string_view name, std::span<const std::string> fetches,

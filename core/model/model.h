@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/base/files.h"
-#include "core/graph/effects.h"
-#include "core/graph/parsing.h"
+#include "core/model/graph/effects.h"
+#include "core/model/graph/parsing.h"
 
 namespace rs {
 

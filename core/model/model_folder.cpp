@@ -38,9 +38,9 @@ std::pair<std::size_t, std::string> stepOrder(const Path& file) {
 
 /// The file with this ending of the checkpoint that the folder's `checkpoint` file names, or else of the last one.
 std::optional<Path> latestCheckpointFile(const Path& folder, const std::string& ending) {
-  constexpr std::uint64_t kLargestState = 1 << 20;
+  constexpr std::uint64_t kMaxStateSize = 1 << 20;
   const std::string state =
-      isFile(folder / "checkpoint") ? readFile(folder / "checkpoint", kLargestState).value_or("") : "";
+      isFile(folder / "checkpoint") ? readFile(folder / "checkpoint", kMaxStateSize).value_or("") : "";
   const std::vector<std::string> quoted = absl::StrSplit(state, absl::MaxSplits('"', 2));
   // Only its name counts: the path is often that of the machine where it was trained.
   if (quoted.size() == 3) {

@@ -20,9 +20,9 @@ class Column {
   struct Cell {
     /// The feature's run, laid out as in `ShortBytes`, and its hash as that.
     std::array<std::uint64_t, 2> words{};
-    std::uint64_t print = 0;
+    std::uint64_t fingerprint = 0;
     std::uint32_t size = 0;
-    std::uint32_t lot = 0;
+    std::uint32_t priority = 0;
 
     [[nodiscard]] Bytes run() const { return {reinterpret_cast<const char*>(&words) + sizeof words - size, size}; }
 
@@ -46,7 +46,7 @@ class Column {
 
   /// Whether the feature is one number, or one string that is short and not empty.
   [[gnu::always_inline]] static bool isShortSingle(const Feature& feature) {
-    return feature.count == 1 && feature.run.size() - 1 < ShortBytes::kLongest;
+    return feature.count == 1 && feature.run.size() - 1 < ShortBytes::kMaxLength;
   }
 
   [[nodiscard]] FeatureType type() const { return type_; }

@@ -9,12 +9,12 @@ namespace {
 
 using CountedPhrases = std::vector<std::pair<std::string, std::uint64_t>>;
 
-std::string rangeText(const SizeCensus& sizes, std::string_view dots = "…") {
+std::string rangeText(const SizeCounts& sizes, std::string_view dots = "…") {
   return sizes.least == sizes.most ? grouped(sizes.most)
                                    : fmt::format("{}{}{}", grouped(sizes.least), dots, grouped(sizes.most));
 }
 
-std::string sizesText(const SizeCensus& sizes) {
+std::string sizesText(const SizeCounts& sizes) {
   if (sizes.least == sizes.most) return grouped(sizes.most);
   return fmt::format("{}, mean {}", rangeText(sizes, " … "),
                      roughNumber(static_cast<double>(sizes.sum) / static_cast<double>(sizes.total())));
@@ -27,9 +27,9 @@ void sortByCount(CountedPhrases& phrases) {
 
 /// With many shapes, the values are told apart by their formats alone.
 CountedPhrases formPhrases(const FeatureProfile& feature) {
-  constexpr std::size_t kMostTold = 4;
+  constexpr std::size_t kMaxTold = 4;
   std::map<std::string, std::uint64_t> counts;
-  const bool few = feature.forms.classes.size() <= kMostTold;
+  const bool few = feature.forms.classes.size() <= kMaxTold;
   const auto* usual = feature.forms.commonest();
   const bool dominant = usual != nullptr && usual->second.count * 2 > feature.forms.total();
   for (const auto& [form, tally] : feature.forms.classes) {
@@ -198,7 +198,7 @@ std::string featureSentence(const Profile& profile, const FeatureProfile& featur
   }
   const bool several =
       !feature.isList && feature.lengths.most > 1 && feature.sizes.total() > 0 && holdsBinaryForms(feature);
-  return fmt::format("{} is {}.{}", ticked(feature.key), listText(parts),
+  return fmt::format("{} is {}.{}", quoteName(feature.key), listText(parts),
                      several ? fmt::format(" Each value is {}.", phrasesText(formPhrases(feature))) : "");
 }
 

@@ -1,25 +1,26 @@
 #include "core/profile/entry_moulds.h"
 
-#include "core/media/siblings.h"
-#include "core/profile/record_print.h"
+#include "core/example/fingerprint.h"
+#include "core/media/infer/siblings.h"
 
 namespace rs {
 
-MeteredKey::MeteredKey(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart)
+ProfiledKey::ProfiledKey(Bytes key, bool isList, FeatureCapacity capacity, ValueCounter::HeadStart headStart)
     : weight(weightOf(key, isList)),
       siblingWeight(SiblingKeys::couldBe(key) ? weight : 0),
-      meter(key, isList, room, headStart) {}
+      profiler(key, isList, capacity, headStart) {}
 
-void EntryMoulds::learn(const Feature& feature, MeteredKey& key) {
-  constexpr std::size_t kMostMoulds = 16'000;
-  if (!Column::isShortSingle(feature) || moulds_.size() == kMostMoulds) return;
+void EntryMoulds::learn(const Feature& feature, ProfiledKey& key) {
+  constexpr std::size_t kMaxMoulds = 16'000;
+  if (!Column::isShortSingle(feature) || moulds_.size() == kMaxMoulds) return;
   const char* const entry = feature.span.data();
   const bool usual = feature.key.data() == entry + small_entry::kBeforeKey &&
                      feature.run.data() == entry + small_entry::kOverhead + feature.key.size() &&
                      feature.run.end() == feature.span.end() &&
                      std::ssize(feature.span) == small_entry::sizeAt(entry) &&
                      std::ssize(feature.key) == small_entry::keySizeAt(entry);
-  Column* const column = usual && find(entry, feature.span.end()) == nullptr ? key.meter.columnFor(feature) : nullptr;
+  Column* const column =
+      usual && find(entry, feature.span.end()) == nullptr ? key.profiler.columnFor(feature) : nullptr;
   if (column == nullptr) return;
 
   Mould& mould =

@@ -13,20 +13,20 @@
 namespace rs {
 
 /// A key of the piece that is being measured. Moulds point into it, so it must not move.
-struct MeteredKey {
-  MeteredKey(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart);
+struct ProfiledKey {
+  ProfiledKey(Bytes key, bool isList, FeatureCapacity capacity, ValueCounter::HeadStart headStart);
 
   /// The count of records when the key was last met.
-  std::uint64_t turn = 0;
+  std::uint64_t epoch = 0;
   /// What the print of its values is multiplied by in that of the record, and in that of the record's sizes.
   std::uint64_t weight;
   std::uint64_t siblingWeight;
-  FeatureMeter meter;
+  FeatureProfiler profiler;
 };
 
 class EntryMoulds {
  public:
-  using Lanes = std::uint8_t __attribute__((vector_size(ShortBytes::kLongest)));
+  using Lanes = std::uint8_t __attribute__((vector_size(ShortBytes::kMaxLength)));
 
   /// The bytes before the value, in words that may overlap. Of a long key, the middle one is a hash.
   struct Head {
@@ -39,7 +39,7 @@ class EntryMoulds {
 
   struct Mould {
     Head head;
-    MeteredKey* key = nullptr;
+    ProfiledKey* key = nullptr;
     Column* column = nullptr;
     std::uint32_t runSize = 0;
     /// For each of the entry's last bytes: whether it is the value's, the least that it may be, and how much more.
@@ -69,7 +69,7 @@ class EntryMoulds {
   }
 
   /// Adds a mould for a feature that its meter has just measured, if it is fit for one.
-  void learn(const Feature& feature, MeteredKey& key);
+  void learn(const Feature& feature, ProfiledKey& key);
 
  private:
   [[gnu::always_inline]] static Head headAt(const char* entry) {

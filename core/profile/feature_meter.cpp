@@ -1,12 +1,12 @@
 #include "core/profile/feature_meter.h"
 
-#include "core/media/shape_guess.h"
+#include "core/media/infer/shape_guess.h"
 
 namespace rs {
 namespace {
 
 /// Steps through lots so that those of one record's values are spread evenly.
-constexpr std::uint32_t kLotStride = 0x9E3779B9;
+constexpr std::uint32_t kPriorityStride = 0x9E3779B9;
 constexpr std::uint64_t kIntSalt = 0x5851F42D4C957F2DU;
 constexpr std::uint64_t kFloatSalt = 0x14057B7EF767814FU;
 
@@ -41,16 +41,16 @@ void addTo(std::vector<std::uint64_t>& counts, std::size_t place, std::uint64_t 
 
 }  // namespace
 
-FeatureRoom FeatureRoom::among(std::size_t features) {
+FeatureCapacity FeatureCapacity::among(std::size_t features) {
   const std::size_t sharers = std::max<std::size_t>(64, std::bit_ceil(features));
   const auto share = [sharers](std::size_t most, std::size_t least) { return std::max(least, most * 64 / sharers); };
   return {{share(10'000, 64), share(4096, 64)}, share(4096, 40)};
 }
 
-FeatureSums::FeatureSums(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart)
-    : values(room.values, headStart), profile{.key = std::string(key), .isList = isList} {}
+FeatureSums::FeatureSums(Bytes key, bool isList, FeatureCapacity capacity, ValueCounter::HeadStart headStart)
+    : values(capacity.values, headStart), profile{.key = std::string(key), .isList = isList} {}
 
-void FeatureSums::merge(const FeatureSums& piece, std::size_t fileGroup, FeatureRoom room) {
+void FeatureSums::merge(const FeatureSums& piece, std::size_t fileGroup, FeatureCapacity capacity) {
   const FeatureProfile& more = piece.profile;
   if (profile.present == 0) profile.firstRecord = more.firstRecord;
   profile.changes += more.changes + (profile.present > 0 && lastHash != piece.firstHash ? 1 : 0);
@@ -62,13 +62,13 @@ void FeatureSums::merge(const FeatureSums& piece, std::size_t fileGroup, Feature
   for (std::size_t place = 0; place < more.byPosition.size(); ++place)
     addTo(profile.byPosition, place, more.byPosition[place]);
   profile.fillings.merge(more.fillings, fileGroup, SIZE_MAX);
-  profile.lengths.merge(more.lengths, fileGroup, room.classes);
-  profile.steps.merge(more.steps, fileGroup, room.classes);
-  profile.sizes.merge(more.sizes, fileGroup, room.classes);
+  profile.lengths.merge(more.lengths, fileGroup, capacity.classes);
+  profile.steps.merge(more.steps, fileGroup, capacity.classes);
+  profile.sizes.merge(more.sizes, fileGroup, capacity.classes);
   profile.encodings.merge(more.encodings, fileGroup, SIZE_MAX);
-  profile.forms.merge(more.forms, fileGroup, room.classes);
+  profile.forms.merge(more.forms, fileGroup, capacity.classes);
   moments.merge(piece.moments);
-  values.merge(piece.values, room.values);
+  values.merge(piece.values, capacity.values);
 }
 
 FeatureProfile FeatureSums::finished() const {
@@ -78,18 +78,18 @@ FeatureProfile FeatureSums::finished() const {
   return whole;
 }
 
-FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart)
-    : sums_(key, isList, room, headStart) {}
+FeatureProfiler::FeatureProfiler(Bytes key, bool isList, FeatureCapacity capacity, ValueCounter::HeadStart headStart)
+    : sums_(key, isList, capacity, headStart) {}
 
-[[gnu::always_inline]] inline void FeatureMeter::addForm(const StudiedValue& studied, std::uint64_t times) {
-  if (forms_.which != &studied) [[unlikely]] {
+[[gnu::always_inline]] inline void FeatureProfiler::addForm(const ValueInfo& info, std::uint64_t times) {
+  if (forms_.which != &info) [[unlikely]] {
     endForms();
-    forms_.which = &studied;
+    forms_.which = &info;
   }
   forms_.count += times;
 }
 
-[[gnu::always_inline]] inline void FeatureMeter::addSize(std::uint64_t size, std::uint64_t times) {
+[[gnu::always_inline]] inline void FeatureProfiler::addSize(std::uint64_t size, std::uint64_t times) {
   if (sizes_.which != size) {
     endSizes();
     sizes_.which = size;
@@ -97,8 +97,8 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
   sizes_.count += times;
 }
 
-[[gnu::always_inline]] inline void FeatureMeter::addFilling(FeatureType type, std::uint32_t length, bool emptyString,
-                                                            std::uint64_t times) {
+[[gnu::always_inline]] inline void FeatureProfiler::addFilling(FeatureType type, std::uint32_t length, bool emptyString,
+                                                               std::uint64_t times) {
   const std::uint64_t filling = std::uint64_t{length} << 3 | (emptyString ? 4U : 0U) | static_cast<unsigned>(type);
   if (fillings_.which != filling) [[unlikely]] {
     endFillings();
@@ -107,55 +107,58 @@ FeatureMeter::FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounte
   fillings_.count += times;
 }
 
-void FeatureMeter::countLongString() {
+void FeatureProfiler::countLongString() {
   if (const std::uint32_t size = std::exchange(uncounted_.size, 0); size != 0)
-    sums_.values.add(uncounted_.hash, uncounted_.lot, {FeatureType::Binary, size, uncounted_.start.data()});
+    sums_.values.add(uncounted_.hash, uncounted_.priority, {FeatureType::Binary, size, uncounted_.start.data()});
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addString(const MeteredRecord& record, const Feature& feature,
-                                                                    Bytes value, std::uint32_t lot) {
+[[gnu::always_inline]] inline std::uint64_t FeatureProfiler::addString(const ProfiledRecord& record,
+                                                                       const Feature& feature, Bytes value,
+                                                                       std::uint32_t priority) {
   addSize(value.size());
   const auto [hash, seen] = hashed(value, hashOf(value));
   if (value.size() > uncounted_.start.size()) {
     countLongString();
-    uncounted_ = {hash, lot, static_cast<std::uint32_t>(value.size()), load<decltype(Uncounted::start)>(value.data())};
+    uncounted_ = {hash, priority, static_cast<std::uint32_t>(value.size()),
+                  load<decltype(Uncounted::start)>(value.data())};
     sums_.values.fetch(hash);
   } else {
-    sums_.values.add(hash, lot, seen);
+    sums_.values.add(hash, priority, seen);
   }
   if (value.empty()) return hash;
-  const bool isWord = wordsAreText_ && value.size() <= ShortBytes::kLongest && ShortBytes::of(value).isPrintableAscii();
-  addForm(isWord ? FormReader::text() : study(record, feature, value));
+  const bool isWord =
+      wordsAreText_ && value.size() <= ShortBytes::kMaxLength && ShortBytes::of(value).isPrintableAscii();
+  addForm(isWord ? FormReader::text() : classify(record, feature, value));
   return hash;
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addValues(const MeteredRecord& record, const Feature& feature,
-                                                                    std::uint32_t lot) {
+[[gnu::always_inline]] inline std::uint64_t FeatureProfiler::addValues(const ProfiledRecord& record,
+                                                                       const Feature& feature, std::uint32_t priority) {
   const bool isOneString = feature.type == FeatureType::Binary && feature.count == 1;
   addFilling(feature.type, feature.count, isOneString && feature.run.empty());
-  if (isOneString) return addString(record, feature, feature.run, lot);
+  if (isOneString) return addString(record, feature, feature.run, priority);
 
   // One value hashes as it does in a column.
   std::uint64_t all = feature.count == 1 ? 0 : fillings_.which;
-  const auto nextLot = [&lot] { return std::exchange(lot, lot + kLotStride); };
+  const auto nextPriority = [&priority] { return std::exchange(priority, priority + kPriorityStride); };
   const auto addNumber = [&](auto value, Bytes) {
     const auto [hash, seen] = hashed(value);
     sums_.moments.add(value);
-    sums_.values.add(hash, nextLot(), seen);
+    sums_.values.add(hash, nextPriority(), seen);
     all = chained(all, hash);
   };
   const std::uint64_t notFinite = sums_.moments.notFinite();
-  feature.forEachString([&](Bytes value) { all = chained(all, addString(record, feature, value, nextLot())); });
+  feature.forEachString([&](Bytes value) { all = chained(all, addString(record, feature, value, nextPriority())); });
   feature.forEachInt(addNumber);
   feature.forEachFloat(addNumber);
   if (sums_.moments.notFinite() != notFinite) ++sums_.profile.notFinite;
-  if (feature.type != FeatureType::Binary && feature.count >= kSmallestPicture) addForm(study(record, feature, {}));
+  if (feature.type != FeatureType::Binary && feature.count >= kMinPictureSize) addForm(classify(record, feature, {}));
   return all;
 }
 
 template <class Measure>
-[[gnu::always_inline]] inline void FeatureMeter::addCells(std::span<const Column::Cell> cells, Measure measure,
-                                                          SeenValue (*valueIn)(const Column::Cell&)) {
+[[gnu::always_inline]] inline void FeatureProfiler::addCells(std::span<const Column::Cell> cells, Measure measure,
+                                                             SeenValue (*valueIn)(const Column::Cell&)) {
   std::array<std::uint64_t, Column::kCells> hashes;
   std::uint64_t last = sums_.lastHash;
   std::uint64_t changes = 0;
@@ -166,12 +169,12 @@ template <class Measure>
   sums_.lastHash = last;
   changes_ += changes;
   sums_.values.addAll(
-      std::span(hashes).first(cells.size()), [&](std::size_t i) { return cells[i].lot; },
+      std::span(hashes).first(cells.size()), [&](std::size_t i) { return cells[i].priority; },
       [&](std::size_t i) { return valueIn(cells[i]); });
 }
 
 template <class Number>
-void FeatureMeter::addNumbers(std::span<const Column::Cell> cells) {
+void FeatureProfiler::addNumbers(std::span<const Column::Cell> cells) {
   // A copy stays in registers.
   Moments moments = sums_.moments;
   const auto measure = [&](const Column::Cell& cell) {
@@ -184,15 +187,15 @@ void FeatureMeter::addNumbers(std::span<const Column::Cell> cells) {
   sums_.moments = moments;
 }
 
-Column* FeatureMeter::columnFor(const Feature& feature) {
+Column* FeatureProfiler::columnFor(const Feature& feature) {
   // Rare features are not worth a column's memory.
-  constexpr std::uint64_t kFewestForColumn = 8;
-  if (present_ < kFewestForColumn || (feature.type == FeatureType::Binary && !wordsAreText_)) return nullptr;
+  constexpr std::uint64_t kMinForColumn = 8;
+  if (present_ < kMinForColumn || (feature.type == FeatureType::Binary && !wordsAreText_)) return nullptr;
   if (!column_) column_.emplace(feature.type);
   return column_->type() == feature.type ? &*column_ : nullptr;
 }
 
-void FeatureMeter::measureColumn() {
+void FeatureProfiler::measureColumn() {
   if (!column_ || column_->empty()) return;
   const std::span<const Column::Cell> cells = column_->take();
   present_ += cells.size();
@@ -200,10 +203,10 @@ void FeatureMeter::measureColumn() {
   if (column_->type() == FeatureType::Int64) return addNumbers<std::int64_t>(cells);
   if (column_->type() == FeatureType::Float) return addNumbers<float>(cells);
 
-  std::array<std::uint32_t, ShortBytes::kLongest + 1> bySize{};
+  std::array<std::uint32_t, ShortBytes::kMaxLength + 1> bySize{};
   const auto measure = [&](const Column::Cell& cell) {
     ++bySize[cell.size];
-    return mixBits(cell.print);
+    return mixBits(cell.fingerprint);
   };
   addCells(cells, measure, [](const Column::Cell& cell) { return hashed(cell.run(), 0).seen; });
   for (std::size_t size = 1; size < bySize.size(); ++size) {
@@ -212,18 +215,18 @@ void FeatureMeter::measureColumn() {
   addForm(FormReader::text(), cells.size());
 }
 
-const StudiedValue& FeatureMeter::study(const MeteredRecord& record, const Feature& feature, Bytes value) {
+const ValueInfo& FeatureProfiler::classify(const ProfiledRecord& record, const Feature& feature, Bytes value) {
   if (!reader_) {
     reader_ = std::make_unique<FormReader>(record.readings, *record.example, feature);
     wordsAreText_ = reader_->takesWordsForText();
   }
-  const StudiedValue& studied = reader_->study(record.example, record.siblingPrint, feature, value);
-  if (studied.form.encoding.kind != Kind::Text)
-    record.studied.push_back({&feature, value, &studied, &reader_->habit()});
-  return studied;
+  const ValueInfo& info = reader_->classify(record.example, record.siblingFingerprint, feature, value);
+  if (info.form.encoding.kind != Kind::Text) record.info.push_back({&feature, value, &info, &reader_->traits()});
+  return info;
 }
 
-[[gnu::always_inline]] inline std::uint64_t FeatureMeter::addRecord(const MeteredRecord& record, std::uint64_t hash) {
+[[gnu::always_inline]] inline std::uint64_t FeatureProfiler::addRecord(const ProfiledRecord& record,
+                                                                       std::uint64_t hash) {
   if (present_++ == 0) [[unlikely]] {
     sums_.profile.firstRecord = record.number;
     sums_.firstHash = sums_.lastHash = hash;
@@ -232,21 +235,21 @@ const StudiedValue& FeatureMeter::study(const MeteredRecord& record, const Featu
   return hash;
 }
 
-std::uint64_t FeatureMeter::add(const MeteredRecord& record, const Feature& feature) {
+std::uint64_t FeatureProfiler::add(const ProfiledRecord& record, const Feature& feature) {
   measureColumn();
-  return addRecord(record, addValues(record, feature, record.lot));
+  return addRecord(record, addValues(record, feature, record.priority));
 }
 
-void FeatureMeter::add(const MeteredRecord& record, const FeatureList& list) {
+void FeatureProfiler::add(const ProfiledRecord& record, const FeatureList& list) {
   sums_.profile.steps.add(list.steps.size(), 1);
   std::uint64_t hash = list.steps.size();
-  std::uint64_t lot = record.lot;
+  std::uint64_t priority = record.priority;
   for (const Feature& step : list.steps)
-    hash = chained(hash, addValues(record, step, static_cast<std::uint32_t>(mixBits(++lot))));
+    hash = chained(hash, addValues(record, step, static_cast<std::uint32_t>(mixBits(++priority))));
   addRecord(record, hash);
 }
 
-void FeatureMeter::endFillings() {
+void FeatureProfiler::endFillings() {
   if (fillings_.count == 0) return;
   const auto type = static_cast<FeatureType>(fillings_.which & 3);
   const std::uint64_t length = fillings_.which >> 3;
@@ -256,23 +259,23 @@ void FeatureMeter::endFillings() {
   sums_.profile.lengths.add(length, std::exchange(fillings_.count, 0));
 }
 
-void FeatureMeter::endSizes() {
+void FeatureProfiler::endSizes() {
   if (sizes_.count != 0) sums_.profile.sizes.add(sizes_.which, std::exchange(sizes_.count, 0));
 }
 
-void FeatureMeter::endForms() {
+void FeatureProfiler::endForms() {
   if (forms_.count == 0) return;
-  if (forms_.which->fit == StudiedValue::Fit::Fits) sums_.profile.fitting += forms_.count;
+  if (forms_.which->fit == ValueInfo::Fit::Fits) sums_.profile.fitting += forms_.count;
   sums_.profile.encodings.add(forms_.which->form.encoding, forms_.count);
   sums_.profile.forms.add(forms_.which->form, std::exchange(forms_.count, 0));
 }
 
-void FeatureMeter::closePosition(std::size_t position) {
+void FeatureProfiler::closePosition(std::size_t position) {
   measureColumn();
   addTo(sums_.profile.byPosition, position, present_ - std::exchange(positioned_, present_));
 }
 
-FeatureSums FeatureMeter::finish() && {
+FeatureSums FeatureProfiler::finish() && {
   measureColumn();
   countLongString();
   endFillings();

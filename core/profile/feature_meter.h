@@ -14,29 +14,29 @@
 namespace rs {
 
 /// What all features need of the record that is being measured.
-struct MeteredRecord {
+struct ProfiledRecord {
   const LazyExample& example;
   /// For `FormReader`.
-  std::uint64_t siblingPrint = 0;
+  std::uint64_t siblingFingerprint = 0;
   const Readings& readings;
   std::uint64_t number = 0;
-  std::uint32_t lot = 0;
-  std::vector<StudiedBytes>& studied;
+  std::uint32_t priority = 0;
+  std::vector<ClassifiedValue>& info;
 };
 
-struct FeatureRoom {
-  ValueCounter::Room values;
+struct FeatureCapacity {
+  ValueCounter::Capacity values;
   std::size_t classes = 0;
 
   /// Each feature's share of a fixed budget.
-  static FeatureRoom among(std::size_t features);
+  static FeatureCapacity among(std::size_t features);
 };
 
 /// The state that merges.
 struct FeatureSums {
-  FeatureSums(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart);
+  FeatureSums(Bytes key, bool isList, FeatureCapacity capacity, ValueCounter::HeadStart headStart);
 
-  void merge(const FeatureSums& piece, std::size_t fileGroup, FeatureRoom room);
+  void merge(const FeatureSums& piece, std::size_t fileGroup, FeatureCapacity capacity);
   [[nodiscard]] FeatureProfile finished() const;
 
   ValueCounter values;
@@ -47,13 +47,13 @@ struct FeatureSums {
   FeatureProfile profile;
 };
 
-class FeatureMeter {
+class FeatureProfiler {
  public:
-  FeatureMeter(Bytes key, bool isList, FeatureRoom room, ValueCounter::HeadStart headStart);
+  FeatureProfiler(Bytes key, bool isList, FeatureCapacity capacity, ValueCounter::HeadStart headStart);
 
   /// Gives a hash of the values; of one string, its `hashOf`.
-  std::uint64_t add(const MeteredRecord& record, const Feature& feature);
-  void add(const MeteredRecord& record, const FeatureList& list);
+  std::uint64_t add(const ProfiledRecord& record, const Feature& feature);
+  void add(const ProfiledRecord& record, const FeatureList& list);
 
   /// Where values like this one, which was just added, may be put instead. Null if they may not.
   Column* columnFor(const Feature& feature);
@@ -75,24 +75,24 @@ class FeatureMeter {
   /// Long strings push the counter's table out of the cache. So each is counted at the next, once its place is fetched.
   struct Uncounted {
     std::uint64_t hash = 0;
-    std::uint32_t lot = 0;
+    std::uint32_t priority = 0;
     /// 0 if there is none.
     std::uint32_t size = 0;
-    std::array<char, FeatureValue::kLongestKept> start{};
+    std::array<char, FeatureValue::kMaxKeptLength> start{};
   };
 
   void countLongString();
   void addFilling(FeatureType type, std::uint32_t length, bool emptyString, std::uint64_t times = 1);
   void addSize(std::uint64_t size, std::uint64_t times = 1);
-  std::uint64_t addValues(const MeteredRecord& record, const Feature& feature, std::uint32_t lot);
-  std::uint64_t addString(const MeteredRecord& record, const Feature& feature, Bytes value, std::uint32_t lot);
+  std::uint64_t addValues(const ProfiledRecord& record, const Feature& feature, std::uint32_t priority);
+  std::uint64_t addString(const ProfiledRecord& record, const Feature& feature, Bytes value, std::uint32_t priority);
   template <class Measure>
   void addCells(std::span<const Column::Cell> cells, Measure measure, SeenValue (*valueIn)(const Column::Cell&));
   template <class Number>
   void addNumbers(std::span<const Column::Cell> cells);
-  const StudiedValue& study(const MeteredRecord& record, const Feature& feature, Bytes value);
-  void addForm(const StudiedValue& studied, std::uint64_t times = 1);
-  std::uint64_t addRecord(const MeteredRecord& record, std::uint64_t hash);
+  const ValueInfo& classify(const ProfiledRecord& record, const Feature& feature, Bytes value);
+  void addForm(const ValueInfo& info, std::uint64_t times = 1);
+  std::uint64_t addRecord(const ProfiledRecord& record, std::uint64_t hash);
   void endFillings();
   void endSizes();
   void endForms();
@@ -101,7 +101,7 @@ class FeatureMeter {
   /// The number of values, whether the one string is empty, and the type.
   Run<std::uint64_t> fillings_;
   Run<std::uint64_t> sizes_;
-  Run<const StudiedValue*> forms_;
+  Run<const ValueInfo*> forms_;
   std::uint64_t present_ = 0;
   std::uint64_t changes_ = 0;
   bool wordsAreText_ = false;

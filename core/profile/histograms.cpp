@@ -10,7 +10,7 @@
 namespace rs {
 namespace {
 
-constexpr std::size_t kMostNamedBars = 24;
+constexpr std::size_t kMaxNamedBars = 24;
 
 std::string edgeText(double edge) {
   return edge == std::floor(edge) && std::abs(edge) < 1e19 ? fmt::format("{:.0f}", edge) : fmt::format("{:.9g}", edge);
@@ -35,10 +35,10 @@ Histogram valueHistogram(const FeatureProfile& feature) {
   const std::string key = filterKey(feature.key);
   Histogram histogram{.title = "Values", .unit = "values", .exact = values.exact};
   const bool numeric = feature.numbers.finite > 0;
-  const bool few = values.exact && values.distinct <= kMostNamedBars;
+  const bool few = values.exact && values.distinct <= kMaxNamedBars;
   // Evenly spaced bars hide how far apart measurements are.
-  constexpr std::size_t kMostNamedFloats = 10;
-  const bool measured = feature.ofType(FeatureType::Float).count > 0 && values.distinct > kMostNamedFloats;
+  constexpr std::size_t kMaxNamedFloats = 10;
+  const bool measured = feature.ofType(FeatureType::Float).count > 0 && values.distinct > kMaxNamedFloats;
   if (numeric && (!few || measured)) {
     for (const Bin& bin : values.bins)
       histogram.bars.push_back(barOfBin(key, bin, feature.ofType(FeatureType::Float).count == 0));
@@ -46,7 +46,7 @@ Histogram valueHistogram(const FeatureProfile& feature) {
     if (feature.numbers.finite < values.count) histogram.caveat = "Only finite numbers are shown.";
   } else {
     std::vector<CountedValue> top(values.top.begin(), values.top.begin() + static_cast<std::ptrdiff_t>(std::min(
-                                                                               kMostNamedBars, values.top.size())));
+                                                                               kMaxNamedBars, values.top.size())));
     const auto place = [](const CountedValue& each) {
       return std::isnan(each.value.number()) ? HUGE_VAL : each.value.number();
     };
@@ -63,9 +63,9 @@ Histogram valueHistogram(const FeatureProfile& feature) {
   return histogram;
 }
 
-Histogram sizeHistogram(std::string title, std::string unit, const std::string& subject, const SizeCensus& sizes) {
+Histogram sizeHistogram(std::string title, std::string unit, const std::string& subject, const SizeCounts& sizes) {
   Histogram histogram{std::move(title), std::move(unit)};
-  if (sizes.exact() && sizes.classes.size() <= kMostNamedBars) {
+  if (sizes.exact() && sizes.classes.size() <= kMaxNamedBars) {
     for (const auto& [size, tally] : sizes.classes)
       histogram.bars.push_back({grouped(size), grouped(size), tally.count, 0, fmt::format("{} == {}", subject, size)});
     return histogram;
@@ -97,10 +97,10 @@ Histogram formHistogram(const FeatureProfile& feature) {
   if (feature.forms.others.count > 0) {
     histogram.caveat =
         fmt::format("The commonest of the first {} forms that were met.", grouped(histogram.bars.size()));
-  } else if (histogram.bars.size() > kMostNamedBars) {
+  } else if (histogram.bars.size() > kMaxNamedBars) {
     histogram.caveat = fmt::format("The commonest of {} forms.", grouped(histogram.bars.size()));
   }
-  histogram.bars.resize(std::min(histogram.bars.size(), kMostNamedBars));
+  histogram.bars.resize(std::min(histogram.bars.size(), kMaxNamedBars));
   return histogram;
 }
 
@@ -149,7 +149,7 @@ Histogram mainHistogram(const FeatureProfile& feature) {
   const bool repeats = !feature.values.top.empty() && feature.values.top[0].count > 1;
   if (!holdsBinaryForms(feature))
     return repeats || feature.sizes.total() == 0 ? valueHistogram(feature) : byteSizeHistogram(feature);
-  const bool shaped = feature.encodings.commonest()->first.dtype && feature.forms.classes.size() <= kMostNamedBars;
+  const bool shaped = feature.encodings.commonest()->first.dtype && feature.forms.classes.size() <= kMaxNamedBars;
   return shaped ? formHistogram(feature) : byteSizeHistogram(feature);
 }
 

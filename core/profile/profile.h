@@ -8,8 +8,8 @@
 
 #include "core/base/record_set.h"
 #include "core/example/feature.h"
-#include "core/media/value_form.h"
-#include "core/profile/census.h"
+#include "core/media/infer/value_form.h"
+#include "core/profile/class_counts.h"
 
 namespace rs {
 
@@ -22,7 +22,7 @@ struct Filling {
 
 struct FeatureValue {
   /// Only the start of a longer string is kept.
-  static constexpr std::size_t kLongestKept = 120;
+  static constexpr std::size_t kMaxKeptLength = 120;
 
   FeatureType type = FeatureType::Int64;
   /// The int, the float's bits, or the string's whole size.
@@ -69,7 +69,7 @@ struct NumberSummary {
 };
 
 struct ValueSummary {
-  static constexpr std::size_t kMostTop = 100;
+  static constexpr std::size_t kMaxTop = 100;
 
   std::uint64_t count = 0;
   /// Unless `exact`, there were too many distinct values to count each, and all that follows is estimated.
@@ -97,15 +97,15 @@ struct FeatureProfile {
   std::vector<std::uint64_t> byFiles;
 
   /// These count records; for a list, steps.
-  Census<Filling> fillings;
-  SizeCensus lengths;
+  ClassCounts<Filling> fillings;
+  SizeCounts lengths;
   /// Of a list: records by their number of steps.
-  SizeCensus steps;
+  SizeCounts steps;
 
   /// These count strings, and long lists of numbers that make pictures. Empty strings have only a size.
-  SizeCensus sizes;
-  Census<Encoding> encodings;
-  Census<ValueForm> forms;
+  SizeCounts sizes;
+  ClassCounts<Encoding> encodings;
+  ClassCounts<ValueForm> forms;
   /// How many of them agree with the height and width, or the shape, that their record gives.
   std::uint64_t fitting = 0;
 
@@ -117,7 +117,7 @@ struct FeatureProfile {
   std::uint64_t changes = 0;
 
   /// Values in a record, or steps.
-  [[nodiscard]] const SizeCensus& recordLengths() const { return isList ? steps : lengths; }
+  [[nodiscard]] const SizeCounts& recordLengths() const { return isList ? steps : lengths; }
   /// Records with no kind, no values or no steps.
   [[nodiscard]] std::uint64_t withNoValues() const;
   [[nodiscard]] Tally ofType(FeatureType type) const;
@@ -137,7 +137,7 @@ struct Stretch {
 
 struct Profile {
   /// Features met after this many are left out.
-  static constexpr std::size_t kMostFeatures = 10'000;
+  static constexpr std::size_t kMaxFeatures = 10'000;
 
   /// Those scanned: Examples, damaged records and other messages.
   std::uint64_t records = 0;

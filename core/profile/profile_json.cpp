@@ -22,7 +22,7 @@ void writeValue(JsonWriter& json, const FeatureValue& value) {
   }
 }
 
-void writeRange(JsonWriter& json, std::string_view name, const SizeCensus& sizes) {
+void writeRange(JsonWriter& json, std::string_view name, const SizeCounts& sizes) {
   if (sizes.total() > 0)
     json.field(fmt::format("min_{}", name), sizes.least).field(fmt::format("max_{}", name), sizes.most);
 }
@@ -42,7 +42,7 @@ void writeNumbers(JsonWriter& json, const FeatureProfile& feature) {
   json.endObject();
 }
 
-void writeForms(JsonWriter& json, const Census<ValueForm>& forms) {
+void writeForms(JsonWriter& json, const ClassCounts<ValueForm>& forms) {
   if (forms.classes.empty()) return;
   std::vector<std::pair<ValueForm, Tally>> commonest(forms.classes.begin(), forms.classes.end());
   std::ranges::stable_sort(commonest, std::greater(), [](const auto& each) { return each.second.count; });

@@ -19,7 +19,7 @@ struct PieceSums {
 class PieceProfiler {
  public:
   PieceProfiler(const KnownFeatures& known, std::span<const Stretch> positions, const ProfileOptions& options)
-      : positions_(positions), readings_(options.readings), meter_(known, [this](Bytes key) {
+      : positions_(positions), readings_(options.readings), profiler_(known, [this](Bytes key) {
           if (sums_.watcher) sums_.watcher->meet(key);
         }) {
     sums_.examplesByPosition.resize(positions.size());
@@ -28,9 +28,9 @@ class PieceProfiler {
 
   PieceSums run(Piece& piece) && {
     piece.forEach([this](const Record& record) { add(record); });
-    meter_.closePosition(position_);
-    sums_.featuresLeftOut = meter_.leftFeaturesOut();
-    sums_.features = std::move(meter_).finish();
+    profiler_.closePosition(position_);
+    sums_.featuresLeftOut = profiler_.leftFeaturesOut();
+    sums_.features = std::move(profiler_).finish();
     return std::move(sums_);
   }
 
@@ -41,10 +41,10 @@ class PieceProfiler {
       return;
     }
     if (record.number >= positions_[position_].records.end) {
-      meter_.closePosition(position_);
+      profiler_.closePosition(position_);
       while (record.number >= positions_[position_].records.end) ++position_;
     }
-    const ScannedRecord scanned = meter_.measure(record, readings_);
+    const ScannedRecord scanned = profiler_.measure(record, readings_);
     if (scanned.kind != PayloadKind::Other) ++sums_.examplesByPosition[position_];
     if (sums_.watcher) sums_.watcher->see(scanned);
   }
@@ -52,7 +52,7 @@ class PieceProfiler {
   std::span<const Stretch> positions_;
   const Readings& readings_;
   std::size_t position_ = 0;
-  RecordMeter meter_;
+  RecordProfiler profiler_;
   PieceSums sums_;
 };
 
@@ -69,7 +69,7 @@ class Profiler {
   Profiler(const Dataset& dataset, const ProfileOptions& options) : options_(options) {
     constexpr std::size_t kPositions = 50;
     for (const Range records : evenParts(dataset.recordCount(), kPositions)) positions_.push_back({records});
-    for (const Range shards : evenParts(dataset.shards().size(), kMostFileGroups))
+    for (const Range shards : evenParts(dataset.shards().size(), kMaxFileGroups))
       totals_.fileGroups.push_back(
           {{dataset.recordsOf(shards.begin).begin, dataset.recordsOf(shards.end - 1).end}, shards});
     totals_.positions = positions_;
@@ -122,11 +122,11 @@ class Profiler {
 
   void mergeFeatures(std::span<const FeatureSums> more, std::size_t group) {
     const auto known = std::make_shared<KnownFeatures>(*known_);
-    const FeatureRoom before = FeatureRoom::among(known->count());
+    const FeatureCapacity before = FeatureCapacity::among(known->count());
     for (const FeatureSums& sums : more) {
       const FeatureProfile& feature = sums.profile;
       if (known->keys[feature.isList].find(feature.key) != KeyTable::kNoKey) continue;
-      if (known->count() == Profile::kMostFeatures) {
+      if (known->count() == Profile::kMaxFeatures) {
         totals_.featuresLeftOut = true;
         break;
       }
@@ -134,17 +134,17 @@ class Profiler {
       known->headStarts[feature.isList].emplace_back();
       features_[feature.isList].emplace_back(feature.key, feature.isList, before, ValueCounter::HeadStart{});
     }
-    const FeatureRoom room = FeatureRoom::among(known->count());
+    const FeatureCapacity capacity = FeatureCapacity::among(known->count());
     for (std::vector<FeatureSums>& ofKind : features_) {
       for (FeatureSums& sums :
-           room.values.distinct != before.values.distinct ? std::span(ofKind) : std::span<FeatureSums>())
-        sums.values.shrinkTo(room.values);
+           capacity.values.distinct != before.values.distinct ? std::span(ofKind) : std::span<FeatureSums>())
+        sums.values.shrinkTo(capacity.values);
     }
     for (const FeatureSums& sums : more) {
       const bool isList = sums.profile.isList;
       const std::uint32_t number = known->keys[isList].find(sums.profile.key);
       if (number == KeyTable::kNoKey) continue;
-      features_[isList][number].merge(sums, group, room);
+      features_[isList][number].merge(sums, group, capacity);
       known->headStarts[isList][number] = features_[isList][number].values.headStart();
     }
     const std::scoped_lock lock(mutex_);

@@ -25,10 +25,10 @@ struct KnownFeatures {
 
 /// Entries that fit a mould go straight to their columns. The others are parsed one by one, and the record as a whole
 /// only if it is unusual or someone looks into it.
-class RecordMeter {
+class RecordProfiler {
  public:
   /// `known` must outlive the meter. `onNewKey` is called when a feature first gets a meter.
-  RecordMeter(const KnownFeatures& known, std::function<void(Bytes)> onNewKey);
+  RecordProfiler(const KnownFeatures& known, std::function<void(Bytes)> onNewKey);
 
   /// The payload must lie in its frame: a short first entry is read back from its end, into the frame's header.
   ScannedRecord measure(const Record& record, const Readings& readings);
@@ -42,41 +42,41 @@ class RecordMeter {
  private:
   /// A feature that no column took.
   struct LeftOver {
-    MeteredKey* key = nullptr;
+    ProfiledKey* key = nullptr;
     Feature feature;
   };
   /// Sums over the features of a record.
-  struct Prints {
+  struct Fingerprints {
     std::uint64_t all = 0;
     std::uint64_t siblings = 0;
 
-    void add(const MeteredKey& key, std::uint64_t print) {
-      all += key.weight * print;
-      siblings += key.siblingWeight * print;
+    void add(const ProfiledKey& key, std::uint64_t fingerprint) {
+      all += key.weight * fingerprint;
+      siblings += key.siblingWeight * fingerprint;
     }
   };
 
-  bool sortOut(Bytes entries, std::uint32_t lot, Prints& prints);
+  bool sortOut(Bytes entries, std::uint32_t priority, Fingerprints& fingerprints);
   const char* setAside(const char* at, const char* end);
   void takeBack(Bytes entries);
-  void setAllAside(Prints& prints);
-  std::uint64_t measureLeftOver(const Record& record, const Readings& readings, Prints prints);
-  MeteredKey* keyOf(Bytes key, bool isList);
-  MeteredKey* newKey(Bytes key, bool isList);
+  void setAllAside(Fingerprints& fingerprints);
+  std::uint64_t measureLeftOver(const Record& record, const Readings& readings, Fingerprints fingerprints);
+  ProfiledKey* keyOf(Bytes key, bool isList);
+  ProfiledKey* newKey(Bytes key, bool isList);
 
   const KnownFeatures& known_;
   std::function<void(Bytes)> onNewKey_;
   std::array<KeyTable, 2> numbers_;
-  std::array<std::vector<MeteredKey*>, 2> byNumber_;
-  std::deque<MeteredKey> keys_;
+  std::array<std::vector<ProfiledKey*>, 2> byNumber_;
+  std::deque<ProfiledKey> keys_;
   EntryMoulds moulds_;
   std::size_t strangers_ = 0;
   bool leftFeaturesOut_ = false;
 
   LazyExample example_;
-  std::uint64_t turn_ = 0;
+  std::uint64_t epoch_ = 0;
   std::vector<LeftOver> leftOver_;
-  std::vector<StudiedBytes> studied_;
+  std::vector<ClassifiedValue> infos_;
 };
 
 }  // namespace rs

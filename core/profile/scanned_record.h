@@ -4,17 +4,17 @@
 #include <span>
 
 #include "core/dataset/record_reader.h"
-#include "core/media/value_form.h"
+#include "core/media/infer/value_form.h"
 
 namespace rs {
 
 /// A value that is no text and no plain list, with what it was found to be.
-struct StudiedBytes {
+struct ClassifiedValue {
   const Feature* feature = nullptr;
   /// Empty for a list of numbers.
   Bytes value;
-  const StudiedValue* studied = nullptr;
-  const Habit* habit = nullptr;
+  const ValueInfo* info = nullptr;
+  const FeatureTraits* traits = nullptr;
 };
 
 /// A record whose checksums hold. Valid until the next is measured.
@@ -22,9 +22,9 @@ struct ScannedRecord {
   const Record& record;
   PayloadKind kind = PayloadKind::Other;
   const LazyExample& example;
-  /// As `printOf` gives it.
+  /// As `fingerprintOf` gives it.
   std::uint64_t hash = 0;
-  std::span<const StudiedBytes> studied;
+  std::span<const ClassifiedValue> info;
 };
 
 }  // namespace rs

@@ -9,7 +9,8 @@
 
 namespace rs {
 
-ValueCounter::ValueCounter(Room room, HeadStart headStart) : threshold_(headStart.threshold), room_(room) {
+ValueCounter::ValueCounter(Capacity capacity, HeadStart headStart)
+    : threshold_(headStart.threshold), capacity_(capacity) {
   if (headStart.overflowed) overflow();
 }
 
@@ -24,32 +25,32 @@ SeenValue ValueCounter::valueOf(const Entry& entry, const std::vector<char>& tex
   return {entry.type, entry.bits, entry.type == FeatureType::Binary ? texts.data() + entry.textAt : nullptr};
 }
 
-void ValueCounter::addToSample(std::uint64_t hash, std::uint32_t lot, const SeenValue& value) {
-  sample_.push_back({lot, hash, keep(value, sampleTexts_)});
-  if (sample_.size() >= room_.sample + room_.sample / 2) thinSample();
+void ValueCounter::addToSample(std::uint64_t hash, std::uint32_t priority, const SeenValue& value) {
+  sample_.push_back({priority, hash, keep(value, sampleTexts_)});
+  if (sample_.size() >= capacity_.sample + capacity_.sample / 2) thinSample();
 }
 
 /// Lots are spread evenly, so a cut that leaves a little too much can be reckoned, which is quicker than selecting.
 void ValueCounter::thinSample() {
   const auto cut = static_cast<std::uint32_t>(std::uint64_t{threshold_} * 3 / 4);
-  const std::size_t below = std::ranges::count_if(sample_, [cut](const Sampled& each) { return each.lot <= cut; });
-  if (below < room_.sample || below > room_.sample + room_.sample / 4) return trimSample();
+  const std::size_t below = std::ranges::count_if(sample_, [cut](const Sampled& each) { return each.priority <= cut; });
+  if (below < capacity_.sample || below > capacity_.sample + capacity_.sample / 4) return trimSample();
   std::size_t kept = 0;
   for (const Sampled each : sample_) {
     sample_[kept] = each;
-    kept += each.lot <= cut ? 1 : 0;
+    kept += each.priority <= cut ? 1 : 0;
   }
   sample_.resize(kept);
   threshold_ = cut;
-  if (sampleTexts_.size() > room_.sample * FeatureValue::kLongestKept * 3 / 2) dropUnusedTexts();
+  if (sampleTexts_.size() > capacity_.sample * FeatureValue::kMaxKeptLength * 3 / 2) dropUnusedTexts();
 }
 
 void ValueCounter::trimSample() {
-  if (sample_.size() <= room_.sample) return;
-  const auto last = sample_.begin() + static_cast<std::ptrdiff_t>(room_.sample) - 1;
-  std::ranges::nth_element(sample_, last, {}, [](const Sampled& each) { return std::pair(each.lot, each.hash); });
-  threshold_ = last->lot;
-  sample_.resize(room_.sample);
+  if (sample_.size() <= capacity_.sample) return;
+  const auto last = sample_.begin() + static_cast<std::ptrdiff_t>(capacity_.sample) - 1;
+  std::ranges::nth_element(sample_, last, {}, [](const Sampled& each) { return std::pair(each.priority, each.hash); });
+  threshold_ = last->priority;
+  sample_.resize(capacity_.sample);
   dropUnusedTexts();
 }
 
@@ -72,9 +73,9 @@ void ValueCounter::addCounted(std::uint64_t hash, const SeenValue& value, std::u
   slot = {hash, (isNew ? entries_.size() : slot.tally) + count * kOneMore};
   if (!isNew) return;
   entries_.push_back(keep(value, texts_));
-  if (entries_.size() > room_.distinct) return overflow();
+  if (entries_.size() > capacity_.distinct) return overflow();
   if (entries_.size() * 2 <= slots_.size()) return;
-  mask_ = std::min(slots_.size() * 4, std::bit_ceil(room_.distinct * 2 + 2)) - 1;
+  mask_ = std::min(slots_.size() * 4, std::bit_ceil(capacity_.distinct * 2 + 2)) - 1;
   for (const Slot& each : std::exchange(slots_, std::vector<Slot>(mask_ + 1))) {
     if (each.tally != 0) slotFor(each.hash) = each;
   }
@@ -94,15 +95,15 @@ SeenValue ValueCounter::valueIn(const Slot& slot) const {
   return valueOf(entries_[slot.tally % kOneMore], texts_);
 }
 
-void ValueCounter::shrinkTo(Room room) {
-  room_ = room;
-  if (entries_.size() > room.distinct) overflow();
+void ValueCounter::shrinkTo(Capacity capacity) {
+  capacity_ = capacity;
+  if (entries_.size() > capacity.distinct) overflow();
   trimSample();
   sample_.shrink_to_fit();
 }
 
-void ValueCounter::merge(const ValueCounter& piece, Room room) {
-  if (room.distinct != room_.distinct) shrinkTo(room);
+void ValueCounter::merge(const ValueCounter& piece, Capacity capacity) {
+  if (capacity.distinct != capacity_.distinct) shrinkTo(capacity);
   count_ += piece.count_;
   if (piece.overflowed_) {
     overflow();
@@ -115,7 +116,7 @@ void ValueCounter::merge(const ValueCounter& piece, Room room) {
     if (slot.tally != 0) addCounted(slot.hash, piece.valueIn(slot), slot.tally / kOneMore);
   }
   for (const Sampled& each : piece.sample_) {
-    if (each.lot <= threshold_) addToSample(each.hash, each.lot, valueOf(each.entry, piece.sampleTexts_));
+    if (each.priority <= threshold_) addToSample(each.hash, each.priority, valueOf(each.entry, piece.sampleTexts_));
   }
 }
 
@@ -130,7 +131,7 @@ std::vector<CountedValue> ValueCounter::countedValues() const {
   }
   if (!overflowed_) return values;
 
-  ValueCounter trimmed(room_, {});
+  ValueCounter trimmed(capacity_, {});
   trimmed.sample_ = sample_;
   trimmed.sampleTexts_ = sampleTexts_;
   trimmed.trimSample();
@@ -151,7 +152,7 @@ std::uint64_t ValueCounter::sketchedDistinct() const {
   double estimate = 0.7213 * registers * registers / harmonic;
   // While many registers are unused, their share is the better guide.
   if (estimate < 3 * registers && unused > 0) estimate = registers * std::log(registers / unused);
-  return std::min(count_, std::max<std::uint64_t>(std::llround(estimate), room_.distinct + 1));
+  return std::min(count_, std::max<std::uint64_t>(std::llround(estimate), capacity_.distinct + 1));
 }
 
 ValueSummary ValueCounter::summary(const NumberSummary& numbers) const {

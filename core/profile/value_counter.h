@@ -18,13 +18,13 @@ struct SeenValue {
   const char* text = nullptr;
 
   [[nodiscard]] Bytes start() const {
-    return text == nullptr ? Bytes() : Bytes(text, std::min<std::size_t>(bits, FeatureValue::kLongestKept));
+    return text == nullptr ? Bytes() : Bytes(text, std::min<std::size_t>(bits, FeatureValue::kMaxKeptLength));
   }
 };
 
 class ValueCounter {
  public:
-  struct Room {
+  struct Capacity {
     std::size_t distinct = 0;
     std::size_t sample = 0;
   };
@@ -35,13 +35,13 @@ class ValueCounter {
     std::uint32_t threshold = UINT32_MAX;
   };
 
-  ValueCounter(Room room, HeadStart headStart);
+  ValueCounter(Capacity capacity, HeadStart headStart);
 
-  /// `lot` is a random number that depends only on the value's place in the dataset; the lowest make the sample.
-  [[gnu::always_inline]] void add(std::uint64_t hash, std::uint32_t lot, SeenValue value) {
+  /// `priority` is a random number that depends only on the value's place in the dataset; the lowest make the sample.
+  [[gnu::always_inline]] void add(std::uint64_t hash, std::uint32_t priority, SeenValue value) {
     ++count_;
-    if (lot <= threshold_) [[unlikely]]
-      addToSample(hash, lot, SeenValue(value));
+    if (priority <= threshold_) [[unlikely]]
+      addToSample(hash, priority, SeenValue(value));
     if (overflowed_) return addToSketch(sketch_.data(), hash);
     if (!countAgain(slots_.data(), mask_, hash)) addCounted(hash, SeenValue(value), 1);
   }
@@ -51,13 +51,13 @@ class ValueCounter {
     if (!overflowed_) __builtin_prefetch(&slots_[hash & mask_]);
   }
 
-  /// As `add` for each. `lotAt` and `valueAt` take a place in `hashes`.
-  template <class LotAt, class ValueAt>
-  [[gnu::always_inline]] void addAll(std::span<const std::uint64_t> hashes, LotAt lotAt, ValueAt valueAt) {
+  /// As `add` for each. `priorityAt` and `valueAt` take a place in `hashes`.
+  template <class PriorityAt, class ValueAt>
+  [[gnu::always_inline]] void addAll(std::span<const std::uint64_t> hashes, PriorityAt priorityAt, ValueAt valueAt) {
     count_ += hashes.size();
     for (std::size_t i = 0; i < hashes.size(); ++i) {
-      if (lotAt(i) <= threshold_) [[unlikely]]
-        addToSample(hashes[i], lotAt(i), valueAt(i));
+      if (priorityAt(i) <= threshold_) [[unlikely]]
+        addToSample(hashes[i], priorityAt(i), valueAt(i));
     }
     constexpr std::size_t kSlotsKeptInCache = 256;
     if (slots_.size() > kSlotsKeptInCache) {
@@ -74,9 +74,9 @@ class ValueCounter {
     for (const std::uint64_t hash : hashes.subspan(next)) addToSketch(sketch, hash);
   }
 
-  /// `room` may only shrink from call to call.
-  void merge(const ValueCounter& piece, Room room);
-  void shrinkTo(Room room);
+  /// `capacity` may only shrink from call to call.
+  void merge(const ValueCounter& piece, Capacity capacity);
+  void shrinkTo(Capacity capacity);
 
   [[nodiscard]] HeadStart headStart() const { return {overflowed_, threshold_}; }
   [[nodiscard]] ValueSummary summary(const NumberSummary& numbers) const;
@@ -96,7 +96,7 @@ class ValueCounter {
     FeatureType type = FeatureType::Int64;
   };
   struct Sampled {
-    std::uint32_t lot = 0;
+    std::uint32_t priority = 0;
     std::uint64_t hash = 0;
     Entry entry;
   };
@@ -114,7 +114,7 @@ class ValueCounter {
     std::uint8_t& most = sketch[hash >> (64 - kSketchBits)];
     most = std::max<unsigned>(most, std::countr_zero(hash | 1ULL << (64 - kSketchBits)) + 1);
   }
-  void addToSample(std::uint64_t hash, std::uint32_t lot, const SeenValue& value);
+  void addToSample(std::uint64_t hash, std::uint32_t priority, const SeenValue& value);
   void addCounted(std::uint64_t hash, const SeenValue& value, std::uint64_t count);
   Slot& slotFor(std::uint64_t hash);
   void overflow();
@@ -134,7 +134,7 @@ class ValueCounter {
   std::vector<Slot> slots_{4};
   std::vector<std::uint8_t> sketch_;
 
-  Room room_;
+  Capacity capacity_;
   std::vector<Entry> entries_;
   std::vector<char> texts_;
   std::vector<Sampled> sample_;

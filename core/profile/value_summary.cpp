@@ -89,11 +89,11 @@ ValueSummary summaryOfValues(std::vector<CountedValue> values, std::uint64_t cou
     return std::tie(other.count, one.value.type, one.value.start, one.value.bits) <
            std::tie(one.count, other.value.type, other.value.start, other.value.bits);
   };
-  summary.top.resize(std::min(values.size(), ValueSummary::kMostTop));
+  summary.top.resize(std::min(values.size(), ValueSummary::kMaxTop));
   std::ranges::partial_sort_copy(values, summary.top, commoner);
   // A value that a sample has only a few times may be as rare as any other.
-  constexpr std::uint64_t kFewestSampled = 8;
-  if (!exact) std::erase_if(summary.top, [](const CountedValue& each) { return each.count < kFewestSampled; });
+  constexpr std::uint64_t kMinSampled = 8;
+  if (!exact) std::erase_if(summary.top, [](const CountedValue& each) { return each.count < kMinSampled; });
   for (CountedValue& each : summary.top) each.count = std::llround(static_cast<double>(each.count) * scale);
 
   std::erase_if(values, [](const CountedValue& each) { return !std::isfinite(each.value.number()); });

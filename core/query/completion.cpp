@@ -4,8 +4,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include "core/query/filter_tokens.h"
 #include "core/query/filter_tree.h"
-#include "core/query/filter_words.h"
 
 namespace rs {
 namespace {

@@ -7,8 +7,8 @@
 #include <re2/re2.h>
 
 #include "core/base/text.h"
+#include "core/query/filter_tokens.h"
 #include "core/query/filter_tree.h"
-#include "core/query/filter_words.h"
 
 namespace rs {
 namespace {
@@ -102,7 +102,7 @@ class FilterParser {
       if (!measure) {
         const std::vector<std::string> functions(kMeasureNames.begin() + 1, kMeasureNames.end());
         return reject(
-            fmt::format("there is no function {}; there are {}", ticked(next().text), fmt::join(functions, ", ")),
+            fmt::format("there is no function {}; there are {}", quoteName(next().text), fmt::join(functions, ", ")),
             next(), nearestName(next().text, functions).value_or(""));
       }
       node.measure = *measure;

@@ -19,8 +19,8 @@ FilterError placedAt(FilterError error, std::size_t begin, std::size_t end) {
 std::optional<FilterError> typeSlipIn(const FilterNode& test, const std::string& name, bool holdsStrings) {
   const auto differs = [&](const Condition& condition) { return holdsStrings == condition.strings.empty(); };
   if (test.measure != Measure::Value || std::ranges::none_of(test.conditions, differs)) return std::nullopt;
-  return FilterError{ticked(name) + (holdsStrings ? " holds strings; compare it with a string in quotes"
-                                                  : " holds numbers; compare it with a number, with no quotes"),
+  return FilterError{quoteName(name) + (holdsStrings ? " holds strings; compare it with a string in quotes"
+                                                     : " holds numbers; compare it with a number, with no quotes"),
                      test.begin, test.end};
 }
 
@@ -36,7 +36,7 @@ std::optional<FilterError> columnSlipIn(const Filter& filter, const ComputedColu
   return slip;
 }
 
-std::optional<FilterError> keySlipIn(const Dataset& dataset, const Filter& filter, std::span<KeySighting> seen,
+std::optional<FilterError> keySlipIn(const Dataset& dataset, const Filter& filter, std::span<KeyUsage> seen,
                                      bool sawAll, const std::stop_token& stop) {
   std::optional<FilterError> slip;
   const auto requireKey = [&](std::size_t key, std::size_t begin, std::size_t end) {
@@ -50,7 +50,7 @@ std::optional<FilterError> keySlipIn(const Dataset& dataset, const Filter& filte
     for (const Condition& condition : test.conditions) {
       if (condition.lengthOf) requireKey(*condition.lengthOf, condition.begin, condition.end);
     }
-    const KeySighting& held = seen[test.key];
+    const KeyUsage& held = seen[test.key];
     if (!slip && sawAll && held.numbers != held.strings) slip = typeSlipIn(test, filter.keys()[test.key], held.strings);
   });
   return slip;
@@ -68,15 +68,15 @@ FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among
       matcher.moveTo(record);
       if (matcher.matches()) matches.add(record.number);
     });
-    std::vector<KeySighting> sightings;
-    for (const std::string& key : filter_.keys()) sightings.push_back(matcher.sightingOf(key));
-    return [this, &piece, matches = std::move(matches), sightings = std::move(sightings)] {
+    std::vector<KeyUsage> entries;
+    for (const std::string& key : filter_.keys()) entries.push_back(matcher.usageOf(key));
+    return [this, &piece, matches = std::move(matches), entries = std::move(entries)] {
       for (const Range& range : matches.ranges()) matches_.add(range);
       for (const Range& range : piece.records().ranges()) searched_.add(range);
       for (std::size_t key = 0; key < seen_.size(); ++key) {
-        seen_[key].present |= sightings[key].present;
-        seen_[key].numbers |= sightings[key].numbers;
-        seen_[key].strings |= sightings[key].strings;
+        seen_[key].present |= entries[key].present;
+        seen_[key].numbers |= entries[key].numbers;
+        seen_[key].strings |= entries[key].strings;
       }
     };
   };

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/dataset/scan.h"
-#include "core/media/readings.h"
+#include "core/media/infer/readings.h"
 #include "core/query/matcher.h"
 
 namespace rs {
@@ -37,7 +37,7 @@ class Finder {
 
  private:
   Filter filter_;
-  std::vector<KeySighting> seen_;
+  std::vector<KeyUsage> seen_;
   RecordSet matches_;
   RecordSet searched_;
 };

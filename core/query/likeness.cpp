@@ -30,8 +30,8 @@ std::string equalityWith(const ColumnName& column, const ColumnValue& value) {
     return column.computed ? "" : filterCall("nonfinite", column.name);
   }
   const auto* bytes = std::get_if<Bytes>(&value);
-  if (bytes == nullptr || bytes->size() > kLongestLikenedText) return "";
-  return bytes->size() <= kLongestLikenedBinary || isText(*bytes) ? start + filterString(*bytes) : "";
+  if (bytes == nullptr || bytes->size() > kMaxLikenedTextLength) return "";
+  return bytes->size() <= kMaxLikenedBinaryLength || isText(*bytes) ? start + filterString(*bytes) : "";
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ struct Likeness {
 };
 
 /// A longer string is not written into a filter.
-inline constexpr std::size_t kLongestLikenedText = 1000;
-inline constexpr std::size_t kLongestLikenedBinary = 64;
+inline constexpr std::size_t kMaxLikenedTextLength = 1000;
+inline constexpr std::size_t kMaxLikenedBinaryLength = 64;
 
 /// `feature` is null for an absent key or a whole list; with `list`, it is one of its steps. `index` picks a value.
 std::vector<Likeness> likenessesOf(Bytes key, const Feature* feature, const FeatureList* list,

@@ -83,14 +83,14 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
   return key.size() * 8 + unsignedData(key)[0] * std::size_t{2} + *(unsignedData(key) + key.size() - 1);
 }
 
-constexpr std::size_t kLongestSkimmedKey = 127;
+constexpr std::size_t kMaxSkimmedKeyLength = 127;
 
 /// Moves past a map entry of any size, and gives its key. Empty unless that is short and comes first.
 [[gnu::always_inline]] inline Bytes stepOverEntry(const char*& at, const char* end) {
   Bytes rest(at, end);
   Bytes entry;
   Bytes key;
-  if (!takeSized(rest, 1, entry) || !takeSized(entry, 1, key) || key.size() > kLongestSkimmedKey) return {};
+  if (!takeSized(rest, 1, entry) || !takeSized(entry, 1, key) || key.size() > kMaxSkimmedKeyLength) return {};
   at = rest.data();
   return key;
 }
@@ -107,7 +107,7 @@ Matcher::Matcher(std::span<const Filter> filters, const Dataset& dataset, const 
     for (const std::string& key : filter.keys()) {
       binding.slotOfKey.push_back(keys_.add(key));
       canSkim_ = canSkim_ && !key.empty();
-      if (canSkim_ && key.size() <= kLongestSkimmedKey) hinted_.at(hintOf(key)) = 1;
+      if (canSkim_ && key.size() <= kMaxSkimmedKeyLength) hinted_.at(hintOf(key)) = 1;
     }
   }
   slots_.resize(keys_.size());
@@ -117,7 +117,7 @@ void Matcher::moveTo(const Record& record) {
   facts_ = RecordFacts::of(record);
   payload_ = record.payload;
   parsed_ = false;
-  ++turn_;
+  ++epoch_;
   if (slots_.empty()) return;
   if (!canSkim_ || !skim(record.payload)) parseWhole();
 }
@@ -125,7 +125,7 @@ void Matcher::moveTo(const Record& record) {
 void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) const {
   slot.features = features;
   slot.isList = isList;
-  slot.turn = turn_;
+  slot.epoch = epoch_;
   slot.types |= 1;
   for (const Feature& feature : features) slot.types |= 1U << static_cast<unsigned>(feature.type);
 }
@@ -145,18 +145,18 @@ void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) c
 
 /// Parses only the wanted features. False unless the record is laid out as every TensorFlow writer does it.
 bool Matcher::skim(Bytes entries) {
-  static_assert(kLongestSkimmedKey * 8 + std::size_t{3} * UINT8_MAX < std::tuple_size_v<decltype(hinted_)>,
+  static_assert(kMaxSkimmedKeyLength * 8 + std::size_t{3} * UINT8_MAX < std::tuple_size_v<decltype(hinted_)>,
                 "the largest hint");
   if (!enterOnlyField(entries, 1)) return false;
   const char* const end = entries.end();
   Walk walk{entries.data()};
-  constexpr std::ptrdiff_t kSmallestEntry = 5;
-  while (end - walk.at >= kSmallestEntry) {
+  constexpr std::ptrdiff_t kMinEntrySize = 5;
+  while (end - walk.at >= kMinEntrySize) {
     // Keys come in no set order, so a branch on each would be mispredicted; likely ones are gathered without one.
     std::array<const char*, 256> likely;
     walk.nextLikely = likely.data();
     const char* const stop =
-        walk.at + std::min<std::ptrdiff_t>(end - walk.at - kSmallestEntry + 1, likely.size() * kSmallestEntry);
+        walk.at + std::min<std::ptrdiff_t>(end - walk.at - kMinEntrySize + 1, likely.size() * kMinEntrySize);
     while (walk.at < stop) {
       walk = passSmallEntries(walk, stop, end);
       if (walk.at >= stop) break;
@@ -180,7 +180,7 @@ bool Matcher::skim(Bytes entries) {
 
 void Matcher::parseWhole() {
   parsed_ = true;
-  ++turn_;
+  ++epoch_;
   example_.parse(payload_);
   for (const FeatureList& list : example_.featureLists()) {
     if (const auto number = keys_.find(list.key); number != KeyTable::kNoKey) fill(slots_[number], list.steps, true);
@@ -199,21 +199,21 @@ bool Matcher::matches(std::size_t filter) {
   return example_.kind() != PayloadKind::Other;
 }
 
-KeySighting Matcher::sightingOf(Bytes key) const {
+KeyUsage Matcher::usageOf(Bytes key) const {
   const unsigned types = slots_[keys_.find(key)].types;
   const auto met = [types](FeatureType type) { return (types >> static_cast<unsigned>(type) & 1U) != 0; };
   return {types != 0, met(FeatureType::Float) || met(FeatureType::Int64), met(FeatureType::Binary)};
 }
 
 [[gnu::always_inline]] inline std::optional<std::uint64_t> Matcher::lengthOf(const Slot& slot) const {
-  if (slot.turn != turn_) return std::nullopt;
+  if (slot.epoch != epoch_) return std::nullopt;
   return slot.isList ? slot.features.size() : slot.features[0].count;
 }
 
 /// The commonest test, of a feature's one number, is spared the general way.
 [[gnu::always_inline]] inline bool Matcher::passes(const FilterNode& test, const Binding& binding) {
   if (test.measure == Measure::Value && !test.computed) {
-    if (const Slot& slot = slots_[binding.slotOfKey[test.key]]; slot.turn == turn_ && !slot.isList) {
+    if (const Slot& slot = slots_[binding.slotOfKey[test.key]]; slot.epoch == epoch_ && !slot.isList) {
       const Feature& feature = slot.features[0];
       if (const auto only = feature.onlyInt()) return numberMeets<long double>(test, *only);
       if (feature.type == FeatureType::Float && feature.run.size() == sizeof(float))
@@ -265,7 +265,7 @@ bool Matcher::columnMeets(const FilterNode& test, const ComputedColumn* column) 
 bool Matcher::anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature) {
   if (feature.emptiness() != Emptiness::NotEmpty) return false;
   if (!slot.forms) slot.forms.emplace(readings_, example_, feature);
-  const auto meets = [&](Bytes value) { return formMeets(test, slot.forms->study(example_, feature, value).form); };
+  const auto meets = [&](Bytes value) { return formMeets(test, slot.forms->classify(example_, feature, value).form); };
   bool met = feature.type != FeatureType::Binary && meets({});
   feature.forEachString([&](Bytes value) { met = met || (!value.empty() && meets(value)); });
   return met;

@@ -7,14 +7,14 @@
 
 #include "core/base/key_table.h"
 #include "core/example/example.h"
-#include "core/media/value_form.h"
+#include "core/media/infer/value_form.h"
 #include "core/query/columns.h"
 #include "core/query/filter.h"
 
 namespace rs {
 
 /// What the records so far held under a key.
-struct KeySighting {
+struct KeyUsage {
   bool present = false;
   bool numbers = false;
   bool strings = false;
@@ -32,14 +32,14 @@ class Matcher {
   [[nodiscard]] bool matches(std::size_t filter = 0);
 
   /// `key` must be one of the filters'.
-  [[nodiscard]] KeySighting sightingOf(Bytes key) const;
+  [[nodiscard]] KeyUsage usageOf(Bytes key) const;
 
  private:
   struct Slot {
-    /// The feature, or the steps of a list. Stale unless `turn` is the current one.
+    /// The feature, or the steps of a list. Stale unless `epoch` is the current one.
     std::span<const Feature> features;
     bool isList = false;
-    std::uint64_t turn = 0;
+    std::uint64_t epoch = 0;
     /// A bit for each `FeatureType` that was met.
     unsigned types = 0;
     Feature skimmed;
@@ -83,7 +83,7 @@ class Matcher {
   Bytes payload_;
   Example example_;
   bool parsed_ = false;
-  std::uint64_t turn_ = 0;
+  std::uint64_t epoch_ = 0;
 };
 
 }  // namespace rs

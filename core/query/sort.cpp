@@ -7,7 +7,7 @@
 #include <queue>
 
 #include "core/base/text.h"
-#include "core/query/filter_words.h"
+#include "core/query/filter_tokens.h"
 #include "core/query/unknown_names.h"
 
 namespace rs {

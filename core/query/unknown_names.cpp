@@ -9,14 +9,14 @@
 namespace rs {
 namespace {
 
-struct KeySurvey {
+struct KeySample {
   std::vector<std::string> keys;
   bool hasWanted = false;
 };
 
 /// Ends early if it meets `wanted`.
-KeySurvey surveyKeys(const Dataset& dataset, Bytes wanted, const std::stop_token& stop) {
-  constexpr std::size_t kMostSuggestedFrom = 10'000;
+KeySample sampleKeys(const Dataset& dataset, Bytes wanted, const std::stop_token& stop) {
+  constexpr std::size_t kMaxSuggestedFrom = 10'000;
   std::stop_source enough;
   const std::stop_callback passOn(stop, [&] { enough.request_stop(); });
   KeyTable all;
@@ -25,7 +25,7 @@ KeySurvey surveyKeys(const Dataset& dataset, Bytes wanted, const std::stop_token
     KeyTable keys;
     Example example;
     const auto note = [&](Bytes key) {
-      if (keys.size() < kMostSuggestedFrom || key == wanted) keys.add(key);
+      if (keys.size() < kMaxSuggestedFrom || key == wanted) keys.add(key);
     };
     piece.forEach([&](const Record& record) {
       example.parse(record.damage == nullptr ? record.payload : Bytes());
@@ -34,7 +34,7 @@ KeySurvey surveyKeys(const Dataset& dataset, Bytes wanted, const std::stop_token
     });
     return [&, keys = std::move(keys)] {
       for (const std::string& key : keys.keys()) {
-        if (all.size() < kMostSuggestedFrom) all.add(key);
+        if (all.size() < kMaxSuggestedFrom) all.add(key);
       }
       found = found || keys.find(wanted) != KeyTable::kNoKey;
       if (found) enough.request_stop();
@@ -56,23 +56,23 @@ FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::s
   constexpr std::size_t kListedNames = 8;
   const auto whole = onlyNameEndingIn(typed, names);
   if (const auto near = whole ? whole : nearestName(typed, names)) {
-    return {.message = fmt::format("{}; did you mean {}?", start, ticked(*near)),
+    return {.message = fmt::format("{}; did you mean {}?", start, quoteName(*near)),
             .replacement = areKeys ? filterKey(*near) : *near};
   }
   if (names.empty()) return {start + ", or any other"};
   std::ranges::sort(names);
   const bool more = names.size() > kListedNames;
   names.resize(std::min(names.size(), kListedNames));
-  for (std::string& each : names) each = ticked(each);
+  for (std::string& each : names) each = quoteName(each);
   return {fmt::format("{}; there are {}{}", start, fmt::join(names, ", "), more ? " and more" : "")};
 }
 
 }  // namespace
 
 std::optional<FilterError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop) {
-  KeySurvey survey = surveyKeys(dataset, key, stop);
-  if (survey.hasWanted) return std::nullopt;
-  return suggesting("no record has the key " + ticked(key), key, std::move(survey.keys), true);
+  KeySample analysis = sampleKeys(dataset, key, stop);
+  if (analysis.hasWanted) return std::nullopt;
+  return suggesting("no record has the key " + quoteName(key), key, std::move(analysis.keys), true);
 }
 
 std::optional<FilterError> unknownColumn(const ComputedColumns& columns, std::string_view name) {
@@ -80,7 +80,7 @@ std::optional<FilterError> unknownColumn(const ComputedColumns& columns, std::st
   std::vector<std::string> names;
   for (const ComputedColumn& column : columns) names.push_back("@" + column.name);
   const std::string typed = "@" + std::string(name);
-  return suggesting("there is no column " + ticked(typed), typed, std::move(names), false);
+  return suggesting("there is no column " + quoteName(typed), typed, std::move(names), false);
 }
 
 }  // namespace rs

@@ -7,8 +7,8 @@
 
 #include "core/base/text.h"
 #include "core/example/example.h"
-#include "core/io/compressed_source.h"
-#include "core/io/deflate_search.h"
+#include "core/records/compression/compressed_source.h"
+#include "core/records/compression/deflate_search.h"
 #include "core/records/framing.h"
 
 namespace rs {
@@ -116,10 +116,10 @@ bool hasGzipMemberOfRecords(const MappedFile& file) {
 }
 
 std::string describeHeaderless(const MappedFile& file, Compression compression) {
-  constexpr std::size_t kLargestStudied = 64 << 20;
+  constexpr std::size_t kMaxInspectedSize = 64 << 20;
   if (compression != Compression::None) return fmt::format("other data inside {}", compressionName(compression));
   FileSource source(file, file.size());
-  const Bytes content = source.slice(0, kLargestStudied);
+  const Bytes content = source.slice(0, kMaxInspectedSize);
   if (content.find_first_not_of('\0') == Bytes::npos)
     return content.size() == file.size() ? "nothing but zero bytes" : "zero bytes, with no record header after them";
   WireReader reader(content);

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/io/decoder.h"
+#include "core/records/compression/decoder.h"
 
 namespace rs {
 

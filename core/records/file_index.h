@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/io/compressed_source.h"
+#include "core/records/compression/compressed_source.h"
 
 namespace rs {
 
@@ -21,7 +21,7 @@ struct Damage {
   enum class Kind : std::uint8_t {
     /// Records whose payload fails its checksum.
     BadPayload,
-    /// A record longer than `kLargestRecord`.
+    /// A record longer than `kMaxRecordSize`.
     Oversized,
     /// A gap: bytes with no sound header.
     BadHeader,

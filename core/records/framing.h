@@ -17,10 +17,10 @@ namespace rs {
 inline constexpr std::size_t kHeaderSize = 12;
 inline constexpr std::size_t kFrameOverhead = 16;
 /// Protobuf reads no message larger than this.
-inline constexpr std::uint64_t kLargestRecord = INT32_MAX;
+inline constexpr std::uint64_t kMaxRecordSize = INT32_MAX;
 inline constexpr std::uint32_t kCrcStart = ~0U;
 
-/// Feeds at most `kLargestRecord` bytes to a running CRC-32C.
+/// Feeds at most `kMaxRecordSize` bytes to a running CRC-32C.
 inline std::uint32_t extendCrc(std::uint32_t crc, Bytes bytes) {
 #ifdef __SSE4_2__
   // On short input, calling ISA-L costs more than its interleaving gains.

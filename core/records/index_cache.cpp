@@ -96,11 +96,11 @@ IndexCache::IndexCache(Path folder, std::uint64_t capacity) : folder_(std::move(
 
 bool IndexCache::admits(const FileIdentity& identity) {
   using namespace std::chrono_literals;
-  constexpr std::uint64_t kSmallest = 1 << 20;
+  constexpr std::uint64_t kMinSize = 1 << 20;
   const std::chrono::nanoseconds changed(identity.changedNs);
   // File times move in steps: of a clock tick, or of up to two seconds where they have no fraction.
   const std::chrono::milliseconds step = changed % 1s == 0s ? 2000ms : 20ms;
-  return identity.size >= kSmallest && std::chrono::system_clock::now().time_since_epoch() > changed + step;
+  return identity.size >= kMinSize && std::chrono::system_clock::now().time_since_epoch() > changed + step;
 }
 
 Path IndexCache::entryPath(const FileIdentity& identity) const {

@@ -74,7 +74,7 @@ Walker::Payload Walker::checkPayload(std::uint64_t length) {
   const std::uint64_t offset = layout_.end.offset;
   const std::uint64_t end = offset + kFrameOverhead + std::min<std::uint64_t>(length, INT64_MAX);
   if (end > source_.size().value_or(UINT64_MAX)) return Payload::CutOff;
-  if (length > kLargestRecord) return source_.view(end - 1, 1).empty() ? Payload::CutOff : Payload::Bad;
+  if (length > kMaxRecordSize) return source_.view(end - 1, 1).empty() ? Payload::CutOff : Payload::Bad;
   if (length <= kWalkPiece) {
     // With the next header too, so that looking into damage never has to decompress anew.
     const Bytes frame = source_.view(offset, length + kFrameOverhead + kHeaderSize);
@@ -110,7 +110,7 @@ void Walker::takeBadPayload(std::uint64_t length) {
     next = findHeader(place.offset + kHeaderSize, announcedEnd).value_or(announcedEnd);
   }
   reread_ += announcedEnd - next;
-  layout_.addDamage({.kind = length > kLargestRecord ? Damage::Kind::Oversized : Damage::Kind::BadPayload,
+  layout_.addDamage({.kind = length > kMaxRecordSize ? Damage::Kind::Oversized : Damage::Kind::BadPayload,
                      .start = place,
                      .records = 1,
                      .bytes = next - place.offset,

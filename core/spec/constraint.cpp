@@ -38,7 +38,7 @@ std::string stringBreach(const Constraint& wanted, Bytes value) {
   if (wanted.ints && absl::SimpleAtoi(text, &whole)) return intBreach(wanted, whole);
   if (wanted.floats && absl::SimpleAtof(text, &real)) return floatBreach(wanted, real);
   if (!wanted.ints && !wanted.floats && (!wanted.strings || wanted.strings->contains(value))) return {};
-  return ticked(printable(value, 60)) + " is not in the domain";
+  return quoteName(printable(value, 60)) + " is not in the domain";
 }
 
 }  // namespace

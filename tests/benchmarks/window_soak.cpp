@@ -103,7 +103,7 @@ void soak(StallWatch& watch, const Path& file, unsigned seed, int rounds) {
       {"run", 8, run},
       {"close the model", 1, [&] { workspace.model.close(); }},
       {"cancel", 2, [&] { workspace.model.cancel(); }},
-      {"cancel the survey", 2, [&] { workspace.survey.cancel(); }},
+      {"cancel the survey", 2, [&] { workspace.analysis.cancel(); }},
       {"kill the worker", 1, killWorkers},
       {"truncate", 1, truncate}};
   std::vector<int> weights(actions.size());

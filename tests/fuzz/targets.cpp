@@ -2,23 +2,23 @@
 
 #include <xxhash.h>
 
+#include "core/checks/container_rules.h"
+#include "core/checks/dry_run/dry_run.h"
+#include "core/checks/explain/explain.h"
 #include "core/dataset/open.h"
-#include "core/diagnose/container_rules.h"
-#include "core/diagnose/dry_run.h"
-#include "core/explain/explain.h"
-#include "core/export/record_text.h"
-#include "core/media/field_tree.h"
-#include "core/media/render.h"
-#include "core/media/sampling.h"
+#include "core/media/codecs/field_tree.h"
+#include "core/media/infer/sampling.h"
+#include "core/media/render/render.h"
 #include "core/model/model.h"
-#include "core/predict/protocol.h"
+#include "core/model/run/protocol.h"
+#include "core/output/record_text.h"
 #include "core/profile/profile_json.h"
 #include "core/profile/profiler.h"
 #include "core/query/find.h"
 #include "core/records/index_cache.h"
-#include "core/spec/python_writer.h"
-#include "core/spec/spec_reader.h"
-#include "tests/media/samples.h"
+#include "core/spec/read/spec_reader.h"
+#include "core/spec/write/python_writer.h"
+#include "tests/core/media/samples.h"
 #include "tests/support/untidy_table.h"
 
 namespace rs::test {
@@ -107,7 +107,7 @@ bool readAsExample(Bytes payload) {
   return parsed.kind() != PayloadKind::Other;
 }
 
-bool inferAndSurvey(Bytes payload) {
+bool inferAndAnalyze(Bytes payload) {
   const DatasetPtr dataset = openBytes("twice", framed({std::string(payload), std::string(payload)}));
   const Readings readings = inferReadings(*dataset);
   const Example parsed(payload);
@@ -115,9 +115,9 @@ bool inferAndSurvey(Bytes payload) {
     for (const Candidate& each : readings.candidates(parsed, feature))
       std::ignore = decode(feature, 0, each.reading, {.targetSize = 64});
   }
-  const Survey survey =
-      surveyRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}, .readings = readings}).value();
-  parserModule(*dataset, inferSpec(*dataset, *survey.profile, survey.findings, readings));
+  const Analysis analysis =
+      analyzeRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}, .readings = readings}).value();
+  parserModule(*dataset, inferSpec(*dataset, *analysis.profile, analysis.findings, readings));
   return !parsed.features().empty();
 }
 
@@ -155,8 +155,8 @@ bool readAsSpec(Bytes text) {
 }
 
 bool readAsError(Bytes text) {
-  static const ExplainOptions options{.scan = {.threads = 1},
-                                      .survey = surveyRecords(soundDataset(), soundDataset().allRecords(), {}).value()};
+  static const ExplainOptions options{
+      .scan = {.threads = 1}, .analysis = analyzeRecords(soundDataset(), soundDataset().allRecords(), {}).value()};
   return !explainError(soundDataset(), text, options).value().findings.empty();
 }
 
@@ -182,7 +182,7 @@ std::map<std::string, FuzzTarget> makeTargets() {
         {gzipped(records), gzipped(records, 0) + gzipped(records), zlibbed(records), snappied(records, 100)}}},
       {"cache", {readAsCacheEntry, {cacheEntry()}}},
       {"example", {readAsExample, soundPayloads()}},
-      {"shapes", {inferAndSurvey, soundPayloads()}},
+      {"shapes", {inferAndAnalyze, soundPayloads()}},
       {"columns", {measureBothWays, untidyTable(3, 1)}},
       {"filters",
        {readAsFilter,

@@ -21,8 +21,8 @@ constexpr int kLeaksTab = 2;
 
 CompareTool::CompareTool(Workspace& workspace)
     : workspace_(workspace),
-      errand_(workspace, this),
-      verdict_(new Remark("compareVerdict", errand_)),
+      task_(workspace, this),
+      verdict_(new Remark("compareVerdict", task_)),
       drift_(new DriftView),
       findings_(new FindingsView),
       pairs_(new PairGrid),
@@ -49,7 +49,7 @@ CompareTool::CompareTool(Workspace& workspace)
       listPairs({row, row + 1});
     });
   }
-  connect(&errand_, &Errand::outdated, this, &CompareTool::forget);
+  connect(&task_, &UserTask::outdated, this, &CompareTool::forget);
   connect(&workspace.document, &Document::stateChanged, this, &CompareTool::lookForSplits);
   lookForSplits();
 }
@@ -107,7 +107,7 @@ void CompareTool::offer(const SideChoice& choice) {
 }
 
 void CompareTool::begin() {
-  if (compared_ || errand_.busy()) return;
+  if (compared_ || task_.busy()) return;
   choosers_[1]->currentIndex() < 0 ? askForOther(false) : compare();
 }
 
@@ -142,7 +142,7 @@ void CompareTool::swapSides() {
 }
 
 void CompareTool::forget() {
-  errand_.drop();
+  task_.drop();
   compared_.reset();
   pages_->setCurrentIndex(0);
   drift_->setCompared(nullptr);
@@ -160,8 +160,8 @@ void CompareTool::compare() {
       (chosen[0] == chosen[1] || chosen[0].split.empty() || chosen[1].split.empty()))
     return verdict_->say("One side holds all of the other, so every record would seem to leak. Choose another.",
                          severityIcon(Severity::Note));
-  errand_.start("Comparing", Errand::Needs::Index, [this, chosen](const Material& material) {
-    return compareSides(chosen, material).map([this](const ComparedPtr& compared) -> Delivery {
+  task_.start("Comparing", UserTask::Needs::Index, [this, chosen](const TaskInputs& inputs) {
+    return compareSides(chosen, inputs).map([this](const ComparedPtr& compared) -> Delivery {
       return [this, compared] { showCompared(compared); };
     });
   });
@@ -170,7 +170,7 @@ void CompareTool::compare() {
 void CompareTool::showCompared(const ComparedPtr& compared) {
   compared_ = compared;
   const std::size_t pairs = compared->comparison.pairs.size();
-  const bool cut = pairs >= Comparison::kMostPairs;
+  const bool cut = pairs >= Comparison::kMaxPairs;
   const bool listable = compared->sides[0].choice.isOpen() || compared->sides[1].choice.isOpen();
   drift_->setCompared(compared);
   pairs_->setCompared(compared);
@@ -194,7 +194,7 @@ void CompareTool::showVerdict() {
   const bool leaks = std::ranges::any_of(
       findings, [](const FindingPtr& each) { return each->rule == "leak" && each->severity != Severity::Note; });
   if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
-    parts.push_back((pairs >= Comparison::kMostPairs ? "at least " : "") +
+    parts.push_back((pairs >= Comparison::kMaxPairs ? "at least " : "") +
                     (leaks ? counted(pairs, "leaked pair") : counted(pairs, "pair") + " equal by chance"));
   const bool quiet = std::ranges::all_of(findings, [](const FindingPtr& each) { return each->rule == "not-judged"; });
   if (parts.empty() && !quiet) parts.emplace_back("see the findings");
@@ -236,3 +236,5 @@ void CompareTool::listPairs(Range rows) {
 }
 
 }  // namespace rs
+
+#include "moc_compare_tool.cpp"

@@ -43,7 +43,7 @@ class CompareTool : public QWidget {
   void listPairs(Range rows);
 
   Workspace& workspace_;
-  Errand errand_;
+  UserTask task_;
   std::vector<SideChoice> choices_;
   std::array<QComboBox*, 2> choosers_{new QComboBox, new QComboBox};
   Remark* verdict_;

@@ -2,7 +2,7 @@
 
 #include <QVBoxLayout>
 
-#include "core/compare/value_drift.h"
+#include "core/checks/compare/value_drift.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 
@@ -51,7 +51,7 @@ void DriftView::showFeature() {
   const FeaturePair& pair = compared_->features[table_->currentIndex().row()];
   const auto [first, second] = pair.profiles;
   const bool inBoth = first != nullptr && second != nullptr;
-  const std::string key = ticked((first != nullptr ? first : second)->key);
+  const std::string key = quoteName((first != nullptr ? first : second)->key);
   std::string unremarkable;
   if (inBoth) {
     unremarkable = valueDrift(*compared_->comparison.first, *first, *compared_->comparison.second, *second).remark;
@@ -90,3 +90,5 @@ void DriftView::showOverlay(const Overlay& overlay) {
 }
 
 }  // namespace rs
+
+#include "moc_drift_view.cpp"

@@ -5,8 +5,8 @@
 #include <QSplitter>
 #include <QStackedWidget>
 
-#include "core/compare/drift.h"
-#include "core/compare/overlay.h"
+#include "core/checks/compare/drift.h"
+#include "core/checks/compare/overlay.h"
 #include "ui/compare/sides.h"
 #include "ui/widgets/chart.h"
 

@@ -14,10 +14,10 @@ constexpr int kHalfHeight = 120;
 constexpr int kPairMargin = 8;
 
 QString valuesOf(const Example& example, const Readings& readings, const std::optional<std::string>& only) {
-  constexpr qsizetype kMostLines = 12;
+  constexpr qsizetype kMaxLines = 12;
   QStringList lines;
   const auto add = [&](const auto& feature) {
-    if (lines.size() < kMostLines && (!only || feature.key == *only))
+    if (lines.size() < kMaxLines && (!only || feature.key == *only))
       lines << shown(feature.key, 40) + ": " + cellOf(example, feature, readings).text;
   };
   std::ranges::for_each(example.features(), add);
@@ -49,7 +49,7 @@ class PairGrid::Model : public QAbstractListModel {
     if (role != Qt::AccessibleTextRole && role != Qt::ToolTipRole) return {};
     const std::optional<std::string>& key = compared_->comparison.pairs[index.row()].key;
     const QString text = caption(index.row(), 0) + " and " + caption(index.row(), 1) +
-                         qt(key ? " have the same " + ticked(*key) : " are the same record");
+                         qt(key ? " have the same " + quoteName(*key) : " are the same record");
     return role == Qt::ToolTipRole ? tooltip(text) : text;
   }
 
@@ -89,8 +89,8 @@ class PairGrid::Painter : public QStyledItemDelegate {
     if (!half.picture.isNull()) return void(paintThumbnail(painter, area, half.picture));
     const QFontMetrics metrics = painter.fontMetrics();
     QStringList lines = half.text.split('\n');
-    if (const int room = area.height() / metrics.lineSpacing(); lines.size() > room)
-      lines = lines.first(room - 1) << "…";
+    if (const int capacity = area.height() / metrics.lineSpacing(); lines.size() > capacity)
+      lines = lines.first(capacity - 1) << "…";
     for (QString& line : lines) line = metrics.elidedText(line, Qt::ElideRight, area.width());
     painter.drawText(area, Qt::AlignLeft | Qt::AlignTop, lines.join('\n'));
   }
@@ -161,3 +161,5 @@ void PairGrid::readWanted() {
 }
 
 }  // namespace rs
+
+#include "moc_pair_grid.cpp"

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "core/compare/drift.h"
+#include "core/checks/compare/drift.h"
 #include "core/dataset/open.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 #include "core/profile/describe.h"
 #include "ui/document/strings.h"
 
@@ -15,16 +15,16 @@ namespace {
 enum class Change : std::uint8_t { Lost, Gained, Emptied, Retyped, Shifted, OneSided, None };
 constexpr std::array kChangeNames{"lost", "gained", "emptied", "retyped", "shifted", "one side", ""};
 
-Result<Side> openSide(const SideChoice& choice, const Material& material) {
-  if (choice.isOpen()) return Side{choice, material.dataset, material.readings};
-  const auto onProgress = [&](const DatasetPtr& partial) { material.scan.onProgress(partial->progress()); };
-  const auto dataset = openDataset(choice.names, {material.scan.stop, onProgress});
+Result<Side> openSide(const SideChoice& choice, const TaskInputs& inputs) {
+  if (choice.isOpen()) return Side{choice, inputs.dataset, inputs.readings};
+  const auto onProgress = [&](const DatasetPtr& partial) { inputs.scan.onProgress(partial->progress()); };
+  const auto dataset = openDataset(choice.names, {inputs.scan.stop, onProgress});
   if (!dataset) return fail(dataset);
   if (!(*dataset)->complete()) return fail("stopped before every record was found");
   if (const Status usable = requireRecordFiles(**dataset); !usable) return fail(usable);
-  Readings readings = inferReadings(**dataset, {}, material.scan.stop);
+  Readings readings = inferReadings(**dataset, {}, inputs.scan.stop);
   // The same bytes must be read alike on both sides, or a choice of the user's would look like a change.
-  for (const auto& [key, view] : material.readings.views()) readings = readings.with(key, view);
+  for (const auto& [key, view] : inputs.readings.views()) readings = readings.with(key, view);
   return Side{choice, *dataset, readings};
 }
 
@@ -82,15 +82,14 @@ void pairFeatures(Compared& compared) {
 
 }  // namespace
 
-Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const Material& material) {
+Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const TaskInputs& inputs) {
   const auto compared = std::make_shared<Compared>();
   for (const std::size_t place : {0, 1}) {
-    auto side = openSide(choices[place], material);
+    auto side = openSide(choices[place], inputs);
     if (!side) return fail(side);
     compared->sides[place] = std::move(*side);
   }
-  auto comparison =
-      compareDatasets(recordsOfSide(compared->sides[0]), recordsOfSide(compared->sides[1]), material.scan);
+  auto comparison = compareDatasets(recordsOfSide(compared->sides[0]), recordsOfSide(compared->sides[1]), inputs.scan);
   if (!comparison) return fail(comparison);
   compared->findings = shareFindings(std::exchange(comparison->findings, {}));
   compared->comparison = std::move(*comparison);

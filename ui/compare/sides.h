@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "core/compare/compare.h"
-#include "ui/document/errand.h"
+#include "core/checks/compare/compare.h"
+#include "ui/document/user_task.h"
 #include "ui/widgets/fact_table.h"
 
 namespace rs {
@@ -46,6 +46,6 @@ struct Compared {
 
 using ComparedPtr = std::shared_ptr<const Compared>;
 
-Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const Material& material);
+Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const TaskInputs& inputs);
 
 }  // namespace rs

@@ -221,3 +221,5 @@ void Browsing::goToWanted() {
 }
 
 }  // namespace rs
+
+#include "moc_browsing.cpp"

@@ -4,7 +4,7 @@
 #include <QString>
 
 #include "core/example/example.h"
-#include "core/media/readings.h"
+#include "core/media/infer/readings.h"
 
 namespace rs {
 

@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "core/diagnose/label_map.h"
+#include "core/checks/label_map.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -20,17 +20,17 @@ QString ClassNaming::nameOf(std::string_view key, std::int64_t id) const {
 }
 
 QString ClassNaming::namesIn(const Feature& feature) const {
-  constexpr qsizetype kMostNamed = 8;
+  constexpr qsizetype kMaxNamed = 8;
   if (!covers(feature.key)) return {};
   QStringList parts;
   bool named = false;
   feature.forEachInt([&](std::int64_t id, Bytes) {
-    if (parts.size() == kMostNamed) return;
+    if (parts.size() == kMaxNamed) return;
     const QString name = nameOf(feature.key, id);
     named = named || !name.isEmpty();
     parts << (name.isEmpty() ? QString::number(id) : name);
   });
-  if (feature.count > kMostNamed) parts << "…";
+  if (feature.count > kMaxNamed) parts << "…";
   return named ? parts.join(", ") : QString();
 }
 

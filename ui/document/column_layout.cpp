@@ -159,3 +159,5 @@ void ColumnLayout::save() {
 }
 
 }  // namespace rs
+
+#include "moc_column_layout.cpp"

@@ -1,6 +1,6 @@
 #include "ui/document/current_record.h"
 
-#include "core/diagnose/damage_findings.h"
+#include "core/checks/damage_findings.h"
 #include "core/records/framing.h"
 #include "ui/document/strings.h"
 
@@ -70,3 +70,5 @@ void CurrentRecord::show(LoadedRecordPtr record, QString problem) {
 }
 
 }  // namespace rs
+
+#include "moc_current_record.cpp"

@@ -6,7 +6,7 @@
 
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -150,7 +150,7 @@ void Document::setView(const std::string& key, const std::optional<View>& view) 
 
 void Document::addKeys(std::vector<std::string> keys) {
   std::erase_if(
-      keys, [&](const std::string& key) { return knownKeys_.size() >= kMostKeys || !knownKeys_.insert(key).second; });
+      keys, [&](const std::string& key) { return knownKeys_.size() >= kMaxKeys || !knownKeys_.insert(key).second; });
   if (keys.empty()) return;
   std::ranges::sort(keys,
                     [](const auto& left, const auto& right) { return strverscmp(left.c_str(), right.c_str()) < 0; });
@@ -177,3 +177,5 @@ QString datasetTitle(const DatasetNames& names) {
 }
 
 }  // namespace rs
+
+#include "moc_document.cpp"

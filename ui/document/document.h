@@ -12,7 +12,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "core/dataset/dataset.h"
-#include "core/media/readings.h"
+#include "core/media/infer/readings.h"
 #include "ui/document/job.h"
 #include "ui/document/settings.h"
 
@@ -35,7 +35,7 @@ class Document : public QObject {
   };
 
   /// The most keys that get a column.
-  static constexpr std::size_t kMostKeys = 10'000;
+  static constexpr std::size_t kMaxKeys = 10'000;
 
   Document();
 

@@ -138,3 +138,5 @@ void Filtering::finishPass(const DatasetPtr& dataset, bool wasLast,
 }
 
 }  // namespace rs
+
+#include "moc_filtering.cpp"

@@ -23,7 +23,7 @@ bool namesRecords(const Finding& finding) {
 }
 
 QString silenceTitle(const Silence& silence) {
-  return qt(silence.rule + (silence.feature ? " for " + ticked(printable(*silence.feature, 80)) : " everywhere"));
+  return qt(silence.rule + (silence.feature ? " for " + quoteName(printable(*silence.feature, 80)) : " everywhere"));
 }
 
 FindingBoard::FindingBoard(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
@@ -135,3 +135,5 @@ void FindingBoard::goToMarked(Direction direction) {
 }
 
 }  // namespace rs
+
+#include "moc_finding_board.cpp"

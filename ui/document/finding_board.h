@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/diagnose/silence.h"
+#include "core/checks/silence.h"
 #include "ui/document/browsing.h"
 #include "ui/document/marks.h"
 

@@ -10,7 +10,7 @@ void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Docum
   if (!hasAll && !finding->filter.empty())
     return browsing.filterBy(finding->filter, carriedOver(set.among, set.dataset, document.dataset()));
 
-  std::string title = finding->rule + (finding->feature ? " in " + ticked(*finding->feature) : "");
+  std::string title = finding->rule + (finding->feature ? " in " + quoteName(*finding->feature) : "");
   if (!set.complete) {
     title += " (partial: those found so far)";
   } else if (!hasAll) {

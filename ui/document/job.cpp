@@ -93,3 +93,5 @@ void Job::setBusy(bool busy) {
 }
 
 }  // namespace rs
+
+#include "moc_job.cpp"

@@ -5,7 +5,7 @@
 
 #include <fnmatch.h>
 
-#include "core/diagnose/label_map.h"
+#include "core/checks/label_map.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -111,3 +111,5 @@ void Labelling::lookBeside() {
 }
 
 }  // namespace rs
+
+#include "moc_labelling.cpp"

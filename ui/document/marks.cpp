@@ -27,11 +27,11 @@ std::optional<std::uint64_t> nearestMember(const RecordSet& set, std::uint64_t f
 }  // namespace
 
 QString FindingMark::text() const {
-  constexpr std::size_t kMostTold = 4;
+  constexpr std::size_t kMaxTold = 4;
   QStringList lines;
-  for (const FindingPtr& finding : std::span(findings).first(std::min(kMostTold, findings.size())))
+  for (const FindingPtr& finding : std::span(findings).first(std::min(kMaxTold, findings.size())))
     lines << shown(finding->rule + ": " + finding->message, 300);
-  if (findings.size() > kMostTold) lines << qt("and " + counted(findings.size() - kMostTold, "more finding"));
+  if (findings.size() > kMaxTold) lines << qt("and " + counted(findings.size() - kMaxTold, "more finding"));
   return lines.join('\n');
 }
 

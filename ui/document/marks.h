@@ -8,7 +8,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "core/base/finding.h"
+#include "core/checks/finding.h"
 #include "core/dataset/rows.h"
 
 namespace rs {

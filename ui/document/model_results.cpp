@@ -139,12 +139,12 @@ ComputedColumns ModelResults::columns() const {
   const bool classes = scoring.task() == Task::Classes;
   const bool hasScores = classes && scoring.form != Scoring::Form::Class;
   ComputedColumns columns{
-      {kPredicted, fmt::format("the {} in the model's output {}", classes ? "class" : "value", ticked(scoring.output)),
-       named_}};
+      {kPredicted,
+       fmt::format("the {} in the model's output {}", classes ? "class" : "value", quoteName(scoring.output)), named_}};
   if (hasScores && scoring.form != Scoring::Form::MultiLabel)
     columns.push_back({kConfidence, "the model's score for the predicted class"});
-  if (!judging().label || !whyUnscored_.empty()) return columns;
-  const std::string label = ticked(*judging().label);
+  if (!scoringChoice().label || !whyUnscored_.empty()) return columns;
+  const std::string label = quoteName(*scoringChoice().label);
   if (classes) columns.push_back({kWrong, "1 if the predicted class is not that in " + label + ", and 0 if it is"});
   if (hasScores) columns.push_back({kLabelScore, "the model's score for the class in " + label});
   if (!classes) columns.push_back({kError, "how far the predicted value is from " + label});

@@ -7,7 +7,7 @@
 #include <set>
 #include <stop_token>
 
-#include "core/evaluate/evaluation.h"
+#include "core/model/metrics/evaluation.h"
 #include "core/query/columns.h"
 
 namespace rs {
@@ -54,8 +54,8 @@ struct ResultSummary {
 class ModelResults {
  public:
   /// Beyond this, a record's scores are kept, but not its outputs.
-  static constexpr std::size_t kMostOutputBytes = 128 << 20;
-  static constexpr std::uint64_t kMostRecords = 2'000'000;
+  static constexpr std::size_t kMaxOutputBytes = 128 << 20;
+  static constexpr std::uint64_t kMaxRecords = 2'000'000;
 
   static constexpr const char* kPredicted = "predicted";
   static constexpr const char* kConfidence = "confidence";
@@ -63,8 +63,8 @@ class ModelResults {
   static constexpr const char* kLabelScore = "label_score";
   static constexpr const char* kError = "error";
 
-  explicit ModelResults(Judging judging = {}, std::size_t outputRoom = kMostOutputBytes)
-      : evaluation_(std::move(judging)), outputRoom_(outputRoom) {}
+  explicit ModelResults(ScoringChoice scoringChoice = {}, std::size_t outputCapacity = kMaxOutputBytes)
+      : evaluation_(std::move(scoringChoice)), outputCapacity_(outputCapacity) {}
 
   /// Give each record once.
   void add(std::vector<Prediction> batch);
@@ -74,9 +74,9 @@ class ModelResults {
   [[nodiscard]] const RecordSet& records() const { return records_; }
   [[nodiscard]] const RecordSet& rejected() const { return rejected_; }
   [[nodiscard]] const RecordSet& wrong() const { return wrong_; }
-  [[nodiscard]] bool keepsAllOutputs() const { return outputBytes_ <= outputRoom_; }
+  [[nodiscard]] bool keepsAllOutputs() const { return outputBytes_ <= outputCapacity_; }
 
-  [[nodiscard]] const Judging& judging() const { return evaluation_.judging(); }
+  [[nodiscard]] const ScoringChoice& scoringChoice() const { return evaluation_.scoringChoice(); }
   /// Null if no output can be scored.
   [[nodiscard]] const Evaluator* evaluator() const { return evaluation_.evaluator(); }
   /// Why there are no figures, as when the labels do not go with the output. Otherwise empty.
@@ -99,7 +99,7 @@ class ModelResults {
   void followEvaluation(std::set<std::uint64_t>& copied);
 
   Evaluation evaluation_;
-  std::size_t outputRoom_;
+  std::size_t outputCapacity_;
   std::size_t outputBytes_ = 0;
   std::map<std::uint64_t, std::shared_ptr<Page>> pages_;
   RecordSet records_;

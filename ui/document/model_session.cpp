@@ -5,10 +5,10 @@
 
 #include <absl/strings/ascii.h>
 
+#include "core/checks/label_map.h"
 #include "core/dataset/rows.h"
-#include "core/diagnose/label_map.h"
-#include "core/evaluate/pixel_trial.h"
-#include "core/media/sampling.h"
+#include "core/media/infer/sampling.h"
+#include "core/model/metrics/pixel_trial.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -112,7 +112,7 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document
     emit runChanged();
   });
   connect(&document, &Document::reset, this, [this] {
-    judging_.reset();
+    scoringChoice_.reset();
     forgetResults();
     replan();
   });
@@ -148,7 +148,7 @@ void ModelSession::close() {
   signature_.reset();
   plan_.reset();
   planProblem_.clear();
-  judging_.reset();
+  scoringChoice_.reset();
   setChoices({});
   unloading_.start([this](const Job::Context& job) { predictor_.unload(job.stop); });
   emit planChanged();
@@ -175,7 +175,7 @@ void ModelSession::chooseSignature(const std::string& name) {
     signature_ = model_->signatures.front();
   }
   plan_.reset();
-  judging_.reset();
+  scoringChoice_.reset();
   setChoices({signature_ ? signature_->name : ""});
   emit modelChanged();
 }
@@ -209,7 +209,7 @@ void ModelSession::whenSettled(const std::function<void()>& work) {
 }
 
 void ModelSession::setChoices(RunChoices choices) {
-  if (judging_ && choices.fetches != choices_.fetches) judging_ = Judging{judging_->label};
+  if (scoringChoice_ && choices.fetches != choices_.fetches) scoringChoice_ = ScoringChoice{scoringChoice_->label};
   if (choices.pixelRange != choices_.pixelRange) pixelEvidence_.clear();
   choices_ = std::move(choices);
   awaitingPlan_ = nullptr;
@@ -241,14 +241,14 @@ void ModelSession::replan() {
   emit planChanged();
 }
 
-Judging ModelSession::judging() const {
-  if (judging_) return *judging_;
-  return hasResults() ? results_->judging() : Judging{likelyLabel(document_.keys())};
+ScoringChoice ModelSession::scoringChoice() const {
+  if (scoringChoice_) return *scoringChoice_;
+  return hasResults() ? results_->scoringChoice() : ScoringChoice{likelyLabel(document_.keys())};
 }
 
-void ModelSession::setJudging(Judging judging) {
-  if (judging == this->judging()) return;
-  judging_ = std::move(judging);
+void ModelSession::setScoringChoice(ScoringChoice scoringChoice) {
+  if (scoringChoice == this->scoringChoice()) return;
+  scoringChoice_ = std::move(scoringChoice);
   const RecordSet records = results_->records();
   forgetResults();
   if (!records.empty()) run(records);
@@ -274,7 +274,7 @@ void ModelSession::run(const RecordSet& records) {
       [this, records, model = *model_, choices = choices_, known = planned ? plan_ : nullptr,
        dataset = document_.dataset(),
        readings = document_.sampled() ? std::optional(document_.readings()) : std::nullopt,
-       earlier = hasResults() ? results_ : std::make_shared<ModelResults>(judging())](const Job::Context& job) {
+       earlier = hasResults() ? results_ : std::make_shared<ModelResults>(scoringChoice())](const Job::Context& job) {
         const auto giveUp = [&](const ModelFailure& failure) { job.post([this, failure] { report(failure); }); };
         const Result<RunPlan> plan =
             known ? *known
@@ -284,13 +284,13 @@ void ModelSession::run(const RecordSet& records) {
           return giveUp({sentence(ready.error().message) + " Choose its value in the Model tab, under Inputs."});
 
         if (const auto question = RunQuestion::of(model, *plan))
-          return settle(*question, {model, records, *plan}, *dataset, earlier->judging(), job);
+          return settle(*question, {model, records, *plan}, *dataset, earlier->scoringChoice(), job);
         const RecordSet wanted = records.without(earlier->records());
-        PredictionRequest request{.model = model, .plan = *plan, .label = earlier->judging().label};
+        PredictionRequest request{.model = model, .plan = *plan, .label = earlier->scoringChoice().label};
 
-        const std::uint64_t room = ModelResults::kMostRecords - earlier->records().size();
+        const std::uint64_t capacity = ModelResults::kMaxRecords - earlier->records().size();
         for (const Range range : wanted.ranges()) {
-          const std::uint64_t taken = std::min(range.size(), room - request.records.size());
+          const std::uint64_t taken = std::min(range.size(), capacity - request.records.size());
           if (taken > 0) request.records.add({range.begin, range.begin + taken});
         }
         Collector collector(*earlier, records,
@@ -300,21 +300,21 @@ void ModelSession::run(const RecordSet& records) {
         if (job.stop.stop_requested()) return;
         collector.flush();
         if (!ran) return giveUp(ModelFailure::ofRun(ran.error()));
-        if (wanted.size() > room) {
+        if (wanted.size() > capacity) {
           giveUp({qt(fmt::format("The window keeps the results of {}. Model > Run into a file has no such limit.",
-                                 counted(ModelResults::kMostRecords, "record")))});
+                                 counted(ModelResults::kMaxRecords, "record")))});
         }
       });
   emit runChanged();
 }
 
 void ModelSession::settle(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
-                          const Judging& judging, const Job::Context& job) {
+                          const ScoringChoice& scoringChoice, const Job::Context& job) {
   const auto again = [this, records = request.records] { run(records); };
-  if (question.about == RunQuestion::About::PixelRange && judging.label) {
+  if (question.about == RunQuestion::About::PixelRange && scoringChoice.label) {
     if (const Status loaded = predictor_.load(request.model, job.stop); !loaded)
       return job.post([this, failure = ModelFailure::ofRun(loaded.error())] { report(failure); });
-    if (const auto trial = tryPixelRanges(predictor_, dataset, request.model, request.plan, judging, job.stop)) {
+    if (const auto trial = tryPixelRanges(predictor_, dataset, request.model, request.plan, scoringChoice, job.stop)) {
       return job.post([this, again, trial = *trial] {
         setPixelRange(trial.best, trial.evidence);
         again();
@@ -343,3 +343,5 @@ void ModelSession::provideColumns() {
 }
 
 }  // namespace rs
+
+#include "moc_model_session.cpp"

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/predict/predictor.h"
+#include "core/model/run/predictor.h"
 #include "ui/document/column_layout.h"
 #include "ui/document/model_results.h"
 
@@ -62,9 +62,9 @@ class ModelSession : public QObject {
   [[nodiscard]] const QString& planProblem() const { return planProblem_; }
 
   /// Until the user sets it, the label is the key whose name is likeliest.
-  [[nodiscard]] Judging judging() const;
+  [[nodiscard]] ScoringChoice scoringChoice() const;
   /// Runs the records that have results again.
-  void setJudging(Judging judging);
+  void setScoringChoice(ScoringChoice scoringChoice);
 
   /// Adds to the results. Records that have one already are not run again. A pixel range that is open is told from the
   /// labels if there are any, and otherwise asked for.
@@ -113,7 +113,7 @@ class ModelSession : public QObject {
   void take(const Progress& progress);
   /// In a run's task: has the question answered, and the run started again.
   void settle(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
-              const Judging& judging, const Job::Context& job);
+              const ScoringChoice& scoringChoice, const Job::Context& job);
 
   Document& document_;
   ColumnLayout& columns_;
@@ -128,7 +128,7 @@ class ModelSession : public QObject {
   /// What `whenSettled` holds back while planning.
   std::function<void()> awaitingPlan_;
   bool lacksOp_ = false;
-  std::optional<Judging> judging_;
+  std::optional<ScoringChoice> scoringChoice_;
   ModelResultsPtr results_ = std::make_shared<ModelResults>();
   /// Null while no columns are provided.
   ModelResultsPtr provided_;

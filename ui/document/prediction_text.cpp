@@ -43,9 +43,10 @@ Cell outputCell(const RecordResult& result, std::string_view output) {
   return cell;
 }
 
-QString classText(std::size_t number, std::string_view given, const Judging& judging, const ClassNaming& naming) {
+QString classText(std::size_t number, std::string_view given, const ScoringChoice& scoringChoice,
+                  const ClassNaming& naming) {
   if (!given.empty() && given != std::to_string(number)) return shown(given, 80);
-  const QString name = naming.nameOf(judging.label.value_or("label"), static_cast<std::int64_t>(number));
+  const QString name = naming.nameOf(scoringChoice.label.value_or("label"), static_cast<std::int64_t>(number));
   return name.isEmpty() ? QString::number(number) : name;
 }
 
@@ -56,11 +57,11 @@ Cell predictedCell(const ModelResults& results, const RecordResult& result, cons
     cell.text = qt(shortest(static_cast<float>(*result.predicted)));
   } else if (result.predicted) {
     cell.text =
-        classText(static_cast<std::size_t>(*result.predicted), result.predictedName(), results.judging(), naming);
+        classText(static_cast<std::size_t>(*result.predicted), result.predictedName(), results.scoringChoice(), naming);
   }
   cell.text.toDouble(&cell.number);
   if (result.correct == false)
-    cell.problem = qt("Wrong: " + ticked(results.judging().label.value_or("")) + " differs.");
+    cell.problem = qt("Wrong: " + quoteName(results.scoringChoice().label.value_or("")) + " differs.");
   return cell;
 }
 

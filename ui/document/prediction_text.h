@@ -12,7 +12,8 @@ QString valuesText(const Array& values, std::size_t limit);
 /// One output: its value, or where a list of scores is highest.
 Cell outputCell(const RecordResult& result, std::string_view output);
 /// The name that the model gives a class, or else the label map, or else its number.
-QString classText(std::size_t number, std::string_view given, const Judging& judging, const ClassNaming& naming);
+QString classText(std::size_t number, std::string_view given, const ScoringChoice& scoringChoice,
+                  const ClassNaming& naming);
 /// The predicted class or value, or "rejected". A wrong class is a problem.
 Cell predictedCell(const ModelResults& results, const RecordResult& result, const ClassNaming& naming);
 

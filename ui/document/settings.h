@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/media/readings.h"
+#include "core/media/infer/readings.h"
 
 namespace rs {
 

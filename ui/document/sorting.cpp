@@ -69,3 +69,5 @@ void Sorting::finish(const Result<std::shared_ptr<const Rows>>& sorted) {
 }
 
 }  // namespace rs
+
+#include "moc_sorting.cpp"

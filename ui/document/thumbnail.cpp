@@ -1,6 +1,6 @@
 #include "ui/document/thumbnail.h"
 
-#include "core/media/decode.h"
+#include "core/media/codecs/decode.h"
 #include "ui/document/strings.h"
 
 namespace rs {

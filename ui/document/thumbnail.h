@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/dataset/record_reader.h"
-#include "core/media/overlays.h"
-#include "core/media/render.h"
+#include "core/media/render/overlays.h"
+#include "core/media/render/render.h"
 #include "ui/document/cell.h"
 #include "ui/document/class_naming.h"
 

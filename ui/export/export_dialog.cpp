@@ -143,3 +143,5 @@ ExportOrder ExportDialog::order() const {
 }
 
 }  // namespace rs
+
+#include "moc_export_dialog.cpp"

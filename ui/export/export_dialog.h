@@ -7,7 +7,7 @@
 #include <QDialog>
 #include <optional>
 
-#include "core/export/export.h"
+#include "core/output/export.h"
 #include "ui/document/workspace.h"
 
 namespace rs {

@@ -3,9 +3,9 @@
 #include <QRegularExpression>
 
 #include "core/base/output.h"
-#include "core/diagnose/dry_run.h"
-#include "core/export/export_job.h"
-#include "core/export/report.h"
+#include "core/checks/dry_run/dry_run.h"
+#include "core/output/export_job.h"
+#include "core/output/report.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
 
@@ -13,35 +13,35 @@ namespace rs {
 namespace {
 
 struct HeededSurvey {
-  Survey survey;
+  Analysis analysis;
   std::size_t silenced = 0;
 };
 
 /// With the findings that the Findings tab would have.
-HeededSurvey heeded(Survey survey, const Material& material) {
+HeededSurvey heeded(Analysis analysis, const TaskInputs& inputs) {
   const std::size_t silenced =
-      std::erase_if(survey.findings, [&](const Finding& each) { return isSilenced(each, material.silences); });
-  if (material.spec) deferToSpec(survey.findings, *material.spec);
-  for (const FindingPtr& finding : material.otherFindings) survey.findings.push_back(*finding);
-  sortBySeverity(survey.findings);
-  return {std::move(survey), silenced};
+      std::erase_if(analysis.findings, [&](const Finding& each) { return isSilenced(each, inputs.silences); });
+  if (inputs.spec) deferToSpec(analysis.findings, *inputs.spec);
+  for (const FindingPtr& finding : inputs.otherFindings) analysis.findings.push_back(*finding);
+  sortBySeverity(analysis.findings);
+  return {std::move(analysis), silenced};
 }
 
-Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, const Material& material) {
-  const Dataset& dataset = *material.dataset;
+Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, const TaskInputs& inputs) {
+  const Dataset& dataset = *inputs.dataset;
   ExportRequest request{.records = order.records ? *order.records : dataset.allRecords(),
                         .output = path,
                         .format = order.format,
-                        .readings = material.readings,
+                        .readings = inputs.readings,
                         .withoutRepeats = order.withoutRepeats};
   if (!order.split.empty()) request.records = request.records.among(recordsOfSplit(dataset, order.split));
   if (order.partial && request.records.empty()) return fail("the list is not yet complete, and has no record so far");
   if (order.withoutFindings) {
-    auto survey = material.survey();
-    if (!survey) return fail(survey);
-    request.withoutFindings = heeded(std::move(*survey), material).survey.findings;
+    auto analysis = inputs.analysis();
+    if (!analysis) return fail(analysis);
+    request.withoutFindings = heeded(std::move(*analysis), inputs).analysis.findings;
   }
-  return runExport(dataset, request, material.scan).map([&](ExportOutcome outcome) {
+  return runExport(dataset, request, inputs.scan).map([&](ExportOutcome outcome) {
     if (order.partial)
       outcome.warnings.emplace_back("The list was not yet complete, so more records may belong to it.");
     if (order.withoutRepeats && !order.split.empty())
@@ -51,13 +51,13 @@ Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, cons
   });
 }
 
-Result<ExportNotice> writeReport(const Path& path, const Material& material) {
-  const Dataset& dataset = *material.dataset;
-  auto whole = refuseInput(dataset, path).and_then([&] { return material.survey(); });
+Result<ExportNotice> writeReport(const Path& path, const TaskInputs& inputs) {
+  const Dataset& dataset = *inputs.dataset;
+  auto whole = refuseInput(dataset, path).and_then([&] { return inputs.analysis(); });
   if (!whole) return fail(whole);
-  const auto [survey, silenced] = heeded(std::move(*whole), material);
-  const std::string page = reportPage(dataset, dataset.allRecords(), survey, material.readings, silenced);
-  if (material.scan.stop.stop_requested()) return fail("stopped");
+  const auto [analysis, silenced] = heeded(std::move(*whole), inputs);
+  const std::string page = reportPage(dataset, dataset.allRecords(), analysis, inputs.readings, silenced);
+  if (inputs.scan.stop.stop_requested()) return fail("stopped");
   return writeFile(path, page).map([&] {
     return ExportNotice{"Wrote the report to " + printable(path.string()) + "."};
   });
@@ -75,13 +75,13 @@ Exporting::Exporting(Workspace& workspace, QWidget* window)
       workspace_(workspace),
       window_(window),
       saver_(new Saver(workspace.document, window)),
-      errand_(workspace, this, Errand::Effect::Writes) {
+      task_(workspace, this, UserTask::Effect::Writes) {
   records->setIconText("Export");
-  connect(&errand_, &Errand::failed, this,
+  connect(&task_, &UserTask::failed, this,
           [this](const QString& why) { emit told(Severity::Error, "Nothing was written. " + why); });
-  connect(&errand_, &Errand::cancelled, this,
+  connect(&task_, &UserTask::cancelled, this,
           [this] { emit told(Severity::Note, "The export was cancelled, and nothing was written."); });
-  connect(&errand_, &Errand::changed, this, &Exporting::refresh);
+  connect(&task_, &UserTask::changed, this, &Exporting::refresh);
   connect(&workspace.document, &Document::datasetChanged, this, &Exporting::refresh);
   connect(&workspace.document, &Document::stateChanged, this, &Exporting::refresh);
   refresh();
@@ -89,7 +89,7 @@ Exporting::Exporting(Workspace& workspace, QWidget* window)
 
 void Exporting::refresh() {
   const DatasetPtr& dataset = workspace_.document.dataset();
-  for (QAction* action : {records, salvage, report}) action->setEnabled(dataset && !errand_.busy());
+  for (QAction* action : {records, salvage, report}) action->setEnabled(dataset && !task_.busy());
 }
 
 QString Exporting::datasetStem() const {
@@ -111,11 +111,11 @@ void Exporting::askWhere(const ExportOrder& order) {
     now.records = carriedOver({.records = order.records}, chosenIn, workspace_.document.dataset()).records;
     // A name that says what it is must not hold anything else.
     if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
-    const Errand::Needs ofRecords = order.records ? Errand::Needs::Nothing : Errand::Needs::Index;
+    const UserTask::Needs ofRecords = order.records ? UserTask::Needs::Nothing : UserTask::Needs::Index;
     const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;
     run(
-        "Exporting", order.withoutFindings ? Errand::Needs::Survey : ofRecords,
-        [now, path](const Material& material) { return writeOrder(now, path, material); },
+        "Exporting", order.withoutFindings ? UserTask::Needs::Analysis : ofRecords,
+        [now, path](const TaskInputs& inputs) { return writeOrder(now, path, inputs); },
         opensAgain ? std::optional(path) : std::nullopt);
   };
   saver_->askForPath(order.format ? "Export to" : "Name a new folder for the pictures", datasetStem() + order.ending,
@@ -125,16 +125,16 @@ void Exporting::askWhere(const ExportOrder& order) {
 void Exporting::askForReport() {
   saver_->askForPath("Save the report as", datasetStem() + "-report.html", "Web pages (*.html)",
                      [this](const Path& path) {
-                       run("Writing the report", Errand::Needs::Survey,
-                           [path](const Material& material) { return writeReport(path, material); });
+                       run("Writing the report", UserTask::Needs::Analysis,
+                           [path](const TaskInputs& inputs) { return writeReport(path, inputs); });
                      });
 }
 
-void Exporting::run(const QString& title, Errand::Needs needs,
-                    const std::function<Result<ExportNotice>(const Material&)>& write,
+void Exporting::run(const QString& title, UserTask::Needs needs,
+                    const std::function<Result<ExportNotice>(const TaskInputs&)>& write,
                     const std::optional<Path>& dataset) {
-  errand_.start(title, needs, [this, write, dataset](const Material& material) {
-    return write(material).map([&](const ExportNotice& result) -> Delivery {
+  task_.start(title, needs, [this, write, dataset](const TaskInputs& inputs) {
+    return write(inputs).map([&](const ExportNotice& result) -> Delivery {
       if (!dataset) return [this, result] { emit told(result.severity, qt(result.text)); };
       return [this, result, dataset] {
         emit wroteDataset(result.severity, qt(result.text), QFile::decodeName(dataset->c_str()));
@@ -144,3 +144,5 @@ void Exporting::run(const QString& title, Errand::Needs needs,
 }
 
 }  // namespace rs
+
+#include "moc_exporting.cpp"

@@ -3,7 +3,7 @@
 
 #include <QAction>
 
-#include "ui/document/errand.h"
+#include "ui/document/user_task.h"
 #include "ui/export/export_dialog.h"
 #include "ui/widgets/saver.h"
 
@@ -37,7 +37,8 @@ class Exporting : public QObject {
   void askWhere(const ExportOrder& order);
   void askForReport();
 
-  void run(const QString& title, Errand::Needs needs, const std::function<Result<ExportNotice>(const Material&)>& write,
+  void run(const QString& title, UserTask::Needs needs,
+           const std::function<Result<ExportNotice>(const TaskInputs&)>& write,
            const std::optional<Path>& dataset = {});
   void refresh();
   [[nodiscard]] QString datasetStem() const;
@@ -45,7 +46,7 @@ class Exporting : public QObject {
   Workspace& workspace_;
   QWidget* window_;
   Saver* saver_;
-  Errand errand_;
+  UserTask task_;
 };
 
 }  // namespace rs

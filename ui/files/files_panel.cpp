@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "core/diagnose/container_rules.h"
+#include "core/checks/container_rules.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
@@ -195,3 +195,5 @@ void FilesPanel::showSplit() {
 }
 
 }  // namespace rs
+
+#include "moc_files_panel.cpp"

@@ -15,7 +15,7 @@
 namespace rs {
 namespace {
 
-constexpr std::size_t kMostCompletions = 100;
+constexpr std::size_t kMaxCompletions = 100;
 constexpr std::size_t kRememberedFilters = 30;
 constexpr int kMeaningRole = Qt::UserRole;
 constexpr const char* kHistorySetting = "filters/history";
@@ -121,7 +121,7 @@ void FilterBar::offerCompletions(bool asked) {
   const std::string typed = text().toStdString();
   const std::size_t cursor = text().left(cursorPosition()).toStdString().size();
   Completions completions =
-      completionsAt(typed, cursor, workspace_.document.keys(), workspace_.columns.computed(), kMostCompletions);
+      completionsAt(typed, cursor, workspace_.document.keys(), workspace_.columns.computed(), kMaxCompletions);
   const std::string_view word = std::string_view(typed).substr(completions.begin, completions.end - completions.begin);
   const bool isDone = completions.choices.size() == 1 && completions.choices[0].text == word;
   const bool opensCall = cursor > 0 && typed[cursor - 1] == '(';
@@ -213,3 +213,5 @@ void FilterBar::paintEvent(QPaintEvent* event) {
 }
 
 }  // namespace rs
+
+#include "moc_filter_bar.cpp"

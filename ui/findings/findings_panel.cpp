@@ -3,11 +3,11 @@
 #include <QMenu>
 #include <QVBoxLayout>
 
-#include "core/diagnose/label_map.h"
+#include "core/checks/label_map.h"
 #include "core/profile/profile.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/analysis_bar.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/survey_bar.h"
 
 namespace rs {
 
@@ -18,13 +18,13 @@ FindingsPanel::FindingsPanel(Workspace& workspace) : workspace_(workspace) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(new SurveyBar(workspace, silenced_));
+  layout->addWidget(new AnalysisBar(workspace, silenced_));
   layout->addWidget(view_, 1);
   setFocusProxy(view_);
 
-  FindingBoard& board = workspace.survey.findings;
+  FindingBoard& board = workspace.analysis.findings;
   connect(&board, &FindingBoard::changed, this, &FindingsPanel::refresh);
-  connect(&workspace.survey, &SurveySession::changed, this, &FindingsPanel::refresh);
+  connect(&workspace.analysis, &AnalysisSession::changed, this, &FindingsPanel::refresh);
   connect(&workspace.document, &Document::stateChanged, this, &FindingsPanel::refresh);
   connect(view_, &FindingsView::chosen, this, &FindingsPanel::inspect);
   connect(view_, &FindingsView::silenceAsked, &board, &FindingBoard::silence);
@@ -37,7 +37,7 @@ FindingsPanel::FindingsPanel(Workspace& workspace) : workspace_(workspace) {
 }
 
 void FindingsPanel::refresh() {
-  const FindingBoard& board = workspace_.survey.findings;
+  const FindingBoard& board = workspace_.analysis.findings;
   const bool complete = hasVerdict();
   const FindingList& findings = board.all();
   view_->setFindings(findings, headline(), complete ? whatWasChecked() : QString());
@@ -50,26 +50,26 @@ void FindingsPanel::refresh() {
 
 /// Whether every record was checked, and the files are still what was checked.
 bool FindingsPanel::hasVerdict() const {
-  const SurveySession& survey = workspace_.survey;
-  const FindingSet& found = survey.outcome().found;
+  const AnalysisSession& analysis = workspace_.analysis;
+  const FindingSet& found = analysis.outcome().found;
   return found.complete && found.dataset && found.dataset->complete() &&
-         survey.state() != SurveySession::State::Failed && workspace_.document.state() != Document::State::Changed;
+         analysis.state() != AnalysisSession::State::Failed && workspace_.document.state() != Document::State::Changed;
 }
 
 QString FindingsPanel::headline() const {
-  const SurveySession& survey = workspace_.survey;
-  if (survey.state() == SurveySession::State::Failed) return "The check failed, so the records were not judged.";
+  const AnalysisSession& analysis = workspace_.analysis;
+  if (analysis.state() == AnalysisSession::State::Failed) return "The check failed, so the records were not judged.";
   if (workspace_.document.state() == Document::State::Changed)
     return "The files have changed. Reload (F5) to check them.";
-  if (!survey.outcome().profile) return "What is wrong with the records will be listed here.";
+  if (!analysis.outcome().profile) return "What is wrong with the records will be listed here.";
   if (!hasVerdict()) return "Nothing found so far.";
-  const std::size_t hidden = survey.findings.hidden();
+  const std::size_t hidden = analysis.findings.hidden();
   return hidden == 0 ? "No problems found."
                      : qt("Nothing but " + counted(hidden, "finding that is", "findings that are") + " silenced.");
 }
 
 QString FindingsPanel::whatWasChecked() const {
-  const Profile& profile = *workspace_.survey.outcome().profile;
+  const Profile& profile = *workspace_.analysis.outcome().profile;
   if (profile.records == 0) return "There are no records to check.";
   std::string text = counted(profile.records, "record was", "records were") + " checked for damage and repeats";
   if (profile.examples == 0) return qt(text + ". They are not Examples, so no rule about features applies.");
@@ -77,13 +77,13 @@ QString FindingsPanel::whatWasChecked() const {
                       counted(profile.features.size(), "feature"));
   if (!workspace_.document.pictureKeys().empty())
     text += " Pictures were decoded in full, and checked along with their stated sizes, formats and boxes.";
-  if (const auto& labels = workspace_.survey.labels.map())
+  if (const auto& labels = workspace_.analysis.labels.map())
     text += fmt::format(" Labels were looked up in {}.", printable(labels->path.filename().string()));
   return qt(text);
 }
 
 void FindingsPanel::listSilences() {
-  FindingBoard& board = workspace_.survey.findings;
+  FindingBoard& board = workspace_.analysis.findings;
   QMenu& menu = *silenced_->menu();
   menu.clear();
   for (const Silence& silence : board.silences())
@@ -96,7 +96,9 @@ void FindingsPanel::listSilences() {
 /// The inspector then shows an example of what the finding says.
 void FindingsPanel::inspect(const FindingPtr& finding) {
   if (finding->feature) workspace_.current.setKey(finding->feature);
-  workspace_.survey.findings.goToExample(finding);
+  workspace_.analysis.findings.goToExample(finding);
 }
 
 }  // namespace rs
+
+#include "moc_findings_panel.cpp"

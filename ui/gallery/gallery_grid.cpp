@@ -45,7 +45,7 @@ GalleryGrid::GalleryGrid(Workspace& workspace)
   connect(&workspace.browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
   connect(&workspace.browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
   connect(&workspace.model, &ModelSession::resultsChanged, this, &GalleryGrid::arrange);
-  connect(&workspace.survey.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
+  connect(&workspace.analysis.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
 }
 
 void GalleryGrid::setOptions(const ThumbnailOptions& options) {
@@ -72,7 +72,7 @@ bool GalleryGrid::filled() const {
 Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
   const ModelResults& results = *workspace_.model.results();
   const RecordResult* result = results.find(record);
-  Cell cell = result != nullptr ? predictedCell(results, *result, workspace_.survey.labels.naming()) : Cell();
+  Cell cell = result != nullptr ? predictedCell(results, *result, workspace_.analysis.labels.naming()) : Cell();
   if (cell.text.isEmpty() || result->rejected) return cell;
   cell.text.prepend(result->correct == false ? "✗ " : "→ ");
   if (result->confidence) cell.text += qt(" (" + scoreText(*result->confidence) + ")");
@@ -152,7 +152,7 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
   const Thumbnail* thumbnail = thumbnails_.find(content.record);
   painter.fillRect(area, palette().color(QPalette::Window));
   if (thumbnail != nullptr) paintPicture(painter, area, *thumbnail);
-  if (const FindingMark mark = workspace_.survey.findings.marks().ofRecord(content.record)) {
+  if (const FindingMark mark = workspace_.analysis.findings.marks().ofRecord(content.record)) {
     paintBadge(painter, area, mark.severity());
     painter.setPen(QPen(severityColour(mark.severity()), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(area);
@@ -210,7 +210,7 @@ bool GalleryGrid::event(QEvent* event) {
             << thumbnail->problem;
     const Cell predicted = predictionCaption(content.record);
     lines << predicted.text << predicted.problem;
-    lines << workspace_.survey.findings.marks().ofRecord(content.record).text();
+    lines << workspace_.analysis.findings.marks().ofRecord(content.record).text();
   }
   lines.removeAll(QString());
   QToolTip::showText(help->globalPos(), tooltip(lines.join('\n')), this);
@@ -244,3 +244,5 @@ void GalleryGrid::mousePressEvent(QMouseEvent* event) {
 }
 
 }  // namespace rs
+
+#include "moc_gallery_grid.cpp"

@@ -56,9 +56,9 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
   layout->addWidget(pages_, 1);
   setFocusProxy(grid_);
 
-  connect(boxes, &QCheckBox::toggled, this, [this](bool ticked) {
-    Settings().setValue("gallery/boxes", ticked);
-    grid_->showBoxes(ticked);
+  connect(boxes, &QCheckBox::toggled, this, [this](bool quoteName) {
+    Settings().setValue("gallery/boxes", quoteName);
+    grid_->showBoxes(quoteName);
   });
   connect(grid_, &GalleryGrid::zoomAsked, this, [this](int steps) { size_->setValue(size_->value() + steps); });
   connect(size_, &QSlider::valueChanged, this, [this](int steps) {
@@ -79,7 +79,7 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
   });
   connect(&workspace.document, &Document::keysChanged, this, &GalleryPanel::offerKeys);
   connect(&workspace.document, &Document::readingsChanged, this, &GalleryPanel::offerKeys);
-  connect(&workspace.survey.labels, &Labelling::changed, this, &GalleryPanel::apply);
+  connect(&workspace.analysis.labels, &Labelling::changed, this, &GalleryPanel::apply);
   offerKeys();
 }
 
@@ -98,10 +98,12 @@ void GalleryPanel::apply() {
   ThumbnailOptions options{.side = size_->value() * kSizeStep,
                            .pictureKey = keyChosenIn(*picture_),
                            .captionKey = keyChosenIn(*caption_),
-                           .naming = workspace_.survey.labels.naming()};
+                           .naming = workspace_.analysis.labels.naming()};
   if (!document.pictureKeys().empty()) options.usualKey = document.pictureKeys().front();
   grid_->setOptions(options);
   pages_->setCurrentIndex(document.sampled() && !options.usualKey && !options.pictureKey ? 1 : 0);
 }
 
 }  // namespace rs
+
+#include "moc_gallery_panel.cpp"

@@ -4,7 +4,7 @@
 #include <QGridLayout>
 #include <QPainter>
 
-#include "core/media/field_tree.h"
+#include "core/media/codecs/field_tree.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/drawing.h"
 #include "ui/widgets/icons.h"
@@ -205,3 +205,5 @@ void DecodeDialog::previewTyped() {
 }
 
 }  // namespace rs
+
+#include "moc_decode_dialog.cpp"

@@ -4,8 +4,8 @@
 #include <QImage>
 #include <optional>
 
-#include "core/media/overlays.h"
-#include "core/media/render.h"
+#include "core/media/render/overlays.h"
+#include "core/media/render/render.h"
 
 namespace rs {
 

@@ -60,7 +60,7 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
   setObjectName("features");
   setAccessibleName("Features of the record");
   model_->setMarker([this](std::string_view key) {
-    return record_ ? workspace_.survey.findings.marks().ofCell(record_->number, key) : FindingMark();
+    return record_ ? workspace_.analysis.findings.marks().ofCell(record_->number, key) : FindingMark();
   });
   setModel(model_);
   setItemDelegate(new LineDelegate(this));
@@ -77,8 +77,8 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
 
   connect(&workspace.current, &CurrentRecord::changed, this, [this] { rebuild(); });
   connect(&workspace.document, &Document::keysChanged, this, [this] { rebuild(); });
-  connect(&workspace.survey.labels, &Labelling::changed, this, [this] { rebuild(); });
-  connect(&workspace.survey.findings, &FindingBoard::changed, viewport(), qOverload<>(&QWidget::update));
+  connect(&workspace.analysis.labels, &Labelling::changed, this, [this] { rebuild(); });
+  connect(&workspace.analysis.findings, &FindingBoard::changed, viewport(), qOverload<>(&QWidget::update));
   connect(&workspace.document, &Document::reset, this, [this] {
     opened_.clear();
     chosenPath_.clear();
@@ -117,7 +117,7 @@ void FeatureTree::rebuild(Bytes reveal) {
   }
   const Document& document = workspace_.document;
   building_.start([this, record,
-                   request = OutlineRequest{document.keys(), opened_, reveal, workspace_.survey.labels.naming()},
+                   request = OutlineRequest{document.keys(), opened_, reveal, workspace_.analysis.labels.naming()},
                    pictureKeys = document.pictureKeys()](const Job::Context& job) {
     const auto outline = std::make_shared<Outline>(outlineOf(*record, request));
     job.post([this, record, outline, telling = mostTellingKey(*record, pictureKeys)] {
@@ -250,3 +250,5 @@ void FeatureTree::copyValue() {
 }
 
 }  // namespace rs
+
+#include "moc_feature_tree.cpp"

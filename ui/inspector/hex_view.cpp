@@ -15,7 +15,7 @@ namespace rs {
 namespace {
 
 constexpr int kHexMargin = 6;
-constexpr std::size_t kMostCopiedBytes = 4 << 20;
+constexpr std::size_t kMaxCopiedBytes = 4 << 20;
 
 enum class FramePart : std::uint8_t { Length, LengthChecksum, Payload, PayloadChecksum };
 
@@ -184,9 +184,9 @@ void HexView::keyPressEvent(QKeyEvent* event) {
   if (!record_) return event->ignore();
   if (event->matches(QKeySequence::Copy)) {
     const Bytes bytes = marked().empty() ? Bytes(record_->frame) : marked();
-    if (bytes.size() <= kMostCopiedBytes) return QApplication::clipboard()->setText(hexText(bytes));
+    if (bytes.size() <= kMaxCopiedBytes) return QApplication::clipboard()->setText(hexText(bytes));
     return readout_->setText(
-        qt("Not copied: over " + counted(kMostCopiedBytes, "byte") + ". Save them from the tree's menu."));
+        qt("Not copied: over " + counted(kMaxCopiedBytes, "byte") + ". Save them from the tree's menu."));
   }
   const auto size = std::ssize(record_->frame);
   const auto line = static_cast<std::int64_t>(across_);
@@ -204,3 +204,5 @@ void HexView::keyPressEvent(QKeyEvent* event) {
 }
 
 }  // namespace rs
+
+#include "moc_hex_view.cpp"

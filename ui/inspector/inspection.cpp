@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/media/field_tree.h"
+#include "core/media/codecs/field_tree.h"
 #include "ui/document/strings.h"
 
 namespace rs {
 namespace {
 
-constexpr std::size_t kFewestPlotted = 2;
+constexpr std::size_t kMinPlotted = 2;
 
 /// All steps as the rows of one matrix, if each is a vector of the same type and length.
 std::optional<Decoded> stackedSteps(const LoadedRecord& record, const FeatureList& list, const std::stop_token& stop) {
@@ -33,16 +33,16 @@ std::optional<Decoded> stackedSteps(const LoadedRecord& record, const FeatureLis
 
 void addTraces(Inspection& found) {
   const std::shared_ptr<const Array> array(found.decoded, &found.decoded->array);
-  if (array->dtype == DType::String || array->size() < kFewestPlotted || array->shape.size() > 2) return;
+  if (array->dtype == DType::String || array->size() < kMinPlotted || array->shape.size() > 2) return;
   const bool matrix = array->shape.size() == 2 && array->shape[0] > 1;
   const std::size_t columns = matrix ? array->shape[1] : 1;
   const char* noun = found.reading.display == Display::Sound ? "channel" : "column";
-  for (std::size_t column = 0; column < std::min(columns, kMostCurves); ++column) {
+  for (std::size_t column = 0; column < std::min(columns, kMaxCurves); ++column) {
     const QString name = columns > 1 ? qt(fmt::format("{} {}", noun, column)) : shown(found.value->key, 40);
     found.traces.push_back(std::make_shared<Trace>(name, array, column, columns));
   }
-  if (columns > kMostCurves) {
-    found.tracesNote = qt(fmt::format("The first {} of {} are drawn.", kMostCurves, counted(columns, noun)));
+  if (columns > kMaxCurves) {
+    found.tracesNote = qt(fmt::format("The first {} of {} are drawn.", kMaxCurves, counted(columns, noun)));
   }
 }
 
@@ -69,16 +69,16 @@ void addAlike(Inspection& found, const std::stop_token& stop) {
   others.erase(own.key);
   Traces alike = found.traces;
   for (const auto& [key, read] : others) {
-    if (alike.size() == kMostCurves || stop.stop_requested()) break;
+    if (alike.size() == kMaxCurves || stop.stop_requested()) break;
     if (auto other = read(); other && other->array.shape == found.decoded->array.shape) {
       alike.push_back(std::make_shared<Trace>(shown(key, 40), std::make_shared<Array>(std::move(other->array))));
     }
   }
   std::ranges::sort(alike, {}, [](const auto& trace) { return trace->name(); });
-  found.alikeCount = alike.size() == kMostCurves ? others.size() + 1 : alike.size();
+  found.alikeCount = alike.size() == kMaxCurves ? others.size() + 1 : alike.size();
   if (alike.size() > 1) found.alike = std::move(alike);
-  if (found.alikeCount > kMostCurves) {
-    found.alikeNote = qt(fmt::format("{} of {} such features are drawn.", kMostCurves, grouped(found.alikeCount)));
+  if (found.alikeCount > kMaxCurves) {
+    found.alikeNote = qt(fmt::format("{} of {} such features are drawn.", kMaxCurves, grouped(found.alikeCount)));
   }
 }
 
@@ -130,7 +130,7 @@ void readFeature(Inspection& found, std::size_t item, const std::stop_token& sto
   }
   if (!found.stacked) return;
   found.reading.shape = found.decoded->array.shape;
-  found.reading.display = found.decoded->array.size() / found.items > kMostCurves ? Display::HeatMap : Display::Curve;
+  found.reading.display = found.decoded->array.size() / found.items > kMaxCurves ? Display::HeatMap : Display::Curve;
   found.reading.evidence += found.reading.evidence.empty() ? "one row for each step" : "; one row for each step";
 }
 

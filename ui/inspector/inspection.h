@@ -8,8 +8,8 @@
 #include <stop_token>
 #include <string>
 
-#include "core/media/decode.h"
-#include "core/media/overlays.h"
+#include "core/media/codecs/decode.h"
+#include "core/media/render/overlays.h"
 #include "ui/inspector/outline.h"
 #include "ui/widgets/trace.h"
 
@@ -49,7 +49,7 @@ struct Inspection {
 
 using InspectionPtr = std::shared_ptr<const Inspection>;
 
-inline constexpr std::size_t kMostCurves = 16;
+inline constexpr std::size_t kMaxCurves = 16;
 
 inline bool isOblong(std::int64_t height, std::int64_t width) {
   return std::max(height, width) / 3 > std::min(height, width);

@@ -52,8 +52,8 @@ Inspector::Inspector(Workspace& workspace)
     });
   });
   connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
-  connect(&workspace.survey.findings, &FindingBoard::changed, this, &Inspector::showMark);
-  connect(&workspace.survey.labels, &Labelling::changed, this, [this] {
+  connect(&workspace.analysis.findings, &FindingBoard::changed, this, &Inspector::showMark);
+  connect(&workspace.analysis.labels, &Labelling::changed, this, [this] {
     if (record_) inspectChosen();
   });
   connect(&workspace.document, &Document::reset, this, [this] {
@@ -102,7 +102,7 @@ void Inspector::hideEvent(QHideEvent* /*event*/) {
 
 void Inspector::showMark() {
   const LoadedRecordPtr& record = tree_->record();
-  const FindingMark mark = record ? workspace_.survey.findings.marks().ofRecord(record->number) : FindingMark();
+  const FindingMark mark = record ? workspace_.analysis.findings.marks().ofRecord(record->number) : FindingMark();
   mark_->setVisible(static_cast<bool>(mark));
   if (!mark) return;
   const std::size_t more = mark.findings.size() - 1;
@@ -154,7 +154,7 @@ void Inspector::followTree() {
 void Inspector::inspectChosen() {
   if (!patience_.isActive()) patience_.start();
   inspecting_.start([this, record = record_, target = tree_->chosenLine().target, item = items_->current(),
-                     naming = workspace_.survey.labels.naming()](const Job::Context& job) {
+                     naming = workspace_.analysis.labels.naming()](const Job::Context& job) {
     job.post([this, found = inspect(record, target, item, naming, job.stop)] { showInspection(found); });
   });
 }
@@ -187,3 +187,5 @@ void Inspector::decodeAs() {
 }
 
 }  // namespace rs
+
+#include "moc_inspector.cpp"

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/media/decode.h"
-#include "core/media/field_tree.h"
+#include "core/media/codecs/decode.h"
+#include "core/media/codecs/field_tree.h"
 #include "ui/document/strings.h"
 
 namespace rs {
 namespace {
 
 /// More absent keys than this would bury those that a sparse record has.
-constexpr std::size_t kMostAbsentInPlace = 40;
+constexpr std::size_t kMaxAbsentInPlace = 40;
 
 Cell plainCell(std::string_view text, bool description = false) {
   return {.text = qt(text), .emptiness = Emptiness::NotEmpty, .description = description};
@@ -93,7 +93,7 @@ class Outliner {
     for (const FeatureList& list : example.featureLists()) absent.erase(list.key);
     // Nothing says whether a key that a SequenceExample lacks belongs in its context, so those come last.
     const bool sequence = example.kind() == PayloadKind::SequenceExample;
-    const bool sparse = absent.size() > kMostAbsentInPlace;
+    const bool sparse = absent.size() > kMaxAbsentInPlace;
     std::vector<Line> lacking;
     for (const auto& [key, rank] : absent) {
       (sequence || sparse ? lacking : features).emplace_back(keyLine('f', key)).cell = absentCell();
@@ -141,7 +141,7 @@ class Outliner {
 
   void addItems(Line& parent, const Items& items, std::size_t begin, std::size_t end) {
     std::size_t stride = 1;
-    while (end - begin > stride * kMostLinesInRange) stride *= kMostLinesInRange;
+    while (end - begin > stride * kMaxLinesInRange) stride *= kMaxLinesInRange;
     for (const Bytes span : items.spans(begin, end, stride)) {
       const std::size_t stop = std::min(begin + stride, end);
       Line& line = parent.children.emplace_back(Line{.path = fmt::format("{}/{}x{};", parent.path, begin, stride),

@@ -65,7 +65,7 @@ struct Outline {
 };
 
 /// More values, steps or fields than this are gathered into ranges, and more ranges into wider ones.
-inline constexpr std::size_t kMostLinesInRange = 100;
+inline constexpr std::size_t kMaxLinesInRange = 100;
 
 Outline outlineOf(const LoadedRecord& record, const OutlineRequest& request);
 

@@ -15,9 +15,9 @@
 namespace rs {
 namespace {
 
-constexpr std::size_t kMostLegendRegions = 12;
+constexpr std::size_t kMaxLegendRegions = 12;
 /// Past this, channels are too many for a list, and the view "uint8[…]:frames" suits better.
-constexpr std::size_t kMostListedChannels = 4096;
+constexpr std::size_t kMaxListedChannels = 4096;
 
 QAction* addMenuTool(QToolBar& tools, QMenu* menu, std::string_view iconName) {
   auto* button = new QToolButton;
@@ -49,12 +49,12 @@ QString legendOf(const std::vector<Mask>& masks) {
   QStringList parts;
   for (const Mask& mask : masks) {
     QString part = shown(mask.key, 40).toHtmlEscaped() + ":";
-    for (const LegendEntry& entry : std::span(mask.legend).first(std::min(mask.legend.size(), kMostLegendRegions))) {
+    for (const LegendEntry& entry : std::span(mask.legend).first(std::min(mask.legend.size(), kMaxLegendRegions))) {
       part += QString(" &nbsp;<span style='color:%1'>■</span>&nbsp;%2")
                   .arg(regionColour(entry, mask.instances).name(), regionName(mask, entry).left(40).toHtmlEscaped());
     }
-    if (mask.legend.size() > kMostLegendRegions)
-      part += qt(" and " + grouped(mask.legend.size() - kMostLegendRegions) + " more");
+    if (mask.legend.size() > kMaxLegendRegions)
+      part += qt(" and " + grouped(mask.legend.size() - kMaxLegendRegions) + " more");
     parts << (mask.legend.empty() ? part + " all background" : part);
   }
   return parts.join("<br>");
@@ -67,8 +67,8 @@ QStringList notesOn(const Inspection& found, const DrawingOptions& options, cons
   if (const std::size_t channels = found.decoded->geometry()->channels; channels > 4 && !options.render.channel) {
     add(fmt::format("the first three of {} are drawn as red, green and blue", counted(channels, "channel")));
   }
-  if (found.decoded->geometry()->channels > kMostListedChannels)
-    add(fmt::format("only the first {} channels can be chosen", grouped(kMostListedChannels)));
+  if (found.decoded->geometry()->channels > kMaxListedChannels)
+    add(fmt::format("only the first {} channels can be chosen", grouped(kMaxListedChannels)));
   if (drawing.notNumbers > 0)
     add(counted(drawing.notNumbers, "pixel has NaN and is", "pixels have NaN and are") + " left clear");
   const Overlays& overlays = found.overlays;
@@ -198,7 +198,7 @@ void PicturePane::offerChannels(const Geometry& geometry, bool keep) {
   const QSignalBlocker quiet(channel_);
   const int chosen = keep ? channel_->currentIndex() : 0;
   QStringList names{geometry.channels > 4 ? "First three" : "All channels"};
-  for (std::size_t channel = 0; channel < std::min(geometry.channels, kMostListedChannels); ++channel) {
+  for (std::size_t channel = 0; channel < std::min(geometry.channels, kMaxListedChannels); ++channel) {
     names << channelName(*inspection_->decoded, channel);
   }
   channel_->clear();
@@ -291,3 +291,5 @@ void PicturePane::save() {
 }
 
 }  // namespace rs
+
+#include "moc_picture_pane.cpp"

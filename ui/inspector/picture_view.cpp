@@ -10,7 +10,7 @@
 namespace rs {
 namespace {
 
-constexpr double kLargestPixel = 256;
+constexpr double kMaxPixelSize = 256;
 
 QBrush chequers(const QPalette& palette) {
   QPixmap tile(16, 16);
@@ -65,7 +65,7 @@ QRectF PictureView::fittedPlace() const {
   double down = std::max(1, height() - 12) / (bottom - top) / pixels.height();
   if (!scene_.stretched) across = down = std::min(across, down);
   // A whole factor makes every pixel the same size.
-  const auto even = [](double factor) { return factor >= 3 ? std::floor(std::min(factor, kLargestPixel)) : factor; };
+  const auto even = [](double factor) { return factor >= 3 ? std::floor(std::min(factor, kMaxPixelSize)) : factor; };
   const QSizeF size(pixels.width() * even(across), pixels.height() * even(down));
   return {QPointF(std::round((width() - size.width() * (right + left)) / 2),
                   std::round((height() - size.height() * (bottom + top)) / 2)),
@@ -92,7 +92,7 @@ void PictureView::zoomAround(double factor, QPointF centre) {
   if (scene_.drawing.image.isNull()) return;
   const QRectF before = place();
   const QSizeF each = placeOf({}).size();
-  factor = std::min(factor, kLargestPixel / std::min(each.width(), each.height()));
+  factor = std::min(factor, kMaxPixelSize / std::min(each.width(), each.height()));
   if (factor < 1 && std::max(before.width(), before.height()) < 8) return;
   moveTo({centre + (before.topLeft() - centre) * factor, before.size() * factor});
 }
@@ -152,7 +152,7 @@ void PictureView::paintMarks(QPainter& painter) const {
     const QRectF frame = QRectF(at(box.left, box.top), at(box.right, box.bottom)).normalized();
     painter.setPen(QPen(colour, 2, faulty ? Qt::DashLine : Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(frame);
-    if (scene_.boxes.size() > kMostTaggedBoxes || (!faulty && !frame.intersects(rect()))) continue;
+    if (scene_.boxes.size() > kMaxTaggedBoxes || (!faulty && !frame.intersects(rect()))) continue;
     paintTag(painter, frame.topLeft() - QPointF(1, 0), tagOf(box), colour, rect());
   }
   painter.setRenderHint(QPainter::Antialiasing);
@@ -243,3 +243,5 @@ void PictureView::leaveEvent(QEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_picture_view.cpp"

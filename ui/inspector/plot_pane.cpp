@@ -8,7 +8,7 @@ namespace rs {
 namespace {
 
 /// Numbers with no header may be a sound if there are enough of them to hear.
-constexpr std::size_t kFewestAudibleSamples = 4000;
+constexpr std::size_t kMinAudibleSamples = 4000;
 
 std::string extentText(Trace::Extent extent, DType dtype) {
   constexpr double kExactIntegers = 0x1p53;
@@ -65,11 +65,11 @@ void PlotPane::setInspection(InspectionPtr inspection, bool chosen) {
   inspection_ = std::move(inspection);
   const Decoded& decoded = *inspection_->decoded;
   alikeTool_->setVisible(!inspection_->alike.empty());
-  const std::string drawn = inspection_->alikeCount > kMostCurves ? fmt::format("{} of ", kMostCurves) : "";
+  const std::string drawn = inspection_->alikeCount > kMaxCurves ? fmt::format("{} of ", kMaxCurves) : "";
   alike_->setText(qt(drawn + grouped(inspection_->alikeCount) + " features of this length"));
   alike_->setChecked(wantsAlike_.value_or(!chosen && isFloating(decoded.array.dtype)));
   const bool couldBeSound = inspection_->traces.size() <= 2 &&
-                            decoded.array.shape[0] >= static_cast<std::int64_t>(kFewestAudibleSamples) &&
+                            decoded.array.shape[0] >= static_cast<std::int64_t>(kMinAudibleSamples) &&
                             (isFloating(decoded.array.dtype) || dtypeSize(decoded.array.dtype) <= 4);
   play_->setVisible(decoded.sampleRate != 0 || couldBeSound);
   rateTool_->setVisible(decoded.sampleRate == 0 && couldBeSound);
@@ -124,3 +124,5 @@ void PlotPane::hideEvent(QHideEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_plot_pane.cpp"

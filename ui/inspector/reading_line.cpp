@@ -12,7 +12,7 @@ namespace rs {
 namespace {
 
 /// What it is, and why we say so.
-std::pair<std::string, std::string> wordsFor(const Inspection& found) {
+std::pair<std::string, std::string> textFor(const Inspection& found) {
   const LoadedRecord& record = *found.record;
   const Reading& reading = found.reading;
   if (found.target.number) return {"a number", "With no schema, its sign and type are not known."};
@@ -81,7 +81,7 @@ ReadingLine::ReadingLine(QAction* decodeAs) : summary_(new ElidedLabel), evidenc
 }
 
 void ReadingLine::setInspection(const Inspection& found) {
-  const auto [what, why] = wordsFor(found);
+  const auto [what, why] = textFor(found);
   summary_->setText(qt(what));
   evidence_->setText(qt(why));
   problem_->setText(found.problem);

@@ -87,3 +87,5 @@ void SoundPlayer::end(const QString& problem) {
 }
 
 }  // namespace rs
+
+#include "moc_sound_player.cpp"

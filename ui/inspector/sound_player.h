@@ -5,7 +5,7 @@
 #include <QProcess>
 #include <memory>
 
-#include "core/media/decode.h"
+#include "core/media/codecs/decode.h"
 
 namespace rs {
 

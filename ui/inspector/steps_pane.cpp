@@ -117,3 +117,5 @@ void StepsPane::currentChanged(const QModelIndex& current, const QModelIndex& pr
 }
 
 }  // namespace rs
+
+#include "moc_steps_pane.cpp"

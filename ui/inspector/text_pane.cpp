@@ -85,3 +85,5 @@ void TextPane::showPage() {
 }
 
 }  // namespace rs
+
+#include "moc_text_pane.cpp"

@@ -113,3 +113,5 @@ void ValueTabs::showPage() {
 }
 
 }  // namespace rs
+
+#include "moc_value_tabs.cpp"

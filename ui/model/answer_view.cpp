@@ -71,9 +71,9 @@ void AnswerView::present(const std::vector<Answer>& answers) {
 void AnswerView::showClasses(const std::vector<Answer>& answers) {
   constexpr std::size_t kTopClasses = 5;
   const ModelSession& session = workspace_.model;
-  const Judging judging = session.judging();
+  const ScoringChoice scoringChoice = session.scoringChoice();
   const Evaluator* evaluator = session.results()->evaluator();
-  Evaluation own(judging);
+  Evaluation own(scoringChoice);
   if (evaluator == nullptr) own.add(*answers.back().prediction);
   if (evaluator == nullptr) evaluator = own.evaluator();
   const auto isLike = [](const ClassScore& wanted) {
@@ -85,8 +85,9 @@ void AnswerView::showClasses(const std::vector<Answer>& answers) {
     for (const ClassScore& top : evaluator->scoring().topClasses(*answers[i].prediction, kTopClasses)) {
       if (std::ranges::any_of(classes, isLike(top))) continue;
       classes.push_back(top);
-      bars.categories << (top.number ? classText(*top.number, top.name, judging, workspace_.survey.labels.naming())
-                                     : shown(top.name, 80));
+      bars.categories << (top.number
+                              ? classText(*top.number, top.name, scoringChoice, workspace_.analysis.labels.naming())
+                              : shown(top.name, 80));
     }
   }
   chart_->setVisible(!classes.empty());
@@ -128,3 +129,5 @@ void AnswerView::showValues(const std::vector<Answer>& answers) {
 }
 
 }  // namespace rs
+
+#include "moc_answer_view.cpp"

@@ -13,11 +13,11 @@ class ConfusionView::Cells : public QAbstractTableModel {
  public:
   using QAbstractTableModel::QAbstractTableModel;
 
-  void setSummary(std::shared_ptr<const ResultSummary> summary, Judging judging, ClassNaming naming) {
+  void setSummary(std::shared_ptr<const ResultSummary> summary, ScoringChoice scoringChoice, ClassNaming naming) {
     const bool resizes = (summary ? summary->evaluator->classCount() : 0) != rowTotals_.size();
     if (resizes) beginResetModel();
     summary_ = std::move(summary);
-    judging_ = std::move(judging);
+    scoringChoice_ = std::move(scoringChoice);
     naming_ = std::move(naming);
     rowTotals_.assign(summary_ ? summary_->evaluator->classCount() : 0, 0);
     if (summary_) {
@@ -67,11 +67,11 @@ class ConfusionView::Cells : public QAbstractTableModel {
 
  private:
   [[nodiscard]] QString nameOf(int number) const {
-    return classText(number, summary_->evaluator->className(number), judging_, naming_);
+    return classText(number, summary_->evaluator->className(number), scoringChoice_, naming_);
   }
 
   std::shared_ptr<const ResultSummary> summary_;
-  Judging judging_;
+  ScoringChoice scoringChoice_;
   ClassNaming naming_;
   std::vector<std::uint64_t> rowTotals_;
 };
@@ -97,7 +97,7 @@ ConfusionView::ConfusionView(Workspace& workspace) : workspace_(workspace), cell
 }
 
 void ConfusionView::setSummary(std::shared_ptr<const ResultSummary> summary) {
-  cells_->setSummary(std::move(summary), workspace_.model.judging(), workspace_.survey.labels.naming());
+  cells_->setSummary(std::move(summary), workspace_.model.scoringChoice(), workspace_.analysis.labels.naming());
   fitCells();
   for (QAbstractScrollArea* part :
        std::initializer_list<QAbstractScrollArea*>{this, horizontalHeader(), verticalHeader()})
@@ -112,9 +112,10 @@ void ConfusionView::resizeEvent(QResizeEvent* event) {
 void ConfusionView::fitCells() {
   const int count = std::max(1, cells_->rowCount({}));
   const int widest = fontMetrics().horizontalAdvance(qt(grouped(workspace_.model.results()->records().size()))) + 14;
-  const QSize room = maximumViewportSize();
-  horizontalHeader()->setDefaultSectionSize(std::max(widest, std::min(room.width() / count, 140)));
-  verticalHeader()->setDefaultSectionSize(std::max(fontMetrics().height() + 2, std::min(room.height() / count, 48)));
+  const QSize capacity = maximumViewportSize();
+  horizontalHeader()->setDefaultSectionSize(std::max(widest, std::min(capacity.width() / count, 140)));
+  verticalHeader()->setDefaultSectionSize(
+      std::max(fontMetrics().height() + 2, std::min(capacity.height() / count, 48)));
 }
 
 void ConfusionView::listRecords(const QModelIndex& index) {
@@ -128,3 +129,5 @@ void ConfusionView::listRecords(const QModelIndex& index) {
 }
 
 }  // namespace rs
+
+#include "moc_confusion_view.cpp"

@@ -86,3 +86,5 @@ void FeedPreview::present(const QString& heading, const FedView& view) {
 }
 
 }  // namespace rs
+
+#include "moc_feed_preview.cpp"

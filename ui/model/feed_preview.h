@@ -4,7 +4,7 @@
 #include <QImage>
 #include <QLabel>
 
-#include "core/feed/binding.h"
+#include "core/model/feed/binding.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {

@@ -154,7 +154,7 @@ void InputsPage::showEditor() {
 void InputsPage::showPreview() {
   const Binding* binding = chosen();
   if (binding == nullptr) return preview_->present("This signature has no inputs.", {});
-  QString heading = qt(ticked(binding->input.name));
+  QString heading = qt(quoteName(binding->input.name));
   if (binding->source != Binding::Source::Feature) {
     heading += " is fed " + sourceText(*binding) + ".";
   } else {
@@ -198,3 +198,5 @@ void InputsPage::choosePixelRange() {
 }
 
 }  // namespace rs
+
+#include "moc_inputs_page.cpp"

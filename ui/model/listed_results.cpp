@@ -69,3 +69,5 @@ void ListedResults::sumUp() {
 }
 
 }  // namespace rs
+
+#include "moc_listed_results.cpp"

@@ -1,25 +1,25 @@
 #include "ui/model/model_check.h"
 
-#include "core/preflight/preflight.h"
+#include "core/checks/dry_run/preflight.h"
 
 namespace rs {
 
 ModelCheck::ModelCheck(Workspace& workspace, QObject* owner)
-    : QObject(owner), workspace_(workspace), errand_(workspace, this) {
+    : QObject(owner), workspace_(workspace), task_(workspace, this) {
   connect(&workspace.model, &ModelSession::planChanged, this, &ModelCheck::follow);
-  connect(&errand_, &Errand::outdated, this, [this] {
+  connect(&task_, &UserTask::outdated, this, [this] {
     checked_.reset();
     follow();
   });
   connect(&workspace.document, &Document::datasetChanged, this, &ModelCheck::followGrowth);
-  connect(&errand_, &Errand::changed, this, &ModelCheck::followGrowth, Qt::QueuedConnection);
+  connect(&task_, &UserTask::changed, this, &ModelCheck::followGrowth, Qt::QueuedConnection);
 }
 
 void ModelCheck::follow() {
   const ModelSession& session = workspace_.model;
   const auto plan = session.planning() || !session.planProblem().isEmpty() ? nullptr : session.plan();
   if (std::exchange(checked_, plan) == plan && plan) return;
-  errand_.drop();
+  task_.drop();
   inspecting_.cancel();
   // This one is known at once.
   const auto unbatchable = plan ? unbatchableFinding(plan->signature) : std::nullopt;
@@ -37,28 +37,27 @@ void ModelCheck::follow() {
 }
 
 void ModelCheck::followGrowth() {
-  if (outcome_.table.run && !errand_.busy() && begunOn_ != workspace_.document.dataset()) start();
+  if (outcome_.table.run && !task_.busy() && begunOn_ != workspace_.document.dataset()) start();
 }
 
 void ModelCheck::start() {
   begunOn_ = workspace_.document.dataset();
-  errand_.start("Checking the model's inputs", Errand::Needs::Index,
-                [this, plan = checked_](const Material& material) -> Result<Delivery> {
-                  auto run = preflight(*material.dataset, material.dataset->allRecords(), *plan, material.scan);
-                  if (!run) return fail(run);
-                  sortBySeverity(run->findings);
-                  Outcome outcome{.findings = shareFindings(run->findings)};
-                  outcome.table =
-                      SpecTable::contentOf(material.dataset, std::make_shared<const DryRun>(std::move(*run)));
-                  return [this, outcome] {
-                    begunOn_ = outcome.table.dataset;
-                    show(outcome);
-                  };
-                });
+  task_.start("Checking the model's inputs", UserTask::Needs::Index,
+              [this, plan = checked_](const TaskInputs& inputs) -> Result<Delivery> {
+                auto run = preflight(*inputs.dataset, inputs.dataset->allRecords(), *plan, inputs.scan);
+                if (!run) return fail(run);
+                sortBySeverity(run->findings);
+                Outcome outcome{.findings = shareFindings(run->findings)};
+                outcome.table = SpecTable::contentOf(inputs.dataset, std::make_shared<const DryRun>(std::move(*run)));
+                return [this, outcome] {
+                  begunOn_ = outcome.table.dataset;
+                  show(outcome);
+                };
+              });
 }
 
 void ModelCheck::show(Outcome outcome) {
-  FindingBoard& board = workspace_.survey.findings;
+  FindingBoard& board = workspace_.analysis.findings;
   const bool wasPosted = outcome_.table.run != nullptr;
   outcome_ = std::move(outcome);
   if (const auto& run = outcome_.table.run) {
@@ -70,3 +69,5 @@ void ModelCheck::show(Outcome outcome) {
 }
 
 }  // namespace rs
+
+#include "moc_model_check.cpp"

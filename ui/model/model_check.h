@@ -2,7 +2,7 @@
 // UI thread only.
 #pragma once
 
-#include "ui/document/errand.h"
+#include "ui/document/user_task.h"
 #include "ui/widgets/spec_table.h"
 
 namespace rs {
@@ -21,7 +21,7 @@ class ModelCheck : public QObject {
   ModelCheck(Workspace& workspace, QObject* owner);
 
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
-  [[nodiscard]] const Errand& errand() const { return errand_; }
+  [[nodiscard]] const UserTask& task() const { return task_; }
 
  signals:
   void changed();
@@ -36,7 +36,7 @@ class ModelCheck : public QObject {
   std::shared_ptr<const RunPlan> checked_;
   DatasetPtr begunOn_;
   Outcome outcome_;
-  Errand errand_;
+  UserTask task_;
   Job inspecting_{Job::Priority::Background};
 };
 

@@ -59,7 +59,7 @@ ModelControls::ModelControls(Workspace& workspace, QWidget* window)
             askRunQuestion(window_, workspace_.model, question, resume);
           });
   connect(export_.get(), &PredictionExport::told, this, &ModelControls::told);
-  connect(&export_->errand(), &Errand::changed, this, &ModelControls::enableActions);
+  connect(&export_->task(), &UserTask::changed, this, &ModelControls::enableActions);
   connect(&workspace.model, &ModelSession::modelChanged, this, &ModelControls::showModel);
   connect(&workspace.model, &ModelSession::runChanged, this, &ModelControls::enableActions);
   // A filter or an order that is chosen during a run is to see all the results so far.
@@ -148,7 +148,7 @@ void ModelControls::enableActions() {
   const ModelSession& session = workspace_.model;
   const Browsing& browsing = workspace_.browsing;
   const DatasetPtr& dataset = workspace_.document.dataset();
-  const bool idle = session.model() && dataset && !session.running() && !export_->errand().busy();
+  const bool idle = session.model() && dataset && !session.running() && !export_->task().busy();
   const bool indexed = idle && workspace_.document.state() != Document::State::Indexing;
   const std::uint64_t selected = browsing.selectedCount();
   const std::uint64_t listed = browsing.rows().records().size();
@@ -168,3 +168,5 @@ void ModelControls::enableActions() {
 }
 
 }  // namespace rs
+
+#include "moc_model_controls.cpp"

@@ -52,7 +52,7 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
     : workspace_(workspace),
       check_(new ModelCheck(workspace, this)),
       heading_(new ElidedLabel(Qt::ElideMiddle)),
-      verdict_(new Remark("modelVerdict", check_->errand())),
+      verdict_(new Remark("modelVerdict", check_->task())),
       suggest_(makeButton("suggestConstants", "", "", [this] { workspace_.model.setChoices(suggested_); })) {
   heading_->setObjectName("modelHeading");
   QLabel* caution = mutedLabel("A model is code, and runs with your permissions: run only those that you trust.");
@@ -90,7 +90,7 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
   });
   connect(problems_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
     if (finding->feature) workspace_.current.setKey(finding->feature);
-    workspace_.survey.findings.showRecords(finding);
+    workspace_.analysis.findings.showRecords(finding);
   });
 }
 
@@ -159,3 +159,5 @@ void ModelPanel::offerConstants() {
 }
 
 }  // namespace rs
+
+#include "moc_model_panel.cpp"

@@ -13,9 +13,9 @@ namespace rs {
 
 OutputsPage::OutputsPage(Workspace& workspace)
     : workspace_(workspace),
-      errand_(workspace, this),
-      exporting_(workspace, this, Errand::Effect::Writes),
-      remark_(new Remark("outputsRemark", errand_)),
+      task_(workspace, this),
+      exporting_(workspace, this, UserTask::Effect::Writes),
+      remark_(new Remark("outputsRemark", task_)),
       export_(makeButton("exportModel", "Export as a SavedModel…", "export",
                          [this] {
                            saver_->askForPath("Name a new folder for the SavedModel", "saved_model", "",
@@ -42,7 +42,7 @@ OutputsPage::OutputsPage(Workspace& workspace)
   list_->setMaximumHeight(130);
   setFocusProxy(list_);
   remark_->follow(exporting_);
-  connect(&exporting_, &Errand::changed, this, [this] { export_->setEnabled(!exporting_.busy()); });
+  connect(&exporting_, &UserTask::changed, this, [this] { export_->setEnabled(!exporting_.busy()); });
   connect(&workspace.model, &ModelSession::planChanged, this, &OutputsPage::showPlan);
   connect(list_, &QListWidget::itemChanged, this, &OutputsPage::toggle);
   connect(typed_, &QLineEdit::returnPressed, this, &OutputsPage::addTyped);
@@ -57,7 +57,7 @@ void OutputsPage::showPlan() {
   list_->clear();
   code_->setPlainText(plan ? qt(sessionRunCode(*session.model(), plan->signature, session.choices().constants)) : "");
   export_->setVisible(plan && session.model()->kind == Model::Kind::Checkpoint);
-  if (!errand_.busy() && !exporting_.busy()) remark_->say("This Python fetches the ticked outputs.");
+  if (!task_.busy() && !exporting_.busy()) remark_->say("This Python fetches the ticked outputs.");
   if (!plan) return;
   std::vector<Port> ports = session.signature()->outputs;
   const auto has = [](const std::vector<Port>& some, const Port& port) {
@@ -102,28 +102,28 @@ void OutputsPage::addTyped() {
 void OutputsPage::fetch(std::vector<std::string> fetches) {
   RunChoices choices = workspace_.model.choices();
   choices.fetches = std::move(fetches);
-  errand_.start("Following the graph", Errand::Needs::Nothing,
-                [this, choices](const Material& material) mutable -> Result<Delivery> {
-                  const auto signature = material.model->narrowed(choices.signature, choices.fetches);
-                  if (!signature) return fail(signature);
-                  for (auto* chosen : {&choices.features, &choices.constants}) {
-                    std::erase_if(*chosen, [&](const auto& input) {
-                      return std::ranges::count(signature->inputs, input.first, &Port::name) == 0;
-                    });
-                  }
-                  return [this, choices] {
-                    typed_->clear();
-                    remark_->say({});
-                    workspace_.model.setChoices(choices);
-                  };
-                });
+  task_.start("Following the graph", UserTask::Needs::Nothing,
+              [this, choices](const TaskInputs& inputs) mutable -> Result<Delivery> {
+                const auto signature = inputs.model->narrowed(choices.signature, choices.fetches);
+                if (!signature) return fail(signature);
+                for (auto* chosen : {&choices.features, &choices.constants}) {
+                  std::erase_if(*chosen, [&](const auto& input) {
+                    return std::ranges::count(signature->inputs, input.first, &Port::name) == 0;
+                  });
+                }
+                return [this, choices] {
+                  typed_->clear();
+                  remark_->say({});
+                  workspace_.model.setChoices(choices);
+                };
+              });
 }
 
 void OutputsPage::exportTo(const Path& folder) {
   exporting_.start(
-      "Exporting the model", Errand::Needs::Nothing,
-      [this, folder, choices = workspace_.model.choices()](const Material& material) {
-        return exportChosen(*material.model, choices, folder, material.scan.stop).map([&](const Signature& signature) {
+      "Exporting the model", UserTask::Needs::Nothing,
+      [this, folder, choices = workspace_.model.choices()](const TaskInputs& inputs) {
+        return exportChosen(*inputs.model, choices, folder, inputs.scan.stop).map([&](const Signature& signature) {
           const QString told =
               "Wrote " + shown(folder.string()) + qt(", which takes " + portNames(signature.inputs) + ".");
           return Delivery([this, told] { remark_->say(told, icon("tick")); });
@@ -132,3 +132,5 @@ void OutputsPage::exportTo(const Path& folder) {
 }
 
 }  // namespace rs
+
+#include "moc_outputs_page.cpp"

@@ -27,8 +27,8 @@ class OutputsPage : public QWidget {
   void exportTo(const Path& folder);
 
   Workspace& workspace_;
-  Errand errand_;
-  Errand exporting_;
+  UserTask task_;
+  UserTask exporting_;
   QListWidget* list_ = new QListWidget;
   QLineEdit* typed_ = new QLineEdit;
   QPlainTextEdit* code_ = new QPlainTextEdit;

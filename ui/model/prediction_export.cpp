@@ -1,6 +1,6 @@
 #include "ui/model/prediction_export.h"
 
-#include "core/predict/prediction_file.h"
+#include "core/model/run/prediction_file.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -28,9 +28,9 @@ PredictionExport::PredictionExport(Workspace& workspace, QWidget* window)
     : QObject(window),
       workspace_(workspace),
       saver_(workspace.document, window),
-      errand_(workspace, this, Errand::Effect::Writes) {
-  connect(&errand_, &Errand::failed, this, [this](const QString& why) { emit told(Severity::Error, why); });
-  connect(&errand_, &Errand::cancelled, this, [this] { emit told(Severity::Note, "Cancelled. Nothing was written."); });
+      task_(workspace, this, UserTask::Effect::Writes) {
+  connect(&task_, &UserTask::failed, this, [this](const QString& why) { emit told(Severity::Error, why); });
+  connect(&task_, &UserTask::cancelled, this, [this] { emit told(Severity::Note, "Cancelled. Nothing was written."); });
 }
 
 void PredictionExport::ask(RecordSet records) {
@@ -46,14 +46,14 @@ void PredictionExport::ask(RecordSet records) {
 
 void PredictionExport::write(const Path& path, const RecordSet& records) {
   const auto work = [this, path, records,
-                     results = workspace_.model.results()](const Material& material) -> Result<Delivery> {
-    if (!material.plan) return fail("the choices under Model > Inputs must be mended first");
-    auto file = material.plan->ready().and_then([&] { return refuseInput(*material.dataset, path); }).and_then([&] {
-      return PredictionFile::create(path, material.plan->signature.outputs);
+                     results = workspace_.model.results()](const TaskInputs& inputs) -> Result<Delivery> {
+    if (!inputs.plan) return fail("the choices under Model > Inputs must be mended first");
+    auto file = inputs.plan->ready().and_then([&] { return refuseInput(*inputs.dataset, path); }).and_then([&] {
+      return PredictionFile::create(path, inputs.plan->signature.outputs);
     });
     if (!file) return fail(file);
     std::stop_source stop;
-    const std::stop_callback relay(material.scan.stop, [&] { stop.request_stop(); });
+    const std::stop_callback relay(inputs.scan.stop, [&] { stop.request_stop(); });
     Status written;
     std::uint64_t count = 0;
     std::uint64_t rejected = 0;
@@ -62,15 +62,14 @@ void PredictionExport::write(const Path& path, const RecordSet& records) {
       if (!written) stop.request_stop();
       count += batch.size();
       rejected += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
-      material.scan.onProgress(static_cast<double>(count) / static_cast<double>(records.size()));
+      inputs.scan.onProgress(static_cast<double>(count) / static_cast<double>(records.size()));
     };
 
-    const Status ran =
-        results->keepsAllOutputs() && records.without(results->records()).empty()
-            ? replay(*results, records, sink, stop.get_token())
-            : workspace_.model.predictor().run(*material.dataset,
-                                               {.model = *material.model, .records = records, .plan = *material.plan},
-                                               sink, stop.get_token());
+    const Status ran = results->keepsAllOutputs() && records.without(results->records()).empty()
+                           ? replay(*results, records, sink, stop.get_token())
+                           : workspace_.model.predictor().run(
+                                 *inputs.dataset, {.model = *inputs.model, .records = records, .plan = *inputs.plan},
+                                 sink, stop.get_token());
     if (!written) return fail(written);
     if (!ran && stop.stop_requested()) return fail(ran);
     if (!ran) return [this, failure = ModelFailure::ofRun(ran.error())] { workspace_.model.report(failure); };
@@ -79,7 +78,9 @@ void PredictionExport::write(const Path& path, const RecordSet& records) {
                          (rejected > 0 ? qt("; the model rejected " + grouped(rejected)) : "") + ".";
     return [this, text] { emit told(Severity::Note, text); };
   };
-  errand_.start("Writing predictions", Errand::Needs::Nothing, work);
+  task_.start("Writing predictions", UserTask::Needs::Nothing, work);
 }
 
 }  // namespace rs
+
+#include "moc_prediction_export.cpp"

@@ -1,7 +1,7 @@
 // Writes predictions as JSON Lines or CSV, in the background. UI thread only.
 #pragma once
 
-#include "ui/document/errand.h"
+#include "ui/document/user_task.h"
 #include "ui/widgets/saver.h"
 
 namespace rs {
@@ -14,7 +14,7 @@ class PredictionExport : public QObject {
 
   /// Asks for the file. The model runs only if the window does not have the outputs of all these records.
   void ask(RecordSet records);
-  [[nodiscard]] const Errand& errand() const { return errand_; }
+  [[nodiscard]] const UserTask& task() const { return task_; }
 
  signals:
   void told(rs::Severity severity, const QString& text);
@@ -24,7 +24,7 @@ class PredictionExport : public QObject {
 
   Workspace& workspace_;
   Saver saver_;
-  Errand errand_;
+  UserTask task_;
 };
 
 }  // namespace rs

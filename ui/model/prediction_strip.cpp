@@ -36,7 +36,7 @@ PredictionStrip::PredictionStrip(Workspace& workspace)
   setMinimumHeight(130);
   connect(&workspace.model, &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
   connect(&workspace.browsing, &Browsing::currentChanged, this, &PredictionStrip::refresh);
-  connect(&workspace.survey.labels, &Labelling::changed, this, [this] {
+  connect(&workspace.analysis.labels, &Labelling::changed, this, [this] {
     drawn_.reset();
     refresh();
   });
@@ -52,7 +52,7 @@ void PredictionStrip::refresh() {
   const auto record = workspace_.browsing.currentRecord();
   const RecordResult* result = record ? results.find(*record) : nullptr;
   heading_->setText((record ? qt("Record " + grouped(*record)) : "No record is chosen") +
-                    (result != nullptr ? answerHeading(results, *result, workspace_.survey.labels.naming()) : ""));
+                    (result != nullptr ? answerHeading(results, *result, workspace_.analysis.labels.naming()) : ""));
   const auto prediction = result != nullptr ? result->prediction : nullptr;
   if (prediction && !prediction->error) {
     if (std::exchange(drawn_, prediction) != prediction) view_->present({{"Value", prediction}});
@@ -64,7 +64,7 @@ void PredictionStrip::refresh() {
     instead_->setText(
         qt(fmt::format("The window keeps {} of outputs, and has no room for this record's. See them under "
                        "Model > Try.",
-                       roughSize(ModelResults::kMostOutputBytes))));
+                       roughSize(ModelResults::kMaxOutputBytes))));
   } else {
     instead_->setText("Press Run (Ctrl+R) to see its outputs.");
   }
@@ -72,3 +72,5 @@ void PredictionStrip::refresh() {
 }
 
 }  // namespace rs
+
+#include "moc_prediction_strip.cpp"

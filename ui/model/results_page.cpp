@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/evaluate/pixel_trial.h"
+#include "core/model/metrics/pixel_trial.h"
 #include "ui/document/strings.h"
 #include "ui/model/prediction_strip.h"
 #include "ui/widgets/key_box.h"
@@ -18,7 +18,7 @@ std::string scoresText(const Evaluator& evaluator) {
   if (evaluator.scoring().task() == Task::Classes) {
     text = fmt::format("Accuracy {}: {} of {}.", evaluator.accuracyText(), grouped(evaluator.correct()), scored);
     if (evaluator.outsideConfusion() > 0) {
-      text += fmt::format(" The matrix has the first {} classes, and leaves out {}.", grouped(Evaluator::kMostClasses),
+      text += fmt::format(" The matrix has the first {} classes, and leaves out {}.", grouped(Evaluator::kMaxClasses),
                           counted(evaluator.outsideConfusion(), "record"));
     }
   } else {
@@ -56,10 +56,10 @@ QString whyNoScores(const ModelResults& results, const ResultSummary& summary) {
   if (summary.records == 0) return "No results to score.";
   if (summary.rejected.size() == summary.records) return "The model rejected every record.";
   if (!summary.evaluator) return sentence(results.whyUnscored()) + " The outputs are in the table.";
-  if (!results.judging().label)
+  if (!results.scoringChoice().label)
     return "The predictions are in the table and the gallery. To score them, choose the label above.";
   return qt(fmt::format("These records have no {} that can be compared with output {}.",
-                        ticked(*results.judging().label), ticked(results.evaluator()->scoring().output)));
+                        quoteName(*results.scoringChoice().label), quoteName(results.evaluator()->scoring().output)));
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ ResultsPage::ResultsPage(Workspace& workspace)
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
     if (!workspace_.model.running()) refresh();
   });
-  connect(&workspace.survey.labels, &Labelling::changed, this, &ResultsPage::refresh);
+  connect(&workspace.analysis.labels, &Labelling::changed, this, &ResultsPage::refresh);
   connect(&workspace.model, &ModelSession::planChanged, this, &ResultsPage::offerJudging);
   connect(&workspace.document, &Document::keysChanged, this, &ResultsPage::offerJudging);
   connect(scatter_, &Chart::clicked, this,
@@ -125,20 +125,20 @@ void ResultsPage::showEvent(QShowEvent* /*event*/) {
 
 void ResultsPage::offerJudging() {
   if (!isVisible()) return;
-  const Judging judging = workspace_.model.judging();
+  const ScoringChoice scoringChoice = workspace_.model.scoringChoice();
   std::vector<std::string> outputs;
   if (const auto& plan = workspace_.model.plan()) {
     for (const Port& output : plan->signature.outputs) outputs.push_back(output.name);
   }
-  offerKeysIn(*label_, "none", workspace_.document.keys(), judging.label);
-  offerKeysIn(*output_, "automatic", outputs, judging.output);
-  task_->setCurrentIndex(judging.task ? 1 + static_cast<int>(*judging.task) : 0);
+  offerKeysIn(*label_, "none", workspace_.document.keys(), scoringChoice.label);
+  offerKeysIn(*output_, "automatic", outputs, scoringChoice.output);
+  task_->setCurrentIndex(scoringChoice.task ? 1 + static_cast<int>(*scoringChoice.task) : 0);
 }
 
 void ResultsPage::chooseJudging() {
-  Judging judging{keyChosenIn(*label_), keyChosenIn(*output_).value_or("")};
-  if (task_->currentIndex() > 0) judging.task = static_cast<Task>(task_->currentIndex() - 1);
-  workspace_.model.setJudging(std::move(judging));
+  ScoringChoice scoringChoice{keyChosenIn(*label_), keyChosenIn(*output_).value_or("")};
+  if (task_->currentIndex() > 0) scoringChoice.task = static_cast<Task>(task_->currentIndex() - 1);
+  workspace_.model.setScoringChoice(std::move(scoringChoice));
 }
 
 void ResultsPage::refresh() {
@@ -149,7 +149,7 @@ void ResultsPage::refresh() {
   const Evaluator* evaluator = summary && summary->evaluator ? &*summary->evaluator : nullptr;
   const bool scored = evaluator != nullptr && evaluator->scored() > 0;
   const bool drawn = scored && evaluator->scoring().form != Scoring::Form::MultiLabel;
-  output_->setItemText(0, results && results->evaluator() != nullptr && results->judging().output.empty()
+  output_->setItemText(0, results && results->evaluator() != nullptr && results->scoringChoice().output.empty()
                               ? shown(results->evaluator()->scoring().output, 80) + " (automatic)"
                               : "automatic");
   for (const auto& [button, records, word] :
@@ -188,7 +188,7 @@ void ResultsPage::showScatter(const Evaluator& evaluator) {
     series.y.push_back(point.predicted);
   }
   scatter_->showPoints({std::move(series)});
-  scatter_->setAxisTitles(shown(workspace_.model.judging().label.value_or(""), 60), "predicted");
+  scatter_->setAxisTitles(shown(workspace_.model.scoringChoice().label.value_or(""), 60), "predicted");
   pages_->setCurrentWidget(scatter_);
 }
 
@@ -213,3 +213,5 @@ void ResultsPage::listWorst() {
 }
 
 }  // namespace rs
+
+#include "moc_results_page.cpp"

@@ -3,7 +3,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "core/evaluate/pixel_trial.h"
+#include "core/model/metrics/pixel_trial.h"
 #include "ui/document/strings.h"
 
 namespace rs {

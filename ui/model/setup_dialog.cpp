@@ -59,3 +59,5 @@ void SetupDialog::finish(bool succeeded) {
 }
 
 }  // namespace rs
+
+#include "moc_setup_dialog.cpp"

@@ -67,3 +67,5 @@ void SignaturePage::showModel() {
 }
 
 }  // namespace rs
+
+#include "moc_signature_page.cpp"

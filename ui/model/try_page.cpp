@@ -2,7 +2,7 @@
 
 #include <QShortcut>
 
-#include "core/feed/edited_record.h"
+#include "core/model/feed/edited_record.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/key_box.h"
@@ -12,7 +12,7 @@
 namespace rs {
 namespace {
 
-constexpr std::size_t kLargestEdited = 32 << 10;
+constexpr std::size_t kMaxEditedSize = 32 << 10;
 
 std::set<std::string> keysFedBy(const RunPlan& plan) {
   std::set<std::string> keys;
@@ -33,8 +33,8 @@ FeatureType parsedType(const RunPlan& plan, const std::string& key) {
 Result<std::string> textToEdit(const LoadedRecord& record, const std::string& key) {
   const Feature* feature = record.example.find(key);
   if (feature == nullptr) return std::string();
-  if (feature->span.size() > kLargestEdited)
-    return fail("a feature of more than {} cannot be edited here", roughSize(kLargestEdited));
+  if (feature->span.size() > kMaxEditedSize)
+    return fail("a feature of more than {} cannot be edited here", roughSize(kMaxEditedSize));
   return editableText(*feature).map_error(
       [](const Error& error) { return Error{error.message + ", and only numbers and text can be edited"}; });
 }
@@ -50,8 +50,8 @@ TryPage::TryPage(Workspace& workspace)
                        })),
       run_(makeButton("runTry", "Try it", "play", [this] { workspace_.model.whenSettled([this] { run(); }); })),
       view_(new AnswerView(workspace, "triedOutputs", true)),
-      errand_(workspace, this),
-      remark_(new Remark("tryRemark", errand_)) {
+      task_(workspace, this),
+      remark_(new Remark("tryRemark", task_)) {
   subject_->setObjectName("trySubject");
   subject_->setAccessibleName("What to try");
   subject_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -104,7 +104,7 @@ void TryPage::followRecord() {
 }
 
 void TryPage::forgetAnswers() {
-  errand_.drop();
+  task_.drop();
   remark_->say({});
   pages_->setCurrentIndex(0);
 }
@@ -145,21 +145,21 @@ void TryPage::showSubject() {
 
 void TryPage::run() {
   forgetAnswers();
-  errand_.start("Running the model", Errand::Needs::Nothing,
-                [this, record = key() ? record_ : nullptr, edits = edits_, text = typed_.toStdString(),
-                 choices = workspace_.model.choices()](const Material& material) {
-                  return record ? runEdited(material, *record, edits) : runText(material, choices, text);
-                });
+  task_.start("Running the model", UserTask::Needs::Nothing,
+              [this, record = key() ? record_ : nullptr, edits = edits_, text = typed_.toStdString(),
+               choices = workspace_.model.choices()](const TaskInputs& inputs) {
+                return record ? runEdited(inputs, *record, edits) : runText(inputs, choices, text);
+              });
 }
 
-Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title) {
+Result<Answer> TryPage::answerTo(const TaskInputs& inputs, const RunPlan& plan, Bytes payload, const QString& title) {
   if (const Status ready = plan.ready(); !ready) {
     const bool suggested = std::ranges::any_of(
         plan.bindings, [](const Binding& binding) { return binding.suggestedConstant().has_value(); });
     return fail("{}. {} its value under Inputs", ready.error().message,
                 suggested ? "Press Feed above, or choose" : "Choose");
   }
-  auto prediction = workspace_.model.predictor().runOne(*material.model, plan, payload, material.scan.stop);
+  auto prediction = workspace_.model.predictor().runOne(*inputs.model, plan, payload, inputs.scan.stop);
   if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
   const ModelFailure failure = ModelFailure::ofRun(prediction.error());
   if (failure.remedy == Remedy::None) return fail(prediction);
@@ -167,33 +167,33 @@ Result<Answer> TryPage::answerTo(const Material& material, const RunPlan& plan, 
   return fail("the model could not be run");
 }
 
-Result<Delivery> TryPage::runText(const Material& material, const RunChoices& choices, const std::string& text) {
-  const auto planned = planTextRun(*material.model, choices, text);
+Result<Delivery> TryPage::runText(const TaskInputs& inputs, const RunChoices& choices, const std::string& text) {
+  const auto planned = planTextRun(*inputs.model, choices, text);
   if (!planned) return fail(planned);
   const Example example(planned->payload);
   const bool cut = std::ranges::any_of(planned->plan.bindings, [&](const Binding& binding) {
     return binding.source == Binding::Source::Feature &&
            feedOf(binding, example, planned->plan.readings).value_or(Fed()).cut;
   });
-  return answerTo(material, planned->plan, planned->payload, "Typed text").map([&](const Answer& answer) {
+  return answerTo(inputs, planned->plan, planned->payload, "Typed text").map([&](const Answer& answer) {
     return showing({answer}, cut ? "The text is longer than the input, so its end was left out." : "");
   });
 }
 
-Result<Delivery> TryPage::runEdited(const Material& material, const LoadedRecord& record, const Edits& edits) {
-  if (!material.plan) return fail("the choices under Inputs must be mended first");
+Result<Delivery> TryPage::runEdited(const TaskInputs& inputs, const LoadedRecord& record, const Edits& edits) {
+  if (!inputs.plan) return fail("the choices under Inputs must be mended first");
   std::string copy(record.payload);
   std::vector<Port> changed;
   for (const auto& [key, typed] : edits) {
-    auto next = withTypedValues(copy, key, typed, parsedType(*material.plan, key));
+    auto next = withTypedValues(copy, key, typed, parsedType(*inputs.plan, key));
     if (!next) return fail(next);
     copy = std::move(*next);
     changed.push_back({key});
   }
-  const auto stored = answerTo(material, *material.plan, record.payload, "As stored");
+  const auto stored = answerTo(inputs, *inputs.plan, record.payload, "As stored");
   if (!stored) return fail(stored);
   if (edits.empty()) return showing({*stored}, "Nothing is edited yet.");
-  return answerTo(material, *material.plan, copy, "Edited").map([&](const Answer& answer) {
+  return answerTo(inputs, *inputs.plan, copy, "Edited").map([&](const Answer& answer) {
     return showing({*stored, answer}, qt("The copy has your " + portNames(changed) + "."));
   });
 }
@@ -211,3 +211,5 @@ Delivery TryPage::showing(std::vector<Answer> answers, const QString& remark) {
 }
 
 }  // namespace rs
+
+#include "moc_try_page.cpp"

@@ -32,9 +32,9 @@ class TryPage : public QWidget {
   /// Nothing for typed text.
   [[nodiscard]] std::optional<std::string> key() const;
   void run();
-  Result<Delivery> runText(const Material& material, const RunChoices& choices, const std::string& text);
-  Result<Delivery> runEdited(const Material& material, const LoadedRecord& record, const Edits& edits);
-  Result<Answer> answerTo(const Material& material, const RunPlan& plan, Bytes payload, const QString& title);
+  Result<Delivery> runText(const TaskInputs& inputs, const RunChoices& choices, const std::string& text);
+  Result<Delivery> runEdited(const TaskInputs& inputs, const LoadedRecord& record, const Edits& edits);
+  Result<Answer> answerTo(const TaskInputs& inputs, const RunPlan& plan, Bytes payload, const QString& title);
   Delivery showing(std::vector<Answer> answers, const QString& remark);
 
   Workspace& workspace_;
@@ -47,7 +47,7 @@ class TryPage : public QWidget {
   QPushButton* run_;
   QStackedWidget* pages_ = new QStackedWidget;
   AnswerView* view_;
-  Errand errand_;
+  UserTask task_;
   Remark* remark_;
 };
 

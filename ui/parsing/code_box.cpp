@@ -11,7 +11,7 @@
 namespace rs {
 namespace {
 
-constexpr qsizetype kLongestShown = 30'000;
+constexpr qsizetype kMaxShownLength = 30'000;
 
 class PythonColours : public QSyntaxHighlighter {
  public:
@@ -52,11 +52,11 @@ CodeBox::CodeBox(const char* name, const QString& title, const QString& invitati
 
 void CodeBox::setContent(const QString& text) {
   const QString size = qt(counted(text.size(), "character"));
-  if (text.size() <= kLongestShown) {
+  if (text.size() <= kMaxShownLength) {
     setPlainText(text);
     unshown_.clear();
   } else if (isReadOnly()) {
-    setPlainText(text.left(kLongestShown) + "\n\n# This is the start of " + size + ". Copy and Save give them all.");
+    setPlainText(text.left(kMaxShownLength) + "\n\n# This is the start of " + size + ". Copy and Save give them all.");
     unshown_ = text;
   } else {
     clear();
@@ -108,7 +108,7 @@ void CodeBox::insertFromMimeData(const QMimeData* source) {
   const QString text = source->text();
   const QTextCursor cursor = textCursor();
   const bool replacesAll = cursor.selectionEnd() - cursor.selectionStart() == document()->characterCount() - 1;
-  if (text.size() <= kLongestShown) {
+  if (text.size() <= kMaxShownLength) {
     insertPlainText(text);
     ensureCursorVisible();
   } else {
@@ -118,3 +118,5 @@ void CodeBox::insertFromMimeData(const QMimeData* source) {
 }
 
 }  // namespace rs
+
+#include "moc_code_box.cpp"

@@ -3,8 +3,8 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "core/spec/python_writer.h"
-#include "core/spec/spec_reader.h"
+#include "core/spec/read/spec_reader.h"
+#include "core/spec/write/python_writer.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/saver.h"
@@ -13,9 +13,9 @@
 namespace rs {
 
 CodeTool::CodeTool(Workspace& workspace)
-    : errand_(workspace, this),
+    : task_(workspace, this),
       text_(new CodeBox("parsingCode", "Parsing code", "The code that reads this dataset will be shown here.")),
-      remark_(new Remark("codeRemark", errand_)) {
+      remark_(new Remark("codeRemark", task_)) {
   text_->setReadOnly(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   text_->colourAsPython();
@@ -37,34 +37,35 @@ CodeTool::CodeTool(Workspace& workspace)
   setFocusProxy(text_);
 
   connect(form_, &QComboBox::currentIndexChanged, this, &CodeTool::showWritten);
-  connect(&errand_, &Errand::failed, this, [this](const QString& why) {
+  connect(&task_, &UserTask::failed, this, [this](const QString& why) {
     if (std::exchange(copyAsked_, false)) emit told(Severity::Error, "No code was copied. " + why);
   });
-  connect(&errand_, &Errand::cancelled, this, [this] { copyAsked_ = false; });
+  connect(&task_, &UserTask::cancelled, this, [this] { copyAsked_ = false; });
   const Document& document = workspace.document;
   connect(&document, &Document::reset, this, [this] {
     copyAsked_ = false;
-    errand_.drop();
+    task_.drop();
     written_.reset();
     showWritten();
   });
   // Queued, so that the survey has started again and can be waited for.
   connect(&document, &Document::readingsChanged, this, &CodeTool::invalidate, Qt::QueuedConnection);
-  connect(&workspace.survey, &SurveySession::changed, this, [this, &workspace] {
-    if (written_ && workspace.survey.state() == SurveySession::State::Running && workspace.survey.part().isWhole())
+  connect(&workspace.analysis, &AnalysisSession::changed, this, [this, &workspace] {
+    if (written_ && workspace.analysis.state() == AnalysisSession::State::Running &&
+        workspace.analysis.part().isWhole())
       invalidate();
   });
   showWritten();
 }
 
 void CodeTool::showEvent(QShowEvent* /*event*/) {
-  if (!written_ && !errand_.busy()) write();
+  if (!written_ && !task_.busy()) write();
 }
 
 void CodeTool::invalidate() {
   written_.reset();
   showWritten();
-  isVisible() || copyAsked_ ? write() : errand_.drop();
+  isVisible() || copyAsked_ ? write() : task_.drop();
 }
 
 void CodeTool::copyPython() {
@@ -78,24 +79,24 @@ void CodeTool::deliverCopy() {
   emit told(Severity::Note, "The Python that reads this dataset is on the clipboard. " + written_->remark);
 }
 
-Result<CodeTool::Written> CodeTool::writeFor(const Material& material) {
-  const auto survey = material.survey();
-  if (!survey) return fail(survey);
-  const Profile& profile = *survey->profile;
+Result<CodeTool::Written> CodeTool::writeFor(const TaskInputs& inputs) {
+  const auto analysis = inputs.analysis();
+  if (!analysis) return fail(analysis);
+  const Profile& profile = *analysis->profile;
   if (profile.features.empty()) return fail("these records have no features: they are empty, or are not Examples");
-  const InferredSpec inferred = inferSpec(*material.dataset, profile, survey->findings, material.readings);
+  const InferredSpec inferred = inferSpec(*inputs.dataset, profile, analysis->findings, inputs.readings);
   std::string remark = profile.featuresLeftOut
-                           ? fmt::format("It has only the first {} keys.", grouped(Profile::kMostFeatures))
+                           ? fmt::format("It has only the first {} keys.", grouped(Profile::kMaxFeatures))
                            : fmt::format("It has {}, and follows your “Decode as” choices.",
                                          counted(inferred.spec.features.size(), "feature"));
   if (inferred.strangers + inferred.withheld.size() + inferred.unparsable.size() > 0)
     remark += " Some records differ from the rest; see its comments.";
-  return Written{{qt(parserModule(*material.dataset, inferred)), qt(schemaOf(inferred.spec))}, qt(remark)};
+  return Written{{qt(parserModule(*inputs.dataset, inferred)), qt(schemaOf(inferred.spec))}, qt(remark)};
 }
 
 void CodeTool::write() {
-  errand_.start("Writing the parser", Errand::Needs::Survey, [this](const Material& material) {
-    return writeFor(material).map([this](const Written& written) -> Delivery {
+  task_.start("Writing the parser", UserTask::Needs::Analysis, [this](const TaskInputs& inputs) {
+    return writeFor(inputs).map([this](const Written& written) -> Delivery {
       return [this, written] {
         written_ = written;
         showWritten();
@@ -113,3 +114,5 @@ void CodeTool::showWritten() {
 }
 
 }  // namespace rs
+
+#include "moc_code_tool.cpp"

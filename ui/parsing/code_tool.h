@@ -32,13 +32,13 @@ class CodeTool : public QWidget {
     QString remark;
   };
 
-  static Result<Written> writeFor(const Material& material);
+  static Result<Written> writeFor(const TaskInputs& inputs);
   void write();
   void invalidate();
   void showWritten();
   void deliverCopy();
 
-  Errand errand_;
+  UserTask task_;
   QComboBox* form_ = new QComboBox;
   CodeBox* text_;
   Remark* remark_;

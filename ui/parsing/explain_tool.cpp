@@ -1,6 +1,6 @@
 #include "ui/parsing/explain_tool.h"
 
-#include "core/explain/explain.h"
+#include "core/checks/explain/explain.h"
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
@@ -10,10 +10,10 @@ namespace rs {
 namespace {
 
 /// All that an explanation may draw on, besides the dataset.
-ExplainOptions explainOptionsOf(const Material& material) {
-  ExplainOptions options{.scan = material.scan, .readings = material.readings, .model = material.model};
-  if (material.plan) options.plan = *material.plan;
-  if (material.surveyed) options.survey = *material.survey();
+ExplainOptions explainOptionsOf(const TaskInputs& inputs) {
+  ExplainOptions options{.scan = inputs.scan, .readings = inputs.readings, .model = inputs.model};
+  if (inputs.plan) options.plan = *inputs.plan;
+  if (inputs.analyzed) options.analysis = *inputs.analysis();
   return options;
 }
 
@@ -21,9 +21,9 @@ ExplainOptions explainOptionsOf(const Material& material) {
 
 ExplainTool::ExplainTool(Workspace& workspace)
     : workspace_(workspace),
-      errand_(workspace, this),
+      task_(workspace, this),
       text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")),
-      verdict_(new Remark("errorVerdict", errand_)) {
+      verdict_(new Remark("errorVerdict", task_)) {
   text_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
   view_->setObjectName("causes");
   QPushButton* run = makeButton("runExplain", "Explain", "search", [this] { explain(); });
@@ -43,7 +43,7 @@ ExplainTool::ExplainTool(Workspace& workspace)
 
   connect(text_, &CodeBox::submitted, this, &ExplainTool::explain);
   connect(text_, &CodeBox::fileDropped, this, &ExplainTool::explainFile);
-  connect(&errand_, &Errand::outdated, this, &ExplainTool::forget);
+  connect(&task_, &UserTask::outdated, this, &ExplainTool::forget);
   connect(view_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
     if (finding->feature) workspace_.current.setKey(finding->feature);
     if (namesRecords(*finding)) listRecordsOf(finding, causes_, workspace_.document, workspace_.browsing);
@@ -52,7 +52,7 @@ ExplainTool::ExplainTool(Workspace& workspace)
 }
 
 void ExplainTool::forget() {
-  errand_.drop();
+  task_.drop();
   causes_ = {};
   verdict_->say({});
   view_->setFindings({}, {},
@@ -63,7 +63,7 @@ void ExplainTool::forget() {
 void ExplainTool::explainFile(const QString& path) {
   forget();
   reading_.start([this, file = localPath(path)](const Job::Context& job) {
-    job.post([this, text = readTextFile(file, kLongestError).map(qt)] {
+    job.post([this, text = readTextFile(file, kMaxErrorLength).map(qt)] {
       if (!text) return verdict_->say(sentence(text.error().message), severityIcon(Severity::Error));
       text_->setContent(*text);
       explain();
@@ -74,14 +74,14 @@ void ExplainTool::explainFile(const QString& path) {
 void ExplainTool::explain() {
   forget();
   if (text_->content().isEmpty()) return verdict_->say("Paste an error first.");
-  errand_.start("Looking for the cause", Errand::Needs::Survey,
-                [this, text = text_->content()](const Material& material) -> Result<Delivery> {
-                  auto explanation = explainError(*material.dataset, text.toStdString(), explainOptionsOf(material));
-                  if (!explanation) return fail(explanation);
-                  if (material.scan.stop.stop_requested()) return fail("stopped");
-                  return [this, causes = FindingSet{material.dataset, shareFindings(std::move(explanation->findings))},
-                          conclusion = shownLines(explanation->conclusion)] { showCauses(causes, conclusion); };
-                });
+  task_.start("Looking for the cause", UserTask::Needs::Analysis,
+              [this, text = text_->content()](const TaskInputs& inputs) -> Result<Delivery> {
+                auto explanation = explainError(*inputs.dataset, text.toStdString(), explainOptionsOf(inputs));
+                if (!explanation) return fail(explanation);
+                if (inputs.scan.stop.stop_requested()) return fail("stopped");
+                return [this, causes = FindingSet{inputs.dataset, shareFindings(std::move(explanation->findings))},
+                        conclusion = shownLines(explanation->conclusion)] { showCauses(causes, conclusion); };
+              });
 }
 
 void ExplainTool::showCauses(FindingSet causes, const QString& conclusion) {
@@ -95,3 +95,5 @@ void ExplainTool::showCauses(FindingSet causes, const QString& conclusion) {
 }
 
 }  // namespace rs
+
+#include "moc_explain_tool.cpp"

@@ -20,7 +20,7 @@ class ExplainTool : public QWidget {
   void forget();
 
   Workspace& workspace_;
-  Errand errand_;
+  UserTask task_;
   CodeBox* text_;
   Remark* verdict_;
   FindingsView* view_ = new FindingsView;

@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include "core/spec/spec_reader.h"
+#include "core/spec/read/spec_reader.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
@@ -18,10 +18,10 @@ constexpr const char* kSpecSet = "spec";
 
 SpecTool::SpecTool(Workspace& workspace)
     : workspace_(workspace),
-      errand_(workspace, this),
+      task_(workspace, this),
       text_(
           new CodeBox("specText", "Parse spec", "Paste the Python that holds your feature dict, or drop a file here.")),
-      verdict_(new Remark("specVerdict", errand_)),
+      verdict_(new Remark("specVerdict", task_)),
       table_(new SpecTable(workspace)),
       useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })),
       clear_(makeButton("clearSpec", "Clear", "", [this] {
@@ -56,10 +56,10 @@ SpecTool::SpecTool(Workspace& workspace)
   connect(text_, &CodeBox::fileDropped, this, [this](const QString& path) { open(localPath(path)); });
   connect(findingsView_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
     if (finding->feature) workspace_.current.setKey(finding->feature);
-    workspace_.survey.findings.showRecords(finding);
+    workspace_.analysis.findings.showRecords(finding);
   });
-  connect(&errand_, &Errand::failed, this, &SpecTool::showFailure);
-  connect(&errand_, &Errand::outdated, this, &SpecTool::forget);
+  connect(&task_, &UserTask::failed, this, &SpecTool::showFailure);
+  connect(&task_, &UserTask::outdated, this, &SpecTool::forget);
   connect(&workspace.document, &Document::datasetChanged, this, &SpecTool::showVerdict);
   connect(&workspace.document, &Document::stateChanged, this, &SpecTool::lookBeside);
 }
@@ -88,7 +88,7 @@ void SpecTool::askForFile() {
 void SpecTool::open(const Path& path) {
   forget();
   reading_.start([this, path](const Job::Context& job) {
-    job.post([this, text = readTextFile(path, kLargestSpec).map(qt)] {
+    job.post([this, text = readTextFile(path, kMaxSpecSize).map(qt)] {
       if (text) {
         text_->setContent(*text);
         tryContent();
@@ -102,10 +102,10 @@ void SpecTool::open(const Path& path) {
 }
 
 void SpecTool::forget() {
-  errand_.drop();
+  task_.drop();
   fromFile_ = false;
-  workspace_.survey.findings.withdraw(kSpecSet);
-  workspace_.survey.deferTo(nullptr);
+  workspace_.analysis.findings.withdraw(kSpecSet);
+  workspace_.analysis.deferTo(nullptr);
   pages_->setCurrentIndex(0);
   tried_ = {};
   table_->setContent({});
@@ -116,27 +116,27 @@ void SpecTool::forget() {
 void SpecTool::tryContent() {
   forget();
   if (text_->content().isEmpty()) return verdict_->say("Paste a spec, or open one.");
-  errand_.start(
-      "Trying the spec", Errand::Needs::Index,
-      [this, text = text_->content()](const Material& material) -> Result<Delivery> {
-        const auto spec = parseSpec(text.toStdString());
-        if (!spec) return fail("the spec cannot be read: {}", spec.error().message);
-        auto run = dryRun(*material.dataset, material.dataset->allRecords(), *spec, {material.scan});
-        if (!run) return fail(run);
-        sortBySeverity(run->findings);
-        const FindingList findings = shareFindings(run->findings);
-        return [this, findings,
-                content = SpecTable::contentOf(material.dataset, std::make_shared<const DryRun>(std::move(*run)))] {
-          showRun(content, findings);
-        };
-      });
+  task_.start("Trying the spec", UserTask::Needs::Index,
+              [this, text = text_->content()](const TaskInputs& inputs) -> Result<Delivery> {
+                const auto spec = parseSpec(text.toStdString());
+                if (!spec) return fail("the spec cannot be read: {}", spec.error().message);
+                auto run = dryRun(*inputs.dataset, inputs.dataset->allRecords(), *spec, {inputs.scan});
+                if (!run) return fail(run);
+                sortBySeverity(run->findings);
+                const FindingList findings = shareFindings(run->findings);
+                return
+                    [this, findings,
+                     content = SpecTable::contentOf(inputs.dataset, std::make_shared<const DryRun>(std::move(*run)))] {
+                      showRun(content, findings);
+                    };
+              });
 }
 
 void SpecTool::showRun(const SpecTable::Content& content, const FindingList& findings) {
   const DryRun& run = *content.run;
-  workspace_.survey.findings.post(kSpecSet,
-                                  {.dataset = content.dataset, .findings = findings, .complete = run.complete});
-  workspace_.survey.deferTo({content.run, &run.spec});
+  workspace_.analysis.findings.post(kSpecSet,
+                                    {.dataset = content.dataset, .findings = findings, .complete = run.complete});
+  workspace_.analysis.deferTo({content.run, &run.spec});
   tried_ = content;
   showVerdict();
   table_->setContent(content);
@@ -162,3 +162,5 @@ void SpecTool::showFailure(const QString& why) {
 }
 
 }  // namespace rs
+
+#include "moc_spec_tool.cpp"

@@ -36,7 +36,7 @@ class SpecTool : public QWidget {
   void forget();
 
   Workspace& workspace_;
-  Errand errand_;
+  UserTask task_;
   CodeBox* text_;
   Remark* verdict_;
   SpecTable* table_;

@@ -42,9 +42,9 @@ Presentation::Presentation(Workspace& workspace, QWidget* parent) : QWidget(pare
 }
 
 void Presentation::load() {
-  constexpr int kLargestSide = 2048;
-  labelKey_ = workspace_.model.judging().label.value_or(likelyCaption(workspace_.document.keys()).value_or(""));
-  ThumbnailOptions options{.side = kLargestSide, .naming = workspace_.survey.labels.naming()};
+  constexpr int kMaxSide = 2048;
+  labelKey_ = workspace_.model.scoringChoice().label.value_or(likelyCaption(workspace_.document.keys()).value_or(""));
+  ThumbnailOptions options{.side = kMaxSide, .naming = workspace_.analysis.labels.naming()};
   if (!labelKey_.empty()) options.captionKey = labelKey_;
   if (!workspace_.document.pictureKeys().empty()) options.usualKey = workspace_.document.pictureKeys().front();
   loading_.start([this, options, record = workspace_.current.record()](const Job::Context& context) {
@@ -70,7 +70,7 @@ const RecordResult* Presentation::result() const {
 QStringList Presentation::lines() const {
   QString prediction = failure_;
   if (const RecordResult* made = result()) {
-    const Cell cell = predictedCell(*workspace_.model.results(), *made, workspace_.survey.labels.naming());
+    const Cell cell = predictedCell(*workspace_.model.results(), *made, workspace_.analysis.labels.naming());
     prediction = made->rejected ? "Rejected: " + cell.problem : cell.text;
     if (!made->rejected && !prediction.isEmpty()) prediction.prepend("Predicted ");
     if (made->confidence) prediction += qt("  ·  score " + scoreText(*made->confidence));
@@ -81,7 +81,7 @@ QStringList Presentation::lines() const {
   QString about = record_ ? qt("Record " + grouped(*record_)) : "No record";
   if (!record_) return {prediction, about};
   // Before the label, which may be too long for the line.
-  if (const FindingMark mark = workspace_.survey.findings.marks().ofRecord(*record_)) {
+  if (const FindingMark mark = workspace_.analysis.findings.marks().ofRecord(*record_)) {
     const Finding& worst = *mark.findings.front();
     const std::optional<std::string> feature = worst.featureIn(*record_);
     about += "  ·  ⚠ " + qt(worst.rule) + (feature ? " in " + shown(*feature, 60) : "");
@@ -107,10 +107,10 @@ void Presentation::keyPressEvent(QKeyEvent* event) {
 }
 
 void Presentation::paintValues(QPainter& painter, const QRect& stage) const {
-  constexpr int kMostRows = 14;
-  constexpr int kMostColumns = 3;
-  const auto count = static_cast<int>(std::min<std::size_t>(values_.size(), std::size_t{kMostRows} * kMostColumns));
-  const int columns = (count + kMostRows - 1) / kMostRows;
+  constexpr int kMaxRows = 14;
+  constexpr int kMaxColumns = 3;
+  const auto count = static_cast<int>(std::min<std::size_t>(values_.size(), std::size_t{kMaxRows} * kMaxColumns));
+  const int columns = (count + kMaxRows - 1) / kMaxRows;
   const int rows = (count + columns - 1) / columns;
   const QSize cell(stage.width() / columns, stage.height() / std::max(rows, 9));
   QFont large = font();

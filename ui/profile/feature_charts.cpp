@@ -69,8 +69,8 @@ FeatureCharts::FeatureCharts(Workspace& workspace) : workspace_(workspace), cave
 
 void FeatureCharts::setFeature(const Profile& profile, std::shared_ptr<const FeatureProfile> feature) {
   feature_ = std::move(feature);
-  naming_ = workspace_.survey.labels.naming();
-  histograms_ = histogramsOf(*workspace_.survey.outcome().found.dataset, profile, *feature_);
+  naming_ = workspace_.analysis.labels.naming();
+  histograms_ = histogramsOf(*workspace_.analysis.outcome().found.dataset, profile, *feature_);
   QStringList titles;
   for (const Histogram& each : histograms_) titles << qt(each.title);
   if (!feature_->values.top.empty() && (!holdsBinaryForms(*feature_) || feature_->numbers.finite > 0)) titles << "Top";
@@ -130,12 +130,12 @@ QString FeatureCharts::describeBar(int series, int index) const {
 void FeatureCharts::showRecordsOfBar(int series, int index) {
   const HistogramBar bar = histogram().bars[index];
   if (!bar.records) {
-    if (!bar.filter.empty()) workspace_.survey.showMatches(bar.filter);
+    if (!bar.filter.empty()) workspace_.analysis.showMatches(bar.filter);
     return;
   }
   const std::string missing = filterCall("missing", feature_->key);
   const std::string filter = series == kAbsentSeries ? missing : bar.count < bar.whole ? "not " + missing : "";
-  workspace_.survey.showMatches(filter, {qt(bar.label), {}, std::make_shared<RecordSet>(*bar.records)});
+  workspace_.analysis.showMatches(filter, {qt(bar.label), {}, std::make_shared<RecordSet>(*bar.records)});
 }
 
 void FeatureCharts::showTopValues() {
@@ -157,7 +157,9 @@ void FeatureCharts::showTopValues() {
 void FeatureCharts::showRecordsOfValue(int row) {
   const std::string filter = valueFilter(feature_->key, feature_->values.top[row].value);
   if (filter.empty()) return caveat_->setText("This value is too long for a filter.");
-  workspace_.survey.showMatches(filter);
+  workspace_.analysis.showMatches(filter);
 }
 
 }  // namespace rs
+
+#include "moc_feature_charts.cpp"

@@ -36,7 +36,7 @@ FeatureDetails::FeatureDetails(Workspace& workspace) : sentence_(plainLabel()), 
   addWidget(scrolling(page));
 
   connect(links_, &QLabel::linkActivated, this, [this, &workspace](const QString& link) {
-    workspace.survey.findings.showRecords(FindingPtr(findings_.findings.at(link.toInt())));
+    workspace.analysis.findings.showRecords(FindingPtr(findings_.findings.at(link.toInt())));
   });
 }
 
@@ -86,3 +86,5 @@ void FeatureDetails::showFigures(const Profile& profile, const FeatureProfile& f
 }
 
 }  // namespace rs
+
+#include "moc_feature_details.cpp"

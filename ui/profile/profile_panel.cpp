@@ -9,8 +9,8 @@
 #include "ui/profile/feature_details.h"
 #include "ui/profile/profile_table.h"
 #include "ui/widgets/actions.h"
+#include "ui/widgets/analysis_bar.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/survey_bar.h"
 
 namespace rs {
 
@@ -33,7 +33,7 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
   auto* column = new QVBoxLayout(left);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(new SurveyBar(workspace, search_));
+  column->addWidget(new AnalysisBar(workspace, search_));
   column->addWidget(table_, 1);
   auto* splitter = new QSplitter;
   splitter->addWidget(left);
@@ -55,7 +55,7 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
     showChosen();
   });
   // The board changes with every outcome of the survey.
-  connect(&workspace.survey.findings, &FindingBoard::changed, this, &ProfilePanel::refresh);
+  connect(&workspace.analysis.findings, &FindingBoard::changed, this, &ProfilePanel::refresh);
   connect(&workspace.document, &Document::reset, this, [this] {
     model_.setProfile(nullptr, {});
     search_->clear();
@@ -73,8 +73,8 @@ void ProfilePanel::changeEvent(QEvent* event) {
 
 void ProfilePanel::refresh() {
   if (!isVisible() || !workspace_.document.dataset()) return;
-  const ProfilePtr& profile = workspace_.survey.outcome().profile;
-  model_.setProfile(profile, workspace_.survey.findings.all());
+  const ProfilePtr& profile = workspace_.analysis.outcome().profile;
+  model_.setProfile(profile, workspace_.analysis.findings.all());
   table_->fitColumns();
   search_->setPlaceholderText(profile ? qt("Search " + counted(profile->features.size(), "feature")) : "Search");
 }
@@ -107,3 +107,5 @@ void ProfilePanel::showChosen() {
 }
 
 }  // namespace rs
+
+#include "moc_profile_panel.cpp"

@@ -89,17 +89,17 @@ int ProfileTable::wantedWidth(int column) const {
 void ProfileTable::fitColumns() {
   using enum ProfileModel::Column;
   constexpr int kNarrowest = 80;
-  int room = viewport()->width();
+  int capacity = viewport()->width();
   const auto give = [&](int column, int width) {
     setColumnWidth(column, width);
-    room -= width;
+    capacity -= width;
   };
-  give(kHistogram, std::clamp(room / 7, kNarrowest, 200));
+  give(kHistogram, std::clamp(capacity / 7, kNarrowest, 200));
   for (const int column : {kPresent, kEmpty, kDistinct}) give(column, wantedWidth(column));
-  give(kType, std::min(wantedWidth(kType), std::max(kNarrowest, room * 3 / 10)));
-  const int forKey = std::max({kNarrowest, room * 11 / 20, room - wantedWidth(kContent)});
-  give(kKey, std::min(std::max(wantedWidth(kKey), room / 3), forKey));
-  give(kContent, std::max(kNarrowest, room));
+  give(kType, std::min(wantedWidth(kType), std::max(kNarrowest, capacity * 3 / 10)));
+  const int forKey = std::max({kNarrowest, capacity * 11 / 20, capacity - wantedWidth(kContent)});
+  give(kKey, std::min(std::max(wantedWidth(kKey), capacity / 3), forKey));
+  give(kContent, std::max(kNarrowest, capacity));
 }
 
 void ProfileTable::setWhyEmpty(const QString& why) {

@@ -115,3 +115,5 @@ void ColumnChooser::moveCurrent(int step) {
 }
 
 }  // namespace rs
+
+#include "moc_column_chooser.cpp"

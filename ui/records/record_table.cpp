@@ -261,3 +261,5 @@ QWidget* makeRecordsPanel(Workspace& workspace) {
 }
 
 }  // namespace rs
+
+#include "moc_record_table.cpp"

@@ -140,3 +140,5 @@ void TableMenus::showChooser() {
 }
 
 }  // namespace rs
+
+#include "moc_table_menus.cpp"

@@ -1,6 +1,6 @@
 #include "ui/records/table_model.h"
 
-#include "core/media/field_tree.h"
+#include "core/media/codecs/field_tree.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
@@ -11,12 +11,13 @@ namespace {
 
 QString contentOf(Bytes payload) {
   constexpr std::size_t kListedFields = 6;
-  constexpr std::size_t kLargestStudied = 1 << 20;
+  constexpr std::size_t kMaxInspectedSize = 1 << 20;
   const std::string size = counted(payload.size(), "byte");
-  if (isText(payload.substr(0, kLargestStudied))) return qt(fmt::format("text, {}: {}", size, printable(payload, 200)));
+  if (isText(payload.substr(0, kMaxInspectedSize)))
+    return qt(fmt::format("text, {}: {}", size, printable(payload, 200)));
   if (!parsesAsMessage(payload)) return qt(size + ", not a protobuf");
   std::string text = "protobuf, " + size;
-  if (payload.size() > kLargestStudied) return qt(text);
+  if (payload.size() > kMaxInspectedSize) return qt(text);
   const FieldTree tree = fieldTreeOf(payload);
   for (const FieldNode& node : std::span(tree.fields).first(std::min(kListedFields, tree.fields.size()))) {
     text += fmt::format("  ·  {}: {}", node.field.number, node.valueText(40));
@@ -86,7 +87,7 @@ TableModel::TableModel(Workspace& workspace)
   connect(&workspace.sorting, &Sorting::keyChanged, this, &TableModel::refresh);
   connect(&workspace.model, &ModelSession::resultsChanged, this, &TableModel::arrangeColumns);
   connect(&workspace.model, &ModelSession::planChanged, this, &TableModel::arrangeColumns);
-  connect(&workspace.survey.findings, &FindingBoard::changed, this, &TableModel::refresh);
+  connect(&workspace.analysis.findings, &FindingBoard::changed, this, &TableModel::refresh);
 }
 
 void TableModel::arrangeColumns() {
@@ -174,14 +175,14 @@ const Thumbnail* TableModel::thumbnailAt(int line) const {
 
 FindingMark TableModel::markAt(int line) const {
   const auto row = rowAt(line);
-  return row && row->gap == nullptr ? workspace_.survey.findings.marks().ofRecord(row->record) : FindingMark();
+  return row && row->gap == nullptr ? workspace_.analysis.findings.marks().ofRecord(row->record) : FindingMark();
 }
 
 FindingMark TableModel::markAt(const QModelIndex& index) const {
   const auto row = rowAt(index.row());
   const TableColumn& column = columns_[index.column()];
   if (!row || row->gap != nullptr || column.kind != TableColumn::Kind::Feature) return {};
-  return workspace_.survey.findings.marks().ofCell(row->record, column.name);
+  return workspace_.analysis.findings.marks().ofCell(row->record, column.name);
 }
 
 Cell TableModel::bannerAt(int line) const {
@@ -205,7 +206,7 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
   if (column.kind == TableColumn::Kind::Output)
     return result != nullptr ? std::optional(outputCell(*result, column.name)) : std::nullopt;
   if (result != nullptr && column.columnName() == ColumnName{ModelResults::kPredicted, true})
-    return predictedCell(results, *result, workspace_.survey.labels.naming());
+    return predictedCell(results, *result, workspace_.analysis.labels.naming());
   if (column.kind == TableColumn::Kind::Computed) return computedCell(computedValue(column.name, row->record));
   const RowCells* cells = rows_.find(row->record);
   if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
@@ -273,7 +274,7 @@ QVariant TableModel::columnHeader(int section, int role) const {
   const ComputedColumn* computed = isComputed ? findColumn(workspace_.columns.computed(), column.name) : nullptr;
   if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));
   const FindingMark mark = column.kind == TableColumn::Kind::Feature
-                               ? workspace_.survey.findings.marks().ofFeature(column.name)
+                               ? workspace_.analysis.findings.marks().ofFeature(column.name)
                                : FindingMark();
   if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name) + tooltip(mark.text());
   if (role == Qt::DecorationRole && mark) return severityIcon(mark.severity());
@@ -284,3 +285,5 @@ QVariant TableModel::columnHeader(int section, int role) const {
 }
 
 }  // namespace rs
+
+#include "moc_table_model.cpp"

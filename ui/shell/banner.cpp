@@ -32,9 +32,9 @@ Banner::Banner(const char* name) : text_(plainLabel()) {
 }
 
 void Banner::say(Severity severity, const QString& text, const QString& offer, std::function<void()> accept) {
-  constexpr qsizetype kLongest = 900;
+  constexpr qsizetype kMaxLength = 900;
   severity_ = severity;
-  text_->setText(text.size() > kLongest ? text.left(kLongest) + "…" : text);
+  text_->setText(text.size() > kMaxLength ? text.left(kMaxLength) + "…" : text);
   setAccessibleName(text_->text());
   offer_->setText(offer);
   offer_->setVisible(!offer.isEmpty());
@@ -59,3 +59,5 @@ void Banner::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_banner.cpp"

@@ -6,7 +6,7 @@
 #include <QPushButton>
 #include <functional>
 
-#include "core/base/finding.h"
+#include "core/checks/finding.h"
 
 namespace rs {
 

@@ -9,8 +9,8 @@
 #include "ui/export/exporting.h"
 #include "ui/files/files_panel.h"
 #include "ui/filter/filter_bar.h"
+#include "ui/findings/analysis_actions.h"
 #include "ui/findings/findings_panel.h"
-#include "ui/findings/survey_actions.h"
 #include "ui/gallery/gallery_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/model/model_controls.h"
@@ -32,7 +32,7 @@ namespace rs {
 MainWindow::MainWindow()
     : opening_(std::make_unique<Opening>(workspace_, this)),
       modelControls_(std::make_unique<ModelControls>(workspace_, this)),
-      surveyActions_(std::make_unique<SurveyActions>(workspace_, this)),
+      analysisActions_(std::make_unique<AnalysisActions>(workspace_, this)),
       exporting_(std::make_unique<Exporting>(workspace_, this)),
       copier_(std::make_unique<RecordCopier>(workspace_, this)),
       notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)) {
@@ -41,7 +41,7 @@ MainWindow::MainWindow()
   buildPages();
   buildMenus();
   buildToolBar();
-  setStatusBar(new StatusLine(workspace_, findChildren<Errand*>()));
+  setStatusBar(new StatusLine(workspace_, findChildren<UserTask*>()));
 
   const Settings settings;
   resize(1280, 720);
@@ -152,7 +152,7 @@ Status MainWindow::showView(const QString& name) {
   QStringList names;
   for (int tab = 0; tab < tabs_->count(); ++tab) names << tabs_->widget(tab)->property("view").toString();
   if (!names.contains(name))
-    return rs::fail("there is no view {}; there are {}", ticked(name.toStdString()), names.join(", ").toStdString());
+    return rs::fail("there is no view {}; there are {}", quoteName(name.toStdString()), names.join(", ").toStdString());
   tabs_->setCurrentIndex(static_cast<int>(names.indexOf(name)));
   tabs_->currentWidget()->setFocus();
   return {};
@@ -253,7 +253,7 @@ void MainWindow::askBeforeQuitting() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!quitsAnyway_ && std::ranges::any_of(findChildren<Errand*>(), &Errand::isWriting)) {
+  if (!quitsAnyway_ && std::ranges::any_of(findChildren<UserTask*>(), &UserTask::isWriting)) {
     event->ignore();
     return askBeforeQuitting();
   }
@@ -263,3 +263,5 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 }  // namespace rs
+
+#include "moc_main_window.cpp"

@@ -18,7 +18,7 @@ class FilterBar;
 class ModelControls;
 class Notices;
 class RecordCopier;
-class SurveyActions;
+class AnalysisActions;
 class ToolsPanel;
 
 class MainWindow : public QMainWindow {
@@ -63,7 +63,7 @@ class MainWindow : public QMainWindow {
   // These use the workspace, so they are members after it and go before it.
   std::unique_ptr<Opening> opening_;
   std::unique_ptr<ModelControls> modelControls_;
-  std::unique_ptr<SurveyActions> surveyActions_;
+  std::unique_ptr<AnalysisActions> analysisActions_;
   std::unique_ptr<Exporting> exporting_;
   std::unique_ptr<RecordCopier> copier_;
   std::unique_ptr<Notices> notices_;

@@ -7,7 +7,7 @@
 
 #include "ui/export/exporting.h"
 #include "ui/filter/filter_bar.h"
-#include "ui/findings/survey_actions.h"
+#include "ui/findings/analysis_actions.h"
 #include "ui/model/model_controls.h"
 #include "ui/presentation/presentation.h"
 #include "ui/shell/main_window.h"
@@ -50,7 +50,7 @@ void MainWindow::buildMenus() {
   file->addSeparator();
   file->addActions({exporting_->records, exporting_->salvage, exporting_->report});
   file->addSeparator();
-  surveyActions_->addToFileMenu(*file);
+  analysisActions_->addToFileMenu(*file);
   needDataset_ << add(file, "reload", "Re&load", "reload", Qt::Key_F5, [this] { workspace_.document.reload(); });
   needDataset_ << add(file, "close", "&Close", "", QKeySequence("Ctrl+W"), [this] { workspace_.document.close(); });
   file->addSeparator();
@@ -70,7 +70,7 @@ void MainWindow::buildMenus() {
   needDataset_ << add(go, "selectAll", "Select &all", "", QKeySequence::SelectAll,
                       [this] { workspace_.browsing.selectAll(); });
   go->addSeparator();
-  surveyActions_->addToGoMenu(*go);
+  analysisActions_->addToGoMenu(*go);
 
   buildViewMenu(*menuBar()->addMenu("&View"));
   QMenu* tools = menuBar()->addMenu("&Tools");

@@ -1,6 +1,6 @@
 #include "ui/shell/notices.h"
 
-#include "core/diagnose/container_rules.h"
+#include "core/checks/container_rules.h"
 #include "ui/document/strings.h"
 #include "ui/filter/filter_help.h"
 
@@ -21,22 +21,22 @@ Notices::Notices(Workspace& workspace, QAction* salvage) : workspace_(workspace)
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
     if (workspace_.model.running() && workspace_.model.answered() == 0) failure->hide();
   });
-  SurveySession& survey = workspace.survey;
-  connect(&survey.labels, &Labelling::failed, this, &Notices::fail);
-  connect(&survey.labels, &Labelling::changed, labels, &QWidget::hide);
-  connect(&survey.labels, &Labelling::offerChanged, this, &Notices::offerLabels);
-  connect(&survey.findings, &FindingBoard::noneMarked, this,
+  AnalysisSession& analysis = workspace.analysis;
+  connect(&analysis.labels, &Labelling::failed, this, &Notices::fail);
+  connect(&analysis.labels, &Labelling::changed, labels, &QWidget::hide);
+  connect(&analysis.labels, &Labelling::offerChanged, this, &Notices::offerLabels);
+  connect(&analysis.findings, &FindingBoard::noneMarked, this,
           [this] { failure->say(Severity::Note, "None of the listed records is marked."); });
 }
 
 /// Once for each dataset; after that the File menu has the offer.
 void Notices::offerLabels() {
-  const std::optional<Path> offer = workspace_.survey.labels.offer();
+  const std::optional<Path> offer = workspace_.analysis.labels.offer();
   Settings settings(workspace_.document.names());
   if (!offer || settings.contains("labelsOffered")) return;
   settings.setValue("labelsOffered", true);
   labels->say(Severity::Note, shown(offer->filename().string()) + " lies beside the data, and may name its classes.",
-              "Use it", [this, path = *offer] { workspace_.survey.labels.open(path); });
+              "Use it", [this, path = *offer] { workspace_.analysis.labels.open(path); });
 }
 
 void Notices::showFilterError() {
@@ -109,3 +109,5 @@ void Notices::fail(const QString& why) {
 }
 
 }  // namespace rs
+
+#include "moc_notices.cpp"

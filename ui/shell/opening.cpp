@@ -76,11 +76,11 @@ void Opening::reopen(const DatasetNames& names) {
 
 void Opening::openPaths(const QStringList& paths) {
   // Looking at each of thousands of shards would hold up the window.
-  constexpr qsizetype kMostWithAModel = 32;
+  constexpr qsizetype kMaxWithAModel = 32;
   DatasetNames names;
   for (const QString& name : paths) {
     const Path path = localPath(name);
-    if (paths.size() <= kMostWithAModel && meansModel(path)) {
+    if (paths.size() <= kMaxWithAModel && meansModel(path)) {
       workspace_.model.choose(path);
     } else {
       names.push_back(path);
@@ -140,3 +140,5 @@ QString datasetPlace(const DatasetNames& names) {
 }
 
 }  // namespace rs
+
+#include "moc_opening.cpp"

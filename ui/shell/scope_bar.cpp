@@ -42,3 +42,5 @@ void ScopeBar::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_scope_bar.cpp"

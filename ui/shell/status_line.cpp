@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "ui/document/errand.h"
 #include "ui/document/strings.h"
+#include "ui/document/user_task.h"
 
 namespace rs {
 namespace {
@@ -22,8 +22,7 @@ QString listedText(const Browsing& browsing) {
 
 }  // namespace
 
-StatusLine::StatusLine(Workspace& workspace, QList<Errand*> errands)
-    : workspace_(workspace), errands_(std::move(errands)) {
+StatusLine::StatusLine(Workspace& workspace, QList<UserTask*> tasks) : workspace_(workspace), tasks_(std::move(tasks)) {
   summary_->setContentsMargins(6, 0, 6, 0);
   summary_->setMinimumHeight(cancel_->sizeHint().height());
   progress_->setFixedSize(140, 12);
@@ -43,10 +42,10 @@ StatusLine::StatusLine(Workspace& workspace, QList<Errand*> errands)
   connect(&workspace.columns, &ColumnLayout::changed, this, &StatusLine::refresh);
   connect(&workspace.sorting, &Sorting::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.sorting, &Sorting::keyChanged, this, &StatusLine::refresh);
-  connect(&workspace.survey, &SurveySession::changed, this, &StatusLine::refresh);
-  connect(&workspace.survey, &SurveySession::progressChanged, this, &StatusLine::refresh);
+  connect(&workspace.analysis, &AnalysisSession::changed, this, &StatusLine::refresh);
+  connect(&workspace.analysis, &AnalysisSession::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
-  for (const Errand* errand : errands_) connect(errand, &Errand::changed, this, &StatusLine::refresh);
+  for (const UserTask* task : tasks_) connect(task, &UserTask::changed, this, &StatusLine::refresh);
   refresh();
 }
 
@@ -80,18 +79,18 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
     return Work{"Indexing", document.dataset() ? std::optional(document.dataset()->progress()) : std::nullopt,
                 [&document] { document.stopIndexing(); }};
   }
-  for (Errand* errand : errands_) {
-    if (errand->busy()) return Work{errand->title(), errand->progress(), [errand] { errand->cancel(); }};
+  for (UserTask* task : tasks_) {
+    if (task->busy()) return Work{task->title(), task->progress(), [task] { task->cancel(); }};
   }
   Filtering& filtering = workspace_.filtering;
   if (workspace_.browsing.search() == Browsing::Search::Running)
     return Work{"Filtering", filtering.progress(), [&filtering] { filtering.cancel(); }};
   Sorting& sorting = workspace_.sorting;
   if (sorting.pending()) return Work{"Sorting", sorting.progress(), [&sorting] { sorting.sortBy(std::nullopt); }};
-  if (SurveySession& survey = workspace_.survey; survey.state() == SurveySession::State::Running) {
-    const bool scanned = survey.progress() >= 1;
-    return Work{scanned ? "Marking records" : "Checking", scanned ? std::nullopt : std::optional(survey.progress()),
-                [&survey] { survey.cancel(); }};
+  if (AnalysisSession& analysis = workspace_.analysis; analysis.state() == AnalysisSession::State::Running) {
+    const bool scanned = analysis.progress() >= 1;
+    return Work{scanned ? "Marking records" : "Checking", scanned ? std::nullopt : std::optional(analysis.progress()),
+                [&analysis] { analysis.cancel(); }};
   }
   return std::nullopt;
 }
@@ -127,3 +126,5 @@ void StatusLine::refresh() {
 }
 
 }  // namespace rs
+
+#include "moc_status_line.cpp"

@@ -12,13 +12,13 @@
 
 namespace rs {
 
-class Errand;
+class UserTask;
 
 class StatusLine : public QStatusBar {
   Q_OBJECT
 
  public:
-  StatusLine(Workspace& workspace, QList<Errand*> errands);
+  StatusLine(Workspace& workspace, QList<UserTask*> tasks);
 
   [[nodiscard]] QString summary() const { return summary_->text(); }
 
@@ -36,7 +36,7 @@ class StatusLine : public QStatusBar {
   [[nodiscard]] std::optional<Work> currentWork() const;
 
   Workspace& workspace_;
-  QList<Errand*> errands_;
+  QList<UserTask*> tasks_;
   QString files_;
   ElidedLabel* summary_ = new ElidedLabel;
   QLabel* work_ = new QLabel;

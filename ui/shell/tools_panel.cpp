@@ -111,3 +111,5 @@ bool ToolsPanel::takeDrop(const QStringList& paths) {
 }
 
 }  // namespace rs
+
+#include "moc_tools_panel.cpp"

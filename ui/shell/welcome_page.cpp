@@ -65,3 +65,5 @@ void WelcomePage::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_welcome_page.cpp"

@@ -11,7 +11,7 @@
 namespace rs {
 namespace {
 
-constexpr int kMostLegendEntries = 16;
+constexpr int kMaxLegendEntries = 16;
 /// Item 0 is the marker, and item 1 the bar chosen by keyboard.
 constexpr int kFixedItems = 2;
 
@@ -244,7 +244,7 @@ void Chart::layOut() {
   plot_->axisRect()->setMinimumMargins({8, bars_.labelled ? fontMetrics().height() : 10, 22, 4});
   QCPLegend& legend = *plot_->legend;
   legend.clearItems();
-  const int entries = seriesCount() > 1 ? std::min(seriesCount(), kMostLegendEntries) : 0;
+  const int entries = seriesCount() > 1 ? std::min(seriesCount(), kMaxLegendEntries) : 0;
   int widest = 0;
   for (int series = 0; series < entries; ++series) {
     widest = std::max(widest, QFontMetrics(legend.font()).horizontalAdvance(plot_->plottable(series)->name()));
@@ -301,11 +301,12 @@ void Chart::sampleCurves() {
 
 void Chart::labelCategories() {
   const QFontMetrics metrics(plot_->xAxis->tickLabelFont());
-  const double room = std::max(1.0, (width() - 100.0) / std::max(1, barCount()));
+  const double capacity = std::max(1.0, (width() - 100.0) / std::max(1, barCount()));
   int widest = 0;
   for (const QString& category : bars_.categories) widest = std::max(widest, metrics.horizontalAdvance(category) + 6);
-  const bool slanted = widest > room && !bars_.ordered;
-  const int stride = widest <= room ? 1 : static_cast<int>((slanted ? metrics.height() : widest + 8) / room) + 1;
+  const bool slanted = widest > capacity && !bars_.ordered;
+  const int stride =
+      widest <= capacity ? 1 : static_cast<int>((slanted ? metrics.height() : widest + 8) / capacity) + 1;
   const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
   for (int bar = 0; bar < bars_.categories.size(); bar += stride) {
     ticker->addTick(bars_.edges.empty() ? bar : bars_.edges[bar],
@@ -437,3 +438,5 @@ void Chart::chooseBar(int step) {
 }
 
 }  // namespace rs
+
+#include "moc_chart.cpp"

@@ -74,3 +74,5 @@ void FactTable::resizeEvent(QResizeEvent* event) {
 }
 
 }  // namespace rs
+
+#include "moc_fact_table.cpp"

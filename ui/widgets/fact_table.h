@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/base/finding.h"
+#include "core/checks/finding.h"
 
 namespace rs {
 

@@ -168,3 +168,5 @@ void FindingListView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 }  // namespace rs
+
+#include "moc_finding_list.cpp"

@@ -183,3 +183,5 @@ void FindingsView::offerSilences() {
 }
 
 }  // namespace rs
+
+#include "moc_findings_view.cpp"

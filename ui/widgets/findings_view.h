@@ -9,7 +9,7 @@
 #include <QSplitter>
 #include <QStackedWidget>
 
-#include "core/diagnose/silence.h"
+#include "core/checks/silence.h"
 #include "ui/widgets/finding_list.h"
 
 namespace rs {

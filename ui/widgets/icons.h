@@ -3,7 +3,7 @@
 
 #include <QIcon>
 
-#include "core/base/finding.h"
+#include "core/checks/finding.h"
 
 namespace rs {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/diagnose/label_map.h"
+#include "core/checks/label_map.h"
 #include "ui/document/strings.h"
 
 namespace rs {

@@ -64,3 +64,5 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_labels.cpp"

@@ -76,3 +76,5 @@ void LongScrollBar::onAction(int action) {
 }
 
 }  // namespace rs
+
+#include "moc_long_scroll_bar.cpp"

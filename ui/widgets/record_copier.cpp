@@ -3,7 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "core/export/record_text.h"
+#include "core/output/record_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
 
@@ -39,3 +39,5 @@ void RecordCopier::copy(std::string (*write)(const Example&)) {
 }
 
 }  // namespace rs
+
+#include "moc_record_copier.cpp"

@@ -8,23 +8,23 @@
 
 namespace rs {
 
-Remark::Remark(const char* name, const Errand& errand) : text_(plainLabel()) {
+Remark::Remark(const char* name, const UserTask& task) : text_(plainLabel()) {
   text_->setObjectName(name);
   setLayout(new QHBoxLayout);
   layout()->addWidget(text_);
   say({});
-  follow(errand);
+  follow(task);
 }
 
-void Remark::follow(const Errand& errand) {
-  connect(&errand, &Errand::started, this, [this, &errand] { say(errand.title() + "…"); });
-  connect(&errand, &Errand::cancelled, this, [this] { say("Cancelled."); });
-  connect(&errand, &Errand::failed, this, [this](const QString& why) { say(why, severityIcon(Severity::Error)); });
+void Remark::follow(const UserTask& task) {
+  connect(&task, &UserTask::started, this, [this, &task] { say(task.title() + "…"); });
+  connect(&task, &UserTask::cancelled, this, [this] { say("Cancelled."); });
+  connect(&task, &UserTask::failed, this, [this](const QString& why) { say(why, severityIcon(Severity::Error)); });
 }
 
 void Remark::say(const QString& text, const QIcon& mark) {
-  constexpr qsizetype kLongest = 600;
-  text_->setText(text.size() > kLongest ? text.left(kLongest) + "…" : text);
+  constexpr qsizetype kMaxLength = 600;
+  text_->setText(text.size() > kMaxLength ? text.left(kMaxLength) + "…" : text);
   mark_ = mark;
   layout()->setContentsMargins(mark.isNull() ? 0 : 24, 0, 0, 0);
   update();
@@ -36,3 +36,5 @@ void Remark::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
+
+#include "moc_remark.cpp"

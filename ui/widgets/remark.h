@@ -3,7 +3,7 @@
 
 #include <QLabel>
 
-#include "ui/document/errand.h"
+#include "ui/document/user_task.h"
 
 namespace rs {
 
@@ -11,11 +11,11 @@ class Remark : public QWidget {
   Q_OBJECT
 
  public:
-  /// Follows `errand`. `name` is that of its label.
-  Remark(const char* name, const Errand& errand);
+  /// Follows `task`. `name` is that of its label.
+  Remark(const char* name, const UserTask& task);
 
-  /// Tells by itself when `errand` starts, fails or is cancelled.
-  void follow(const Errand& errand);
+  /// Tells by itself when `task` starts, fails or is cancelled.
+  void follow(const UserTask& task);
 
   /// An empty icon leaves the text unmarked.
   void say(const QString& text, const QIcon& mark = {});

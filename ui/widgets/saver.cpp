@@ -88,3 +88,5 @@ void Saver::complain(const QString& message) {
 }
 
 }  // namespace rs
+
+#include "moc_saver.cpp"

@@ -65,3 +65,5 @@ void SpecTable::listRecords(const QModelIndex& index) {
 }
 
 }  // namespace rs
+
+#include "moc_spec_table.cpp"

@@ -1,7 +1,7 @@
 // What a parser wants of each feature beside what the data has, problems first. UI thread only.
 #pragma once
 
-#include "core/diagnose/dry_run.h"
+#include "core/checks/dry_run/dry_run.h"
 #include "ui/document/workspace.h"
 #include "ui/widgets/fact_table.h"
 

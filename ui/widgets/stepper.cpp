@@ -36,3 +36,5 @@ void Stepper::offer(const QString& noun, std::size_t count, std::size_t current)
 }
 
 }  // namespace rs
+
+#include "moc_stepper.cpp"

@@ -5,7 +5,7 @@
 #include <QFont>
 #include <cstdint>
 
-#include "core/base/finding.h"
+#include "core/checks/finding.h"
 #include "ui/document/cell.h"
 
 namespace rs {

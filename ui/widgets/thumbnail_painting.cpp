@@ -46,7 +46,7 @@ bool paintBoxes(QPainter& painter, const QRectF& picture, const std::vector<Box>
 }
 
 void paintBoxTags(QPainter& painter, const QRectF& picture, const std::vector<Box>& boxes, const QRect& within) {
-  if (boxes.size() > kMostTaggedBoxes) return;
+  if (boxes.size() > kMaxTaggedBoxes) return;
   for (const Box& box : boxes) {
     if (const auto frame = frameOfBox(box, picture))
       paintTag(painter, frame->topLeft() - QPointF(1, 0), tagOf(box), colourOfBox(box), within);

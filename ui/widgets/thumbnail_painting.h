@@ -8,7 +8,7 @@
 namespace rs {
 
 /// The tags of more boxes would hide the picture.
-constexpr std::size_t kMostTaggedBoxes = 200;
+constexpr std::size_t kMaxTaggedBoxes = 200;
 
 /// As large as fits `area`, centred. Enlarged pixels stay sharp. Returns where it was drawn.
 QRect paintThumbnail(QPainter& painter, const QRect& area, const QImage& image);

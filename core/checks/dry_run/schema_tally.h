@@ -1,0 +1,42 @@
+// The records that break a schema's constraints, as mergeable state. Borrows them; one thread at a time.
+#pragma once
+
+#include "core/base/key_table.h"
+#include "core/checks/rule.h"
+#include "core/spec/spec.h"
+
+namespace rs {
+
+class SchemaTally {
+ public:
+  explicit SchemaTally(std::span<const Constraint> constraints);
+
+  void add(const Record& record);
+  void merge(const SchemaTally& later);
+  /// One `schema-violation` for each feature that breaks a constraint, and the constraints that could not be judged.
+  void report(Findings& findings, std::vector<Unjudged>& unjudged) const;
+
+ private:
+  struct Sums {
+    std::uint64_t present = 0;
+    std::uint64_t values = 0;
+    std::uint64_t outside = 0;
+    /// Records by the set of constraints that they break. Which of those count is known only at the end.
+    std::array<std::uint64_t, 8> byBreaches{};
+  };
+
+  void addFeature(std::size_t place, std::uint64_t record);
+  [[nodiscard]] std::optional<Finding> violationOf(std::size_t place) const;
+
+  std::span<const Constraint> constraints_;
+  std::vector<Sums> sums_;
+  Flags flags_;
+  std::uint64_t records_ = 0;
+  Example example_;
+  /// The present record's features by the number of their key.
+  KeyTable keys_;
+  std::vector<std::uint32_t> keyNumbers_;
+  std::vector<const Feature*> found_;
+};
+
+}  // namespace rs

@@ -1,0 +1,88 @@
+// DataLossError: damage, and the wrong compression type.
+#include "core/base/text.h"
+#include "core/checks/container_rules.h"
+#include "core/checks/explain/explainer.h"
+#include "core/records/framing.h"
+#include "core/spec/write/python_writer.h"
+
+namespace rs {
+namespace {
+
+/// Adds the files' findings for which `causes` holds.
+template <class Causes>
+void blameFiles(Explainer& explainer, Causes causes) {
+  for (const Finding& finding : containerFindings(explainer.dataset())) {
+    if (causes(finding)) explainer.blame(finding);
+  }
+}
+
+/// Blames the reader for the first file with records that `misread` holds for.
+template <class Misread>
+void blameCompression(Explainer& explainer, Misread misread, std::string_view mistake) {
+  const auto& shards = explainer.dataset().shards();
+  const auto shard = std::ranges::find_if(
+      shards, [&](const auto& each) { return each->index.records() > 0 && misread(each->index.compression); });
+  if (shard == shards.end()) return;
+  blameFiles(explainer, [](const Finding& finding) { return finding.rule == "mixed-compression"; });
+  const Compression compression = (*shard)->index.compression;
+  const std::string type = compressionType(compression);
+  const std::string path = (*shard)->file.path;
+  explainer.blame(
+      {.rule = "wrong-reader",
+       .severity = Severity::Error,
+       .message = fmt::format(
+           "{} is {}, whatever its name, and the code reads it {}.", path,
+           type.empty() ? "not compressed" : fmt::format("compressed with {}", compressionName(compression)), mistake),
+       .effect = "TensorFlow never detects compression; it must be told.",
+       .fix = type.empty() ? "Leave compression_type out." : fmt::format("Pass compression_type=\"{}\".", type),
+       .code = fmt::format("dataset = tf.data.TFRecordDataset(paths{})",
+                           type.empty() ? "" : ", compression_type=\"" + type + "\""),
+       .file = path});
+}
+
+bool effectQuotes(const Finding& finding, std::string_view words) {
+  return finding.effect.find(words) != std::string::npos;
+}
+
+}  // namespace
+
+void explainFileErrors(Explainer& explainer) {
+  if (const auto place = explainer.match(R"((corrupted|truncated) record at (\d+))", "a damaged file")) {
+    const std::uint64_t offset = numberIn((*place)[1]);
+    // TensorFlow names a record's start, or that of its payload.
+    blameFiles(explainer, [&](const Finding& finding) {
+      return (finding.offset == offset || finding.offset == offset - kHeaderSize) &&
+             finding.rule != "oversized-block" &&
+             (finding.rule == "truncated" || (*place)[0] == "corrupted" || effectQuotes(finding, "truncated") ||
+              offset == 0);
+    });
+    if (offset == 0)
+      blameCompression(explainer, [](Compression each) { return each != Compression::None; }, "as plain");
+  }
+  if (const auto inflated = explainer.match(
+          R"(inflate\(\) failed with error -?\d+(: incorrect header check|: unknown compression method)?)",
+          "compression")) {
+    const bool atHeader = !(*inflated)[0].empty();
+    blameFiles(explainer, [atHeader](const Finding& finding) {
+      if (atHeader) return effectQuotes(finding, "incorrect header check") || finding.rule == "not-tfrecord";
+      return effectQuotes(finding, "incorrect data check") || effectQuotes(finding, "DataLossError");
+    });
+    if (atHeader) {
+      blameCompression(
+          explainer, [](Compression each) { return each != Compression::Gzip; },
+          "as GZIP, or as another type than its own");
+      if (!explainer.hasFindings())
+        blameCompression(explainer, [](Compression) { return true; }, "as ZLIB, which is another format");
+    }
+  }
+  if (explainer.match(
+          R"(Output buffer ?\(size: \d+ bytes\) too small|Input buffer ?\(size: \d+ bytes\) too small|Possible data corruption)",
+          "Snappy blocks")) {
+    blameFiles(explainer, [](const Finding& finding) {
+      return finding.rule == "oversized-block" || effectQuotes(finding, "Possible data corruption");
+    });
+    blameCompression(explainer, [](Compression each) { return each != Compression::Snappy; }, "as SNAPPY");
+  }
+}
+
+}  // namespace rs

@@ -1,0 +1,51 @@
+#include "core/checks/repeats.h"
+
+#include "core/base/text.h"
+#include "core/example/fingerprint.h"
+
+namespace rs {
+
+Result<Repeats> repeatsAmong(FingerprintSorter& fingerprints, const std::stop_token& stop) {
+  Repeats repeats;
+  std::optional<Fingerprint> original;
+  const auto see = [&](const Fingerprint& each) {
+    if (!original || original->hash != each.hash) {
+      original = each;
+      return;
+    }
+    repeats.records.add(each.owner);
+    if (each.owner < repeats.first) std::tie(repeats.first, repeats.original) = std::pair(each.owner, original->owner);
+  };
+  return fingerprints.forEach(see, stop).map([&] { return std::move(repeats); });
+}
+
+Result<Repeats> findRepeats(const Dataset& dataset, const RecordSet& records, const ScanOptions& options) {
+  FingerprintSorter sorter;
+  const auto work = [&](Piece& piece) -> Delivery {
+    std::vector<Fingerprint> own;
+    Example example;
+    piece.forEach([&](const Record& record) {
+      if (record.damage != nullptr) return;
+      example.parse(record.payload);
+      own.push_back({fingerprintOf(example), record.number});
+    });
+    return [&sorter, own = std::move(own)] { sorter.add(own); };
+  };
+  return scan(dataset, records, work, options).and_then([&] { return repeatsAmong(sorter, options.stop); });
+}
+
+Finding duplicateFinding(const Repeats& repeats, std::uint64_t sound) {
+  return {
+      .rule = "duplicate",
+      .message = fmt::format(
+          "The keys and values of an earlier record are repeated in {} of {}. Record {} repeats record {}.",
+          grouped(repeats.records.size()), counted(sound, "record"), grouped(repeats.first), grouped(repeats.original)),
+      .effect = "They weigh more in training, and may land on both sides of a split.",
+      .fix =
+          "Unless equal records are natural in this data, look for an input that was written twice. Compare "
+          "two splits to see whether they share records.",
+      .count = repeats.records.size(),
+      .records = repeats.records.listed()};
+}
+
+}  // namespace rs

@@ -1,0 +1,79 @@
+#include <absl/strings/ascii.h>
+
+#include "core/base/text.h"
+#include "core/checks/rules/rules.h"
+#include "core/query/filter.h"
+#include "core/spec/spec.h"
+
+namespace rs {
+namespace {
+
+bool differsOnlyInDigits(std::string one, std::string other) {
+  std::erase_if(one, absl::ascii_isdigit);
+  std::erase_if(other, absl::ascii_isdigit);
+  return one == other;
+}
+
+/// A key that is spelled nearly the same, and that stands where this one is absent.
+const FeatureProfile* nearMissOf(const Evidence& evidence, const FeatureProfile& feature, std::uint64_t absent) {
+  constexpr std::size_t kMaxCompared = 200;
+  std::vector<std::string> keys;
+  for (const FeatureProfile& other : evidence.profile.features) {
+    const bool fits = isRare(absent, evidence.profile.examples) ? other.present <= absent : other.present == absent;
+    if (fits && keys.size() < kMaxCompared && !differsOnlyInDigits(other.key, feature.key)) keys.push_back(other.key);
+  }
+  const auto nearest = nearestName(feature.key, keys);
+  if (!nearest) return nullptr;
+  const FeatureProfile* other = evidence.profile.find(*nearest);
+  RecordReader reader(evidence.dataset);
+  const auto record = reader.read(other->firstRecord);
+  const Example example(record ? record->payload : Bytes());
+  return example.find(feature.key) == nullptr && example.findList(feature.key) == nullptr ? other : nullptr;
+}
+
+std::string defaultingCode(const FeatureProfile& feature) {
+  const bool single = !feature.isList && feature.lengths.most == 1;
+  const FeatureSpec entry{.type = feature.commonestType(),
+                          .form = single ? FeatureSpec::Form::Fixed : FeatureSpec::Form::Sparse};
+  return fmt::format("{}: {}", pythonLiteral(feature.key), entry.code());
+}
+
+class MissingFeature final : public FeatureRule {
+  [[nodiscard]] std::optional<Finding> judge(const Evidence& evidence, const FeatureProfile& feature) const override {
+    const std::uint64_t examples = evidence.profile.examples;
+    const Tally absent = evidence.profile.absenceOf(feature);
+    // A key that few records have is no standard for the others.
+    if (absent.count == 0 || (absent.count > feature.present && isRare(feature.present, examples))) return std::nullopt;
+    const FeatureProfile* near =
+        absent.count <= feature.present ? nearMissOf(evidence, feature, absent.count) : nullptr;
+    const bool objects = near == nullptr && evidence.lacksObjects(feature, absent.count);
+    if (objects) return std::nullopt;
+
+    Finding finding{
+        .rule = "missing-feature",
+        .severity = near != nullptr || evidence.standsOut(absent, examples) ? Severity::Warning : Severity::Note,
+        .message = fmt::format("{} is absent from {}.", quoteName(feature.key), evidence.share(absent)),
+        .effect = feature.isList
+                      ? "A FixedLenSequenceFeature fails on them, unless it has allow_missing=True."
+                      : "A FixedLenFeature with no default fails on them: \"is required but could not be found\".",
+        .fix = "Write the feature in every record, or parse it so that it may be absent.",
+        .code = defaultingCode(feature),
+        .count = absent.count,
+        .filter = filterCall("missing", feature.key)};
+    if (near != nullptr) {
+      finding.message += fmt::format(" In its place, {} {}.", counted(near->present, "record has", "records have"),
+                                     quoteName(near->key));
+      finding.fix = fmt::format("Spell the key {} where the records are written.", quoteName(feature.key));
+      finding.code.clear();
+    }
+    return finding;
+  }
+};
+
+}  // namespace
+
+RulePtr missingFeatureRule() {
+  return std::make_shared<MissingFeature>();
+}
+
+}  // namespace rs

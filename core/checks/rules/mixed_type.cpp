@@ -1,0 +1,43 @@
+#include "core/base/text.h"
+#include "core/checks/rules/rules.h"
+#include "core/profile/describe.h"
+#include "core/query/filter.h"
+
+namespace rs {
+namespace {
+
+class MixedType final : public FeatureRule {
+  [[nodiscard]] std::optional<Finding> judge(const Evidence& evidence, const FeatureProfile& feature) const override {
+    const FeatureType usual = feature.commonestType();
+    Tally odd;
+    std::vector<std::string> names;
+    std::vector<std::string> literals;
+    for (const FeatureType type : {FeatureType::Binary, FeatureType::Float, FeatureType::Int64}) {
+      if (type == usual || feature.ofType(type).count == 0) continue;
+      odd += feature.ofType(type);
+      names.emplace_back(typeName(type));
+      literals.push_back(filterString(typeName(type)));
+    }
+    if (odd.count == 0) return std::nullopt;
+    return Finding{
+        .rule = "mixed-type",
+        .severity = Severity::Error,
+        .message = fmt::format(
+            "{} is {} in {}, and {} in {}.", quoteName(feature.key), fmt::join(names, " or "),
+            evidence.share(odd, odd.count + feature.ofType(usual).count, feature.isList ? "step" : "record"),
+            typeName(usual), grouped(feature.ofType(usual).count)),
+        .effect = "No parse spec reads both: parsing fails with \"Data types don't match\".",
+        .fix = fmt::format("Always write it as {}. Choosing the list by each value's Python type is the usual cause.",
+                           typeName(usual)),
+        .count = feature.isList ? std::nullopt : std::optional(odd.count),
+        .filter = fmt::format("{} in [{}]", filterCall("type", feature.key), fmt::join(literals, ", "))};
+  }
+};
+
+}  // namespace
+
+RulePtr mixedTypeRule() {
+  return std::make_shared<MixedType>();
+}
+
+}  // namespace rs

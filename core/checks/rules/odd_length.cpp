@@ -1,0 +1,68 @@
+#include "core/base/text.h"
+#include "core/checks/rules/rules.h"
+#include "core/query/filter.h"
+#include "core/spec/spec.h"
+
+namespace rs {
+namespace {
+
+struct LengthDeparture {
+  std::uint64_t usual = 0;
+  Tally odd;
+  /// "49" or "3 to 70".
+  std::string oddText;
+};
+
+std::optional<LengthDeparture> lengthDeparture(const Evidence& evidence, SizeCounts lengths) {
+  lengths.classes.erase(0);
+  if (!lengths.exact() || lengths.classes.size() < 2) return std::nullopt;
+  const std::uint64_t whole = lengths.total();
+  LengthDeparture departure{.usual = lengths.commonest()->first};
+  lengths.classes.erase(departure.usual);
+  departure.odd = lengths.where([](std::uint64_t) { return true; });
+  if (departure.odd.count * 2 > whole && lengths.classes.size() > departure.odd.files.count()) return std::nullopt;
+  if (!evidence.standsOut(departure.odd, whole)) return std::nullopt;
+  departure.oddText = grouped(lengths.classes.begin()->first);
+  if (lengths.classes.size() > 1)
+    departure.oddText += (lengths.classes.size() == 2 ? " or " : " to ") + grouped(lengths.classes.rbegin()->first);
+  return departure;
+}
+
+class OddLength final : public FeatureRule {
+  [[nodiscard]] std::optional<Finding> judge(const Evidence& evidence, const FeatureProfile& feature) const override {
+    // One object in nearly every picture does not make two a fault.
+    if (isObjectList(feature.key)) return std::nullopt;
+    auto departure = lengthDeparture(evidence, feature.lengths);
+    const bool inSteps = feature.isList && departure;
+    if (!departure) departure = lengthDeparture(evidence, feature.steps);
+    if (!departure) return std::nullopt;
+
+    const std::string length = filterCall(inSteps ? "steplen" : "len", feature.key);
+    const bool ofSteps = feature.isList && !inSteps;
+    return Finding{
+        .rule = "odd-length",
+        .severity = Severity::Warning,
+        .message = fmt::format(
+            "{} mostly has {}, but has {} in {}.", quoteName(feature.key),
+            counted(departure->usual, ofSteps ? "step" : "value") + (inSteps ? " a step" : ""), departure->oddText,
+            inSteps ? evidence.share(departure->odd, feature.steps.sum, "step") : evidence.share(departure->odd)),
+        .effect =
+            ofSteps ? "They parse, but batching them with the others fails unless it pads."
+                    : fmt::format("Parsing it with the shape [{}] fails on them: \"Number of values != expected\", or "
+                                  "\"Can't parse serialized Example\".",
+                                  departure->usual),
+        .fix = "Pad or cut it to one length where it is written, or parse it as a list of any length.",
+        .code = fmt::format("{}: tf.io.RaggedFeature({})", pythonLiteral(feature.key),
+                            dtypeCode(dtypeOf(feature.commonestType()))),
+        .count = inSteps ? std::nullopt : std::optional(departure->odd.count),
+        .filter = fmt::format("{} not in [0, {}]", length, departure->usual)};
+  }
+};
+
+}  // namespace
+
+RulePtr oddLengthRule() {
+  return std::make_shared<OddLength>();
+}
+
+}  // namespace rs

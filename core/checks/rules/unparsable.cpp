@@ -1,0 +1,75 @@
+#include "core/base/text.h"
+#include "core/checks/rules/rules.h"
+#include "core/media/codecs/field_tree.h"
+
+namespace rs {
+namespace {
+
+class Unparsable final : public Rule {
+  static constexpr std::string_view kNoExample = "no example";
+  static constexpr std::string_view kNoMessage = "no message";
+  static constexpr std::string_view kSequence = "sequence";
+
+  [[nodiscard]] bool watchesAll() const override { return true; }
+
+  void inspect(const ScannedRecord& scanned, Flags& flags) const override {
+    const PayloadKind kind = scanned.kind;
+    const Record& record = scanned.record;
+    if (kind == PayloadKind::SequenceExample) flags.raise(kSequence, "", record.number);
+    if (kind != PayloadKind::Other) return;
+    const bool message = parsesAsMessage(record.payload);
+    const auto detail = [&] {
+      const std::string size = counted(record.payload.size(), "byte");
+      if (isText(record.payload)) return fmt::format("{} of text, {}", size, quoteName(printable(record.payload, 40)));
+      return fmt::format("{} of {}", size,
+                         message ? "some other protobuf message, or a malformed Example" : "no protobuf");
+    };
+    flags.raise(kNoExample, "", record.number, detail);
+    if (!message) flags.raise(kNoMessage, "", record.number, detail);
+  }
+
+  void report(const Evidence& evidence, Findings& findings) const override {
+    const std::uint64_t sound = evidence.profile.records - evidence.profile.damaged;
+    const auto add = [&](const FlaggedRecords& odd, Severity severity, std::string message, std::string effect) {
+      findings.push_back({.rule = "unparsable",
+                          .severity = severity,
+                          .message = std::move(message),
+                          .effect = std::move(effect),
+                          .fix = "Keep each kind of record in files of its own, or export the dataset without these.",
+                          .count = odd.tally.count,
+                          .records = odd.records});
+    };
+    const bool examples = holdsExamples(evidence.profile);
+    const FlaggedRecords& odd = evidence.flags.of(examples ? kNoExample : kNoMessage, "");
+    const FlaggedRecords& sequences = evidence.flags.of(kSequence, "");
+    if (odd.tally.count > 0 && (examples || isRare(odd.tally.count, sound))) {
+      add(odd, Severity::Error,
+          fmt::format("{} cannot be parsed as {}, as the others can. {}", evidence.share(odd.tally, sound),
+                      examples ? "an Example" : "a protobuf message", firstFlaggedText(odd)),
+          examples ? "Parsing fails on each, most often with \"Could not parse example input\"."
+                   : "Parsing fails on each.");
+    } else if (!examples) {
+      findings.push_back(
+          {.rule = "unparsable",
+           .message = "These records are not Examples, so only their checksums and repeats were checked.",
+           .fix = "Parse them with the message that they were written with, not with parse_example."});
+    } else if (sequences.tally.count * 2 < sound && evidence.standsOut(sequences.tally, sound)) {
+      add(sequences, Severity::Warning,
+          fmt::format("There is a SequenceExample in {}; the others are Examples.",
+                      evidence.share(sequences.tally, sound)),
+          "parse_example reads only the context, and takes the feature lists for absent.");
+    }
+  }
+};
+
+}  // namespace
+
+bool holdsExamples(const Profile& profile) {
+  return profile.examples * 5 >= profile.records - profile.damaged;
+}
+
+RulePtr unparsableRule() {
+  return std::make_shared<Unparsable>();
+}
+
+}  // namespace rs

@@ -1,0 +1,30 @@
+// Findings that the user does not want to hear of. Plain values, usable on any thread.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/base/result.h"
+#include "core/checks/finding.h"
+
+namespace rs {
+
+struct Silence {
+  std::string rule;
+  /// Nothing for every feature.
+  std::optional<std::string> feature;
+
+  /// Reads "RULE" or "RULE:KEY". Fails if there is no such rule.
+  static Result<Silence> parse(std::string_view text);
+  [[nodiscard]] std::string text() const { return feature ? rule + ":" + *feature : rule; }
+
+  [[nodiscard]] bool covers(const Finding& finding) const {
+    return finding.rule == rule && (!feature || feature == finding.feature);
+  }
+  bool operator==(const Silence&) const = default;
+};
+
+bool isSilenced(const Finding& finding, std::span<const Silence> silences);
+
+}  // namespace rs

@@ -1,1 +1,0 @@
-folder_library(core_compare PUBLIC core_diagnose)

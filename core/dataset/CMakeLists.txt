@@ -1,1 +1,0 @@
-folder_library(core_dataset PUBLIC core_records core_example)

@@ -1,1 +1,0 @@
-folder_library(core_evaluate PUBLIC core_predict)

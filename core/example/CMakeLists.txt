@@ -1,1 +1,0 @@
-folder_library(core_example PUBLIC core_base)

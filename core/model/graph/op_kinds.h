@@ -1,0 +1,22 @@
+// What kinds of op do to a tensor, and the constants that they are given. Stateless.
+#pragma once
+
+#include "core/model/graph/graph.h"
+
+namespace rs {
+
+/// Gives its first input on as it is.
+bool isIdentity(const Node& node);
+/// Maps each element of this input by itself, so that any shape passes and stays.
+bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input);
+bool isBroadcasting(const Node& node);
+bool isLookup(const Node& node);
+bool isReduction(const Node& node);
+bool isResize(const Node& node);
+
+/// The values of an int constant.
+std::optional<Shape> intsAt(const Graph& graph, const Edge& tensor);
+/// The target of a Reshape or a SparseToDense, with unknown sizes where they are computed. Nothing if even its rank is.
+std::optional<Shape> reshapeTarget(const Graph& graph, const Node& reshape);
+
+}  // namespace rs

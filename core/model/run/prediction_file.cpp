@@ -1,0 +1,57 @@
+#include "core/model/run/prediction_file.h"
+
+#include <absl/strings/ascii.h>
+
+#include "core/base/csv.h"
+#include "core/base/output.h"
+#include "core/base/text.h"
+
+namespace rs {
+namespace {
+
+constexpr int kPredictionLinesVersion = 1;
+
+std::string csvCellOf(const Array& values) {
+  if (values.size() == 1 && values.dtype != DType::String) return values.text(0);
+  if (values.size() == 1 && isPlainText(values.strings.front())) return csvText(values.strings.front());
+  JsonWriter json;
+  writeValues(json, values);
+  return csvText(json.take());
+}
+
+}  // namespace
+
+Result<PredictionFile> PredictionFile::create(const Path& path, std::span<const Port> outputs) {
+  const std::string ending = absl::AsciiStrToLower(path.extension().native());
+  if (ending != ".csv" && ending != ".jsonl") return fail("{} must end in .jsonl or .csv", path.string());
+  auto file = OutputFile::create(path);
+  if (!file) return fail(file);
+  PredictionFile made;
+  made.file_ = std::move(*file);
+  made.csv_ = ending == ".csv";
+  made.outputCount_ = outputs.size();
+  if (!made.csv_) return made;
+  std::string header = "record";
+  for (const Port& output : outputs) header += "," + csvText(printable(output.name));
+  if (const Status written = made.file_->write(header + ",error\n"); !written) return fail(written);
+  return made;
+}
+
+Status PredictionFile::write(std::span<const Prediction> predictions) {
+  std::string text;
+  for (const Prediction& prediction : predictions) {
+    if (!csv_) {
+      JsonWriter json;
+      writePredictionMembers(json.beginObject().field("version", kPredictionLinesVersion), prediction).endObject();
+      text += json.endLine().take();
+      continue;
+    }
+    text += std::to_string(prediction.record) + ",";
+    for (const NamedArray& output : prediction.outputs) text += csvCellOf(output.value) + ",";
+    if (prediction.error) text += std::string(outputCount_, ',') + csvText(printable(*prediction.error));
+    text += '\n';
+  }
+  return file_->write(text);
+}
+
+}  // namespace rs

@@ -1,0 +1,121 @@
+#include "core/output/export.h"
+
+#include <mutex>
+
+#include <absl/strings/ascii.h>
+
+#include "core/base/output.h"
+#include "core/base/text.h"
+#include "core/output/csv_table.h"
+#include "core/output/record_text.h"
+#include "core/records/compression/gzip_pieces.h"
+
+namespace rs {
+namespace {
+
+constexpr int kJsonLinesVersion = 1;
+
+struct WrittenPiece {
+  std::string bytes;
+  GzipPiece gzip;
+  Exported counts;
+};
+
+/// Hands out buffers that earlier pieces have grown: fresh memory costs more than filling it.
+class PiecePool {
+ public:
+  std::shared_ptr<WrittenPiece> take() {
+    const std::scoped_lock lock(mutex_);
+    if (spare_.empty()) return std::make_shared<WrittenPiece>();
+    auto piece = std::move(spare_.back());
+    spare_.pop_back();
+    return piece;
+  }
+
+  void giveBack(std::shared_ptr<WrittenPiece> piece) {
+    piece->bytes.clear();
+    piece->counts = {};
+    const std::scoped_lock lock(mutex_);
+    spare_.push_back(std::move(piece));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<WrittenPiece>> spare_;
+};
+
+void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, WrittenPiece& written) {
+  const bool framed = format == ExportFormat::TfRecord || format == ExportFormat::GzipTfRecord;
+  Example example;
+  piece.forEach([&](const Record& record) {
+    const bool skipped = record.damage != nullptr || (!framed && example.parse(record.payload) == PayloadKind::Other &&
+                                                      format == ExportFormat::Csv);
+    ++(skipped ? written.counts.skipped : written.counts.records);
+    if (skipped) return;
+    if (framed) {
+      written.bytes += record.frame;
+    } else if (format == ExportFormat::Csv) {
+      table.appendRow(written.bytes, record.number, example);
+    } else {
+      JsonWriter json;
+      writeRecordMembers(json.beginObject().field("version", kJsonLinesVersion).field("record", record.number),
+                         example);
+      written.bytes += json.endObject().endLine().take();
+    }
+  });
+  if (format == ExportFormat::GzipTfRecord) written.gzip = GzipPiece::of(written.bytes);
+}
+
+}  // namespace
+
+Result<ExportFormat> exportFormatOf(const Path& path) {
+  const std::string ending = absl::AsciiStrToLower(path.extension().string());
+  const std::string inner = absl::AsciiStrToLower(path.stem().extension().string());
+  if (ending == ".gz" && inner != ".csv" && inner != ".jsonl" && inner != ".json") return ExportFormat::GzipTfRecord;
+  if (ending == ".jsonl" || ending == ".ndjson") return ExportFormat::JsonLines;
+  if (ending == ".csv") return ExportFormat::Csv;
+  if (ending.starts_with(".tfrec") || ending.starts_with(".record") || ending == ".tfr") return ExportFormat::TfRecord;
+  return fail("{} must end in .tfrecord, .tfrecord.gz, .jsonl or .csv, to say what to write", path.string());
+}
+
+Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
+                               const ScanOptions& options) {
+  const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
+  if (!file) return fail(file);
+  const bool gzip = format == ExportFormat::GzipTfRecord;
+  const auto table = format == ExportFormat::Csv ? CsvTable::of(dataset, records, options) : CsvTable();
+  if (!table) return fail(table);
+  Status written =
+      (*file)->write(format == ExportFormat::Csv ? table->header() : std::string(gzip ? GzipJoiner::header() : ""));
+
+  const std::stop_source halt;
+  const std::stop_callback relay(options.stop, [&halt] { halt.request_stop(); });
+  Exported exported;
+  GzipJoiner joiner;
+  PiecePool pool;
+  const auto work = [&](Piece& piece) -> Delivery {
+    auto own = pool.take();
+    writePiece(piece, format, *table, *own);
+    return [&, own] {
+      if (written) written = (*file)->write(gzip ? own->gzip.deflated : own->bytes);
+      if (!written) halt.request_stop();
+      joiner.add(own->gzip);
+      exported.records += own->counts.records;
+      exported.skipped += own->counts.skipped;
+      pool.giveBack(own);
+    };
+  };
+  ScanOptions halting = options;
+  halting.stop = halt.get_token();
+  const Status read = scan(dataset, records, work, halting);
+  if (!read || !written) return fail(read ? written : read);
+  if (options.stop.stop_requested()) return fail("stopped; nothing was written");
+  if (exported.records == 0)
+    return fail("there is no {} to write, so {} was not touched",
+                format == ExportFormat::Csv ? "undamaged Example" : "undamaged record", path.string());
+  return (*file)->write(gzip ? joiner.trailer() : "").and_then([&] { return (*file)->commit(); }).map([&] {
+    return exported;
+  });
+}
+
+}  // namespace rs

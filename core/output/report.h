@@ -1,0 +1,13 @@
+// A dataset's findings, profile and first pictures as one HTML page that needs no other file, no script and no network.
+// Reads records, so not for the UI thread.
+#pragma once
+
+#include "core/checks/analysis.h"
+
+namespace rs {
+
+/// `analysis` is that of `records`. `silenced` findings were taken out of it.
+std::string reportPage(const Dataset& dataset, const RecordSet& records, const Analysis& analysis,
+                       const Readings& readings, std::size_t silenced = 0);
+
+}  // namespace rs

@@ -1,1 +1,0 @@
-folder_library(core_preflight PUBLIC core_feed core_diagnose PRIVATE core_predict)

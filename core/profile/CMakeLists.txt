@@ -1,1 +1,0 @@
-folder_library(core_profile PUBLIC core_query)

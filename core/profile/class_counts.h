@@ -1,0 +1,88 @@
+// Exact counts of the classes that values fall into, and of the files that they were met in.
+// Plain values; one thread at a time.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <bitset>
+#include <cstdint>
+#include <map>
+
+namespace rs {
+
+/// With more files than this, neighbours are counted together.
+inline constexpr std::size_t kMaxFileGroups = 256;
+using FileGroups = std::bitset<kMaxFileGroups>;
+
+/// About 2% or fewer, or one alone among twenty or more.
+bool isRare(std::uint64_t count, std::uint64_t whole);
+
+struct Tally {
+  std::uint64_t count = 0;
+  FileGroups files;
+
+  Tally& operator+=(const Tally& other) {
+    count += other.count;
+    files |= other.files;
+    return *this;
+  }
+};
+
+template <class Class>
+struct ClassCounts {
+  std::map<Class, Tally> classes;
+  /// Those of classes that were met after there was no room for more.
+  Tally others;
+
+  void add(const Class& which, std::uint64_t count) { classes[which].count += count; }
+
+  void merge(const ClassCounts& piece, std::size_t fileGroup, std::size_t capacity) {
+    for (const auto& [which, tally] : piece.classes) {
+      Tally& into = classes.size() < capacity || classes.contains(which) ? classes[which] : others;
+      into.count += tally.count;
+      into.files.set(fileGroup);
+    }
+  }
+
+  template <class Wanted>
+  [[nodiscard]] Tally where(Wanted wanted) const {
+    Tally sum;
+    for (const auto& [which, tally] : classes) {
+      if (wanted(which)) sum += tally;
+    }
+    return sum;
+  }
+
+  [[nodiscard]] std::uint64_t total() const {
+    return where([](const Class&) { return true; }).count + others.count;
+  }
+
+  /// The least of them if several tie; null if there are none.
+  [[nodiscard]] const std::pair<const Class, Tally>* commonest() const {
+    const auto most = std::ranges::max_element(classes, {}, [](const auto& each) { return each.second.count; });
+    return most == classes.end() ? nullptr : &*most;
+  }
+};
+
+/// Of lengths or byte sizes. When there are too many, neighbours share a class; counts stay exact.
+struct SizeCounts : ClassCounts<std::uint64_t> {
+  static constexpr int kExactBits = 64;
+
+  /// A class is a size with only this many of its leading bits kept.
+  int bits = kExactBits;
+  std::uint64_t least = UINT64_MAX;
+  std::uint64_t most = 0;
+  std::uint64_t sum = 0;
+
+  void add(std::uint64_t size, std::uint64_t count);
+  void merge(const SizeCounts& piece, std::size_t fileGroup, std::size_t capacity);
+
+  [[nodiscard]] bool exact() const { return bits == kExactBits; }
+  [[nodiscard]] std::uint64_t classOf(std::uint64_t size) const { return size & ~(widthAt(size) - 1); }
+  /// How many sizes share the class of this one.
+  [[nodiscard]] std::uint64_t widthAt(std::uint64_t size) const {
+    return std::uint64_t{1} << std::max(0, static_cast<int>(std::bit_width(size)) - bits);
+  }
+};
+
+}  // namespace rs

@@ -1,1 +1,0 @@
-folder_library(core_python PUBLIC core_base)

@@ -1,0 +1,26 @@
+#include "core/storage/byte_source.h"
+
+#include <algorithm>
+
+namespace rs {
+
+Bytes FileSource::view(std::uint64_t offset, std::size_t wanted) {
+  if (offset >= length_) return {};
+  wanted = std::clamp<std::uint64_t>(wanted, 1, length_ - offset);
+  if (offset < begin_ || offset + wanted > end_) {
+    const std::size_t size = std::min<std::uint64_t>(std::max(wanted, minCopy_), length_ - offset);
+    if (size > capacity_) {
+      begin_ = end_ = capacity_ = 0;
+      buffer_.reset();
+      // Pages that are never written cost nothing.
+      buffer_ = std::make_unique_for_overwrite<char[]>(size + size / 2);
+      capacity_ = size + size / 2;
+    }
+    file_.copy(offset, size, buffer_.get());
+    begin_ = offset;
+    end_ = offset + size;
+  }
+  return {buffer_.get() + (offset - begin_), end_ - offset};
+}
+
+}  // namespace rs

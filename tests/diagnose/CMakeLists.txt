@@ -1,2 +1,0 @@
-folder_tests(diagnose_tests core_diagnose nlohmann_json::nlohmann_json)
-add_dependencies(diagnose_tests recordscope)

@@ -1,1 +1,0 @@
-folder_tests(media_tests core_media)

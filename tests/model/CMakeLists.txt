@@ -1,2 +1,0 @@
-folder_tests(model_tests core_evaluate core_explain core_preflight)
-add_dependencies(model_tests recordscope recordscope-worker sample)

@@ -1,2 +1,0 @@
-folder_tests(query_tests core_query)
-add_dependencies(query_tests recordscope)

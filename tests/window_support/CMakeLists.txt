@@ -1,5 +1,0 @@
-if(NOT RECORDSCOPE_WINDOW)
-  return()
-endif()
-folder_library(window_support PUBLIC test_support ui_shell Qt6::Test)
-add_dependencies(window_support recordscope-worker recordscope-player sample)

@@ -1,0 +1,186 @@
+#include "ui/document/analysis_session.h"
+
+#include "core/checks/analysis.h"
+#include "core/checks/container_rules.h"
+#include "core/checks/dry_run/dry_run.h"
+#include "ui/document/strings.h"
+
+namespace rs {
+namespace {
+
+constexpr const char* kAnalysisSet = "survey";
+
+FindingList deferred(FindingList findings, const ParseSpec& spec) {
+  // A finding's records may be many, so only those that change are copied whole.
+  Findings heads;
+  for (const FindingPtr& each : findings)
+    heads.push_back({.rule = each->rule, .severity = each->severity, .feature = each->feature});
+  deferToSpec(heads, spec);
+  for (std::size_t place = 0; place < findings.size(); ++place) {
+    if (heads[place].severity == findings[place]->severity) continue;
+    auto milder = std::make_shared<Finding>(*findings[place]);
+    milder->severity = heads[place].severity;
+    findings[place] = std::move(milder);
+  }
+  return findings;
+}
+
+}  // namespace
+
+AnalysisSession::AnalysisSession(Document& document, Browsing& browsing)
+    : findings(document, browsing), labels(document), document_(document), browsing_(browsing) {
+  catchingUp_.setSingleShot(true);
+  connect(&catchingUp_, &QTimer::timeout, this, [this] { scan(false); });
+  connect(&document, &Document::stateChanged, this, &AnalysisSession::followDocument);
+  connect(&document, &Document::datasetChanged, this, &AnalysisSession::followGrowth);
+  connect(&document, &Document::readingsChanged, this, &AnalysisSession::followSettings);
+  connect(&labels, &Labelling::changed, this, &AnalysisSession::followSettings);
+  connect(&document, &Document::reset, this, [this] {
+    scanning_.cancel();
+    catchingUp_.stop();
+    whole_.reset();
+    outcome_ = {};
+    spec_.reset();
+    posted_.clear();
+    state_ = State::Waiting;
+    emit changed();
+  });
+  connect(&scanning_, &Job::busyChanged, this, [this] {
+    if (!scanning_.busy() && state_ == State::Running && document_.dataset()) finish(fail("the scan ended early"));
+  });
+}
+
+void AnalysisSession::followDocument() {
+  const DatasetPtr& dataset = document_.dataset();
+  if (document_.state() == Document::State::Changed) catchingUp_.stop();
+  if (state_ != State::Waiting || !dataset || document_.state() == Document::State::Indexing) return;
+  // Whoever cancelled the indexing wants no other long work in its place.
+  if (!dataset->complete()) return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
+  if (document_.fullySampled()) begin({});
+}
+
+void AnalysisSession::followSettings() {
+  whole_.reset();
+  if (state_ == State::Waiting) return followDocument();
+  if (state_ != State::Cancelled) restart();
+}
+
+void AnalysisSession::followGrowth() {
+  if (state_ != State::Done || outcome_.found.dataset == document_.dataset()) return;
+  if (part().isWhole() && !catchingUp_.isActive()) catchingUp_.start();
+  emit changed();
+}
+
+void AnalysisSession::restart() {
+  if (!document_.dataset()) return;
+  begin(carriedOver(part(), outcome_.found.dataset, document_.dataset()));
+}
+
+void AnalysisSession::cancel() {
+  if (state_ != State::Running) return;
+  show(outcome_, State::Cancelled);
+  scanning_.cancel();
+}
+
+bool AnalysisSession::canAnalyzeListed() const {
+  const RecordSet& listed = browsing_.unsortedRows()->records();
+  return state_ != State::Waiting && browsing_.isNarrowed() && browsing_.search() == Browsing::Search::Done &&
+         !listed.empty() && part().records.get() != &listed;
+}
+
+void AnalysisSession::analyzeListed() {
+  if (!canAnalyzeListed()) return;
+  if (state_ == State::Done && part().isWhole()) whole_ = outcome_;
+  QStringList titles{browsing_.scope().title, shown(browsing_.filter(), 200)};
+  titles.removeAll(QString());
+  const std::shared_ptr<const Rows>& rows = browsing_.unsortedRows();
+  begin({titles.join(", "), {}, {rows, &rows->records()}});
+}
+
+void AnalysisSession::analyzeAll() {
+  if (!whole_) return begin({});
+  state_ = State::Done;
+  scanning_.cancel();
+  show(*std::exchange(whole_, std::nullopt), State::Done);
+  followGrowth();
+}
+
+void AnalysisSession::begin(Scope part) {
+  outcome_ = {.found = {.dataset = document_.dataset(), .among = std::move(part), .complete = false}};
+  scan(true);
+}
+
+void AnalysisSession::scan(bool showsPartials) {
+  catchingUp_.stop();
+  scanTime_.start();
+  progress_ = 0;
+  scanning_.start([this, showsPartials, dataset = document_.dataset(), among = part(), readings = document_.readings(),
+                   map = labels.map()](const Job::Context& job) {
+    const auto outcomeOf = [&](Analysis analysis) {
+      return Outcome{analysis.profile,
+                     {dataset, shareFindings(std::move(analysis.findings)), among, analysis.complete}};
+    };
+    // Marks need every record of a finding; the survey itself bounds the memory that they take.
+    AnalysisOptions options{.scan = {job.stop}, .readings = readings, .listed = UINT64_MAX};
+    if (map) options.labels = *map;
+    options.scan.onProgress = [&, told = 0.0](double share) mutable {
+      if (share < 1 && share < told + 0.005) return;
+      job.post([this, share = told = share] {
+        progress_ = share;
+        emit progressChanged();
+      });
+    };
+    if (showsPartials) {
+      options.onPartial = [&](Analysis analysis) {
+        job.post([this, partial = outcomeOf(std::move(analysis))] { show(partial, State::Running); });
+      };
+      options.onPartial({.findings = containerFindings(*dataset)});
+    }
+    const RecordSet all = dataset->allRecords();
+    job.post([this, outcome = analyzeRecords(*dataset, among.records ? *among.records : all, options).map(outcomeOf)] {
+      finish(outcome);
+    });
+  });
+  show(outcome_, State::Running);
+}
+
+void AnalysisSession::finish(const Result<Outcome>& outcome) {
+  if (!outcome) {
+    problem_ = sentence(outcome.error().message);
+    return show(outcome_, State::Failed);
+  }
+  show(*outcome, State::Done);
+  // A file that keeps growing must not keep the processor busy.
+  catchingUp_.setInterval(static_cast<int>(std::clamp<qint64>(scanTime_.elapsed() * 10, 1000, INT_MAX)));
+  followGrowth();
+}
+
+void AnalysisSession::show(Outcome outcome, State state) {
+  outcome_ = std::move(outcome);
+  state_ = state;
+  FindingSet found = outcome_.found;
+  if (spec_) found.findings = deferred(std::move(found.findings), *spec_);
+  posted_ = found.findings;
+  findings.post(kAnalysisSet, std::move(found));
+  emit changed();
+}
+
+void AnalysisSession::deferTo(std::shared_ptr<const ParseSpec> spec) {
+  if (spec == spec_) return;
+  spec_ = std::move(spec);
+  if (outcome_.found.dataset) show(outcome_, state_);
+}
+
+void AnalysisSession::showMatches(const std::string& filter, Scope within) {
+  Scope scope = part();
+  if (within.records && scope.records) {
+    scope = {scope.title + ", " + within.title, {}, std::make_shared<RecordSet>(scope.records->among(*within.records))};
+  } else if (within.records) {
+    scope = std::move(within);
+  }
+  browsing_.filterBy(filter, carriedOver(std::move(scope), outcome_.found.dataset, document_.dataset()));
+}
+
+}  // namespace rs
+
+#include "moc_analysis_session.cpp"

@@ -1,1 +1,0 @@
-folder_library(ui_export PUBLIC ui_widgets core_export)

@@ -1,1 +1,0 @@
-folder_library(ui_files PUBLIC ui_widgets)

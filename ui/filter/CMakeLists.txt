@@ -1,1 +1,0 @@
-folder_library(ui_filter PUBLIC ui_widgets)

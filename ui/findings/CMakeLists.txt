@@ -1,1 +1,0 @@
-folder_library(ui_findings PUBLIC ui_widgets)

@@ -1,1 +1,0 @@
-folder_library(ui_gallery PUBLIC ui_widgets)

@@ -1,1 +1,0 @@
-folder_library(ui_inspector PUBLIC ui_widgets)

@@ -1,1 +1,0 @@
-folder_library(ui_presentation PUBLIC ui_widgets)

@@ -1,1 +1,0 @@
-folder_library(ui_profile PUBLIC ui_widgets)

@@ -1,1 +1,0 @@
-folder_library(ui_records PUBLIC ui_widgets)
