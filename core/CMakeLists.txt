@@ -10,7 +10,7 @@ folder_library(dataset hot_code core_records)
 folder_library(media hot_code core_example)
 folder_library(media/codecs hot_code core_media PRIVATE GIF::GIF PkgConfig::pictures PkgConfig::zlib)
 folder_library(media/infer hot_code core_media_codecs core_dataset PRIVATE nlohmann_json::nlohmann_json)
-folder_library(media/render hot_code core_media_infer)
+folder_library(media/render hot_code core_media_infer PRIVATE PkgConfig::pictures)
 folder_library(query hot_code core_media_infer PRIVATE PkgConfig::re2)
 folder_library(profile hot_code core_query)
 
@@ -20,7 +20,7 @@ folder_library(spec/read cold_code core_spec core_media_infer PRIVATE core_spec_
 folder_library(spec/judge hot_code core_spec core_media_codecs PRIVATE PkgConfig::zlib)
 folder_library(spec/write cold_code core_spec core_profile)
 
-folder_library(model/graph cold_code core_spec core_media_codecs PRIVATE core_proto)
+folder_library(model/graph cold_code core_spec PRIVATE core_proto)
 folder_library(model cold_code core_model_graph core_spec_write PRIVATE core_proto)
 folder_library(model/feed hot_code core_model PRIVATE core_proto nlohmann_json::nlohmann_json)
 folder_library(model/run cold_code core_model_feed PRIVATE core_proto)

@@ -79,7 +79,7 @@ Result<Reading> drawableReading(const Example& example, const PictureSource& sou
   }
   const Reading reading = readings.readClosely(example, feature, source.value);
   if (reading.geometry()) return reading;
-  if (reading.kind == Kind::Tensor || reading.kind == Kind::Npy) {
+  if (isEncodedArray(reading.kind)) {
     // A picture that was flattened before it was serialized.
     for (const Candidate& candidate : readings.candidates(example, feature, source.value)) {
       if (candidate.likely && candidate.reading.geometry()) return candidate.reading;

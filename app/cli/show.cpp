@@ -138,7 +138,7 @@ std::string moreText(std::size_t count, std::size_t shown) {
 }
 
 std::string readingText(const Reading& reading) {
-  if (reading.evidence.empty() || (reading.certainty == Certainty::Stated && reading.kind != Kind::Wav)) {
+  if (reading.evidence.empty() || (reading.certainty == Certainty::Stated && !isEncodedSound(reading.kind))) {
     return reading.summary();
   }
   return fmt::format("{} ({}{})", reading.summary(), reading.certainty == Certainty::Guessed ? "guessed: " : "",

@@ -1,4 +1,5 @@
-// Which axes of an array are a picture's frames, rows, columns and channels. Plain values, usable on any thread.
+// How a value is stored: its wrapping, and which axes are a picture's frames, rows, columns and channels. Plain values,
+// usable on any thread.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,9 @@
 #include <span>
 
 namespace rs {
+
+/// What must be taken off the stored bytes to reach a value of its kind.
+enum class Wrapping : std::uint8_t { None, Base64, Zlib, Gzip };
 
 enum class Axes : std::uint8_t {
   /// [height, width] or [frames…, height, width, channels].

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/model/graph/effects.h"
 #include "core/model/graph/graph.h"
 
 namespace rs {
@@ -18,7 +19,7 @@ std::optional<std::size_t> fileInputOf(const Node& node) {
 /// The constants outside functions that name files for the initializers.
 std::vector<NodeId> fileNameNodes(const Graph& graph) {
   std::vector<NodeId> seeds;
-  for (const std::string& name : tableInitializers(graph)) seeds.push_back(graph.tensorNamed(name).node);
+  for (const std::string& name : tableInitializers(graph.meta())) seeds.push_back(graph.tensorNamed(name).node);
   const NodeSet needed = graph.upstream(std::move(seeds), [](NodeId) { return true; });
   std::vector<NodeId> readers;
   for (NodeId id = 1; id < graph.size(); ++id) {
@@ -52,15 +53,6 @@ Result<Path> locateAsset(const Model& checkpoint, const std::string& named) {
 }
 
 }  // namespace
-
-std::vector<std::string> tableInitializers(const Graph& graph) {
-  const auto& collections = graph.meta().collection_def();
-  const auto found = collections.find("table_initializer");
-  if (found == collections.end()) return {};
-  std::vector<std::string> names;
-  for (const std::string& name : found->second.node_list().value()) names.push_back(name.substr(0, name.find(':')));
-  return names;
-}
 
 Result<std::map<std::string, Path>> checkpointAssets(const Model& checkpoint) {
   const Graph& graph = *checkpoint.graph;

@@ -7,9 +7,6 @@
 
 namespace rs {
 
-/// The nodes that fill the graph's lookup tables.
-std::vector<std::string> tableInitializers(const Graph& graph);
-
 /// By the tensor that names it, where each file is now: where the graph says, or else beside the checkpoint. Fails if
 /// one is nowhere.
 Result<std::map<std::string, Path>> checkpointAssets(const Model& checkpoint);

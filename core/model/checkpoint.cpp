@@ -145,7 +145,7 @@ Result<TableSetup> tableSetupOf(const Model& model) {
   const tf::MetaGraph& meta = model.graph->meta();
   if (model.kind == Model::Kind::Checkpoint)
     return checkpointAssets(model).map(
-        [&](const auto& assets) { return TableSetup{tableInitializers(*model.graph), assets}; });
+        [&](const auto& assets) { return TableSetup{tableInitializers(model.graph->meta()), assets}; });
   const auto& collections = meta.collection_def();
   if (meta.signature_def().contains("__saved_model_init_op") || collections.contains("saved_model_main_op") ||
       collections.contains("legacy_init_op"))
@@ -156,7 +156,7 @@ Result<TableSetup> tableSetupOf(const Model& model) {
       if (tf::Asset asset; asset.ParseFromString(packed.value())) assets.push_back(std::move(asset));
     }
   }
-  TableSetup setup{tableInitializers(*model.graph)};
+  TableSetup setup{tableInitializers(model.graph->meta())};
   for (const tf::Asset& asset : assets)
     setup.assets[asset.tensor_info().name()] = model.folder / "assets" / Path(asset.filename()).filename();
   return setup;

@@ -49,7 +49,7 @@ class PictureWriter {
     if (std::string buffer; isEncodedPicture(reading.kind)) {
       const auto content = unwrap(single.stringAt(0), reading.wrapping, buffer);
       counts.undecodable += content ? 0 : 1;
-      if (content) write(single.key, reading.kind == Kind::Jpeg ? "jpg" : kindName(reading.kind), *content);
+      if (content) write(single.key, mediaFormat(reading.kind).extension, *content);
       return;
     }
     if (reading.display != Display::Picture && !(key_ && reading.geometry())) return;

@@ -139,7 +139,7 @@ std::string formFilter(Bytes key, const ValueForm& form) {
   std::string filter = fmt::format("{} == \"{}\"", filterCall("format", key), kindName(form.encoding.kind));
   if (!form.encoding.dtype) return filter;
   filter += fmt::format(" and {} == \"{}\"", filterCall("shape", key), shapeText(form.shape));
-  if (form.encoding.kind == Kind::Jpeg)
+  if (mediaFormat(form.encoding.kind).mayBeCmyk)
     return fmt::format("{} and {} == {}", filter, filterCall("channels", key), form.encoding.channels);
   return fmt::format("{} and {} == \"{}\"", filter, filterCall("dtype", key), dtypeName(*form.encoding.dtype));
 }

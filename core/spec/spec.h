@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/example/feature.h"
-#include "core/media/reading.h"
+#include "core/media/layout.h"
 #include "core/spec/constraint.h"
 #include "core/spec/value_op.h"
 

@@ -126,10 +126,10 @@ void explainPictures(Explainer& explainer, bool ofFormat) {
     const auto decoding = explainer.specOf(*feature).decoding;
     if (ofFormat && feature->ofEmptiness(Emptiness::EmptyString).count > 0)
       explainer.blameAnalyzed("empty-feature", feature);
-    if (ofFormat && kind == Kind::WebP) explainer.blameAnalyzed("wrong-format", feature);
+    if (ofFormat && !isTensorFlowPicture(kind)) explainer.blameAnalyzed("wrong-format", feature);
     if (ofFormat && decoding && decoding->wrapping != Wrapping::None)
       explainer.blameReader(*feature, "The picture is wrapped, and must be unwrapped first.");
-    const auto isCmyk = [](const Encoding& each) { return each.kind == Kind::Jpeg && each.channels == 4; };
+    const auto isCmyk = [](const Encoding& each) { return each.isCmyk(); };
     if (!ofFormat && feature->encodings.where(isCmyk).count > 0)
       blameUndecodable(explainer, *feature, {.step = Decoding::Step::Image, .channels = 1});
   }

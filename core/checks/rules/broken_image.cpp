@@ -32,11 +32,13 @@ class BrokenImage final : public Rule {
     }
   }
 
-  static std::optional<Finding> ofUndecodable(const Evidence& evidence, const FeatureProfile& feature,
-                                              bool mostlyWebP) {
+  static std::optional<Finding> ofUndecodable(const Evidence& evidence, const FeatureProfile& feature) {
+    // Where most pictures are in a format that TensorFlow lacks, wrong-format says so once.
+    const auto accepted = [usual = feature.encodings.commonest()->first.kind](Kind kind) {
+      return isTensorFlowPicture(kind) || (kind == usual && isEncodedPicture(kind));
+    };
     const FlaggedRecords& broken = evidence.flags.of(kBroken, feature.key);
-    const Tally foreign = feature.encodings.where(
-        [&](const Encoding& each) { return !isEncodedPicture(each.kind) || (each.kind == Kind::WebP && !mostlyWebP); });
+    const Tally foreign = feature.encodings.where([&](const Encoding& each) { return !accepted(each.kind); });
     if (broken.tally.count + foreign.count == 0) return std::nullopt;
     Finding finding = about(
         feature.key, broken,
@@ -51,8 +53,12 @@ class BrokenImage final : public Rule {
       finding.message += fmt::format("{} is in no picture format that TensorFlow reads in {}.", quoteName(feature.key),
                                      evidence.share(foreign, feature.encodings.total(),
                                                     feature.lengths.most > 1 || feature.isList ? "value" : "record"));
-      finding.filter = fmt::format(R"({} not in ["jpeg", "png", "gif", "bmp"{}])", filterCall("format", feature.key),
-                                   mostlyWebP ? ", \"webp\"" : "");
+      std::vector<std::string_view> names;
+      for (const Kind kind : codecKinds()) {
+        if (accepted(kind)) names.push_back(kindName(kind));
+      }
+      finding.filter =
+          fmt::format(R"({} not in ["{}"])", filterCall("format", feature.key), fmt::join(names, R"(", ")"));
       finding.count.reset();
     }
     if (finding.message.ends_with(' ')) finding.message.pop_back();
@@ -67,7 +73,7 @@ class BrokenImage final : public Rule {
       if (pictures == 0 || pictures * 2 < feature.encodings.total()) continue;
       const FlaggedRecords& blemished = evidence.flags.of(kBlemished, feature.key);
       const FlaggedRecords& unjudged = evidence.flags.of(kUnjudged, feature.key);
-      if (auto finding = ofUndecodable(evidence, feature, feature.encodings.commonest()->first.kind == Kind::WebP)) {
+      if (auto finding = ofUndecodable(evidence, feature)) {
         findings.push_back(std::move(*finding));
       } else if (blemished.tally.count > 0) {
         findings.push_back(about(feature.key, blemished,

@@ -82,7 +82,7 @@ std::string encodingText(const Encoding& encoding) {
   constexpr std::array kChannelNames{"", "grey", "grey with alpha", "RGB", "RGBA"};
   const std::string_view dtype = dtypeName(*encoding.dtype);
   if (encoding.channels == 0) return std::string(dtype);
-  const bool cmyk = encoding.kind == Kind::Jpeg && encoding.channels == 4;
+  const bool cmyk = encoding.isCmyk();
   return fmt::format("{}{}", dtype == "uint16" ? "16-bit " : "", cmyk ? "CMYK" : kChannelNames.at(encoding.channels));
 }
 

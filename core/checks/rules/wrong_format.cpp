@@ -9,12 +9,8 @@ namespace {
 /// Takes "jpg", "JPEG", ".png" and "image/png". Nothing for a word that names no picture format.
 std::optional<Kind> declaredKind(Bytes declared) {
   if (declared.size() > 15) return std::nullopt;
-  std::string name = absl::AsciiStrToLower(std::string(declared.substr(declared.find_last_of("./") + 1)));
-  if (name == "jpg" || name == "jfif") name = "jpeg";
-  for (const Kind kind : {Kind::Jpeg, Kind::Png, Kind::Gif, Kind::Bmp, Kind::WebP}) {
-    if (name == kindName(kind)) return kind;
-  }
-  return std::nullopt;
+  const Kind kind = kindNamed(absl::AsciiStrToLower(std::string(declared.substr(declared.find_last_of("./") + 1))));
+  return isEncodedPicture(kind) ? std::optional(kind) : std::nullopt;
 }
 
 class WrongFormat final : public ValueRule {
@@ -64,10 +60,11 @@ class WrongFormat final : public ValueRule {
                              "tools trust the declared format.",
                    .fix = "Take the format from the picture's content, not from its file's name, or encode every "
                           "picture anew."}));
-      } else if (usual != nullptr && usual->first.kind == Kind::WebP) {
+      } else if (usual != nullptr && isEncodedPicture(usual->first.kind) && !isTensorFlowPicture(usual->first.kind)) {
+        const std::string_view title = kindTitle(usual->first.kind);
         findings.push_back({.rule = "wrong-format",
-                            .message = quoteName(feature.key) + " holds WebP pictures.",
-                            .effect = "TensorFlow 2.19's decode_image does not read WebP.",
+                            .message = fmt::format("{} holds {} pictures.", quoteName(feature.key), title),
+                            .effect = fmt::format("TensorFlow 2.19's decode_image does not read {}.", title),
                             .fix = "Use a decoder that does, or store them as JPEG or PNG.",
                             .feature = feature.key});
       }

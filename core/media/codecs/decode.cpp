@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "core/base/text.h"
-#include "core/media/codecs/codecs.h"
+#include "core/media/codecs/codec.h"
 
 namespace rs {
 namespace {
@@ -105,21 +105,10 @@ Result<Decoded> decodeStated(Bytes bytes, const DecodeOptions& options) {
       return fail(within);
     }
   }
-  if (!header.hasShape || (!header.fault.empty() && header.kind != Kind::Wav)) {
+  if (!header.hasShape || (!header.fault.empty() && !isEncodedSound(header.kind))) {
     return fail("the {} does not decode: {}", title, header.fault);
   }
-  if (isEncodedPicture(header.kind)) {
-    Attempt attempt = decodePicture(bytes, header, options);
-    if (attempt.nothing) return fail("the {} does not decode: {}", title, attempt.decoded.complaint);
-    attempt.decoded.orientation = header.orientation;
-    return std::move(attempt.decoded);
-  }
-  auto array = decodeArray(bytes, header);
-  if (!array) return fail(array);
-  return Decoded{.array = std::move(*array),
-                 .layout = {.axes = usualAxes(header.shape())},
-                 .complaint = std::string(header.fault),
-                 .sampleRate = header.sampleRate};
+  return codecOf(header.kind).decode(bytes, header, options);
 }
 
 Result<Decoded> decodeRaw(Bytes bytes, const Reading& reading, const DecodeOptions& options) {
@@ -144,6 +133,32 @@ Result<Decoded> reshaped(Decoded decoded, const Reading& reading, const DecodeOp
 }
 
 }  // namespace
+
+Status checkLimits(Kind kind, DType dtype, std::span<const std::int64_t> shape, std::size_t storedSize) {
+  const auto title = [&] {
+    return fmt::format("a {} of {}", kindTitle(kind), shapeText({shape.begin(), shape.end()}));
+  };
+  double elements = 1;
+  for (const std::int64_t size : shape) elements *= static_cast<double>(size);
+  if (isEncodedPicture(kind)) {
+    const double pixels = elements / static_cast<double>(shape.back());
+    if (pixels > kMaxPixels) return fail("{} is past the limit of {} pixels", title(), grouped(kMaxPixels));
+    // Few formats pack more pixels in a byte. Small pictures are still tried, for the part that decodes.
+    constexpr double kMaxPixelsInByte = 10'000;
+    if (!mediaFormat(kind).unboundedRatio && pixels * 8 > kMaxPixels &&
+        pixels > kMaxPixelsInByte * static_cast<double>(storedSize)) {
+      return fail("{} cannot fit in {}", title(), counted(storedSize, "byte"));
+    }
+  } else if (elements > kMaxElements || !elementCount({shape.begin(), shape.end()})) {
+    return fail("an array of {} is past the limit of {} elements", shapeText({shape.begin(), shape.end()}),
+                grouped(kMaxElements));
+  }
+  if (elements * static_cast<double>(dtypeSize(dtype)) > kMaxDecodedBytes) {
+    return fail("{} {} is past the limit of {} bytes", dtypeName(dtype), shapeText({shape.begin(), shape.end()}),
+                grouped(kMaxDecodedBytes));
+  }
+  return {};
+}
 
 Result<Decoded> decode(Bytes bytes, DecodeOptions options) {
   auto decoded = decodeStated(bytes, options);

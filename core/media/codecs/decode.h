@@ -8,7 +8,8 @@
 #include "core/base/array.h"
 #include "core/base/result.h"
 #include "core/example/feature.h"
-#include "core/media/reading.h"
+#include "core/media/codecs/probe.h"
+#include "core/media/codecs/reading.h"
 
 namespace rs {
 
@@ -37,6 +38,9 @@ struct Decoded {
 Result<Decoded> decode(const Feature& feature, std::size_t index, const Reading& reading, DecodeOptions options = {});
 /// Decodes a picture, sound, tensor or .npy array by its own header.
 Result<Decoded> decode(Bytes bytes, DecodeOptions options = {});
+
+/// Fails for what is too large to decode. `storedSize` is that of an encoded picture.
+Status checkLimits(Kind kind, DType dtype, std::span<const std::int64_t> shape, std::size_t storedSize);
 
 /// The bytes inside the wrapping, which are a view of `stored` or else of `buffer`.
 Result<Bytes> unwrap(Bytes stored, Wrapping wrapping, std::string& buffer);

@@ -4,7 +4,7 @@
 
 #include <gif_lib.h>
 
-#include "core/media/codecs/codecs.h"
+#include "core/media/codecs/codec.h"
 
 namespace rs {
 namespace {
@@ -105,20 +105,68 @@ std::string gifComplaint(int error) {
   return text != nullptr ? text : "a frame is damaged";
 }
 
+class GifCodec final : public PictureCodec {
+  [[nodiscard]] MediaFormat format() const override {
+    return {.name = "gif",
+            .title = "GIF",
+            .medium = Medium::Picture,
+            .magic = "GIF8",
+            .tensorFlowOps = {"decode_image", "decode_jpeg", "decode_png", "decode_gif"},
+            .convertsToGrey = false,
+            .convertsToRgba = false,
+            .hasFrameAxis = true};
+  }
+
+  [[nodiscard]] bool sniff(Bytes bytes) const override {
+    return bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a");
+  }
+
+  void probe(Bytes bytes, Header& header) const override {
+    const auto paletteSize = [&](std::size_t flagsAt) {
+      const std::uint32_t flags = numberAt(bytes, flagsAt, 1);
+      return (flags & 0x80) != 0 ? std::size_t{6} << (flags & 7) : 0;
+    };
+    // As in TensorFlow, the size is that of the largest frame and not of the screen.
+    std::int64_t frames = 0;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    for (std::size_t at = 13 + paletteSize(10); at < bytes.size(); ++at) {
+      if (bytes[at] == ',' && at + 10 <= bytes.size()) {
+        ++frames;
+        width = std::max(width, numberAt(bytes, at + 5, 2));
+        height = std::max(height, numberAt(bytes, at + 7, 2));
+        at += 11 + paletteSize(at + 9);
+      } else if (bytes[at] == '!') {
+        at += 2;
+      } else {
+        break;
+      }
+      while (const std::uint32_t block = numberAt(bytes, at, 1)) at += block + 1;
+    }
+    header.palette = true;
+    setPicture(header, frames, height, width, 3);
+  }
+
+  [[nodiscard]] Attempt decodePicture(Bytes bytes, const Header& header, const DecodeOptions& options) const override {
+    int error = 0;
+    const auto close = [](GifFileType* file) { DGifCloseFile(file, nullptr); };
+    const std::unique_ptr<GifFileType, decltype(close)> file(DGifOpen(&bytes, supplyGif, &error));
+    if (!file) return {.decoded = {.complaint = gifComplaint(error)}, .rejected = true};
+    Attempt attempt{.decoded = {.array = blankPicture(header, options)}};
+    GifDecoder decoder(*file, attempt);
+    if (!decoder.readFrames(options.targetSize != 0) && !attempt.rejected) {
+      attempt.decoded.complaint = gifComplaint(file->Error);
+      attempt.rejected = !decoder.finishedFrame();
+    }
+    return attempt;
+  }
+};
+
 }  // namespace
 
-Attempt decodeGif(Bytes bytes, const Header& header, const DecodeOptions& options) {
-  int error = 0;
-  const auto close = [](GifFileType* file) { DGifCloseFile(file, nullptr); };
-  const std::unique_ptr<GifFileType, decltype(close)> file(DGifOpen(&bytes, supplyGif, &error));
-  if (!file) return {.decoded = {.complaint = gifComplaint(error)}, .rejected = true};
-  Attempt attempt{.decoded = {.array = blankPicture(header, options)}};
-  GifDecoder decoder(*file, attempt);
-  if (!decoder.readFrames(options.targetSize != 0) && !attempt.rejected) {
-    attempt.decoded.complaint = gifComplaint(file->Error);
-    attempt.rejected = !decoder.finishedFrame();
-  }
-  return attempt;
+const Codec& codecGif() {
+  static const GifCodec codec;
+  return codec;
 }
 
 }  // namespace rs

@@ -9,7 +9,7 @@
 #include <jerror.h>
 // clang-format on
 
-#include "core/media/codecs/codecs.h"
+#include "core/media/codecs/codec.h"
 
 namespace rs {
 namespace {
@@ -102,10 +102,66 @@ class JpegDecoder {
   Attempt attempt_;
 };
 
+class JpegCodec final : public PictureCodec {
+  [[nodiscard]] MediaFormat format() const override {
+    return {.name = "jpeg",
+            .title = "JPEG",
+            .medium = Medium::Picture,
+            .extension = "jpg",
+            .aliases = {"jfif"},
+            .magic = "\xFF\xD8\xFF",
+            .tensorFlowOps = {"decode_image", "decode_jpeg", "decode_png", "decode_gif", "decode_and_crop_jpeg"},
+            .convertsToRgba = false,
+            .decodesInPart = true,
+            .mayBeCmyk = true};
+  }
+
+  [[nodiscard]] bool sniff(Bytes bytes) const override {
+    if (numberAt(bytes, 3, 1) < 0xC0) return false;
+    // Bright raw pixels can start with the same three bytes, but then no second marker follows the first segment.
+    const std::size_t next = 4 + numberAt(bytes, 4, 2, std::endian::big);
+    const bool named = bytes.size() >= 10 && (bytes.substr(6, 4) == "JFIF" || bytes.substr(6, 4) == "Exif");
+    if (named || numberAt(bytes, next, 1) == 0xFF || numberAt(bytes, 4, 1) == 0) return true;
+    Header header;
+    probe(bytes, header);
+    return header.hasShape && header.storedChannels <= 4;
+  }
+
+  void probe(Bytes bytes, Header& header) const override {
+    for (std::size_t at = 2; (at = bytes.find('\xFF', at)) != Bytes::npos && at + 4 <= bytes.size();) {
+      const std::uint8_t marker = unsignedData(bytes)[at + 1];
+      if (marker == 0xFF || marker <= 1 || (marker >= 0xD0 && marker <= 0xD8)) {
+        ++at;
+        continue;
+      }
+      const std::size_t length = std::max(2U, numberAt(bytes, at + 2, 2, std::endian::big));
+      const Bytes segment = bytes.substr(at + 4, length - 2);
+      if (marker == 0xDA || marker == 0xD9) return;
+      if (marker == 0xE1 && segment.starts_with(Bytes("Exif\0\0", 6)))
+        header.orientation = exifOrientation(segment.substr(6));
+      const bool startsFrame = marker >> 4 == 0xC && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
+      if (startsFrame && segment.size() >= 6) {
+        header.storedChannels = segment[5];
+        header.cmyk = header.storedChannels == 4;
+        setPicture(header, 1, numberAt(segment, 1, 2, std::endian::big), numberAt(segment, 3, 2, std::endian::big),
+                   header.storedChannels == 1 ? 1 : 3);
+        return;
+      }
+      at += 2 + length;
+    }
+  }
+
+  [[nodiscard]] Attempt decodePicture(Bytes bytes, const Header& /*header*/,
+                                      const DecodeOptions& options) const override {
+    return JpegDecoder().run(bytes, options.targetSize);
+  }
+};
+
 }  // namespace
 
-Attempt decodeJpeg(Bytes bytes, const DecodeOptions& options) {
-  return JpegDecoder().run(bytes, options.targetSize);
+const Codec& codecJpeg() {
+  static const JpegCodec codec;
+  return codec;
 }
 
 }  // namespace rs

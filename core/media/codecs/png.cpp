@@ -3,8 +3,7 @@
 
 #include <png.h>
 
-#include "core/media/codecs/codecs.h"
-#include "core/media/render/render.h"
+#include "core/media/codecs/codec.h"
 
 namespace rs {
 namespace {
@@ -79,36 +78,44 @@ class PngDecoder {
   png_infop info_;
 };
 
+class PngCodec final : public PictureCodec {
+  [[nodiscard]] MediaFormat format() const override {
+    return {.name = "png",
+            .title = "PNG",
+            .medium = Medium::Picture,
+            .magic = "\x89PNG\r\n\x1A\n",
+            .tensorFlowOps = {"decode_image", "decode_jpeg", "decode_png", "decode_gif"}};
+  }
+
+  void probe(Bytes bytes, Header& header) const override {
+    constexpr std::array<std::uint8_t, 7> kChannelsOfColourType{1, 0, 3, 3, 2, 0, 4};
+    if (bytes.size() < 26 || bytes.substr(12, 4) != "IHDR") return;
+    const std::uint8_t colourType = bytes[25];
+    if (colourType >= kChannelsOfColourType.size() || kChannelsOfColourType[colourType] == 0) return;
+    std::int64_t channels = kChannelsOfColourType[colourType];
+    header.palette = colourType == 3;
+    header.dtype = bytes[24] == 16 ? DType::UInt16 : DType::UInt8;
+    for (std::size_t at = 8; at + 8 <= bytes.size();) {
+      const std::size_t length = numberAt(bytes, at, 4, std::endian::big);
+      const Bytes name = bytes.substr(at + 4, 4);
+      if (name == "IDAT") break;
+      if (name == "tRNS" && header.palette) channels = 4;
+      if (name == "eXIf") header.orientation = exifOrientation(bytes.substr(at + 8, length));
+      at += length + 12;
+    }
+    setPicture(header, 1, numberAt(bytes, 20, 4, std::endian::big), numberAt(bytes, 16, 4, std::endian::big), channels);
+  }
+
+  [[nodiscard]] Attempt decodePicture(Bytes bytes, const Header& header, const DecodeOptions& options) const override {
+    return PngDecoder(bytes).run(header, options);
+  }
+};
+
 }  // namespace
 
-Attempt decodePng(Bytes bytes, const Header& header, const DecodeOptions& options) {
-  return PngDecoder(bytes).run(header, options);
-}
-
-Result<std::string> encodePng(const Bitmap& bitmap) {
-  bool grey = true;
-  bool opaque = true;
-  for (std::size_t at = 0; at < bitmap.rgba.size(); at += 4) {
-    grey &= bitmap.rgba[at] == bitmap.rgba[at + 1] && bitmap.rgba[at] == bitmap.rgba[at + 2];
-    opaque &= bitmap.rgba[at + 3] == 255;
-  }
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(bitmap.width),
-                  .height = static_cast<png_uint_32>(bitmap.height),
-                  .format = PNG_FORMAT_RGBA};
-  if (opaque) image.format = grey ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
-  const std::size_t channels = PNG_IMAGE_PIXEL_CHANNELS(image.format);
-  std::vector<std::uint8_t> pixels(bitmap.rgba.size() / 4 * channels);
-  for (std::size_t i = 0; i < bitmap.rgba.size() / 4; ++i) {
-    std::copy_n(&bitmap.rgba[i * 4], channels, &pixels[i * channels]);
-  }
-  std::string encoded(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
-  png_alloc_size_t size = encoded.size();
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
-    return fail("cannot make a PNG of {}×{}: {}", bitmap.height, bitmap.width, image.message);
-  }
-  encoded.resize(size);
-  return encoded;
+const Codec& codecPng() {
+  static const PngCodec codec;
+  return codec;
 }
 
 }  // namespace rs

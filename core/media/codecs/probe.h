@@ -3,25 +3,15 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
 #include "core/base/array.h"
 #include "core/base/bytes.h"
+#include "core/media/codecs/format.h"
 #include "core/media/limits.h"
 
 namespace rs {
-
-/// `Raw` is numbers with no header. `List` is a whole float or int64 feature.
-enum class Kind : std::uint8_t { Unknown, Text, Jpeg, Png, Gif, Bmp, WebP, Wav, Tensor, Npy, Raw, Protobuf, List };
-
-/// "unknown", "text", "jpeg", … "protobuf", "list".
-std::string_view kindName(Kind kind);
-/// For a sentence or a cell: "JPEG", "WebP", "tensor", "bytes".
-std::string_view kindTitle(Kind kind);
-/// JPEG, PNG, GIF, BMP or WebP.
-bool isEncodedPicture(Kind kind);
 
 struct Header {
   Kind kind = Kind::Unknown;
@@ -51,11 +41,8 @@ struct Header {
   [[nodiscard]] std::span<const std::int64_t> shape() const { return {sizes.data(), rank}; }
 };
 
-/// A picture format, `Wav`, `Tensor` or `Npy` if the bytes say so themselves; otherwise `Unknown`.
+/// The kind whose codec recognises the bytes; otherwise `Unknown`.
 Kind sniff(Bytes bytes);
 Header probe(Bytes bytes);
-
-/// The dtype of a TensorFlow DataType number; a quantized type is the integer that stores it.
-std::optional<DType> storedDType(std::uint64_t number);
 
 }  // namespace rs

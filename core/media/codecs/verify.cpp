@@ -1,6 +1,6 @@
 #include "core/media/codecs/verify.h"
 
-#include "core/media/codecs/codecs.h"
+#include "core/media/codecs/codec.h"
 
 namespace rs {
 namespace {
@@ -22,12 +22,14 @@ PictureVerdict verify(Bytes encoded) {
     const bool pastLimit = !checkLimits(header.kind, header.dtype, header.shape(), SIZE_MAX);
     return {pastLimit ? TooLarge : Broken, within.error().message};
   }
-  const bool jpeg = header.kind == Kind::Jpeg;
-  Attempt attempt = decodePicture(encoded, header, {.targetSize = jpeg ? 1U : 0U});
+  const auto& codec = dynamic_cast<const PictureCodec&>(codecOf(header.kind));
+  const bool scaled = mediaFormat(header.kind).decodesInPart;
+  Attempt attempt = codec.decodePicture(encoded, header, {.targetSize = scaled ? 1U : 0U});
   if (attempt.rejected) return {Broken, std::move(attempt.decoded.complaint)};
   if (!attempt.decoded.complaint.empty()) return {Blemished, std::move(attempt.decoded.complaint)};
-  // At an eighth of its size, a fine pattern looks flat too.
-  return {.flat = isOneColour(attempt.decoded.array) && (!jpeg || isOneColour(decodeJpeg(encoded, {}).decoded.array))};
+  // Scaled down, a fine pattern looks flat too.
+  return {.flat = isOneColour(attempt.decoded.array) &&
+                  (!scaled || isOneColour(codec.decodePicture(encoded, header, {}).decoded.array))};
 }
 
 }  // namespace rs

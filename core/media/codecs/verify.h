@@ -26,7 +26,7 @@ struct PictureVerdict {
   bool flat = false;
 };
 
-/// A WebP is judged by its own decoder; TensorFlow 2.19 reads none. Bytes that are no picture are `Broken`.
+/// A format that TensorFlow cannot read is judged by our decoder alone. Bytes that are not a picture are `Broken`.
 PictureVerdict verify(Bytes encoded);
 
 }  // namespace rs

@@ -3,7 +3,7 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
-#include "core/media/codecs/codecs.h"
+#include "core/media/codecs/codec.h"
 
 namespace rs {
 namespace {
@@ -42,19 +42,47 @@ void decodeAnimatedWebP(Bytes bytes, Attempt& attempt) {
   }
 }
 
+class WebPCodec final : public PictureCodec {
+  [[nodiscard]] MediaFormat format() const override {
+    return {.name = "webp", .title = "WebP", .medium = Medium::Picture, .magic = "RIFF", .unboundedRatio = true};
+  }
+
+  [[nodiscard]] bool sniff(Bytes bytes) const override { return bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP"; }
+
+  void probe(Bytes bytes, Header& header) const override {
+    WebPBitstreamFeatures features;
+    if (WebPGetFeatures(unsignedData(bytes), bytes.size(), &features) != VP8_STATUS_OK) return;
+    std::int64_t frames = 0;
+    for (std::size_t at = 12; at + 8 <= bytes.size();) {
+      const std::size_t length = numberAt(bytes, at + 4, 4);
+      if (bytes.substr(at, 4) == "ANMF") ++frames;
+      if (bytes.substr(at, 4) == "EXIF") header.orientation = exifOrientation(bytes.substr(at + 8, length));
+      at += 8 + length + length % 2;
+    }
+    const bool animated = features.has_animation != 0;
+    setPicture(header, animated ? frames : 1, features.height, features.width,
+               animated || features.has_alpha != 0 ? 4 : 3);
+  }
+
+  [[nodiscard]] Attempt decodePicture(Bytes bytes, const Header& header, const DecodeOptions& options) const override {
+    Attempt attempt{.decoded = {.array = blankPicture(header, options)}};
+    WebPBitstreamFeatures features{};
+    WebPGetFeatures(unsignedData(bytes), bytes.size(), &features);
+    if (features.has_animation != 0) {
+      decodeAnimatedWebP(bytes, attempt);
+    } else {
+      decodeStillWebP(bytes, attempt);
+    }
+    attempt.rejected = !attempt.decoded.complaint.empty();
+    return attempt;
+  }
+};
+
 }  // namespace
 
-Attempt decodeWebP(Bytes bytes, const Header& header, const DecodeOptions& options) {
-  Attempt attempt{.decoded = {.array = blankPicture(header, options)}};
-  WebPBitstreamFeatures features{};
-  WebPGetFeatures(unsignedData(bytes), bytes.size(), &features);
-  if (features.has_animation != 0) {
-    decodeAnimatedWebP(bytes, attempt);
-  } else {
-    decodeStillWebP(bytes, attempt);
-  }
-  attempt.rejected = !attempt.decoded.complaint.empty();
-  return attempt;
+const Codec& codecWebP() {
+  static const WebPCodec codec;
+  return codec;
 }
 
 }  // namespace rs

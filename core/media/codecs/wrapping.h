@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/base/bytes.h"
-#include "core/media/reading.h"
+#include "core/media/codecs/reading.h"
 
 namespace rs {
 

@@ -41,7 +41,7 @@ void addOtherOrders(Alternatives& all, const Reading& inferred) {
     all.push_back({{.dtype = dtype, .layout = {.bgr = true}}, "blue first, as OpenCV stores it"});
   }
   if (isEncodedPicture(inferred.kind)) return;
-  if (inferred.kind == Kind::Tensor || inferred.kind == Kind::Npy) {
+  if (isEncodedArray(inferred.kind)) {
     if (shape.size() < 3) return;
     all.push_back({viewOfShape(dtype, shape), "channels last"});
     all.push_back({viewOfShape(dtype, shape, {.axes = Axes::ChannelsFirst}), "channels first"});

@@ -6,11 +6,11 @@
 #include <span>
 #include <string>
 
+#include "core/media/codecs/reading.h"
 #include "core/media/infer/dtype_guess.h"
 #include "core/media/infer/shape_guess.h"
 #include "core/media/infer/siblings.h"
 #include "core/media/infer/tfds.h"
-#include "core/media/reading.h"
 #include "core/media/view.h"
 
 namespace rs {

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/base/text.h"
-#include "core/media/codecs/codecs.h"
+#include "core/media/codecs/decode.h"
 #include "core/media/codecs/wrapping.h"
 
 namespace rs {
@@ -140,7 +140,7 @@ Reading statedReading(const FeatureTraits& traits, const Header& header, std::si
       reading.shape.back() = 1;
       reading.evidence += "; by features.json, each pixel's four bytes are one float32";
     }
-  } else if (header.kind == Kind::Wav) {
+  } else if (isEncodedSound(header.kind)) {
     reading.display = Display::Sound;
     reading.evidence += fmt::format(": {} Hz, {} bits", grouped(header.sampleRate), header.sampleBits);
   } else {

@@ -112,9 +112,9 @@ void compareWithSiblings(const FeatureTraits& traits, const Subject& subject, Re
 
 /// A value that has only the first bytes of the format that the others state.
 bool isStump(const FeatureTraits& traits, Bytes value) {
-  const Bytes start = traits.stated == Kind::Tensor ? "\x08" : traits.stated == Kind::Wav ? "RIFF" : "\x93NUMPY";
-  const bool header = traits.stated == Kind::Tensor || traits.stated == Kind::Wav || traits.stated == Kind::Npy;
-  return header && !value.empty() && start.starts_with(value.substr(0, start.size()));
+  const Bytes magic = mediaFormat(traits.stated).magic;
+  return !magic.empty() && !isEncodedPicture(traits.stated) && !value.empty() &&
+         magic.starts_with(value.substr(0, magic.size()));
 }
 
 /// Reads what is inside a compressed value.
@@ -209,7 +209,7 @@ Result<Reading> fitNumbers(const FeatureTraits& traits, const Subject& subject, 
   const auto sizes = sizesOfView(view, *subject.example);
   if (!sizes) return fail(sizes);
   const auto stated = fitHeader(traits, subject);
-  if (stated && stated->dtype == view.dtype && stated->kind != Kind::Wav) {
+  if (stated && stated->dtype == view.dtype && !isEncodedSound(stated->kind)) {
     Reading reading = *stated;
     if (!sizes->empty()) reading.shape = *sizes;
     if (completeShape(reading.shape, elementCount(stated->shape).value_or(0))) return reading;

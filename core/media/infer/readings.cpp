@@ -8,6 +8,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "core/base/text.h"
+#include "core/media/codecs/probe.h"
 #include "core/media/codecs/wrapping.h"
 #include "core/media/infer/alternatives.h"
 #include "core/media/infer/feature_traits.h"

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "core/example/example.h"
+#include "core/media/codecs/reading.h"
 #include "core/media/infer/tfds.h"
-#include "core/media/reading.h"
 #include "core/media/view.h"
 
 namespace rs {

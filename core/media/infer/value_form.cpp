@@ -43,7 +43,7 @@ ValueInfo::Fit fitOf(const Reading& reading, const Subject& subject, const Sibli
   using enum ValueInfo::Fit;
   const bool sized = (said.height && said.width) || said.rank > 0;
   if (!sized || reading.soundness != Soundness::Sound || reading.kind == Kind::Text || reading.kind == Kind::Protobuf ||
-      reading.kind == Kind::Wav)
+      isEncodedSound(reading.kind))
     return Unsaid;
   if (reading.certainty == Certainty::Described && reading.problem.empty()) return Fits;
   if (reading.kind == Kind::Unknown || reading.kind == Kind::Raw || reading.kind == Kind::List)
@@ -77,8 +77,7 @@ std::string ValueForm::phrase() const {
   }
   const std::string_view dtype = dtypeName(*encoding.dtype);
   if (isEncodedPicture(encoding.kind)) {
-    const bool cmyk = encoding.kind == Kind::Jpeg && encoding.channels == 4;
-    return fmt::format("a {} {}{}{}", shapeText(shape), cmyk ? "CMYK " : "",
+    return fmt::format("a {} {}{}{}", shapeText(shape), encoding.isCmyk() ? "CMYK " : "",
                        dtype == "uint16"    ? "16-bit "
                        : dtype == "float32" ? "float32 "
                                             : "",
@@ -96,7 +95,7 @@ FormReader::FormReader(const Readings& readings, const Example& example, const F
   const auto view = readings.views().find(feature.key);
   const bool chosen = view != readings.views().end();
   dependsOnContent_ = traits_.compression != Wrapping::None || (traits_.hint && !traits_.hint->shapeKey.empty());
-  takesText_ = !chosen && !dependsOnContent_ && traits_.stated != Kind::Wav && traits_.kind != Kind::Raw &&
+  takesText_ = !chosen && !dependsOnContent_ && !isEncodedSound(traits_.stated) && traits_.kind != Kind::Raw &&
                traits_.wrapping == Wrapping::None && (!traits_.hint || traits_.hint->role == FeatureHint::Role::Text);
   for (const View::Size& size : chosen ? std::span(view->second.sizes) : std::span<const View::Size>()) {
     if (const auto* key = std::get_if<std::string>(&size)) viewKeys_.push_back(*key);

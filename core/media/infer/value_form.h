@@ -9,6 +9,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "core/base/hash.h"
+#include "core/media/codecs/probe.h"
 #include "core/media/infer/feature_traits.h"
 #include "core/media/infer/readings.h"
 
@@ -21,6 +22,7 @@ struct Encoding {
   /// As stored in an encoded picture; otherwise 0.
   std::uint8_t channels = 0;
 
+  [[nodiscard]] bool isCmyk() const { return channels == 4 && mediaFormat(kind).mayBeCmyk; }
   auto operator<=>(const Encoding&) const = default;
 };
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <png.h>
+
 #include "core/base/text.h"
 
 namespace rs {
@@ -93,6 +95,32 @@ Result<Bitmap> render(const Decoded& decoded, const RenderOptions& options) {
         [&](std::size_t at) { return levelOf(array.number(at), opacities); });
   }
   return bitmap;
+}
+
+Result<std::string> encodePng(const Bitmap& bitmap) {
+  bool grey = true;
+  bool opaque = true;
+  for (std::size_t at = 0; at < bitmap.rgba.size(); at += 4) {
+    grey &= bitmap.rgba[at] == bitmap.rgba[at + 1] && bitmap.rgba[at] == bitmap.rgba[at + 2];
+    opaque &= bitmap.rgba[at + 3] == 255;
+  }
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(bitmap.width),
+                  .height = static_cast<png_uint_32>(bitmap.height),
+                  .format = PNG_FORMAT_RGBA};
+  if (opaque) image.format = grey ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
+  const std::size_t channels = PNG_IMAGE_PIXEL_CHANNELS(image.format);
+  std::vector<std::uint8_t> pixels(bitmap.rgba.size() / 4 * channels);
+  for (std::size_t i = 0; i < bitmap.rgba.size() / 4; ++i) {
+    std::copy_n(&bitmap.rgba[i * 4], channels, &pixels[i * channels]);
+  }
+  std::string encoded(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
+  png_alloc_size_t size = encoded.size();
+  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+    return fail("cannot make a PNG of {}×{}: {}", bitmap.height, bitmap.width, image.message);
+  }
+  encoded.resize(size);
+  return encoded;
 }
 
 }  // namespace rs

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/media/codecs/decode.h"
+#include "core/media/tensor_proto.h"
 #include "core/model/graph/row_flow.h"
 
 namespace rs::rows {
@@ -57,9 +57,8 @@ Flow constantFlow(const Node& node) {
   const auto dtype = dtypeNumbered(tensor.dtype());
   if (!flow.shape || count > 64 || (dtype != DType::Int32 && dtype != DType::Int64 && dtype != DType::Bool))
     return flow;
-  if (count == 0) return sharedArray({*dtype, *flow.shape});
-  const auto decoded = decode(tensor.SerializeAsString());
-  return decoded && decoded->array.size() == count ? sharedArray({*dtype, *flow.shape, decoded->array.data}) : flow;
+  Array array{*dtype, *flow.shape};
+  return count == 0 || readTensorValues(tensor.SerializeAsString(), array) ? sharedArray(array) : flow;
 }
 
 /// A tensor list has the flow of its elements, or if it has one for each record, is a `RecordList`.

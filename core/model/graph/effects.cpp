@@ -122,7 +122,20 @@ Effects effectsIn(Reach& reach) {
   return {{writes.begin(), writes.end()}, {needPython.begin(), needPython.end()}, changesState};
 }
 
+/// The names of the nodes in a collection.
+std::vector<std::string> collection(const tf::MetaGraph& meta, const char* key) {
+  const auto found = meta.collection_def().find(key);
+  if (found == meta.collection_def().end()) return {};
+  std::vector<std::string> names;
+  for (const std::string& name : found->second.node_list().value()) names.push_back(name.substr(0, name.find(':')));
+  return names;
+}
+
 }  // namespace
+
+std::vector<std::string> tableInitializers(const tf::MetaGraph& meta) {
+  return collection(meta, "table_initializer");
+}
 
 Effects effectsOf(const tf::MetaGraph& meta, std::span<const Port> outputs, std::span<const Port> fed) {
   Reach reach(meta.graph_def());
@@ -139,10 +152,9 @@ std::vector<std::string> writesOnLoad(const tf::MetaGraph& meta) {
   if (const auto init = meta.signature_def().find("__saved_model_init_op"); init != meta.signature_def().end()) {
     for (const auto& [name, output] : init->second.outputs()) reach.need(output.name());
   }
-  for (const char* key : {"saved_model_main_op", "legacy_init_op", "table_initializer"}) {
-    const auto found = meta.collection_def().find(key);
-    if (found == meta.collection_def().end()) continue;
-    for (const std::string& name : found->second.node_list().value()) reach.need(name);
+  for (const auto& names :
+       {collection(meta, "saved_model_main_op"), collection(meta, "legacy_init_op"), tableInitializers(meta)}) {
+    for (const std::string& name : names) reach.need(name);
   }
   return effectsIn(reach).writes;
 }

@@ -28,6 +28,9 @@ struct Effects {
 /// Of fetching `outputs` when `fed` are given. Follows control inputs, and counts all of every function that is named.
 Effects effectsOf(const tf::MetaGraph& meta, std::span<const Port> outputs, std::span<const Port> fed);
 
+/// The nodes that fill the graph's lookup tables.
+std::vector<std::string> tableInitializers(const tf::MetaGraph& meta);
+
 /// The ops that write or delete files while the variables are restored and the tables are filled.
 std::vector<std::string> writesOnLoad(const tf::MetaGraph& meta);
 

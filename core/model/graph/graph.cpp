@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/media/codecs/decode.h"
+#include "core/media/tensor_proto.h"
 
 namespace rs {
 namespace {
@@ -228,10 +228,7 @@ std::optional<Array> Graph::constantAt(Edge tensor) const {
     array.strings.resize(count, last);
     return array;
   }
-  array.data.resize(count * dtypeSize(*dtype));
-  if (auto decoded = decode(value.tensor().SerializeAsString()); decoded && decoded->array.size() == count) {
-    array.data = std::move(decoded->array.data);
-  }
+  if (!readTensorValues(value.tensor().SerializeAsString(), array)) array.data.resize(count * dtypeSize(*dtype));
   return array;
 }
 

@@ -8,11 +8,23 @@ bool isIdentity(const Node& node) {
   return node.is({"Identity", "Enter", "Exit", "StopGradient", "PlaceholderWithDefault", "Snapshot"});
 }
 
+bool isComparison(const Node& node) {
+  return node.is({"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"});
+}
+
 bool isBroadcasting(const Node& node) {
-  return node.is(
-      {"Add",       "AddV2",   "Sub",          "Mul",        "RealDiv",           "Div",   "DivNoNan", "FloorDiv",
-       "FloorMod",  "Pow",     "Maximum",      "Minimum",    "SquaredDifference", "Equal", "NotEqual", "Less",
-       "LessEqual", "Greater", "GreaterEqual", "LogicalAnd", "LogicalOr"});
+  return isComparison(node) ||
+         node.is({"Add", "AddV2", "Sub", "Mul", "RealDiv", "Div", "DivNoNan", "FloorDiv", "FloorMod", "Pow", "Maximum",
+                  "Minimum", "SquaredDifference", "LogicalAnd", "LogicalOr"});
+}
+
+bool isUnaryElementwise(const Node& node) {
+  // clang-format off
+  return node.is({"Cast", "Abs", "Neg", "Exp", "Log", "Log1p", "Sqrt", "Rsqrt", "Square", "Floor", "Ceil", "Round",
+                  "Sign", "Relu", "Relu6", "Sigmoid", "Tanh", "IsNan", "IsFinite", "LogicalNot", "ZerosLike",
+                  "OnesLike", "ClipByValue", "Bucketize", "CheckNumerics", "AsString", "StringToNumber", "StringLength",
+                  "StringLower", "StringUpper", "StringStrip", "StaticRegexReplace", "StaticRegexFullMatch"});
+  // clang-format on
 }
 
 bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input) {
@@ -21,42 +33,8 @@ bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input) {
     return other && other->shape.empty();
   }
   if (isLookup(node)) return input == 1;
-  return input == 0 && (isIdentity(node) || node.op.starts_with("StringToHashBucket") ||
-                        node.is({"Cast",
-                                 "Abs",
-                                 "Neg",
-                                 "Exp",
-                                 "Log",
-                                 "Log1p",
-                                 "Sqrt",
-                                 "Rsqrt",
-                                 "Square",
-                                 "Floor",
-                                 "Ceil",
-                                 "Round",
-                                 "Sign",
-                                 "Relu",
-                                 "Relu6",
-                                 "Sigmoid",
-                                 "Tanh",
-                                 "Softmax",
-                                 "IsNan",
-                                 "IsFinite",
-                                 "LogicalNot",
-                                 "ZerosLike",
-                                 "OnesLike",
-                                 "ClipByValue",
-                                 "Bucketize",
-                                 "ReverseV2",
-                                 "CheckNumerics",
-                                 "AsString",
-                                 "StringToNumber",
-                                 "StringLength",
-                                 "StringLower",
-                                 "StringUpper",
-                                 "StringStrip",
-                                 "StaticRegexReplace",
-                                 "StaticRegexFullMatch"}));
+  return input == 0 && (isIdentity(node) || node.op.starts_with("StringToHashBucket") || isUnaryElementwise(node) ||
+                        node.is({"Softmax", "ReverseV2"}));
 }
 
 bool isLookup(const Node& node) {

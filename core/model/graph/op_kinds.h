@@ -9,7 +9,10 @@ namespace rs {
 bool isIdentity(const Node& node);
 /// Maps each element of this input by itself, so that any shape passes and stays.
 bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input);
+bool isComparison(const Node& node);
+/// The common elementwise ops of two inputs, and those of one whose other inputs are settings.
 bool isBroadcasting(const Node& node);
+bool isUnaryElementwise(const Node& node);
 bool isLookup(const Node& node);
 bool isReduction(const Node& node);
 bool isResize(const Node& node);

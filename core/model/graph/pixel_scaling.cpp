@@ -11,27 +11,13 @@ namespace {
 /// Whether the op hands on the values of this input in their own unit.
 bool keepsUnit(const Node& node, std::size_t input) {
   if (node.is({"ConcatV2", "Pack", "Split", "IdentityN", "Merge", "TensorListSetItem", "Loop"})) return true;
-  return input == 0 && (node.op.starts_with("Resize") || node.is({"Identity",
-                                                                  "Cast",
-                                                                  "Reshape",
-                                                                  "ExpandDims",
-                                                                  "Squeeze",
-                                                                  "Transpose",
-                                                                  "EnsureShape",
-                                                                  "Pad",
-                                                                  "Slice",
-                                                                  "StridedSlice",
-                                                                  "ReverseV2",
-                                                                  "Unpack",
-                                                                  "Tile",
-                                                                  "CropAndResize",
-                                                                  "ScaleAndTranslate",
-                                                                  "StopGradient",
-                                                                  "Switch",
-                                                                  "Enter",
-                                                                  "TensorListFromTensor",
-                                                                  "TensorListGetItem",
-                                                                  "TensorListStack"}));
+  if (input != 0) return false;
+  if (node.op.starts_with("Resize")) return true;
+  // clang-format off
+  return node.is({"Identity", "Cast", "Reshape", "ExpandDims", "Squeeze", "Transpose", "EnsureShape", "Pad", "Slice",
+                  "StridedSlice", "ReverseV2", "Unpack", "Tile", "CropAndResize", "ScaleAndTranslate", "StopGradient",
+                  "Switch", "Enter", "TensorListFromTensor", "TensorListGetItem", "TensorListStack"});
+  // clang-format on
 }
 
 bool scalesDown(const Graph& graph, const Node& node, std::size_t input) {

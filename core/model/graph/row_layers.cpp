@@ -17,28 +17,23 @@ OpNames opNames(const char* names) {
 }
 
 /// Each element of the result comes from the matching elements of the inputs, which are broadcast.
-const OpNames& elementwiseOps() {
+bool isElementwise(const Node& node) {
   static const OpNames ops = opNames(
-      "Abs Acos Acosh Add AddN AddV2 Angle AsString Asin Asinh Atan Atan2 Atanh BitwiseAnd BitwiseOr BitwiseXor "
-      "Bucketize Cast Ceil CheckNumerics ClipByValue Complex ComplexAbs Conj Cos Cosh DecodeBase64 DecodeCompressed "
-      "Digamma Div DivNoNan Elu EncodeBase64 Equal Erf Erfc Exp Expm1 FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars "
-      "Floor FloorDiv FloorMod Greater GreaterEqual Imag Invert IsFinite IsInf IsNan LeakyRelu LeftShift Less "
-      "LessEqual Lgamma Log Log1p LogicalAnd LogicalNot LogicalOr Maximum Minimum Mod Mul MulNoNan Neg NotEqual "
-      "OnesLike Pow Real RealDiv Reciprocal RegexFullMatch RegexReplace Relu Relu6 RightShift Rint Round Rsqrt "
-      "SelectV2 Selu Sigmoid Sign Sin Sinh Softplus Softsign Sqrt Square SquaredDifference StaticRegexFullMatch "
-      "StaticRegexReplace StringJoin StringLength StringLower StringStrip StringToHashBucket StringToHashBucketFast "
-      "StringToHashBucketStrong StringToNumber StringUpper Sub Substr Tan Tanh TruncateDiv TruncateMod Xdivy Xlog1py "
-      "Xlogy ZerosLike");
-  return ops;
+      "Acos Acosh AddN Angle Asin Asinh Atan Atan2 Atanh BitwiseAnd BitwiseOr BitwiseXor Complex ComplexAbs Conj Cos "
+      "Cosh DecodeBase64 DecodeCompressed Digamma Elu EncodeBase64 Erf Erfc Expm1 FakeQuantWithMinMaxArgs "
+      "FakeQuantWithMinMaxVars Imag Invert IsInf LeakyRelu LeftShift Lgamma Mod MulNoNan Real Reciprocal "
+      "RegexFullMatch RegexReplace RightShift Rint SelectV2 Selu Sin Sinh Softplus Softsign StringJoin "
+      "StringToHashBucket StringToHashBucketFast StringToHashBucketStrong Substr Tan TruncateDiv TruncateMod Xdivy "
+      "Xlog1py Xlogy");
+  return isBroadcasting(node) || isUnaryElementwise(node) || ops.contains(node.definition->op());
 }
 
 /// The first axis of the first input is a batch, and the other inputs are weights or settings.
-const OpNames& batchedOps() {
+bool isBatchedLayer(const Node& node) {
   static const OpNames ops = opNames(
       "AvgPool AvgPool3D Conv Conv2D Conv3D DepthToSpace DepthwiseConv2dNative Dilation2D ExtractImagePatches LRN "
-      "MaxPool MaxPool3D MaxPoolV2 ResizeArea ResizeBicubic ResizeBilinear ResizeNearestNeighbor ScaleAndTranslate "
-      "SpaceToDepth");
-  return ops;
+      "MaxPool MaxPool3D MaxPoolV2 SpaceToDepth");
+  return isResize(node) || ops.contains(node.definition->op());
 }
 
 Flow broadcast(std::span<const Flow> inputs) {
@@ -136,9 +131,8 @@ std::optional<Flow> throughLayer(const Call& call) {
   const Flow& input = call[0];
   const auto sameRowsIf = [&](bool holds) { return holds ? input.withRank(input.rank(), input.axis) : Flow(); };
 
-  if (elementwiseOps().contains(node.definition->op())) return broadcast(call.inputs);
-  if (batchedOps().contains(node.definition->op()))
-    return sameRowsIf(input.isBatch() && call.sharedFrom(1) && !poolsAcrossBatch(node));
+  if (isElementwise(node)) return broadcast(call.inputs);
+  if (isBatchedLayer(node)) return sameRowsIf(input.isBatch() && call.sharedFrom(1) && !poolsAcrossBatch(node));
   if (node.op == "Select") return selected(call);
   if (node.op == "BiasAdd") return sameRowsIf(sparesRows(input, 1) && input.axis == 0 && call.sharedFrom(1));
   if (node.is({"Softmax", "LogSoftmax", "RGBToHSV", "HSVToRGB", "RFFT", "IRFFT", "FFT", "IFFT"}))

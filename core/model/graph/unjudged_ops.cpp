@@ -64,10 +64,6 @@ bool isMeasuring(const Node& node) {
   return node.is({"Shape", "ShapeN", "Size", "Rank"});
 }
 
-bool isComparison(const Node& node) {
-  return node.is({"Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"});
-}
-
 /// Whether the size of its result depends on the values that it gets.
 bool countsValues(const Node& node) {
   return node.op == "Where" || node.op.starts_with("StringSplit") || node.op.starts_with("Unique") ||

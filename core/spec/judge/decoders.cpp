@@ -9,7 +9,7 @@
 #include <zlib.h>
 
 #include "core/base/text.h"
-#include "core/media/codecs/probe.h"
+#include "core/media/codecs/codec.h"
 #include "core/media/codecs/verify.h"
 #include "core/media/limits.h"
 
@@ -76,17 +76,24 @@ ValueVerdict judgeTensor(const ValueOp& op, Bytes value, Shape& shape) {
   return {};
 }
 
-/// What the op refuses in any sound picture like this one.
+/// "JPEG, PNG, GIF or BMP".
+std::string tensorFlowPictureTitles() {
+  std::vector<std::string_view> titles;
+  for (const Kind kind : codecKinds()) {
+    if (isTensorFlowPicture(kind)) titles.push_back(kindTitle(kind));
+  }
+  return fmt::format("{} or {}", fmt::join(titles.begin(), titles.end() - 1, ", "), titles.back());
+}
+
+/// What the op refuses in any intact picture with this header.
 ValueVerdict judgeImageFormat(const ValueOp& op, const Header& header) {
   constexpr std::array kNames{"decode_image", "decode_jpeg", "decode_and_crop_jpeg",
                               "decode_png",   "decode_gif",  "decode_bmp"};
-  const char* decoder = kNames.at(static_cast<std::size_t>(op.decoder));
-  const bool bmp = header.kind == Kind::Bmp;
-  if (op.decoder != ImageOp::Any &&
-      (bmp != (op.decoder == ImageOp::Bmp) || (op.decoder == ImageOp::CropJpeg && header.kind != Kind::Jpeg)))
-    return undecodable("it is a {}, which {} does not read", kindTitle(header.kind), decoder);
-  const bool gif = header.kind == Kind::Gif;
-  if ((op.channels == 4 && (gif || header.kind == Kind::Jpeg)) || (op.channels == 1 && (gif || bmp || header.cmyk))) {
+  const std::string_view decoder = kNames.at(static_cast<std::size_t>(op.decoder));
+  const MediaFormat& format = mediaFormat(header.kind);
+  if (std::ranges::count(format.tensorFlowOps, decoder) == 0)
+    return undecodable("it is a {}, which {} does not read", format.title, decoder);
+  if ((op.channels == 4 && !format.convertsToRgba) || (op.channels == 1 && (!format.convertsToGrey || header.cmyk))) {
     return undecodable("it is a {}{}, which cannot be decoded to {}", header.cmyk ? "CMYK " : "",
                        kindTitle(header.kind), op.channels == 1 ? "one channel" : "four channels");
   }
@@ -99,24 +106,26 @@ ValueVerdict judgeImage(const ValueOp& op, Bytes value, Shape& shape) {
   if (op.ratio != 1 && op.ratio != 2 && op.ratio != 4 && op.ratio != 8)
     return undecodable("the decoder asks for the ratio {}, and only 1, 2, 4 or 8 can be had", op.ratio);
   const Header header = probe(value);
-  if (!isEncodedPicture(header.kind) || header.kind == Kind::WebP)
-    return undecodable("{}, and no JPEG, PNG, GIF or BMP", whatBytesAre(value));
+  if (!isTensorFlowPicture(header.kind))
+    return undecodable("{}, and no {}", whatBytesAre(value), tensorFlowPictureTitles());
+  const MediaFormat& format = mediaFormat(header.kind);
   if (ValueVerdict refused = judgeImageFormat(op, header); refused.fault != Fault::None) return refused;
   const PictureVerdict verdict = verify(value);
   if (verdict.outcome == PictureVerdict::Outcome::TooLarge) return {Fault::PastLimit, printable(verdict.complaint)};
   const bool broken = verdict.outcome == PictureVerdict::Outcome::Broken;
-  if (broken && header.kind == Kind::Jpeg && header.hasShape && (op.recoversTruncated || !op.sizes.empty()))
-    return {Fault::NotJudged, "it is a damaged JPEG, of which the decoder may need only the sound part"};
+  if (broken && format.decodesInPart && header.hasShape && (op.recoversTruncated || !op.sizes.empty()))
+    return {Fault::NotJudged,
+            fmt::format("it is a damaged {}, of which the decoder may need only the sound part", format.title)};
   if (broken) return undecodable("it does not decode: {}", printable(verdict.complaint));
   if (header.rank == 4 && verdict.outcome == PictureVerdict::Outcome::Blemished)
-    return {Fault::NotJudged, "it is a damaged GIF, of which TensorFlow may keep only some frames"};
+    return {Fault::NotJudged,
+            fmt::format("it is a damaged {}, of which TensorFlow may keep only some frames", format.title)};
   if (header.rank == 4 && (op.decoder == ImageOp::Jpeg || op.decoder == ImageOp::Png))
-    return undecodable("it is a GIF of {} frames, and its decoder reads only one", header.sizes[0]);
+    return undecodable("it is a {} of {} frames, and its decoder reads only one", format.title, header.sizes[0]);
 
   shape.assign(header.shape().end() - 3, header.shape().end());
-  if (header.kind == Kind::Bmp) shape[2] = header.sampleBits / 8;
-  if (op.channels != 0) shape[2] = op.channels;
-  if (header.kind == Kind::Jpeg) {
+  shape[2] = op.channels != 0 ? op.channels : codecOf(header.kind).tensorFlowChannels(header);
+  if (format.decodesInPart) {
     for (std::int64_t& side : std::span(shape).first(2)) side = (side + op.ratio - 1) / op.ratio;
   }
   for (std::size_t axis = 0; axis < 2 && !op.sizes.empty(); ++axis) {
@@ -127,7 +136,7 @@ ValueVerdict judgeImage(const ValueOp& op, Bytes value, Shape& shape) {
                          axis == 0 ? "height" : "width", shape[axis]);
     shape[axis] = length;
   }
-  if (op.decoder == ImageOp::Gif || (op.decoder == ImageOp::Any && op.expandsAnimations && header.kind == Kind::Gif))
+  if (op.decoder == ImageOp::Gif || (op.decoder == ImageOp::Any && op.expandsAnimations && format.hasFrameAxis))
     shape.insert(shape.begin(), header.rank == 4 ? header.sizes[0] : 1);
   return {};
 }

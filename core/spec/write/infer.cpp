@@ -17,7 +17,7 @@ struct SharedShape {
 };
 
 bool decodesAlike(const Encoding& one, const Encoding& usual) {
-  if (isEncodedPicture(usual.kind)) return isEncodedPicture(one.kind) && one.kind != Kind::WebP && one.dtype;
+  if (isEncodedPicture(usual.kind)) return isTensorFlowPicture(one.kind) && one.dtype;
   return one.kind == usual.kind && one.dtype == usual.dtype;
 }
 
@@ -81,10 +81,9 @@ void choosePictureDecoding(Decoding& decoding, const FeatureProfile& feature, co
   const auto differs = [&](const Encoding& each) {
     return decodesAlike(each, usual) && each.channels != usual.channels;
   };
-  const bool cmyk = usual.kind == Kind::Jpeg && usual.channels == 4;
   decoding.step = Decoding::Step::Image;
-  decoding.channels = cmyk || feature.encodings.where(differs).count > 0 ? 3 : usual.channels;
-  if (!decoding.shape || (decoding.shape->size() == 4 && usual.kind != Kind::Gif))
+  decoding.channels = usual.isCmyk() || feature.encodings.where(differs).count > 0 ? 3 : usual.channels;
+  if (!decoding.shape || (decoding.shape->size() == 4 && !mediaFormat(usual.kind).hasFrameAxis))
     decoding.shape = Shape(3, kUnknownSize);
   decoding.shape->back() = decoding.channels;
   // The decoder cannot be asked for grey with alpha, but gives it if that is stored.
@@ -127,14 +126,14 @@ std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings
                                    const Feature& sample, Assurance& assurance) {
   const Encoding usual = feature.encodings.commonest()->first;
   const Reading reading = readings.read(example, sample);
-  if (!usual.dtype || usual.kind == Kind::WebP) return std::nullopt;
+  if (!usual.dtype || mediaFormat(usual.kind).unknownToTensorFlow()) return std::nullopt;
   const bool chosen = reading.certainty == Certainty::Chosen;
   const FeatureTraits traits = readings.traitsOf(example, sample);
   noteRivals(assurance, traits, reading);
   // A value that states its shape, or has it beside it, needs no shape in common with the others.
   const bool sized = traits.described || traits.hint || (usual.kind == Kind::Tensor && !chosen);
   const SharedShape shared =
-      sharedShape(feature, usual, !isEncodedPicture(usual.kind) && !sized && usual.kind != Kind::Wav);
+      sharedShape(feature, usual, !isEncodedPicture(usual.kind) && !sized && !isEncodedSound(usual.kind));
   assurance.decoded = shared.count;
   Decoding decoding{.dtype = *usual.dtype, .shape = shared.shape, .wrapping = reading.wrapping};
   if (reading.certainty != Certainty::Stated)

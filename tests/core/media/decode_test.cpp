@@ -1,3 +1,4 @@
+#include "core/media/codecs/codec.h"
 #include "core/media/codecs/verify.h"
 #include "core/media/render/render.h"
 #include "tests/core/media/samples.h"
@@ -22,6 +23,38 @@ std::string npyOf(const std::string& dict, Bytes content) {
 std::string wavOf(std::uint16_t channels, std::uint16_t bits, const std::string& samples) {
   return "RIFF....WAVEfmt " + packed<std::uint16_t, int>({16, 0, 1, channels, 8000, 0, 0, 0, 0, bits}) + "data" +
          packed<std::uint32_t, std::size_t>({samples.size()}) + samples;
+}
+
+TEST(Codecs, HaveDistinctNames) {
+  for (const Kind kind : codecKinds()) {
+    const MediaFormat& format = mediaFormat(kind);
+    SCOPED_TRACE(format.name);
+    EXPECT_EQ(kindNamed(format.name), kind);
+    EXPECT_EQ(kindNamed(format.extension), kind);
+    for (const std::string_view alias : format.aliases) EXPECT_TRUE(alias.empty() || kindNamed(alias) == kind);
+    for (const Kind plain : {Kind::Unknown, Kind::Text, Kind::Raw, Kind::Protobuf, Kind::List})
+      EXPECT_NE(format.name, kindName(plain));
+    EXPECT_NE(format.medium, Medium::None);
+    EXPECT_EQ(isEncodedPicture(kind), dynamic_cast<const PictureCodec*>(&codecOf(kind)) != nullptr);
+  }
+}
+
+TEST(Codecs, SniffOnlyTheirOwnSamples) {
+  std::vector<std::pair<Kind, std::string>> samples{
+      {Kind::Wav, wavOf(1, 16, "01")},
+      {Kind::Tensor, tensorOf(DType::UInt8, {2}, "01")},
+      {Kind::Npy, npyOf("{'descr': '|u1', 'fortran_order': False, 'shape': (2,), }", "01")}};
+  for (const auto& file : std::filesystem::directory_iterator(fixture("media"))) {
+    const Kind kind = kindNamed(file.path().extension().string().erase(0, 1));
+    if (kind != Kind::Unknown) samples.emplace_back(kind, pictureFile(file.path().filename()));
+  }
+  for (const auto& [own, bytes] : samples) {
+    EXPECT_EQ(sniff(bytes), own);
+    for (const Kind kind : codecKinds()) {
+      EXPECT_EQ(bytes.starts_with(mediaFormat(kind).magic) && codecOf(kind).sniff(bytes), kind == own)
+          << kindName(kind) << " on a sample of " << kindName(own);
+    }
+  }
 }
 
 TEST(Decode, GivesTheValuesThatTensorFlowGives) {

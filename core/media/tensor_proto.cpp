@@ -1,7 +1,8 @@
-#include <algorithm>
+#include "core/media/tensor_proto.h"
+
+#include <cstring>
 
 #include "core/example/wire.h"
-#include "core/media/codecs/codecs.h"
 
 namespace rs {
 namespace {
@@ -57,53 +58,22 @@ void readListedValues(Bytes tensor, std::size_t count, Array& array) {
   }
 }
 
-void swapByteOrder(Array& array) {
-  const bool pairs = array.dtype == DType::Complex64 || array.dtype == DType::Complex128;
-  const std::size_t size = dtypeSize(array.dtype) / (pairs ? 2 : 1);
-  for (char* at = array.data.data(); at != array.data.data() + array.data.size(); at += size) {
-    std::reverse(at, at + size);
-  }
-}
-
-void makeRowMajor(Array& array) {
-  const std::size_t size = dtypeSize(array.dtype);
-  std::string ordered(array.data.size(), '\0');
-  for (std::size_t from = 0; from < array.size(); ++from) {
-    std::size_t to = 0;
-    std::size_t rest = from;
-    for (const std::int64_t axis : array.shape) {
-      to = to * axis + rest % axis;
-      rest /= axis;
-    }
-    std::memcpy(&ordered[to * size], &array.data[from * size], size);
-  }
-  array.data = std::move(ordered);
-}
-
-void widenSamples(Bytes packed, std::size_t count, Array& array) {
-  array.data.reserve(count * 4);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::int32_t high = load<std::int8_t>(&packed[i * 3 + 2]);
-    appendRaw(array.data, high * 65536 + load<std::uint16_t>(&packed[i * 3]));
-  }
-}
-
 }  // namespace
 
-Result<Array> decodeArray(Bytes bytes, const Header& header) {
-  Array array{.dtype = header.dtype, .shape = {header.shape().begin(), header.shape().end()}};
+bool readTensorValues(Bytes tensor, Array& array) {
   const std::size_t count = *elementCount(array.shape);
-  if (header.content.data() == nullptr || header.dtype == DType::String) {
-    readListedValues(bytes, count, array);
-    if (array.size() != count) return fail("the tensor lists {} of its {} strings", array.size(), count);
-  } else if (header.sampleBits == 24) {
-    widenSamples(header.content, count, array);
-  } else {
-    array.data = header.content.substr(0, count * dtypeSize(array.dtype));
-    if (header.bigEndian) swapByteOrder(array);
-    if (header.columnMajor) makeRowMajor(array);
+  Bytes content;
+  WireField field;
+  for (WireReader reader(tensor); reader.next(field);) {
+    if (field.isSized(4) && !field.bytes.empty()) content = field.bytes;
   }
-  return array;
+  if (content.empty() || array.dtype == DType::String) {
+    readListedValues(tensor, count, array);
+    return array.size() == count;
+  }
+  if (content.size() != count * dtypeSize(array.dtype)) return false;
+  array.data = content;
+  return true;
 }
 
 }  // namespace rs

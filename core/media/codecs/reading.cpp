@@ -1,4 +1,4 @@
-#include "core/media/reading.h"
+#include "core/media/codecs/reading.h"
 
 #include <array>
 
@@ -25,7 +25,7 @@ std::string Reading::summary() const {
 }
 
 std::optional<Geometry> Reading::geometry() const {
-  if (!dtype || dtype == DType::String || kind == Kind::Wav) return std::nullopt;
+  if (!dtype || dtype == DType::String || isEncodedSound(kind)) return std::nullopt;
   return geometryOf(shape, layout);
 }
 

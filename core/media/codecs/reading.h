@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/base/array.h"
-#include "core/media/codecs/probe.h"
+#include "core/media/codecs/format.h"
 #include "core/media/layout.h"
 
 namespace rs {
@@ -21,8 +21,6 @@ std::string_view certaintyName(Certainty certainty);
 /// A `Curve` of rank 2 is one curve for each column.
 enum class Display : std::uint8_t { Hex, Values, Text, Fields, Curve, HeatMap, Picture, Sound };
 
-/// What must be taken off the stored bytes to reach a value of its kind.
-enum class Wrapping : std::uint8_t { None, Base64, Zlib, Gzip };
 /// What a value's header or compression tells of whether it decodes. Only decoding tells that of a picture.
 enum class Soundness : std::uint8_t { Sound, Broken, UnknownFormat, TooLarge };
 
