@@ -22,7 +22,7 @@ folder_library(spec/write cold_code core_spec core_profile)
 
 folder_library(model/graph cold_code core_spec PRIVATE core_proto)
 folder_library(model cold_code core_model_graph core_spec_write PRIVATE core_proto)
-folder_library(model/feed hot_code core_model PRIVATE core_proto nlohmann_json::nlohmann_json)
+folder_library(model/feed hot_code core_model core_media_infer PRIVATE core_proto nlohmann_json::nlohmann_json)
 folder_library(model/run cold_code core_model_feed PRIVATE core_proto)
 folder_library(model/metrics cold_code core_model_run)
 

@@ -20,7 +20,7 @@ namespace {
   std::_Exit(0);
 }
 
-/// The socket closes however the parent ends. PR_SET_PDEATHSIG would fire when the thread that started us does.
+/// The socket closes however the parent ends. PR_SET_PDEATHSIG would fire as soon as the thread that started us ended.
 void leaveWithParent() {
   pollfd socket{.fd = protocol::kSocket, .events = POLLRDHUP};
   while (poll(&socket, 1, -1) < 0 && errno == EINTR) {

@@ -18,7 +18,7 @@ class Session {
   [[nodiscard]] protocol::Reply listOps() const;
   protocol::Reply importGraph(const std::string& definition);
   protocol::Reply load(const protocol::Load& request);
-  /// Side by side. The reply is the first refusal, or else has the values of all.
+  /// Runs them concurrently. The reply is the first error, or else has the values of all.
   protocol::Reply run(const std::vector<protocol::Run>& requests) const;
 
  private:

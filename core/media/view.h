@@ -1,4 +1,4 @@
-// The user's own word on how to read a feature. A plain value, usable on any thread.
+// The user's choice of how to read a feature. A plain value, usable on any thread.
 #pragma once
 
 #include <cstdint>

@@ -16,7 +16,7 @@ Result<tf::MetaGraph> readMetaGraph(const Path& file);
 /// A GraphDef that is pinned to no device. Fails if the weights are missing.
 Result<std::string> restorableGraph(const Model& checkpoint);
 
-/// How lookup tables are filled where loading does not do it: in a checkpoint, or a SavedModel with no op to start it.
+/// How lookup tables are filled where loading does not do it: in a checkpoint, or a SavedModel with no init op.
 struct TableSetup {
   std::vector<std::string> initializers;
   /// By tensor, the file to feed it.

@@ -15,7 +15,7 @@ namespace rs {
 namespace {
 
 constexpr int kMaxModelDepth = 3;
-/// Keeps a slip such as `--model /` quick.
+/// Bounds the search after a mistake such as `--model /`.
 constexpr std::size_t kMaxEntriesSearched = 20'000;
 constexpr std::size_t kMaxModelsListed = 5;
 

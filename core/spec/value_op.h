@@ -33,7 +33,7 @@ struct ValueOp {
     Squeeze,
     ExpandDims,
     Reduce,
-    /// The axis, and the place that is taken from it.
+    /// The axis, and the index that is taken from it.
     Index,
     /// The height and the width.
     Resize,
@@ -45,7 +45,7 @@ struct ValueOp {
 
   Kind kind = Kind::Parsed;
   Shape sizes;
-  /// The place of the op whose result this one takes, which is an earlier one.
+  /// The index of the earlier op whose result this one takes.
   std::size_t input = 0;
   DType dtype = DType::UInt8;
 

@@ -104,7 +104,7 @@ bool areTwoBytesWide(Elements elements) {
                    [&](std::uint64_t each) { return byteOf(each, number) >= 64 && byteOf(each, number) < 192; });
   };
   const double chance = 2 / std::sqrt(elements.size());
-  // The strokes of a digit are as uneven as noise, but often black or white.
+  // The strokes of a handwritten digit vary as much as noise does, but are often pure black or white.
   const double saturated = shareOf(elements, [](std::uint8_t low) { return low == 0 || low >= 250; });
   const bool lowIsNoise = lane(0) > 70 && saturated < 0.12 && std::abs(middling(0) - 0.5) < 0.03 + chance;
   if (lowIsNoise &&
@@ -173,30 +173,30 @@ std::optional<DTypeGuess> guessDType(std::span<const Bytes> values, std::size_t 
   return DTypeGuess{};
 }
 
-std::vector<DType> rivalsOf(DType guess, std::span<const Bytes> values, std::size_t budget) {
-  std::set<DType> rivals;
+std::vector<DType> alternativesTo(DType guess, std::span<const Bytes> values, std::size_t budget) {
+  std::set<DType> others;
   const auto elements = nonzeroElements(values, dtypeSize(guess), budget);
   if (guess == DType::UInt16 || guess == DType::Int16) {
     // As float16, these bit patterns run from 0.001 to 65,504, and the next are not finite.
     const auto size = [](std::uint16_t each) { return each & 0x7FFF; };
     if (shareOf(elements, [&](std::uint16_t each) { return size(each) >= 0x1400 && size(each) < 0x7C00; }) > 0.9 &&
         shareOf(elements, [&](std::uint16_t each) { return size(each) >= 0x7C00; }) < 0.002)
-      rivals.insert(DType::Float16);
+      others.insert(DType::Float16);
   }
   // Every moderate bfloat16 is a moderate float16 too.
-  if (guess == DType::BFloat16) rivals.insert(DType::Float16);
+  if (guess == DType::BFloat16) others.insert(DType::Float16);
   if (guess == DType::UInt8 &&
       unevenness(elements, [](std::int8_t each) { return each; }) <
           0.5 * unevenness(elements, [](std::uint8_t each) { return each; }) &&
       shareOf(elements, [](std::uint8_t each) { return each >= 250; }) < 0.1)
-    rivals.insert(DType::Int8);
-  // One half of the dataset may have been written otherwise than the other.
+    others.insert(DType::Int8);
+  // The two halves of the dataset may have been written with different dtypes.
   constexpr std::size_t kMinInHalf = 4;
   for (const auto half : {values.first(values.size() / 2), values.subspan(values.size() / 2)}) {
     const auto own = half.size() >= kMinInHalf ? guessDType(half, budget) : std::nullopt;
-    if (own && own->dtype != guess) rivals.insert(own->dtype);
+    if (own && own->dtype != guess) others.insert(own->dtype);
   }
-  return {rivals.begin(), rivals.end()};
+  return {others.begin(), others.end()};
 }
 
 }  // namespace rs

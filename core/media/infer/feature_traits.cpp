@@ -42,14 +42,14 @@ std::vector<Array> arraysOfSize(Samples samples, std::size_t size, DType dtype) 
 }
 
 void learnElement(FeatureTraits& traits, Samples samples) {
-  constexpr std::size_t kLookedAt = 49'152;
+  constexpr std::size_t kInspectedSize = 49'152;
   std::vector<std::string> buffers(samples.size());
   std::vector<Bytes> contents;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (const auto bytes = unwrap(samples[i].stored, samples[i].wrapping, buffers[i])) contents.push_back(*bytes);
   }
-  traits.element = guessDType(contents, kLookedAt);
-  if (traits.element) traits.rivalDTypes = rivalsOf(traits.element->dtype, contents, kLookedAt);
+  traits.element = guessDType(contents, kInspectedSize);
+  if (traits.element) traits.otherDTypes = alternativesTo(traits.element->dtype, contents, kInspectedSize);
 }
 
 /// Whether a description fits most samples; if so, learns what it leaves open.
@@ -86,9 +86,9 @@ void learnPicture(FeatureTraits& traits, Samples samples, DType dtype) {
   const std::vector<Array> arrays = arraysOfSize(samples, traits.size, dtype);
   if (arrays.empty()) return;
   if (std::vector<ShapeGuess> guesses = guessShapes(arrays); !guesses.empty()) {
-    const RivalShapes rivals = rivalsOf(guesses, arrays);
-    traits.rivalShapes = rivals.shapes;
-    if (rivals.refute) return;
+    const AlternativeShapes others = alternativesTo(guesses, arrays);
+    traits.otherShapes = others.shapes;
+    if (others.refute) return;
     traits.picture = std::move(guesses.front());
     const Geometry geometry = *geometryOf(traits.picture->shape, {.axes = traits.picture->axes});
     traits.pictureEvidence =
@@ -101,7 +101,7 @@ void learnPicture(FeatureTraits& traits, Samples samples, DType dtype) {
     traits.pictureEvidence = fmt::format("{} = {}, and {}", grouped(count), shapeText(square.shape),
                                          plain ? "it is one colour" : "the key names a picture");
     // Arithmetic alone fits any other shape of that size too.
-    traits.rivalShapes = {{static_cast<std::int64_t>(count)}};
+    traits.otherShapes = {{static_cast<std::int64_t>(count)}};
     traits.picture = std::move(square);
     return;
   }
@@ -134,7 +134,7 @@ FeatureTraits learnNumbers(FeatureTraits traits, Samples samples, std::optional<
   return traits;
 }
 
-/// Ids, hashes and long words are base64 too, so it counts only if what it holds is something.
+/// Ids, hashes and long words are valid base64 too, so it counts only if the decoded bytes are recognisable.
 std::optional<FeatureTraits> learnBase64(const FeatureTraits& known, Samples samples, std::optional<DType> dtype) {
   std::vector<Subject> inner;
   bool allText = true;
@@ -152,7 +152,7 @@ std::optional<FeatureTraits> learnBase64(const FeatureTraits& known, Samples sam
   if (traits.described && traits.size >= kMinPictureSize) return traits;
   if (!mixedCase) return std::nullopt;
   if (allText && !traits.picture) traits.kind = Kind::Text;
-  // Ids with a common start make lopsided bytes, which pass for wide numbers or a message.
+  // Ids with a common prefix decode to skewed bytes, which can be mistaken for wide numbers or a message.
   if (traits.kind == Kind::Unknown || (traits.kind != Kind::Text && traits.size < 48)) return std::nullopt;
   return traits;
 }
@@ -231,7 +231,7 @@ FeatureTraits learnUncompressed(FeatureTraits traits, Samples samples, std::opti
     return traits;
   }
   if (auto wrapped = learnBase64(traits, rest, dtype)) return std::move(*wrapped);
-  // The pixels of a dull picture can all be letters.
+  // The pixels of a low-contrast picture can all be printable characters.
   const auto isPixels = [&](const Subject& sample) {
     return sample.size() >= kMinPictureSize && fitSiblings(traits, sample).has_value();
   };

@@ -1,4 +1,4 @@
-// What the sampled values of one feature have in common, and the reading of one more value in that light.
+// What the sampled values of one feature have in common, and how that is used to read another value.
 // Plain values, usable on any thread.
 #pragma once
 
@@ -55,7 +55,7 @@ struct FeatureTraits {
   /// Nothing if every sample was blank.
   std::optional<DTypeGuess> element;
   /// Other types that the samples fit about as well.
-  std::vector<DType> rivalDTypes;
+  std::vector<DType> otherDTypes;
 
   /// The commonest size, and whether nearly all samples had it.
   std::size_t size = 0;
@@ -64,7 +64,7 @@ struct FeatureTraits {
   std::optional<ShapeGuess> picture;
   std::string pictureEvidence;
   /// Other shapes that they fit about as well, or better.
-  std::vector<Shape> rivalShapes;
+  std::vector<Shape> otherShapes;
 
   /// Whether the sibling features fitted most samples.
   bool described = false;
@@ -85,7 +85,7 @@ FeatureTraits learn(FeatureTraits traits, std::span<const Subject> samples, std:
 Reading interpret(const FeatureTraits& traits, const Subject& subject);
 Reading interpret(const FeatureTraits& traits, const Subject& subject, const View& view);
 
-/// Whether the value is one number or colour over and over, which tells nothing of its type or shape.
+/// Whether the value is one repeated number or colour, which says nothing about its type or shape.
 bool isBlank(const Feature& feature, Bytes value);
 /// Judges a long value by its start.
 bool startsAsText(Bytes bytes);

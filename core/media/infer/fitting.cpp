@@ -22,7 +22,7 @@ std::optional<DType> usualDType(std::size_t size) {
 
 struct Element {
   DType dtype;
-  /// Told by the user, the list's type or a sibling, so not to be traded for one that fits better.
+  /// Given by the user, the list's type or a sibling, so never replaced by one that fits better.
   bool certain;
 };
 
@@ -79,7 +79,7 @@ ShapeGuess shapeOfPlanes(const FeatureTraits& traits, const SiblingValues& value
 std::optional<Reading> fitSides(const FeatureTraits& traits, const Subject& subject, const SiblingValues& values) {
   if (!givesSides(values)) return std::nullopt;
   const std::uint64_t pixels = elementCount({*values.height, *values.width}).value_or(0);
-  // Tiny sides divide anything.
+  // Very small sides divide almost any size, so they prove nothing.
   if (pixels == 0 || subject.size() % pixels != 0 || (!traits.siblings.own && pixels < 4)) return std::nullopt;
   const std::size_t each = subject.size() / pixels;
   Element element = elementOf(traits, subject, values.dtype, each == traits.pixelSize);
@@ -252,13 +252,13 @@ std::string siblingSizeText(const SiblingKeys& keys, const SiblingValues& values
 }
 
 std::optional<DTypeGuess> ownElement(const Subject& subject) {
-  constexpr std::size_t kLookedAt = 3072;
-  if (subject.wrapping != Wrapping::Base64) return guessDType({&subject.stored, 1}, kLookedAt);
-  std::string start = base64Start(subject.stored, kLookedAt * 4);
+  constexpr std::size_t kInspectedSize = 3072;
+  if (subject.wrapping != Wrapping::Base64) return guessDType({&subject.stored, 1}, kInspectedSize);
+  std::string start = base64Start(subject.stored, kInspectedSize * 4);
   // Keep what the whole length is a multiple of.
   if (start.size() < subject.size()) start.resize(std::min(start.size(), (start.size() / 16 * 8) + subject.size() % 8));
   const Bytes bytes = start;
-  return guessDType({&bytes, 1}, kLookedAt);
+  return guessDType({&bytes, 1}, kInspectedSize);
 }
 
 bool completeShape(Shape& shape, std::uint64_t count) {

@@ -49,7 +49,7 @@ std::optional<Reading> fitUsualPicture(const FeatureTraits& traits, const Subjec
 DTypeGuess likeliestElement(const FeatureTraits& traits, const Subject& subject) {
   if (subject.isList()) return {subject.listDType()};
   const bool fits = traits.element && subject.size() % dtypeSize(traits.element->dtype) == 0;
-  // Where sizes vary freely, another size is no sign of another type.
+  // Where sizes vary freely, a new size does not suggest a new dtype.
   if (fits && (subject.size() == traits.size || (!traits.steadySize && !traits.picture))) return *traits.element;
   return ownElement(subject).value_or(fits ? *traits.element : DTypeGuess{});
 }
@@ -110,8 +110,8 @@ void compareWithSiblings(const FeatureTraits& traits, const Subject& subject, Re
                                 siblingSizeText(traits.siblings, values));
 }
 
-/// A value that has only the first bytes of the format that the others state.
-bool isStump(const FeatureTraits& traits, Bytes value) {
+/// Whether the value starts with the magic of the format that the others have, or is cut off inside it.
+bool startsLikeStatedFormat(const FeatureTraits& traits, Bytes value) {
   const Bytes magic = mediaFormat(traits.stated).magic;
   return !magic.empty() && !isEncodedPicture(traits.stated) && !value.empty() &&
          magic.starts_with(value.substr(0, magic.size()));
@@ -136,7 +136,7 @@ Reading readInflated(const FeatureTraits& traits, const Subject& subject, Read r
 }
 
 Reading interpretUncompressed(const FeatureTraits& traits, const Subject& subject) {
-  // Raw bytes that features.json describes start like a file only by chance.
+  // If features.json says that the bytes are raw, a format's magic at their start is a coincidence.
   if (auto hinted = traits.hint && traits.hint->inBytes && subject.size() > 0 ? fitHint(traits, subject) : std::nullopt)
     return std::move(*hinted);
   if (auto stated = fitHeader(traits, subject)) {
@@ -146,7 +146,7 @@ Reading interpretUncompressed(const FeatureTraits& traits, const Subject& subjec
     if (!chance) return std::move(*stated);
   }
   if (auto hinted = fitHint(traits, subject); hinted && hinted->dtype) return std::move(*hinted);
-  if (isStump(traits, subject.stored)) {
+  if (startsLikeStatedFormat(traits, subject.stored)) {
     return {.kind = traits.stated,
             .problem = fmt::format("the {} is cut off or damaged", kindTitle(traits.stated)),
             .soundness = Soundness::Broken};
@@ -196,10 +196,12 @@ std::string misfitText(const Subject& subject, DType dtype, Shape shape) {
 /// For a view that gives only a dtype.
 Reading withInferredShape(const FeatureTraits& traits, const Subject& subject, DType dtype) {
   if (auto described = fitSiblings(traits, subject, dtype)) return std::move(*described);
-  const bool info = subject.isList() || (traits.element && traits.element->dtype == dtype);
-  if (auto picture = info ? fitUsualPicture(traits, subject, {dtype}) : std::nullopt) return std::move(*picture);
+  const bool dtypeIsLearned = subject.isList() || (traits.element && traits.element->dtype == dtype);
+  if (auto picture = dtypeIsLearned ? fitUsualPicture(traits, subject, {dtype}) : std::nullopt)
+    return std::move(*picture);
   const auto squares = squareShapes(subject.size() / subject.unit(dtype));
-  if (squares.empty() || (info && dtype != DType::UInt8)) return flatReading(traits, subject, dtype, Certainty::Chosen);
+  if (squares.empty() || (dtypeIsLearned && dtype != DType::UInt8))
+    return flatReading(traits, subject, dtype, Certainty::Chosen);
   Reading reading = shapedReading(traits, subject, dtype, squares.front(), Certainty::Chosen);
   reading.evidence = "the size is that of a square";
   return reading;

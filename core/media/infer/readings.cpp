@@ -38,7 +38,7 @@ std::vector<std::string> siblingKeysOf(std::span<const Example> examples) {
   return siblings;
 }
 
-/// Passes over blanks if others of their size tell more, and keeps values from all over the dataset.
+/// Skips blank values if others of their size are more informative, and keeps values from all over the dataset.
 std::vector<Subject> tellingOf(std::vector<Subject> values) {
   const auto blank = [](const Subject& each) { return isBlank(*each.feature, each.stored); };
   if (std::ranges::any_of(values, blank)) {
@@ -102,14 +102,14 @@ bool needsInference(const Feature& feature) {
 }
 
 bool tellTooLittle(std::span<const Example> samples) {
-  constexpr std::size_t kMinTelling = 8;
+  constexpr std::size_t kMinNonBlank = 8;
   // Of each key that has long values: how many are blank, and how many are not.
   absl::flat_hash_map<std::string_view, std::array<std::size_t, 2>> counts;
   forEachSampled(samples, [&](const Example&, const Feature& feature) {
     if (feature.lists.size() >= kMinPictureSize) ++counts[feature.key][isBlank(feature, feature.stringAt(0)) ? 0 : 1];
   });
   return std::ranges::any_of(counts,
-                             [](const auto& each) { return each.second[0] > 0 && each.second[1] < kMinTelling; });
+                             [](const auto& each) { return each.second[0] > 0 && each.second[1] < kMinNonBlank; });
 }
 
 Readings::Readings() : traitsByKey_(std::make_shared<TraitsByKey>()), views_(std::make_shared<Views>()) {}
@@ -122,7 +122,7 @@ Readings Readings::infer(std::span<const Example> samples, const FeatureHints& h
     std::vector<Subject>& values = subjects[feature.key];
     const std::size_t count =
         std::min<std::size_t>(feature.count, feature.type == FeatureType::Binary ? kMaxValuesOfRecord : 1);
-    // A few numbers are what they are, however many are sampled.
+    // A short list of numbers is read the same way however many are sampled.
     if (feature.type != FeatureType::Binary && feature.count == 1 && values.size() >= kMaxValuesOfRecord &&
         values.back().size() == 1)
       return;
@@ -178,9 +178,9 @@ Reading Readings::readValue(const Example& example, const Feature& feature, std:
   if (feature.type == FeatureType::None || (feature.type == FeatureType::Binary && index >= feature.count)) return {};
   const Subject subject = subjectOf(example, feature, index);
   const auto known = traitsByKey_->find(feature.key);
-  const FeatureTraits stranger =
+  const FeatureTraits unsampled =
       known == traitsByKey_->end() ? traitsOfUnsampledKey(example, feature) : FeatureTraits{};
-  const FeatureTraits& traits = known == traitsByKey_->end() ? stranger : known->second;
+  const FeatureTraits& traits = known == traitsByKey_->end() ? unsampled : known->second;
   const auto chosen = views_->find(feature.key);
   const View* view = chosen == views_->end() ? nullptr : &chosen->second;
   const auto readBy = [&](const FeatureTraits& by) {
@@ -197,9 +197,9 @@ Reading Readings::readValue(const Example& example, const Feature& feature, std:
                                    .compression = traits.compression},
                                   {&subject, 1}, view != nullptr ? std::optional(view->dtype) : std::nullopt);
   if (reading.geometry() && !own.picture) return reading;
-  Reading info = readBy(own);
-  if (info.problem.empty()) info.problem = std::move(reading.problem);
-  return info;
+  Reading refined = readBy(own);
+  if (refined.problem.empty()) refined.problem = std::move(reading.problem);
+  return refined;
 }
 
 std::vector<Candidate> Readings::candidates(const Example& example, const Feature& feature, std::size_t index) const {

@@ -26,7 +26,7 @@ struct Candidate {
   std::optional<View> view;
   /// Its evidence says why it is offered.
   Reading reading;
-  /// Whether the content speaks for it, and not only the arithmetic.
+  /// Whether the content supports it, and not only the size.
   bool likely = false;
 };
 
@@ -47,7 +47,7 @@ class Readings {
   /// Reads string `index` of a bytes feature, or the whole of a list of numbers. `feature` is one of the example's, or
   /// a step of one of its lists. Costs only headers and arithmetic. A view that cannot fit gives a `problem`.
   [[nodiscard]] Reading read(const Example& example, const Feature& feature, std::size_t index = 0) const;
-  /// The same, but studies the content of a value whose size the samples never had. Takes milliseconds.
+  /// The same, but analyses the content of a value whose size no sample had. Takes milliseconds.
   [[nodiscard]] Reading readClosely(const Example& example, const Feature& feature, std::size_t index = 0) const;
   /// The inferred reading, then others that fit, likeliest first. Takes milliseconds.
   [[nodiscard]] std::vector<Candidate> candidates(const Example& example, const Feature& feature,

@@ -12,7 +12,7 @@ FeatureHints hintsBeside(const Dataset& dataset) {
   const Path path = dataset.shard(dataset.shardOf(0)).file.path.parent_path() / "features.json";
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return {};
-  // Other tools write files of this name too, so one that is not TFDS's is no fault.
+  // Other tools write files of this name too, so one that is not from TFDS is not an error.
   return readFile(path, kMaxDescriptionSize).and_then(parseFeatureHints).value_or(FeatureHints());
 }
 

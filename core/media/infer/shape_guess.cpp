@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kShortestSide = 8;
 constexpr std::size_t kMaxChannels = 8;
-constexpr double kMaxOblong = 8;
+constexpr double kMaxAspectRatio = 8;
 
 double finiteAt(const Array& array, std::size_t index) {
   const double value = array.dtype == DType::UInt8 ? static_cast<std::uint8_t>(array.data[index]) : array.number(index);
@@ -29,7 +29,7 @@ class Differences {
     double place = 0;
     for (const Array& sample : samples) {
       for (std::size_t run = 0; run < (all ? 1 : runs); ++run) {
-        // Steps of the golden ratio spread evenly and fall in with no row length.
+        // Steps of the golden ratio spread evenly and do not alias with any row length.
         place = std::fmod(place + 0.6180339887, 1);
         const std::size_t start = all ? 0 : static_cast<std::size_t>(place * static_cast<double>(count_ - kRun));
         for (std::size_t at = start; at < (all ? count_ : start + kRun); ++at) {
@@ -83,7 +83,7 @@ class Differences {
   std::vector<Point> points_;
 };
 
-double oblongness(std::size_t height, std::size_t width) {
+double aspectRatio(std::size_t height, std::size_t width) {
   return static_cast<double>(std::max(height, width)) / static_cast<double>(std::min(height, width));
 }
 
@@ -164,7 +164,7 @@ std::vector<Rows> findRows(std::span<const Array> samples, const Differences& di
     if (pixels % side != 0 || pixels / side > side * 512 || (pixels < 192 && side * side != pixels)) continue;
     tried.push_back({side * channels, channels, differences.at(side * channels)});
     const std::size_t other = pixels / side * channels;
-    if (side * side != pixels && oblongness(side, pixels / side) <= kMaxOblong) {
+    if (side * side != pixels && aspectRatio(side, pixels / side) <= kMaxAspectRatio) {
       tried.push_back({other, channels, differences.at(other)});
     }
   }
@@ -250,13 +250,13 @@ std::optional<ShapeGuess> shapeOfRows(std::span<const Array> samples, const Diff
   };
   for (std::size_t parts = std::min<std::size_t>(height / kShortestSide, 256); parts >= 3; --parts) {
     const bool planes = parts == 3 && rows.channels == 1;
-    const double allowed = planes ? 4 : std::min(2.0, oblongness(height, width));
-    if (height % parts != 0 || oblongness(height / parts, width) > allowed) continue;
+    const double allowed = planes ? 4 : std::min(2.0, aspectRatio(height, width));
+    if (height % parts != 0 || aspectRatio(height / parts, width) > allowed) continue;
     if (!isStack(samples, differences, rows, parts)) continue;
     if (rows.channels > 1) return ShapeGuess{shapeOf(parts)};
     return ShapeGuess{shapeOf(parts), planes ? Axes::ChannelsFirst : Axes::GreyFrames};
   }
-  if (oblongness(height, width) > kMaxOblong) return std::nullopt;
+  if (aspectRatio(height, width) > kMaxAspectRatio) return std::nullopt;
   return ShapeGuess{shapeOf(1)};
 }
 
@@ -283,7 +283,7 @@ std::vector<ShapeGuess> guessShapes(std::span<const Array> samples) {
   return guesses;
 }
 
-RivalShapes rivalsOf(std::span<const ShapeGuess> guesses, std::span<const Array> samples) {
+AlternativeShapes alternativesTo(std::span<const ShapeGuess> guesses, std::span<const Array> samples) {
   const Differences differences(samples);
   const auto rowOf = [](const ShapeGuess& guess) {
     return geometryOf(guess.shape, {.axes = guess.axes})->indexOf(0, 1, 0, 0);
@@ -295,22 +295,22 @@ RivalShapes rivalsOf(std::span<const ShapeGuess> guesses, std::span<const Array>
   const std::size_t pixel = geometryOf(guesses[0].shape, {.axes = guesses[0].axes})->indexOf(0, 0, 1, 0);
   const double down = differences.at(row);
   const bool bytes = samples.front().dtype == DType::UInt8;
-  RivalShapes rivals;
+  AlternativeShapes others;
   // Several steps of a series with a few channels line up as one row of a picture does, but one step lines up too.
-  for (std::size_t columns = 2 * pixel; columns <= row / 2 && rivals.shapes.empty(); columns += pixel) {
+  for (std::size_t columns = 2 * pixel; columns <= row / 2 && others.shapes.empty(); columns += pixel) {
     const double there = row % columns == 0 ? differences.at(columns) : HUGE_VAL;
     if (there > 1.25 * down ||
         there >= 0.8 * std::min(differences.at(columns - pixel), differences.at(columns + pixel)))
       continue;
-    rivals = {{tableOf(columns)}, !bytes && there < 0.9 * down};
+    others = {{tableOf(columns)}, !bytes && there < 0.9 * down};
   }
-  if (rivals.refute) rivals.shapes.push_back(guesses[0].shape);
-  if (!bytes && (pixel == 2 || pixel > 4)) rivals.shapes.push_back(tableOf(pixel));
+  if (others.refute) others.shapes.push_back(guesses[0].shape);
+  if (!bytes && (pixel == 2 || pixel > 4)) others.shapes.push_back(tableOf(pixel));
   for (const ShapeGuess& other : guesses.subspan(1)) {
     // A grey picture with each pixel three times over has the rows of a colour one.
-    if (rowOf(other) != row && differences.at(rowOf(other)) < 1.1 * down) rivals.shapes.push_back(other.shape);
+    if (rowOf(other) != row && differences.at(rowOf(other)) < 1.1 * down) others.shapes.push_back(other.shape);
   }
-  return rivals;
+  return others;
 }
 
 std::vector<ShapeGuess> squareShapes(std::size_t count) {

@@ -21,13 +21,13 @@ inline constexpr std::size_t kMinPictureSize = 64;
 /// Likeliest first; empty for a signal, an embedding, token ids or noise.
 std::vector<ShapeGuess> guessShapes(std::span<const Array> samples);
 
-struct RivalShapes {
+struct AlternativeShapes {
   std::vector<Shape> shapes;
   /// Whether one of them fits so much better that the samples are no picture.
   bool refute = false;
 };
 /// What else the samples could be than the first of `guesses`, which `guessShapes` gave.
-RivalShapes rivalsOf(std::span<const ShapeGuess> guesses, std::span<const Array> samples);
+AlternativeShapes alternativesTo(std::span<const ShapeGuess> guesses, std::span<const Array> samples);
 
 /// The square pictures, grey, RGB or RGBA, that have this many elements. Only arithmetic.
 std::vector<ShapeGuess> squareShapes(std::size_t count);

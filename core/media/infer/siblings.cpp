@@ -40,7 +40,7 @@ Words stemOf(Words words) {
 
 constexpr std::size_t kOwnStem = SIZE_MAX;
 
-/// How surely a sibling with this stem is about the feature; 0 if it is about another.
+/// How likely a sibling with this stem is to describe the feature; 0 if it describes another.
 std::size_t closeness(const Words& sibling, const Words& feature) {
   if (sibling.empty()) return 2;
   if (sibling == feature) return kOwnStem;

@@ -42,7 +42,7 @@ FeatureHint leafHint(const Json& leaf, FeatureHint::Role role, const Shape& sequ
     if (hint.shape.size() < kMaxRank) hint.shape.push_back(sizeOfHint(size));
   }
   if (const std::string name = textOf(memberOf(leaf, "dtype")); !hint.dtype && name != "object" && name != "str")
-    hint.strangeDType = name;
+    hint.unknownDType = name;
   if (hint.dtype == DType::String) hint.dtype.reset();
   return hint;
 }

@@ -40,7 +40,7 @@ struct FeatureHint {
   bool zlib = false;
   bool optional = false;
   /// As written, if it names no dtype that we know.
-  std::string strangeDType;
+  std::string unknownDType;
   /// Set for a box, unless its format is one that we do not know.
   std::optional<BoxFormat> box;
   std::string strangeBoxFormat;

@@ -85,8 +85,8 @@ std::string ValueForm::phrase() const {
   }
   if (encoding.kind == Kind::Raw)
     return fmt::format("{}raw {} {}", guessed ? "probably " : "", dtype, shapeText(shape));
-  const bool doubtful = guessed && encoding.kind == Kind::List;
-  return fmt::format("{}{} {} {} {}", doubtful ? "probably " : "", dtype[0] == 'i' ? "an" : "a", dtype,
+  const bool uncertain = guessed && encoding.kind == Kind::List;
+  return fmt::format("{}{} {} {} {}", uncertain ? "probably " : "", dtype[0] == 'i' ? "an" : "a", dtype,
                      shapeText(shape), title);
 }
 

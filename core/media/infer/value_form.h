@@ -1,5 +1,5 @@
 // What each value of one feature is, fast enough for every record: a `Reading` is made once for each new size or
-// header. A reader belongs to one thread, and should live for one piece of a scan, as it forgets nothing.
+// header. A reader belongs to one thread, and should live for one piece of a scan, as its cache only grows.
 #pragma once
 
 #include <deque>

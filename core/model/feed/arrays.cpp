@@ -57,8 +57,8 @@ bool appendNumber(Array& array, double value) {
 }
 
 /// The two source positions that a target position lies between.
-struct Tap {
-  Tap(std::size_t at, std::size_t from, std::size_t to) {
+struct Interpolation {
+  Interpolation(std::size_t at, std::size_t from, std::size_t to) {
     const auto last = static_cast<double>(from - 1);
     const double centre = (static_cast<double>(at) + 0.5) * static_cast<double>(from) / static_cast<double>(to) - 0.5;
     const double inside = std::clamp(centre, 0.0, last);
@@ -127,9 +127,9 @@ Result<Array> resamplePicture(const Array& picture, const Geometry& from, const 
   };
   Array made{.dtype = DType::Float32, .data = std::string(to.height * to.width * to.channels * sizeof(float), '\0')};
   for (std::size_t y = 0; y < to.height; ++y) {
-    const Tap rows(y, from.height, to.height);
+    const Interpolation rows(y, from.height, to.height);
     for (std::size_t x = 0; x < to.width; ++x) {
-      const Tap columns(x, from.width, to.width);
+      const Interpolation columns(x, from.width, to.width);
       for (std::size_t channel = 0; channel < to.channels; ++channel) {
         const auto along = [&](std::size_t row) {
           return std::lerp(pixel(row, columns.before, channel), pixel(row, columns.after, channel), columns.share);
@@ -144,13 +144,13 @@ Result<Array> resamplePicture(const Array& picture, const Geometry& from, const 
 }
 
 Result<Array> arrayFromJson(std::string_view typed, DType dtype) {
-  constexpr std::size_t kDeepest = 32;
+  constexpr std::size_t kMaxDepth = 32;
   auto value = nlohmann::json::parse(typed, nullptr, false);
   if (typed == "True" || typed == "False") value = typed == "True";
   if (dtype == DType::String && !value.is_string() && !value.is_array())
     return Array{.dtype = dtype, .strings = {std::string(typed)}};
   Array array{dtype};
-  for (const auto* level = &value; level->is_array() && array.shape.size() < kDeepest; level = &level->front()) {
+  for (const auto* level = &value; level->is_array() && array.shape.size() < kMaxDepth; level = &level->front()) {
     array.shape.push_back(std::ssize(*level));
     if (level->empty()) break;
   }

@@ -126,7 +126,7 @@ class FeatureFeeder {
     const bool headless = reading.kind == Kind::Raw || reading.kind == Kind::Unknown || reading.kind == Kind::Text ||
                           reading.kind == Kind::Protobuf;
     const bool guessed = headless && (reading.certainty == Certainty::Guessed || !reading.dtype);
-    // The model's own size outranks a guess at the type.
+    // The size that the model declares overrides a guessed dtype.
     for (const DType dtype : {dtype_, DType::UInt8}) {
       if (!guessed || decodesToFit || count == 0 || bytes.size() != count * dtypeSize(dtype)) continue;
       step("read {} as {}", counted(bytes.size(), "byte"), dtypeName(dtype));

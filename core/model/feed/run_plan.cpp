@@ -17,7 +17,7 @@ namespace rs {
 namespace {
 
 constexpr std::size_t kBindingSamples = 48;
-/// Trying a feature may decode it, so one that fails this often in a row is given up.
+/// Trying a feature may decode it, so one that fails this many times in a row is skipped.
 constexpr std::size_t kBindingTries = 4;
 constexpr std::size_t kMaxBindingPairs = 5000;
 
@@ -44,7 +44,7 @@ bool isNamedForRecords(const Port& input) {
                              [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
-/// A value that is absent or blank tells nothing of what its feature fits.
+/// An absent or blank value says nothing about which inputs its feature fits.
 bool hasValues(const Example& example, const std::string& key) {
   const Feature* feature = example.find(key);
   if (feature == nullptr) return example.findList(key) != nullptr && !example.findList(key)->steps.empty();
@@ -341,7 +341,7 @@ Result<RunPlan> planRun(const Model& model, const RunChoices& choices, std::span
 
 Result<RunPlan> planRun(const Model& model, const RunChoices& choices, const Dataset& dataset, Readings readings) {
   std::vector<std::string> samples = sampledPayloads(dataset, kBindingSamples);
-  // A feature is given up after a few tries, which must not all fall on the start of sorted data.
+  // A feature is skipped after a few failures, so the samples must not all come from the start of sorted data.
   std::ranges::shuffle(samples, std::mt19937(kBindingSamples));
   return planRun(model, choices, samples, std::move(readings));
 }

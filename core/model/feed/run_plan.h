@@ -50,7 +50,7 @@ struct RunPlan {
   [[nodiscard]] Status ready() const;
   /// Fails, naming it, if an input `needsPixelRange`.
   [[nodiscard]] Status pixelsSettled() const;
-  /// Whether the inputs, as they are bound, have room for several records.
+  /// Whether the inputs, as they are bound, can take several records.
   [[nodiscard]] bool takesBatches() const;
   /// Why records that the signature could take together are run one at a time, to follow "because". Or empty.
   [[nodiscard]] std::string whyAlone() const;

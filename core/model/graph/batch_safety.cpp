@@ -28,7 +28,7 @@ Flow either(const Flow& one, const Flow& other) {
   return both;
 }
 
-/// The shape that the graph states, with the sizes that only tracing has told.
+/// The shape that the graph declares, plus the sizes that tracing found.
 std::optional<Shape> sharpened(const std::optional<Shape>& traced, std::optional<Shape> stated) {
   if (!stated || !traced || stated->size() != traced->size()) return stated ? stated : traced;
   for (std::size_t axis = 0; axis < stated->size(); ++axis) {
@@ -132,7 +132,7 @@ class Tracer {
   }
 
   [[nodiscard]] const Notes& notes() const { return notes_; }
-  /// An op by which an assert pools the records, so that one may pass on the strength of the others; or empty.
+  /// The op with which an assert reduces over the batch, so that a bad record may pass because of the others; or empty.
   [[nodiscard]] std::string_view pooledCheck() const { return pooledCheck_; }
 
  private:
@@ -173,7 +173,7 @@ class Tracer {
     for (const std::string& input : definition.input()) {
       if (!input.starts_with('^')) call.inputs.push_back(flowOf(frame, input));
     }
-    if (++traced_ > Graph::kMaxLaidOut) return {};
+    if (++traced_ > Graph::kMaxInlined) return {};
     const Node& node = call.node;
     if (node.is({"Assert", "If", "StatelessIf"}) && call[0].is(Kind::Mixed) &&
         Node{call[0].cause}.is({"Sum", "Mean", "Prod", "Any"}))
@@ -228,7 +228,7 @@ class Tracer {
   /// None if there is no such function, or calls are nested too deeply.
   std::vector<Flow> results(std::string_view name, std::span<const Flow> arguments, const Frame& caller) {
     const auto found = functions_.find(name);
-    if (found == functions_.end() || caller.depth >= Graph::kDeepestCall || traced_ > Graph::kMaxLaidOut) return {};
+    if (found == functions_.end() || caller.depth >= Graph::kMaxCallDepth || traced_ > Graph::kMaxInlined) return {};
     const tf::FunctionDef& function = *found->second;
     if (std::ssize(arguments) != function.signature().input_arg_size()) return {};
     Frame frame{.depth = caller.depth + 1};
@@ -275,7 +275,7 @@ class Tracer {
     return condition.size() == 1 && condition.front().is(kind);
   }
 
-  /// A loop such as `tf.map_fn`'s takes each record in turn, and must hand nothing from one to the next.
+  /// A loop such as `tf.map_fn`'s takes one record at a time, and must carry no state from one to the next.
   std::vector<Flow> mapped(const Call& call, const Frame& frame) {
     std::vector<Flow> state = call.inputs;
     // Their addresses show which values the body hands back unchanged.

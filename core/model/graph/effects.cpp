@@ -18,12 +18,12 @@ std::string_view producerName(std::string_view tensor) {
 }
 
 /// Finds the nodes that may run. Unlike `Graph`, it has no limit of depth or size, so none is missed.
-class Reach {
+class ReachableNodes {
  public:
   /// A node, with the graph or function that it is in.
   using Visit = absl::FunctionRef<void(const tf::NodeDef&, const NodeDefs&)>;
 
-  explicit Reach(const tf::GraphDef& graph) : graph_(graph) {
+  explicit ReachableNodes(const tf::GraphDef& graph) : graph_(graph) {
     for (const tf::NodeDef& node : graph.node()) nodes_.emplace(node.name(), &node);
     for (const tf::FunctionDef& function : graph.library().function())
       functions_.emplace(function.signature().name(), &function);
@@ -109,7 +109,7 @@ bool changesVariables(const Node& node) {
                   "RngReadAndSkip"});
 }
 
-Effects effectsIn(Reach& reach) {
+Effects effectsIn(ReachableNodes& reach) {
   std::set<std::string> writes;
   std::set<std::string> needPython;
   bool changesState = false;
@@ -138,7 +138,7 @@ std::vector<std::string> tableInitializers(const tf::MetaGraph& meta) {
 }
 
 Effects effectsOf(const tf::MetaGraph& meta, std::span<const Port> outputs, std::span<const Port> fed) {
-  Reach reach(meta.graph_def());
+  ReachableNodes reach(meta.graph_def());
   for (const Port& input : fed) {
     if (!input.hasDefault) reach.feed(input.tensor);
   }
@@ -147,7 +147,7 @@ Effects effectsOf(const tf::MetaGraph& meta, std::span<const Port> outputs, std:
 }
 
 std::vector<std::string> writesOnLoad(const tf::MetaGraph& meta) {
-  Reach reach(meta.graph_def());
+  ReachableNodes reach(meta.graph_def());
   reach.need(meta.saver_def().restore_op_name());
   if (const auto init = meta.signature_def().find("__saved_model_init_op"); init != meta.signature_def().end()) {
     for (const auto& [name, output] : init->second.outputs()) reach.need(output.name());
@@ -160,7 +160,7 @@ std::vector<std::string> writesOnLoad(const tf::MetaGraph& meta) {
 }
 
 std::vector<std::string> opsUsedBy(const tf::MetaGraph& meta) {
-  Reach reach(meta.graph_def());
+  ReachableNodes reach(meta.graph_def());
   for (const tf::NodeDef& node : meta.graph_def().node()) reach.need(node.name());
   std::set<std::string> ops;
   reach.forEach([&](const tf::NodeDef& node, const NodeDefs&) { ops.insert(node.op()); });

@@ -1,4 +1,4 @@
-// What running part of a graph does besides computing its outputs, told from the ops that it reaches. Stateless.
+// The side effects of running part of a graph, inferred from the ops that it reaches. Stateless.
 #pragma once
 
 #include <span>
@@ -25,7 +25,8 @@ struct Effects {
   bool operator==(const Effects&) const = default;
 };
 
-/// Of fetching `outputs` when `fed` are given. Follows control inputs, and counts all of every function that is named.
+/// The effects of fetching `outputs` when `fed` are given. Follows control inputs, and includes the whole of every
+/// function that is named.
 Effects effectsOf(const tf::MetaGraph& meta, std::span<const Port> outputs, std::span<const Port> fed);
 
 /// The nodes that fill the graph's lookup tables.

@@ -77,7 +77,7 @@ Graph::Graph(tf::MetaGraph meta) : meta_(std::move(meta)), nodes_(1) {
     functions_.emplace(function.signature().name(), &function);
   }
   for (const tf::OpDef& op : meta_.meta_info_def().stripped_op_list().op()) ops_.emplace(op.name(), &op);
-  layOut(meta_.graph_def().node(), top_, 0);
+  addNodes(meta_.graph_def().node(), top_, 0);
   for (NodeId id = 1; id < size(); ++id) {
     // What reads one result of a call needs only that one, unless the call is a loop.
     for (std::size_t position = 0; position < nodes_[id].inputs.size(); ++position) {
@@ -94,7 +94,7 @@ NodeId Graph::add(Node node) {
   return size() - 1;
 }
 
-void Graph::layOut(const Definitions& definitions, Names& names, int depth) {
+void Graph::addNodes(const Definitions& definitions, Names& names, int depth) {
   const NodeId first = size();
   for (const tf::NodeDef& definition : definitions) names[definition.name()] = add({definition.op(), &definition});
   const NodeId end = size();
@@ -103,10 +103,10 @@ void Graph::layOut(const Definitions& definitions, Names& names, int depth) {
       nodes_[id].inputs.push_back(edgeNamed(input, names));
     spent_ += nodes_[id].inputs.size();
   }
-  for (NodeId id = first; id < end && depth < kDeepestCall && spent_ < kMaxLaidOut; ++id) layOutCall(id, depth + 1);
+  for (NodeId id = first; id < end && depth < kMaxCallDepth && spent_ < kMaxInlined; ++id) inlineCall(id, depth + 1);
 }
 
-void Graph::layOutCall(NodeId call, int depth) {
+void Graph::inlineCall(NodeId call, int depth) {
   const Node caller = nodes_[call];
   const bool loops = caller.is({"While", "StatelessWhile"});
   std::string_view name = loops ? caller.attribute("body").func().name() : caller.op;
@@ -120,7 +120,7 @@ void Graph::layOutCall(NodeId call, int depth) {
   for (const auto& argument : function.signature().input_arg()) {
     names[argument.name()] = add({.op = "Identity", .inputs = {caller.input(position++)}});
   }
-  layOut(function.node_def(), names, depth);
+  addNodes(function.node_def(), names, depth);
   std::vector<Edge> results;
   for (const auto& result : function.signature().output_arg()) {
     const auto source = function.ret().find(result.name());

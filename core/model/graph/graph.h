@@ -1,5 +1,5 @@
-// A model's nodes, with each called function and loop body laid out in place, so that a tensor can be followed both
-// ways. Immutable, so usable on any thread.
+// A model's nodes, with each called function and loop body inlined, so that a tensor can be followed forwards and
+// backwards. Immutable, so usable on any thread.
 #pragma once
 
 #include <set>
@@ -36,7 +36,7 @@ struct Use {
 };
 
 struct Node {
-  /// An argument or a result of a function is an "Identity"; a call that is laid out is a "Call".
+  /// An argument or a result of a function is an "Identity"; an inlined call is a "Call".
   std::string_view op;
   const tf::NodeDef* definition = &tf::NodeDef::default_instance();
   std::vector<Edge> inputs;
@@ -52,8 +52,8 @@ struct Node {
 class Graph {
  public:
   /// Calls beyond these limits stay single nodes.
-  static constexpr int kDeepestCall = 32;
-  static constexpr std::size_t kMaxLaidOut = 1'000'000;
+  static constexpr int kMaxCallDepth = 32;
+  static constexpr std::size_t kMaxInlined = 1'000'000;
 
   /// Drops the values of large constants, which are weights.
   explicit Graph(tf::MetaGraph meta);
@@ -86,8 +86,8 @@ class Graph {
   using Definitions = google::protobuf::RepeatedPtrField<tf::NodeDef>;
 
   NodeId add(Node node);
-  void layOut(const Definitions& definitions, Names& names, int depth);
-  void layOutCall(NodeId call, int depth);
+  void addNodes(const Definitions& definitions, Names& names, int depth);
+  void inlineCall(NodeId call, int depth);
   [[nodiscard]] std::optional<DType> dtypeAt(const Edge& tensor) const;
 
   tf::MetaGraph meta_;

@@ -5,7 +5,7 @@
 
 namespace rs {
 
-/// Gives its first input on as it is.
+/// Returns its first input unchanged.
 bool isIdentity(const Node& node);
 /// Maps each element of this input by itself, so that any shape passes and stays.
 bool keepsShapeOf(const Graph& graph, const Node& node, std::size_t input);
@@ -19,7 +19,7 @@ bool isResize(const Node& node);
 
 /// The values of an int constant.
 std::optional<Shape> intsAt(const Graph& graph, const Edge& tensor);
-/// The target of a Reshape or a SparseToDense, with unknown sizes where they are computed. Nothing if even its rank is.
+/// The target of a Reshape or a SparseToDense, with unknown sizes where they are computed. Nothing if the rank is too.
 std::optional<Shape> reshapeTarget(const Graph& graph, const Node& reshape);
 
 }  // namespace rs

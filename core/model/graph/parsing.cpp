@@ -11,7 +11,7 @@ namespace rs {
 namespace {
 
 /// Serialized records on their way through the graph, arriving at a node.
-struct Trail {
+struct RecordPath {
   Use at;
   /// Whether a loop has taken them apart, and whether they were treated as one string before that.
   bool looped = false;
@@ -30,36 +30,36 @@ bool makesOne(const Graph& graph, const Node& node) {
   return node.is({"Pack", "ExpandDims"});
 }
 
-bool passesRecords(const Graph& graph, const Node& node, Trail& trail) {
+bool passesRecords(const Graph& graph, const Node& node, RecordPath& path) {
   if (node.op == "IdentityN") return true;
-  // A TF1 loop hands its elements on by the flow, which is the third input.
+  // A TF1 loop passes its elements on through the TensorArray's flow, which is the third input.
   const bool old = node.is({"TensorArrayScatterV3", "TensorArrayReadV3"});
-  if (trail.at.input != (old ? 2 : 0)) return false;
-  if (old || node.is({"TensorListFromTensor", "TensorListGetItem"})) return trail.looped = trail.scalar = true;
-  if (!trail.looped && makesOne(graph, node)) trail.single = true;
-  if (node.is({"Pack", "ExpandDims"})) trail.scalar = false;
-  if (node.op == "Squeeze" || node.attribute("shrink_axis_mask").i() != 0) trail.scalar = true;
-  if (node.op == "Reshape") trail.scalar = reshapeTarget(graph, node) == Shape();
-  if (node.op == "EnsureShape") trail.scalar = makesOne(graph, node);
+  if (path.at.input != (old ? 2 : 0)) return false;
+  if (old || node.is({"TensorListFromTensor", "TensorListGetItem"})) return path.looped = path.scalar = true;
+  if (!path.looped && makesOne(graph, node)) path.single = true;
+  if (node.is({"Pack", "ExpandDims"})) path.scalar = false;
+  if (node.op == "Squeeze" || node.attribute("shrink_axis_mask").i() != 0) path.scalar = true;
+  if (node.op == "Reshape") path.scalar = reshapeTarget(graph, node) == Shape();
+  if (node.op == "EnsureShape") path.scalar = makesOne(graph, node);
   return isIdentity(node) || node.is({"Reshape", "EnsureShape", "Squeeze", "ExpandDims", "StridedSlice"}) ||
          (node.op == "Pack" && node.attribute("N").i() == 1);
 }
 
 /// The parse ops that get the records of an input as they are.
-std::vector<Trail> trailsToParsers(TraceState& state, NodeId input, bool scalar) {
-  std::vector<Trail> pending;
+std::vector<RecordPath> pathsToParsers(TraceState& state, NodeId input, bool scalar) {
+  std::vector<RecordPath> pending;
   for (const Use& use : state.usesOf(input)) pending.push_back({.at = use, .scalar = scalar});
-  std::vector<Trail> ends;
+  std::vector<RecordPath> ends;
   std::unordered_set<NodeId> seen;
   for (std::size_t next = 0; next < pending.size() && ++state.steps < TraceState::kMaxSteps; ++next) {
-    Trail trail = pending[next];
-    const Use at = trail.at;
+    RecordPath path = pending[next];
+    const Use at = path.at;
     const Node& node = state.graph[at.node];
-    if (isParseOp(node) && at.input == 0) ends.push_back(trail);
-    if (!passesRecords(state.graph, node, trail) || !seen.insert(at.node).second) continue;
+    if (isParseOp(node) && at.input == 0) ends.push_back(path);
+    if (!passesRecords(state.graph, node, path) || !seen.insert(at.node).second) continue;
     for (const Use& use : state.usesOf(at.node, node.op == "IdentityN" ? at.input : 0)) {
-      trail.at = use;
-      pending.push_back(trail);
+      path.at = use;
+      pending.push_back(path);
     }
   }
   return ends;
@@ -79,7 +79,7 @@ class ParsingFinder {
       if (!layout && !input.hasDefault)
         wholes.push_back({{}, state_.usesOf(node), strings ? std::vector<Use>() : state_.usesOf(node)});
       if (!strings || !parsing_.input.empty()) continue;
-      for (const Trail& trail : trailsToParsers(state_, node, input.shape == Shape())) addParser(input, trail);
+      for (const RecordPath& path : pathsToParsers(state_, node, input.shape == Shape())) addParser(input, path);
     }
     std::ranges::move(wholes, std::back_inserter(sources_));
     std::ranges::move(unjudgedOps(state_, sources_), std::back_inserter(parsing_.spec.unjudged));
@@ -88,17 +88,17 @@ class ParsingFinder {
   }
 
  private:
-  void addParser(const Port& input, const Trail& trail) {
-    const NodeId parser = trail.at.node;
+  void addParser(const Port& input, const RecordPath& path) {
+    const NodeId parser = path.at.node;
     const Node& node = state_.graph[parser];
-    const bool scalar = node.op.starts_with("ParseSingle") || (trail.scalar && node.op.ends_with("V2"));
-    const bool single = !trail.looped && (trail.single || node.op.starts_with("ParseSingle"));
+    const bool scalar = node.op.starts_with("ParseSingle") || (path.scalar && node.op.ends_with("V2"));
+    const bool single = !path.looped && (path.single || node.op.starts_with("ParseSingle"));
     parsing_.input = input.name;
     parsing_.single |= single;
     const bool sequence = node.op.find("Sequence") != std::string_view::npos;
     if (parsing_.spec.op != ParseSpec::Op::SequenceExample)
       parsing_.spec.op = sequence ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example;
-    const bool fixedBatch = !single && !trail.looped && input.shape && input.shape->size() == 1;
+    const bool fixedBatch = !single && !path.looped && input.shape && input.shape->size() == 1;
     const Shape batch = scalar ? Shape() : Shape{fixedBatch ? std::max<std::int64_t>(1, input.shape->front()) : 1};
 
     std::vector<ParsedFeature> features = featuresParsedBy(state_.graph, node);

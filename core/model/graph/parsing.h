@@ -22,7 +22,7 @@ struct Parsing {
   bool operator==(const Parsing&) const = default;
 };
 
-/// Heeds only the nodes that `outputs` need. `spec.unjudged` is filled even where nothing is parsed.
+/// Considers only the nodes that `outputs` need. `spec.unjudged` is filled even where nothing is parsed.
 Parsing findParsing(const Graph& graph, std::span<const Port> inputs, std::span<const Port> outputs);
 
 }  // namespace rs

@@ -15,7 +15,7 @@ struct RaggedScope {
   std::string_view name;
 };
 
-/// No op makes a ragged tensor. TensorFlow builds and checks one under a name scope that tells the partition.
+/// No op makes a ragged tensor. TensorFlow builds and checks one under a name scope that identifies the partition.
 std::optional<RaggedScope> raggedScopeOf(std::string_view node) {
   constexpr std::array kScopes{"RaggedFromRowLengths", "RaggedFromRowSplits", "RaggedFromRowStarts",
                                "RaggedFromRowLimits", "RaggedFromValueRowIds"};
@@ -70,7 +70,7 @@ void traceSparseFeatures(TraceState& state, NodeId parser, std::span<ParsedFeatu
 }
 
 void traceRaggedFeatures(TraceState& state, NodeId parser, std::span<ParsedFeature> features) {
-  // By scope: the features that it takes as they are, each with where.
+  // By scope: the features that it takes unchanged, and where it takes each.
   std::map<std::string_view, std::map<ParsedFeature*, std::vector<Use>>> takers;
   for (ParsedFeature& feature : features) {
     if (feature.spec.form != FeatureSpec::Form::Ragged || feature.spec.isList) continue;

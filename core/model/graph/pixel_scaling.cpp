@@ -8,7 +8,7 @@
 namespace rs {
 namespace {
 
-/// Whether the op hands on the values of this input in their own unit.
+/// Whether the op passes on the values of this input without rescaling them.
 bool keepsUnit(const Node& node, std::size_t input) {
   if (node.is({"ConcatV2", "Pack", "Split", "IdentityN", "Merge", "TensorListSetItem", "Loop"})) return true;
   if (input != 0) return false;

@@ -103,7 +103,7 @@ struct Outputs {
   Flow rest;
 };
 
-/// What the rules learn on the way.
+/// What the rules record while a graph is traced.
 struct Notes {
   Partition lastPartition = kEven;
   /// Those in which every row of a sparse tensor has an entry.
@@ -112,7 +112,7 @@ struct Notes {
   std::set<std::string> variableKeys;
 };
 
-/// These give nothing for an op that is not theirs, and `Mixed` for a use of one that they cannot vouch for.
+/// These return nothing for an op that they do not handle, and `Mixed` for a use that they cannot prove safe.
 std::optional<Flow> throughLayer(const Call& call);
 std::optional<Flow> throughShapeOp(const Call& call);
 std::optional<Outputs> throughSparseOp(const Call& call, Notes& notes);

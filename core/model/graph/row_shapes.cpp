@@ -115,7 +115,7 @@ Shape knownShape(const std::vector<Size>& sizes) {
   return shape;
 }
 
-/// A new tensor of these sizes, whose elements owe nothing to their position.
+/// A new tensor of these sizes, whose elements do not depend on their position.
 Flow filledTo(const Flow& wanted) {
   if (!wanted.is(Sizes) || std::ranges::count(*wanted.sizes, Size::Kind::Total, &Size::kind) != 1) return {};
   const auto total = std::ranges::find(*wanted.sizes, Size::Kind::Total, &Size::kind);

@@ -90,7 +90,7 @@ class ParsedOutputs {
     for (const std::string& key : keys_) vary(key);
   }
 
-  /// Lengths can be compared only in the records themselves, not in messages that the graph digs out of them.
+  /// Lengths can be compared only in the records themselves, not in messages that the graph extracts from them.
   void vary(const std::string& key) {
     understood_ &= call_[0].records;
     notes_.variableKeys.insert(key);

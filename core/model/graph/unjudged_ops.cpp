@@ -171,7 +171,7 @@ class UnjudgedFinder {
     found_[{source_->feature, op}].push_back(id);
   }
 
-  /// Branches, tf.data functions and calls past the limits are not laid out, so only their ops are known.
+  /// Branches, tf.data functions and calls past the limits are not inlined, so only their ops are known.
   void lookInside(NodeId id) {
     const Node& node = graph_[id];
     if (node.op == "Loop" || state_.judged[id]) return;
@@ -204,7 +204,7 @@ class UnjudgedFinder {
       pending.pop_back();
       const Node& node = graph_[use.node];
       const Effect effect = kEffects[static_cast<std::size_t>(kind)](graph_, node, use.input);
-      // These give each input on as a result of its own.
+      // These pass each input on as a separate result.
       const bool parallel = node.is({"Loop", "IdentityN"});
       const bool isNew = parallel ? passedInputs_.emplace(use.node, use.input, kind).second : !passed[use.node];
       if (kind == Walk::Content && isNew) meetWithContent(use.node);

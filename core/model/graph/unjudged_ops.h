@@ -16,7 +16,7 @@ struct RecordFlow {
   std::vector<Use> varying;
 };
 
-/// An op is put down to the first source that reaches it.
+/// An op is attributed to the first source that reaches it.
 std::vector<Unjudged> unjudgedOps(TraceState& state, std::span<const RecordFlow> sources);
 
 }  // namespace rs

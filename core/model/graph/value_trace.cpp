@@ -11,7 +11,7 @@ namespace {
 
 /// A feature's values on their way through the graph.
 struct Flow {
-  /// The place of the op that made them.
+  /// The index of the op that made them.
   std::size_t op = 0;
   /// What is known of their shape before any record is seen.
   std::optional<Shape> shape;
@@ -114,7 +114,7 @@ class ValueTracer {
                       [](std::int64_t given, std::int64_t own) { return given == 1 || given == own; });
   }
 
-  /// A TF1 loop hands its elements on by the flow, which is the third input.
+  /// A TF1 loop passes its elements on through the TensorArray's flow, which is the third input.
   bool enterLoop(const Node& node, std::size_t input, Flow& flow) {
     const auto is = [&](const char* modern, const char* old) { return node.op == (input == 2 ? old : modern); };
     if (input != 0 && input != 2) return false;
@@ -329,7 +329,7 @@ const ParsedFeature* featureBehind(const Graph& graph, Edge tensor, NodeId parse
   for (int hops = 0; hops < kMaxHops && tensor.node != parser; ++hops) {
     const Node& node = graph[tensor.node];
     const auto op = shapeOpOf(graph, node);
-    // With one record, the first axis has one place.
+    // With one record, the first axis has size 1.
     const bool keepsAll = op && (op->kind < ValueOp::Kind::Reduce || op->sizes == Shape{0, 0});
     if (!keepsAll && !isIdentity(node) && !node.is({"Cast", "Reshape", "TensorListGetItem", "TensorListFromTensor"}))
       return nullptr;

@@ -8,7 +8,7 @@ namespace rs {
 namespace {
 
 /// Fewer records than this may agree by chance.
-constexpr std::uint64_t kTellingRecords = 20;
+constexpr std::uint64_t kMinConclusiveRecords = 20;
 
 /// Whether several classes are predicted and several are labels, and yet not one is both.
 bool sharesNoClass(const Evaluator& evaluator) {
@@ -27,11 +27,11 @@ bool sharesNoClass(const Evaluator& evaluator) {
 void Evaluation::begin(const Prediction& prediction) {
   const auto candidates = Scoring::candidates(prediction, scoringChoice_.output, scoringChoice_.task);
   if (!candidates) {
-    if (unscoredEarly_++ == 0) whyNoWay_ = candidates.error().message;
+    if (unscoredEarly_++ == 0) whyNoMethod_ = candidates.error().message;
     return;
   }
   for (const Scoring& scoring : *candidates) {
-    Evaluator& evaluator = ways_.emplace_back(Way{Evaluator(scoring)}).evaluator;
+    Evaluator& evaluator = methods_.emplace_back(Method{Evaluator(scoring)}).evaluator;
     evaluator.addRejected(rejectedEarly_);
     for (std::uint64_t i = 0; i < unscoredEarly_; ++i) evaluator.add({});
   }
@@ -40,12 +40,12 @@ void Evaluation::begin(const Prediction& prediction) {
 std::vector<Score> Evaluation::add(const Prediction& prediction) {
   if (prediction.error) {
     ++rejectedEarly_;
-    for (Way& way : ways_) way.evaluator.addRejected(1);
+    for (Method& method : methods_) method.evaluator.addRejected(1);
     return {};
   }
-  if (ways_.empty()) begin(prediction);
-  if (ways_.empty()) return {};
-  if (const Scoring& first = ways_.front().evaluator.scoring(); first.listsClasses()) {
+  if (methods_.empty()) begin(prediction);
+  if (methods_.empty()) return {};
+  if (const Scoring& first = methods_.front().evaluator.scoring(); first.listsClasses()) {
     listsVary_ = listsVary_ || first.listsOtherClasses(prediction);
     orderVaries_ = orderVaries_ || first.reordersClasses(prediction);
     mayListRankings_ = mayListRankings_ && first.mayListARanking(prediction);
@@ -57,22 +57,22 @@ std::vector<Score> Evaluation::add(const Prediction& prediction) {
   }
   std::vector<Score> scores;
 
-  for (Way& way : ways_) {
-    const Scoring& scoring = way.evaluator.scoring();
+  for (Method& method : methods_) {
+    const Scoring& scoring = method.evaluator.scoring();
     const Score& score = scores.emplace_back(scoring.score(prediction));
-    way.evaluator.add(score);
-    if (score.misfit && !way.misfit) way.misfit = fmt::format("in record {}, {}", score.record, *score.misfit);
-    if (!way.misfit) ++way.fitted;
+    method.evaluator.add(score);
+    if (score.misfit && !method.misfit) method.misfit = fmt::format("in record {}, {}", score.record, *score.misfit);
+    if (!method.misfit) ++method.fitted;
     const bool answered = score.predicted || score.predictedName;
-    if (scoring.listsClasses() && answered && score.correct && !score.labelScore && !way.unlisted)
-      way.unlisted = score.record;
+    if (scoring.listsClasses() && answered && score.correct && !score.labelScore && !method.unlisted)
+      method.unlisted = score.record;
   }
   return scores;
 }
 
-std::optional<std::string> Evaluation::whyUnfit(const Way& way) const {
-  if (way.misfit) return way.misfit;
-  const Scoring& scoring = way.evaluator.scoring();
+std::optional<std::string> Evaluation::whyUnfit(const Method& method) const {
+  if (method.misfit) return method.misfit;
+  const Scoring& scoring = method.evaluator.scoring();
   if (scoring.classCount == 2 && singleLabels_ && pairLabels_)
     return "some labels have one value and some two, so [0, 1] may be both classes or only class 1";
   const std::string list = quoteName(scoring.namesOutput.empty() ? scoring.idsOutput : scoring.namesOutput);
@@ -82,29 +82,30 @@ std::optional<std::string> Evaluation::whyUnfit(const Way& way) const {
         "of the two",
         list);
   }
-  const bool telling = way.evaluator.scored() >= kTellingRecords;
-  if (way.unlisted && !listsVary_ && scoring.classCount > 1 && (telling || !alwaysRanked_)) {
-    return fmt::format("in record {}, the label is none of the {} in output {}", *way.unlisted,
+  const bool conclusive = method.evaluator.scored() >= kMinConclusiveRecords;
+  if (method.unlisted && !listsVary_ && scoring.classCount > 1 && (conclusive || !alwaysRanked_)) {
+    return fmt::format("in record {}, the label is none of the {} in output {}", *method.unlisted,
                        counted(scoring.classCount, "class", "classes"), list);
   }
-  const bool classesUnknown = way.unlisted || (scoring.form == Scoring::Form::Class && scoring.classCount == 0);
-  if (classesUnknown && telling && way.evaluator.correct() == 0 && sharesNoClass(way.evaluator))
+  const bool classesUnknown = method.unlisted || (scoring.form == Scoring::Form::Class && scoring.classCount == 0);
+  if (classesUnknown && conclusive && method.evaluator.correct() == 0 && sharesNoClass(method.evaluator))
     return "no label is a class that the model ever predicts";
   return std::nullopt;
 }
 
 std::size_t Evaluation::way() const {
-  const auto rank = [&](const Way& way) {
+  const auto rank = [&](const Method& method) {
     // With no label to say so, one number is not taken for a probability.
-    const bool unproven = way.evaluator.scoring().form == Scoring::Form::Probability && way.evaluator.scored() == 0;
-    return std::pair(way.misfit ? way.fitted : UINT64_MAX, !unproven);
+    const bool unproven =
+        method.evaluator.scoring().form == Scoring::Form::Probability && method.evaluator.scored() == 0;
+    return std::pair(method.misfit ? method.fitted : UINT64_MAX, !unproven);
   };
-  return ways_.empty() ? 0 : std::ranges::max_element(ways_, {}, rank) - ways_.begin();
+  return methods_.empty() ? 0 : std::ranges::max_element(methods_, {}, rank) - methods_.begin();
 }
 
 Status Evaluation::valid() const {
-  if (ways_.empty()) return fail("{}", whyNoWay_);
-  const Way& best = ways_[way()];
+  if (methods_.empty()) return fail("{}", whyNoMethod_);
+  const Method& best = methods_[way()];
   const auto why = whyUnfit(best);
   if (!why) return {};
   const std::string output = quoteName(best.evaluator.scoring().output);
@@ -113,10 +114,10 @@ Status Evaluation::valid() const {
 }
 
 bool Evaluation::refuted() const {
-  // An output that is absent or of no use in so many records will be so in the rest.
+  // An output that is absent or unusable in this many records is assumed to be so in the rest.
   constexpr std::uint64_t kMaxUnscoredAtFirst = 10'000;
-  if (ways_.empty()) return unscoredEarly_ > kMaxUnscoredAtFirst;
-  return std::ranges::all_of(ways_, [](const Way& way) { return way.misfit.has_value(); });
+  if (methods_.empty()) return unscoredEarly_ > kMaxUnscoredAtFirst;
+  return std::ranges::all_of(methods_, [](const Method& method) { return method.misfit.has_value(); });
 }
 
 }  // namespace rs

@@ -1,12 +1,12 @@
-// Scores predictions as they stream in, in every way that their outputs allow, and drops each way that a record
-// contradicts. So the result owes nothing to which records come first. One thread at a time; a copy is a snapshot.
+// Scores predictions as they stream in, by every method that their outputs allow, and drops each method that a record
+// contradicts. So the result does not depend on record order. One thread at a time; a copy is a snapshot.
 #pragma once
 
 #include "core/model/metrics/evaluator.h"
 
 namespace rs {
 
-/// What is compared with what. An empty output or task is told from the predictions.
+/// What is compared with what. An empty output or task is inferred from the predictions.
 struct ScoringChoice {
   std::optional<std::string> label;
   std::string output;
@@ -19,21 +19,21 @@ class Evaluation {
  public:
   explicit Evaluation(ScoringChoice scoringChoice = {}) : scoringChoice_(std::move(scoringChoice)) {}
 
-  /// Give each record once. Returns its score in each of the ways, or none if no way is known yet.
+  /// Give each record once. Returns its score by each method, or none if no method is known yet.
   std::vector<Score> add(const Prediction& prediction);
 
   [[nodiscard]] const ScoringChoice& scoringChoice() const { return scoringChoice_; }
-  /// The position of the way that fits best so far.
+  /// The index of the method that fits best so far.
   [[nodiscard]] std::size_t way() const;
-  /// That way's sums, or null if no output can be scored. They mean nothing unless the evaluation is `valid`.
-  [[nodiscard]] const Evaluator* evaluator() const { return ways_.empty() ? nullptr : &ways_[way()].evaluator; }
+  /// That method's totals, or null if no output can be scored. They mean nothing unless the evaluation is `valid`.
+  [[nodiscard]] const Evaluator* evaluator() const { return methods_.empty() ? nullptr : &methods_[way()].evaluator; }
   /// Fails, saying why, if no output can be scored or the labels do not go with it.
   [[nodiscard]] Status valid() const;
   /// Whether no further record can make it valid.
   [[nodiscard]] bool refuted() const;
 
  private:
-  struct Way {
+  struct Method {
     Evaluator evaluator;
     /// What first contradicted it, and how many records it had fitted by then.
     std::optional<std::string> misfit;
@@ -43,18 +43,18 @@ class Evaluation {
   };
 
   void begin(const Prediction& prediction);
-  [[nodiscard]] std::optional<std::string> whyUnfit(const Way& way) const;
+  [[nodiscard]] std::optional<std::string> whyUnfit(const Method& method) const;
 
   ScoringChoice scoringChoice_;
-  std::vector<Way> ways_;
-  /// Until there are ways: why, and the records so far.
-  std::string whyNoWay_ = "the model rejected every record";
+  std::vector<Method> methods_;
+  /// While there is no method: why not, and the records seen so far.
+  std::string whyNoMethod_ = "the model rejected every record";
   std::uint64_t rejectedEarly_ = 0;
   std::uint64_t unscoredEarly_ = 0;
-  /// These tell a top-k model, whose lists may lack a label, from one that lists all its classes.
+  /// These distinguish a top-k model, whose lists may lack a label, from one that lists all its classes.
   bool listsVary_ = false;
   bool alwaysRanked_ = true;
-  /// These tell a list that only ranks unsorted scores from one that names them.
+  /// These distinguish a list that only ranks unsorted scores from one that names them.
   bool orderVaries_ = false;
   bool mayListRankings_ = true;
   /// Whether a label has had one class number, and one has had two values.

@@ -32,7 +32,7 @@ bool sumsToOne(const std::vector<double>& values) {
   return std::ranges::all_of(values, isProbability) && std::abs(sum - 1) < 0.01;
 }
 
-/// No values, an empty string or NaN: the record has no label, which says nothing against the others.
+/// No values, an empty string or NaN: the record is unlabelled, which does not invalidate the others.
 bool isBlankLabel(const Array& label) {
   if (label.size() != 1) return label.size() == 0;
   return label.dtype == DType::String ? label.strings.front().empty() : std::isnan(label.number(0));
@@ -42,7 +42,7 @@ std::string labelText(const Array& label, std::size_t index) {
   return label.dtype == DType::String ? quoteName(printable(label.strings[index], 60)) : label.text(index);
 }
 
-/// The place of the class that a one-hot or smoothed list stands for.
+/// The index of the class that a one-hot or smoothed list encodes.
 std::optional<std::size_t> hotPlace(const Array& label) {
   const std::vector<double> values = numbersOf(label);
   if (!sumsToOne(values)) return std::nullopt;
@@ -118,7 +118,7 @@ class ScoredClasses {
     return static_cast<std::size_t>(*number);
   }
 
-  /// As `find`, for the class at this place in a list with a value for each class.
+  /// As `find`, for the class at this index in a list with a value for each class.
   [[nodiscard]] Result<std::optional<std::size_t>> findHot(std::size_t hot) const {
     if (!scoring_.numbered && ids_ != nullptr) return hot;
     Array number{DType::Int64};
@@ -145,7 +145,7 @@ Status compareBestClass(const Scoring& scoring, const ScoredClasses& classes, co
   std::optional<std::size_t> hot;
   if (label.size() > 1 && (label.size() == scores.size() || scoring.numbered)) hot = hotPlace(label);
   if (label.size() > 1 && !hot) {
-    // Scores that are shares of one cannot say "no class", so such a record is only unlabelled.
+    // Scores that sum to one cannot say "no class", so such a record only counts as unlabelled.
     const bool noClass = std::ranges::count(numbersOf(label), 0.0) == std::ssize(scores);
     if (noClass && (sumsToOne(scores) || !std::ranges::all_of(scores, isProbability))) return {};
     return fail("the label has {}, and is not one-hot over the classes", counted(label.size(), "value"));

@@ -26,10 +26,10 @@ struct Score {
   /// is the least of its scores for the right decisions.
   std::optional<double> predictedScore;
   std::optional<double> labelScore;
-  /// Set if there is a usable label: for classes the one, and for regression the other, as prediction minus label.
+  /// Set if there is a usable label: the first for classes, and the second, as prediction minus label, for regression.
   std::optional<bool> correct;
   std::optional<double> error;
-  /// Set if the record shows that this way of scoring is wrong for the data: why, as a clause.
+  /// Set if the record shows that this scoring method is wrong for the data: why, as a clause.
   std::optional<std::string> misfit;
 };
 
@@ -47,7 +47,7 @@ struct Scoring {
   enum class Form : std::uint8_t { Scores, MultiLabel, Probability, Class, Value };
   static constexpr std::size_t kMaxCandidates = 2;
 
-  /// The ways in which outputs like these can be scored, the likelier first. Fails if there is none.
+  /// The methods by which outputs like these can be scored, the likelier first. Fails if there is none.
   static Result<std::vector<Scoring>> candidates(const Prediction& sample, const std::string& output = {},
                                                  std::optional<Task> task = {});
 
@@ -76,9 +76,9 @@ struct Scoring {
   std::string idsOutput;
   /// The sample's names, or else its ids.
   std::vector<std::string> listed;
-  /// Whether the ids or names are the classes' numbers. If not, a class's number is its place in `listed`.
+  /// Whether the ids or names are the classes' numbers. If not, a class's number is its index in `listed`.
   bool numbered = false;
-  /// 0 if the output does not tell.
+  /// 0 if the output does not show it.
   std::size_t classCount = 0;
 };
 

@@ -18,7 +18,7 @@ bool isScoreList(const Array& values) {
          std::ranges::count(values.shape, 1) + 1 == std::ssize(values.shape);
 }
 
-/// The place of the first of these words that the name has, or else their number.
+/// The index of the first of these words that the name contains, or else the number of words.
 std::size_t firstWordIn(const std::string& name, std::initializer_list<const char*> words) {
   const std::string lower = absl::AsciiStrToLower(name);
   return std::ranges::find_if(words, [&](const char* word) { return lower.find(word) != std::string::npos; }) -
@@ -45,13 +45,13 @@ std::pair<int, std::size_t> answerRank(const NamedArray& output) {
 }
 
 /// One number that is named as an answer, beside a chosen list that is not; or null.
-const NamedArray* rivalOf(const NamedArray& chosen, const Prediction& sample) {
+const NamedArray* alternativeTo(const NamedArray& chosen, const Prediction& sample) {
   if (!isScoreList(chosen.value) || answerWordIn(chosen.name) < kAnswerWords) return nullptr;
-  const auto rival = std::ranges::find_if(sample.outputs, [](const NamedArray& each) {
+  const auto alternative = std::ranges::find_if(sample.outputs, [](const NamedArray& each) {
     const auto [form, word] = answerRank(each);
     return form < 2 && word < kAnswerWords;
   });
-  return rival == sample.outputs.end() ? nullptr : &*rival;
+  return alternative == sample.outputs.end() ? nullptr : &*alternative;
 }
 
 /// The output of strings, or of integers, that says which class each score is for. Null if there is none.
@@ -68,7 +68,7 @@ const NamedArray* classListBeside(const Prediction& sample, const Array& scores,
       continue;
     std::set<std::string> distinct;
     for (std::size_t i = 0; i < values.size(); ++i) distinct.insert(classTextAt(values, i));
-    // Beside one score, anything could pass for a list: a key that is handed through, say.
+    // Beside a single score, any output could be mistaken for a class list, such as a key that is passed through.
     const bool likely = scores.size() == 1 ? nameRank(other) <= 2 : strings || ranked || nameRank(other) < kUnnamed;
     if (likely && distinct.size() == values.size() && (best == nullptr || nameRank(other) < nameRank(*best)))
       best = &other;
@@ -76,7 +76,7 @@ const NamedArray* classListBeside(const Prediction& sample, const Array& scores,
   return best;
 }
 
-/// Whether the ids are the places of the scores, from the highest to the lowest.
+/// Whether the ids are the indices of the scores, from the highest to the lowest.
 bool ranksScores(const Array& ids, const Array& scores) {
   double last = std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < ids.size(); ++i) {
@@ -108,7 +108,7 @@ Scoring scoringOfList(const Prediction& sample, const NamedArray& scores) {
   return scoring;
 }
 
-/// How many classes there are to the one that an output names, going by the scores that it is the highest of; or 0.
+/// The number of classes behind an output that names one, taken from the scores that it is the argmax of; or 0.
 std::size_t classCountBeside(const Prediction& sample, const Array& chosen) {
   for (const NamedArray& other : sample.outputs) {
     if (!isScoreList(other.value) || firstWordIn(other.name, {"prob", "softmax", "score", "logit"}) == 4) continue;
@@ -140,9 +140,9 @@ Result<std::vector<Scoring>> Scoring::candidates(const Prediction& sample, const
     return fail("the model has no output {}; it has {}", quoteName(output),
                 absl::StrJoin(outputs, ", ", [](std::string* out, const auto& each) { *out += quoteName(each.name); }));
   }
-  if (const NamedArray* rival = output.empty() ? rivalOf(*chosen, sample) : nullptr)
+  if (const NamedArray* alternative = output.empty() ? alternativeTo(*chosen, sample) : nullptr)
     return fail("the model's answer may be {} or {}; choose the output", quoteName(chosen->name),
-                quoteName(rival->name));
+                quoteName(alternative->name));
   const Array& values = chosen->value;
   if (isScoreList(values) && task != Task::Regression) {
     Scoring scoring = scoringOfList(sample, *chosen);

@@ -91,7 +91,7 @@ Status BatchRunner::runAlone(Batch& batch, std::size_t position) {
     auto reply = call(form, batch, std::array{std::span<const std::size_t>(&position, 1)});
     if (!reply) return fail(reply);
     if (reply->code != protocol::kOk) {
-      // A complaint about the form says nothing of the record, so the other form's is the one to keep.
+      // An error about the form says nothing about the record, so the other form's error is kept.
       const bool aboutForm = reply->message.find("Expected serialized to be a") != std::string::npos;
       if (!rejection || !aboutForm) rejection = rejectionText(reply->message);
       continue;

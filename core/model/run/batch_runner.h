@@ -66,9 +66,9 @@ class BatchRunner {
   Status runAlone(Batch& batch, std::size_t position);
   Status runTogether(Batch& batch, std::span<const std::size_t> positions);
   /// Runs some of these records again alone. If one differs, they all are, and so is every later record; but if
-  /// an earlier batch was accepted, its outputs are in doubt and the run fails.
+  /// an earlier batch was accepted, its outputs are unreliable and the run fails.
   Status spotCheck(Batch& batch, std::span<const std::size_t> positions);
-  /// Positions in a batch, for each of the calls that go side by side.
+  /// Positions in a batch, for each of the calls that run concurrently.
   using Parts = std::span<const std::span<const std::size_t>>;
   Result<protocol::Reply> call(const CallPlan::Form& form, const Batch& batch, Parts parts);
 

@@ -1,4 +1,4 @@
-// Which of a model's ops TensorFlow lacks, told without loading the model. May start the worker; usable on any thread.
+// Which of a model's ops TensorFlow lacks, found without loading the model. May start the worker; usable on any thread.
 #pragma once
 
 #include <span>

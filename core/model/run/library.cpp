@@ -30,7 +30,7 @@ std::optional<Path> firstLibraryIn(const std::vector<Path>& folders) {
   return std::nullopt;
 }
 
-/// Where packaging/install-tensorflow puts it. One that it was stopped in may lack the library's dependencies.
+/// Where packaging/install-tensorflow puts it. An interrupted install may lack the library's dependencies.
 std::vector<Path> ourLibraryFolders() {
   if (std::error_code ignored; exists(userDataFolder() / "conda.unfinished", ignored))
     return {userDataFolder() / "wheel"};

@@ -154,8 +154,8 @@ Status mayRun(const Model& model, const RunPlan& plan) {
 }
 
 /// Holds nothing after a stop.
-std::unique_lock<std::mutex> waitForTurn(std::mutex& turn, const std::stop_token& stop) {
-  std::unique_lock lock(turn, std::defer_lock);
+std::unique_lock<std::mutex> lockUnlessStopped(std::mutex& mutex, const std::stop_token& stop) {
+  std::unique_lock lock(mutex, std::defer_lock);
   while (!stop.stop_requested() && !lock.try_lock()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
   return lock;
 }
@@ -166,8 +166,8 @@ Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, 
                       const std::stop_token& stop) {
   const RunPlan& plan = request.plan;
   if (Status ready = mayRun(request.model, plan); !ready) return ready;
-  const auto turn = waitForTurn(turn_, stop);
-  if (!turn) return fail("cancelled");
+  const auto lock = lockUnlessStopped(mutex_, stop);
+  if (!lock) return fail("cancelled");
   if (Status loaded = worker_.load(request.model, stop); !loaded) return loaded;
 
   PredictionPipeline pipeline(BatchFiller(plan, request.label), BatchRunner(worker_, planCalls(plan), stop), plan.batch,
@@ -186,30 +186,30 @@ Result<Prediction> Predictor::runOne(const Model& model, const RunPlan& plan, By
   if (const Status ready = mayRun(model, plan); !ready) return fail(ready);
   Batch batch;
   BatchFiller(plan, {}).add(batch, {.payload = payload});
-  const auto turn = waitForTurn(turn_, stop);
-  if (!turn) return fail("cancelled");
+  const auto lock = lockUnlessStopped(mutex_, stop);
+  if (!lock) return fail("cancelled");
   return worker_.load(model, stop)
       .and_then([&] { return BatchRunner(worker_, planCalls(plan), stop).run(batch); })
       .map([&] { return std::move(batch.predictions.front()); });
 }
 
 Status Predictor::load(const Model& model, const std::stop_token& stop) {
-  const auto turn = waitForTurn(turn_, stop);
-  if (!turn) return fail("cancelled");
+  const auto lock = lockUnlessStopped(mutex_, stop);
+  if (!lock) return fail("cancelled");
   return worker_.load(model, stop);
 }
 
 void Predictor::unload(const std::stop_token& stop) {
-  if (const auto turn = waitForTurn(turn_, stop)) worker_.unload();
+  if (const auto lock = lockUnlessStopped(mutex_, stop)) worker_.unload();
 }
 
 std::uint64_t Predictor::calls() {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock lock(mutex_);
   return worker_.calls();
 }
 
 std::optional<int> Predictor::workerProcessId() {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock lock(mutex_);
   return worker_.processId();
 }
 

@@ -1,4 +1,4 @@
-// Runs models on records, and keeps the last one loaded. Usable on any thread: runs take turns.
+// Runs models on records, and keeps the last one loaded. Usable on any thread: a mutex serialises the runs.
 #pragma once
 
 #include <functional>
@@ -52,7 +52,7 @@ class Predictor {
   [[nodiscard]] std::uint64_t calls();
 
  private:
-  std::mutex turn_;
+  std::mutex mutex_;
   Worker worker_;
 };
 

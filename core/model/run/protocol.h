@@ -59,7 +59,7 @@ struct Reply {
   std::vector<Array> values;
 };
 
-/// References to a message's fields, in the order in which they travel.
+/// References to a message's fields, in wire order.
 template <class Message>
 auto fieldsOf(Message& message) {
   using Plain = std::remove_const_t<Message>;
@@ -74,7 +74,7 @@ auto fieldsOf(Message& message) {
   }
 }
 
-/// Calls `use` with each run of bytes that the value travels as.
+/// Calls `use` with each piece of the value's encoding.
 template <class Use, class Value>
 void put(Use& use, const Value& value) {
   if constexpr (std::is_scalar_v<Value>) {

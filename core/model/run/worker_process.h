@@ -38,7 +38,7 @@ class WorkerProcess {
 
   int id_ = 0;
   int socket_ = -1;
-  /// The worker's stdout and stderr, where TensorFlow chatters. The end is kept to explain a crash.
+  /// The worker's stdout and stderr, where TensorFlow logs. The end is kept to explain a crash.
   int log_ = -1;
   std::string logEnd_;
 };

@@ -101,8 +101,9 @@ bool SpecJudge::takeEntries(Bytes map, bool lists) {
   for (Bytes entry, key, value; !map.empty();) {
     if (!takeSized(map, kFirstSized, entry)) return false;
     // Only ParseExample takes the value before the key.
-    const bool turned = !sequence_ && takeSized(entry, kSecondSized, value);
-    if (!takeSized(entry, kFirstSized, key) || (!turned && !takeSized(entry, kSecondSized, value)) || !entry.empty())
+    const bool valueFirst = !sequence_ && takeSized(entry, kSecondSized, value);
+    if (!takeSized(entry, kFirstSized, key) || (!valueFirst && !takeSized(entry, kSecondSized, value)) ||
+        !entry.empty())
       return false;
     const std::uint32_t number = keys_[lists].find(key);
     if (number == KeyTable::kNoKey) continue;

@@ -28,7 +28,7 @@ class SpecJudge {
   bool judge(Bytes payload);
   /// After `judge` has said true: one for each of the spec's features.
   [[nodiscard]] std::span<const ParsedEntry> entries() const { return entries_; }
-  /// Of the fault in that sighting, as the rest of a sentence, if it arises after the parse.
+  /// The detail of a feature's fault, as the rest of a sentence, if it arises after the parse.
   [[nodiscard]] const std::string& causeAt(std::size_t place) const { return causes_[place]; }
   /// Whether TensorFlow takes the record.
   bool accepts(Bytes payload);
@@ -54,9 +54,9 @@ class SpecJudge {
   std::vector<std::uint64_t> strides_;
   std::vector<ParsedEntry> entries_;
   std::vector<std::string> causes_;
-  /// The places of the features that have ops or partitions, each with its ops.
+  /// The indices of the features that have ops or partitions, each with its ops.
   std::vector<std::pair<std::size_t, std::vector<ValueOp>>> followed_;
-  /// By whether they are lists: the place of the first feature that reads each key.
+  /// By whether they are lists: the index of the first feature that reads each key.
   std::array<std::vector<std::size_t>, 2> places_;
 };
 

@@ -16,7 +16,7 @@ std::vector<ValueOp> opsOf(const Decoding& decoding);
 /// The values of another int feature of the record; nothing if it is absent.
 using IntsOfKey = absl::FunctionRef<std::optional<std::vector<std::int64_t>>(const std::string& key)>;
 
-/// `count` is the number of values; `strings` are they, if they are strings.
+/// `count` is the number of values, and `strings` holds them if they are strings.
 ValueVerdict judgeOps(std::span<const ValueOp> ops, std::uint64_t count, std::span<const Bytes> strings,
                       IntsOfKey intsOf);
 

@@ -15,7 +15,7 @@ constexpr int kComparisonStrength = 4;
 constexpr int kUnionStrength = 5;
 constexpr int kPowerStrength = 9;
 
-/// 0 for a word that is no binary operator.
+/// 0 for a token that is not a binary operator.
 int strengthOf(const Token& token) {
   static const std::map<std::string_view, int> strengths{
       {"or", 1}, {"and", 2}, {"==", 4}, {"!=", 4},  {"<", 4},  {">", 4},
@@ -45,11 +45,11 @@ bool ExpressionReader::accept(std::string_view spelling) {
 }
 
 void ExpressionReader::expect(std::string_view spelling) {
-  if (!accept(spelling)) stumble();
+  if (!accept(spelling)) rejectToken();
 }
 
-void ExpressionReader::stumble() {
-  if (!stumbledOn_) stumbledOn_ = peek();
+void ExpressionReader::rejectToken() {
+  if (!unexpectedToken_) unexpectedToken_ = peek();
   tokens_ = tokens_.last(1);
 }
 
@@ -58,9 +58,9 @@ Expression ExpressionReader::start(Form kind, std::string text) {
 }
 
 void ExpressionReader::descend() {
-  if (++depth_ <= kDeepest * 3) return;
+  if (++depth_ <= kMaxDepth * 3) return;
   tooDeep_ = true;
-  stumble();
+  rejectToken();
 }
 
 Expression ExpressionReader::several() {
@@ -171,7 +171,7 @@ Expression ExpressionReader::atom() {
     if (holder.parts.empty() || holder.parts[0].kind == Form::Pair || holder.parts[0].text == "**")
       holder.kind = Form::Dict;
   } else {
-    stumble();
+    rejectToken();
   }
   const bool comprehends =
       holder.parts.size() == 1 && holder.parts[0].text == "bare" && holder.parts[0].kind == Form::Comprehension;
@@ -211,7 +211,7 @@ Expression ExpressionReader::comprehension(Expression first) {
     Expression clause = start(take().is("for") ? Form::For : Form::If);
     if (clause.kind == Form::For) clause.parts.push_back(loopTarget());
     whole.parts.push_back(withParts(std::move(clause), operation(1)));
-    if (std::ssize(whole.parts) > kDeepest) stumble();
+    if (std::ssize(whole.parts) > kMaxDepth) rejectToken();
   }
   return whole;
 }
@@ -245,7 +245,7 @@ void ExpressionReader::addTemplate(Expression& joined, const Token& token) {
     if (auto lines = linesOf(field.substr(0, colon)); lines && lines->size() == 1) {
       for (Token& inside : lines->front().tokens) inside.line = token.line;
       ExpressionReader inner(lines->front().tokens, depth_);
-      if (Expression read = inner.one(); inner.atEnd() && !inner.stumbledOn()) value = std::move(read);
+      if (Expression read = inner.one(); inner.atEnd() && !inner.unexpectedToken()) value = std::move(read);
     }
     const std::string format(field.substr(std::min(colon + 1, field.size())));
     joined.parts.push_back(withParts(start(Form::Formatted, format), std::move(value)));

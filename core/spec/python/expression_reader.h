@@ -1,4 +1,4 @@
-// Reads expressions from the words of one line, which it borrows. One thread at a time.
+// Reads expressions from the tokens of one line, which it borrows. One thread at a time.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace rs::python {
 
-/// After the first word that does not fit, it stands at the end of the line and `stumbledOn` is that word.
+/// After the first unexpected token, it skips to the end of the line and `unexpectedToken` returns that token.
 class ExpressionReader {
  public:
   explicit ExpressionReader(std::span<const Token> tokens, int depth = 0) : tokens_(tokens), depth_(depth) {}
@@ -15,13 +15,13 @@ class ExpressionReader {
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(ahead, tokens_.size() - 1)]; }
   [[nodiscard]] std::span<const Token> rest() const { return tokens_; }
   [[nodiscard]] bool atEnd() const { return tokens_.size() == 1; }
-  [[nodiscard]] const std::optional<Token>& stumbledOn() const { return stumbledOn_; }
+  [[nodiscard]] const std::optional<Token>& unexpectedToken() const { return unexpectedToken_; }
   [[nodiscard]] bool wentTooDeep() const { return tooDeep_; }
 
   const Token& take();
   bool accept(std::string_view spelling);
   void expect(std::string_view spelling);
-  void stumble();
+  void rejectToken();
 
   Expression one();
   /// Several with commas between them make a list.
@@ -46,7 +46,7 @@ class ExpressionReader {
   std::span<const Token> tokens_;
   int depth_;
   bool tooDeep_ = false;
-  std::optional<Token> stumbledOn_;
+  std::optional<Token> unexpectedToken_;
 };
 
 }  // namespace rs::python

@@ -1,4 +1,4 @@
-// The ways in which Python source may change a name from afar, found before any of it is followed. Stateless.
+// How Python source may change a name non-locally, found before any of it is evaluated. Stateless.
 #pragma once
 
 #include "core/spec/python/value.h"

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t kTrue = 1;
 
-/// "break", "continue", or nothing for what a function returns.
+/// "break", "continue", or nothing for a function's return value.
 std::string_view loopJumpIn(const Value& result) {
   const auto* token = std::get_if<Unknown>(&result);
   return token != nullptr && (token->name == "break" || token->name == "continue") ? std::string_view(token->name) : "";
@@ -20,30 +20,30 @@ std::string_view loopJumpIn(const Value& result) {
 }  // namespace
 
 StaticEvaluator::StaticEvaluator(std::span<const Statement> module) : hazards_(hazardsIn(module)) {
-  // The steps of all rounds count together, which ends this.
-  for (std::size_t known = SIZE_MAX; known != lessons_.size() && !ranOutOfSteps();) {
-    known = lessons_.size();
-    followModule(module);
+  // All passes share one budget of steps, so this ends.
+  for (std::size_t known = SIZE_MAX; known != lateFacts_.size() && !ranOutOfSteps();) {
+    known = lateFacts_.size();
+    executeModule(module);
   }
 }
 
-void StaticEvaluator::followModule(std::span<const Statement> module) {
+void StaticEvaluator::executeModule(std::span<const Statement> module) {
   scopes_.clear();
   lists_.clear();
   dicts_.clear();
   calls_.clear();
   functions_.clear();
   attributes_.clear();
-  doubts_.clear();
+  conditionals_.clear();
   mayHaveReturned_.reset();
-  follow(module, scopes_.emplace_back());
+  execute(module, scopes_.emplace_back());
   // NOLINTNEXTLINE(modernize-loop-convert): following a function may add more.
   for (std::size_t next = 0; next < functions_.size() && spend(1); ++next) {
-    if (!functions_[next].called || functions_[next].escaped) followUncalled(functions_[next]);
+    if (!functions_[next].called || functions_[next].escaped) executeUncalled(functions_[next]);
   }
-  // A function may have been followed with its defaults before something was found to override them.
+  // A function may have been evaluated with its defaults before something was found to override them.
   for (const Function& function : functions_) {
-    if (function.mayGetAnything) lessons_.openFunctions.insert(function.line);
+    if (function.mayGetAnything) lateFacts_.openFunctions.insert(function.line);
   }
 }
 
@@ -52,7 +52,7 @@ bool StaticEvaluator::spend(std::size_t steps) {
   return !ranOutOfSteps();
 }
 
-std::optional<Value> StaticEvaluator::follow(std::span<const Statement> block, Scope& scope) {
+std::optional<Value> StaticEvaluator::execute(std::span<const Statement> block, Scope& scope) {
   using enum Statement::Kind;
   const auto restore = absl::MakeCleanup([this, depth = depth_++] { depth_ = depth; });
   // Whether an earlier branch of the present `if` was taken: true, false or unknown.
@@ -72,11 +72,11 @@ std::optional<Value> StaticEvaluator::follow(std::span<const Statement> block, S
       case Return: result = valueOf(parts.back(), scope); break;
       case While:
       case For:
-        result = followLoop(statement, scope);
+        result = executeLoop(statement, scope);
         taken = Unknown{"", statement.line, "it is changed in the `else` of a loop"};
         break;
       case If: taken = std::int64_t{0}; [[fallthrough]];
-      case Else: result = followBranch(statement, scope, taken); break;
+      case Else: result = executeBranch(statement, scope, taken); break;
       case Function: {
         python::Function* function = define({parts[0].parts, statement.body, nullptr, nullptr, parts[0].text}, scope);
         function->mayGetAnything |= statement.decorated;
@@ -84,14 +84,14 @@ std::optional<Value> StaticEvaluator::follow(std::span<const Statement> block, S
         bind(parts[0].text, statement.decorated ? Value(wrapped) : function, scope);
         break;
       }
-      case Class: followClass(statement, scope); break;
-      case Block: result = follow(statement.body, scope); break;
-      case Import: followImport(statement, scope); break;
+      case Class: executeClass(statement, scope); break;
+      case Block: result = execute(statement.body, scope); break;
+      case Import: executeImport(statement, scope); break;
       case Global: break;
       case Unreadable: forget(statement, scope); [[fallthrough]];
       case Try:
         taken = Unknown{"", statement.line, "it is changed in a block that may not run in full"};
-        followInDoubt(statement.body, scope, std::get<Unknown>(taken));
+        executeConditionally(statement.body, scope, std::get<Unknown>(taken));
         break;
     }
     if (result) return result;
@@ -104,7 +104,7 @@ Function* StaticEvaluator::define(Function function, Scope& scope) {
   function.scope = scope.className.empty() ? &scope : scope.outer;
   function.className = scope.className;
   function.line = line_;
-  function.mayGetAnything = lessons_.openFunctions.contains(line_);
+  function.mayGetAnything = lateFacts_.openFunctions.contains(line_);
   for (const Expression& parameter : function.parameters) {
     const bool hasDefault = parameter.kind == Expression::Kind::Keyword;
     function.defaults.push_back(hasDefault ? std::optional(valueOf(parameter.parts[0], scope)) : std::nullopt);
@@ -112,12 +112,12 @@ Function* StaticEvaluator::define(Function function, Scope& scope) {
   return &functions_.emplace_back(std::move(function));
 }
 
-void StaticEvaluator::followClass(const Statement& definition, Scope& scope) {
+void StaticEvaluator::executeClass(const Statement& definition, Scope& scope) {
   const Unknown self{definition.parts[0].text, definition.line};
   for (const Expression& base : std::span(definition.parts).subspan(1)) escape(Unknown{base.text}, self);
   Scope& members = scopes_.emplace_back(Scope{{}, &scope, clock_, self.name});
-  follow(definition.body, members);
-  // In a dataclass, a NamedTuple and their kin, these are only defaults.
+  execute(definition.body, members);
+  // In a dataclass, a NamedTuple and the like, these are only defaults.
   const bool fields = definition.decorated ||
                       (definition.parts.size() > 1 && std::ranges::any_of(definition.body, &Statement::annotated));
   if (definition.decorated) escape(self, self);
@@ -127,7 +127,7 @@ void StaticEvaluator::followClass(const Statement& definition, Scope& scope) {
   bind(self.name, self, scope);
 }
 
-void StaticEvaluator::followImport(const Statement& import, Scope& scope) {
+void StaticEvaluator::executeImport(const Statement& import, Scope& scope) {
   for (std::size_t at = 0; at < import.parts.size(); at += 2) {
     const std::string& name = import.parts[at].text;
     const std::string& alias = import.parts[at + 1].text;
@@ -141,86 +141,89 @@ void StaticEvaluator::followImport(const Statement& import, Scope& scope) {
   }
 }
 
-std::optional<Value> StaticEvaluator::followBranch(const Statement& branch, Scope& scope, Value& taken) {
+std::optional<Value> StaticEvaluator::executeBranch(const Statement& branch, Scope& scope, Value& taken) {
   if (truthOf(taken) == true) return std::nullopt;
   const Value condition = branch.parts.empty() ? kTrue : valueOf(branch.parts[0], scope);
   if (truthOf(condition) == false) return std::nullopt;
   if (!unknownIn(taken)) taken = condition;
-  const auto doubt = unknownIn(taken);
-  if (!doubt) return follow(branch.body, scope);
-  followInDoubt(branch.body, scope, *doubt);
+  const auto cause = unknownIn(taken);
+  if (!cause) return execute(branch.body, scope);
+  executeConditionally(branch.body, scope, *cause);
   return std::nullopt;
 }
 
-std::optional<Value> StaticEvaluator::followLoop(const Statement& loop, Scope& scope) {
-  const auto settle = absl::MakeCleanup([this, before = doubts_.size()] {
-    doubts_.resize(before);
-    if (mayHaveReturned_) pushDoubt(*mayHaveReturned_);
+std::optional<Value> StaticEvaluator::executeLoop(const Statement& loop, Scope& scope) {
+  const auto settle = absl::MakeCleanup([this, before = conditionals_.size()] {
+    conditionals_.resize(before);
+    if (mayHaveReturned_) beginConditional(*mayHaveReturned_);
   });
   if (loop.kind == Statement::Kind::While) {
-    followRounds(loop, scope, {"", loop.line, "it is changed in a `while` loop"});
+    executeUnknownLoop(loop, scope, {"", loop.line, "it is changed in a `while` loop"});
     return std::nullopt;
   }
   const Value range = valueOf(loop.parts[1], scope);
   const auto items = itemsOf(range);
   // Loops over epochs and steps are long, and build no spec.
-  constexpr std::size_t kMaxLoopLength = 20'000;
-  if (!items || items->size() > kMaxLoopLength) {
-    followRounds(loop, scope,
-                 items ? Unknown{"", loop.line, "it is changed in a very long loop"} : oneOf(causeIn(range), {range}));
+  constexpr std::size_t kMaxIterations = 20'000;
+  if (!items || items->size() > kMaxIterations) {
+    executeUnknownLoop(
+        loop, scope,
+        items ? Unknown{"", loop.line, "it is changed in a very long loop"} : oneOf(causeIn(range), {range}));
     return std::nullopt;
   }
   for (const Value& item : *items) {
     assign(loop.parts[0], item, scope);
-    if (auto result = follow(loop.body, scope)) {
+    if (auto result = execute(loop.body, scope)) {
       if (loopJumpIn(*result).empty()) return result;
       if (loopJumpIn(*result) == "break") break;
     }
     if (const auto* list = std::get_if<List*>(&range); list != nullptr && (*list)->items.size() != items->size()) {
       const Unknown cause{"", loop.line, "it is changed by a loop over itself"};
-      lose(**list, cause);
-      followRounds(loop, scope, cause);
+      invalidate(**list, cause);
+      executeUnknownLoop(loop, scope, cause);
       break;
     }
   }
   return std::nullopt;
 }
 
-/// The first round finds what the loop changes. The second stands for any round, as it knows none of that.
-void StaticEvaluator::followRounds(const Statement& loop, Scope& scope, const Unknown& cause) {
+/// The first pass finds what the loop changes. The second treats all that as unknown, so it holds for any iteration.
+void StaticEvaluator::executeUnknownLoop(const Statement& loop, Scope& scope, const Unknown& cause) {
   std::set<std::string> before;
   for (const auto& [name, value] : scope.names) before.insert(name);
   spend(before.size() / 8);
   for (const bool first : {true, false}) {
     if (loop.kind == Statement::Kind::For) assign(loop.parts[0], cause, scope);
-    if (loop.kind == Statement::Kind::While) valueInDoubt(loop.parts[0], scope, cause);
-    followInDoubt(loop.body, scope, cause);
+    if (loop.kind == Statement::Kind::While) evaluateConditionally(loop.parts[0], scope, cause);
+    executeConditionally(loop.body, scope, cause);
     if (!first) break;
     // A name that the loop itself brings in is unknown until it is assigned again.
     std::erase_if(scope.names, [&](const auto& entry) { return !before.contains(entry.first); });
   }
 }
 
-void StaticEvaluator::followInDoubt(std::span<const Statement> block, Scope& scope, const Unknown& cause) {
-  const std::size_t before = doubts_.size();
-  pushDoubt(cause);
-  const auto jump = follow(block, scope);
-  // After a jump that may be taken, the rest of the loop or the function is in the same doubt.
-  if (!jump && doubts_.size() == before + 1) doubts_.pop_back();
+void StaticEvaluator::executeConditionally(std::span<const Statement> block, Scope& scope, const Unknown& cause) {
+  const std::size_t before = conditionals_.size();
+  beginConditional(cause);
+  const auto jump = execute(block, scope);
+  // After a jump that may be taken, the rest of the loop or the function is conditional too.
+  if (!jump && conditionals_.size() == before + 1) conditionals_.pop_back();
   if (jump && loopJumpIn(*jump).empty())
-    mayHaveReturned_ = oneOf(doubts_[before].cause, {*jump, mayHaveReturned_.value_or(Unknown())});
+    mayHaveReturned_ = oneOf(conditionals_[before].cause, {*jump, mayHaveReturned_.value_or(Unknown())});
 }
 
 void StaticEvaluator::bind(const std::string& name, const Value& value, Scope& scope) {
   if (hazards_.rebound.contains(name)) escape(value, causeIn(named({Expression::Kind::Name, name}, scope)));
   const auto [place, isNew] = scope.names.emplace(name, value);
-  if (!isNew) place->second = isInDoubt(scope.born) ? oneOf(doubts_.back().cause, {place->second, value}) : value;
+  if (!isNew)
+    place->second =
+        isConditionalSince(scope.createdAt) ? oneOf(conditionals_.back().cause, {place->second, value}) : value;
   if (const auto* dict = std::get_if<Dict*>(&value); dict != nullptr && (*dict)->name.empty()) (*dict)->name = name;
 }
 
 void StaticEvaluator::setAttribute(const Unknown& owner, const std::string& name, const Value& value, bool certain) {
   const Unknown cause{"", line_, "it is kept in an attribute that cannot be followed"};
-  if (const auto escaped = lessons_.escapedNames.find(name); escaped != lessons_.escapedNames.end())
+  if (const auto escaped = lateFacts_.escapedNames.find(name); escaped != lateFacts_.escapedNames.end())
     escape(value, escaped->second);
   if (const auto* dict = std::get_if<Dict*>(&value); dict != nullptr && (*dict)->name.empty()) (*dict)->name = name;
   const auto [place, isNew] = attributes_.try_emplace(name, Attribute{owner, value});
@@ -236,7 +239,8 @@ void StaticEvaluator::assign(const Expression& target, const Value& value, Scope
   } else if (target.kind == Attribute) {
     // Only a method's own instance is certain to be meant, whenever a function runs.
     const bool own = target.parts[0].text == "self";
-    setAttribute(causeIn(valueOf(target.parts[0], scope)), target.text, value, !isInDoubt(own ? scope.born : 0));
+    setAttribute(causeIn(valueOf(target.parts[0], scope)), target.text, value,
+                 !isConditionalSince(own ? scope.createdAt : 0));
   } else if (target.kind == Index) {
     const Value owner = valueOf(target.parts[0], scope);
     const Value key = valueOf(target.parts[1], scope);
@@ -255,7 +259,7 @@ void StaticEvaluator::assign(const Expression& target, const Value& value, Scope
 
 Value StaticEvaluator::apply(Function& function, const Call* call) {
   function.called = true;
-  const std::size_t doubts = doubts_.size();
+  const std::size_t outerConditionals = conditionals_.size();
   Scope& scope = scopes_.emplace_back(Scope{{}, function.scope, clock_});
   std::size_t place = 0;
   for (const Expression& parameter : function.parameters) {
@@ -284,10 +288,10 @@ Value StaticEvaluator::apply(Function& function, const Call* call) {
   }
   if (function.result != nullptr) return valueOf(*function.result, scope);
   std::optional<Unknown> outer = std::exchange(mayHaveReturned_, std::nullopt);
-  const Value result = follow(function.body, scope).value_or(None());
-  doubts_.resize(doubts);
-  const std::optional<Unknown> doubt = std::exchange(mayHaveReturned_, std::move(outer));
-  return doubt ? oneOf(*doubt, {result}) : result;
+  const Value result = execute(function.body, scope).value_or(None());
+  conditionals_.resize(outerConditionals);
+  const std::optional<Unknown> cause = std::exchange(mayHaveReturned_, std::move(outer));
+  return cause ? oneOf(*cause, {result}) : result;
 }
 
 }  // namespace rs::python

@@ -1,5 +1,5 @@
-// Works out the constants, dicts and library calls in Python source by following its statements on paper. Nothing is
-// imported or run: whatever comes from outside, or cannot be followed for certain, is `Unknown`. One thread at a time.
+// Evaluates the constants, dicts and library calls in Python source statically. Nothing is imported or run: whatever
+// comes from outside, or cannot be evaluated for certain, is `Unknown`. One thread at a time.
 #pragma once
 
 #include <set>
@@ -12,7 +12,7 @@ struct Scope {
   std::map<std::string, Value, std::less<>> names;
   Scope* outer = nullptr;
   /// As in `List`.
-  std::size_t born = 0;
+  std::size_t createdAt = 0;
   /// Of a class's body.
   std::string className;
 };
@@ -29,7 +29,7 @@ struct Function {
   /// One for each parameter, as they were when it was defined.
   std::vector<std::optional<Value>> defaults;
   bool called = false;
-  /// Whether code that we cannot see has it; may pass it any arguments; passes it the elements of a dataset.
+  /// Whether unseen code holds it; may pass it any arguments; passes it the elements of a dataset.
   bool escaped = false;
   bool mayGetAnything = false;
   bool getsRecords = false;
@@ -37,10 +37,10 @@ struct Function {
 
 class StaticEvaluator {
  public:
-  /// Expressions worked out, and items made.
+  /// Counts expressions evaluated and items made.
   static constexpr std::size_t kMaxSteps = 2'000'000;
 
-  /// Follows the module, then each function that it did not call. The statements must outlive this.
+  /// Evaluates the module, then each function that it did not call. The statements must outlive this.
   explicit StaticEvaluator(std::span<const Statement> module);
   StaticEvaluator(const StaticEvaluator&) = delete;
   StaticEvaluator& operator=(const StaticEvaluator&) = delete;
@@ -55,7 +55,7 @@ class StaticEvaluator {
 
  private:
   /// A branch, loop or call that may or may not run.
-  struct Doubt {
+  struct Conditional {
     Unknown cause;
     std::size_t since = 0;
   };
@@ -63,13 +63,13 @@ class StaticEvaluator {
     Unknown owner;
     Value value;
   };
-  /// What bears on code that was followed before it came to light. The module is followed again with these.
-  struct Lessons {
-    /// Where lists and dicts are made that a function changes at an unknown time.
+  /// Facts that affect code evaluated before they were found. The module is evaluated again with them.
+  struct LateFacts {
+    /// The lines that make lists and dicts which a function changes at an unknown time.
     std::map<int, Unknown> changedLines;
-    /// Attributes, methods and classes that code which we cannot see gets hold of.
+    /// Attributes, methods and classes that escape to unseen code.
     std::map<std::string, Unknown, std::less<>> escapedNames;
-    /// The names of calls that are not followed, each with the keyword or the place of an argument.
+    /// The names of calls that are not evaluated, each with the keyword or the position of an argument.
     std::set<std::pair<std::string, std::string>> given;
     /// The lines of the functions that may get any arguments.
     std::set<int> openFunctions;
@@ -79,39 +79,39 @@ class StaticEvaluator {
     }
   };
 
-  void followModule(std::span<const Statement> module);
-  /// Gives what a `return` among them gave.
-  std::optional<Value> follow(std::span<const Statement> block, Scope& scope);
-  std::optional<Value> followBranch(const Statement& branch, Scope& scope, Value& taken);
-  std::optional<Value> followLoop(const Statement& loop, Scope& scope);
-  void followRounds(const Statement& loop, Scope& scope, const Unknown& cause);
-  void followClass(const Statement& definition, Scope& scope);
-  void followImport(const Statement& import, Scope& scope);
+  void executeModule(std::span<const Statement> module);
+  /// Returns the value of a `return` among them.
+  std::optional<Value> execute(std::span<const Statement> block, Scope& scope);
+  std::optional<Value> executeBranch(const Statement& branch, Scope& scope, Value& taken);
+  std::optional<Value> executeLoop(const Statement& loop, Scope& scope);
+  void executeUnknownLoop(const Statement& loop, Scope& scope, const Unknown& cause);
+  void executeClass(const Statement& definition, Scope& scope);
+  void executeImport(const Statement& import, Scope& scope);
   Function* define(Function function, Scope& scope);
-  void followInDoubt(std::span<const Statement> block, Scope& scope, const Unknown& cause);
+  void executeConditionally(std::span<const Statement> block, Scope& scope, const Unknown& cause);
   void assign(const Expression& target, const Value& value, Scope& scope);
   void bind(const std::string& name, const Value& value, Scope& scope);
   void setAttribute(const Unknown& owner, const std::string& name, const Value& value, bool certain);
   /// With no call, its arguments are unknown.
   Value apply(Function& function, const Call* call);
 
-  void pushDoubt(Unknown cause);
-  /// Whether a doubt is open that arose after something was made.
-  [[nodiscard]] bool isInDoubt(std::size_t born) const;
+  void beginConditional(Unknown cause);
+  /// Whether we are in a conditional block that began after the time `createdAt`.
+  [[nodiscard]] bool isConditionalSince(std::size_t createdAt) const;
   Unknown oneOf(Unknown cause, std::vector<Value> candidates);
-  void lose(List& list, const Unknown& cause);
-  void lose(Dict& dict, const Unknown& cause);
-  /// Loses all that can be changed through the value.
+  void invalidate(List& list, const Unknown& cause);
+  void invalidate(Dict& dict, const Unknown& cause);
+  /// Invalidates everything that can be changed through the value.
   void escape(const Value& start, const Unknown& cause);
   /// The same for the arguments of a function that the source does not define.
-  void handOver(const Call& call);
-  void followUncalled(Function& function);
+  void escapeArguments(const Call& call);
+  void executeUncalled(Function& function);
   [[nodiscard]] bool mayBeGiven(const Function& function, std::size_t place, const std::string& keyword) const;
   void forget(const Statement& unreadable, Scope& scope);
 
   Value valueOf(const Expression& expression, Scope& scope);
   Value evaluated(const Expression& expression, Scope& scope);
-  Value valueInDoubt(const Expression& expression, Scope& scope, const Unknown& cause);
+  Value evaluateConditionally(const Expression& expression, Scope& scope, const Unknown& cause);
   Value attributeOf(const Expression& expression, Scope& scope);
   Value named(const Expression& expression, Scope& scope);
   Value joined(const Expression& pieces, Scope& scope);
@@ -134,7 +134,7 @@ class StaticEvaluator {
   void merge(Dict& dict, const Value& more);
   void extend(List& list, const Value& more);
   bool spend(std::size_t steps);
-  /// For a copy of these.
+  /// Charges the steps of copying these.
   bool spendOn(std::span<const Value> values);
   /// The unknown that keeps us from knowing something of `value`.
   [[nodiscard]] Unknown causeIn(const Value& value) const;
@@ -145,11 +145,11 @@ class StaticEvaluator {
   std::deque<Call> calls_;
   std::deque<Function> functions_;
   Hazards hazards_;
-  Lessons lessons_;
-  /// Those that are open, and how many have arisen.
-  std::vector<Doubt> doubts_;
+  LateFacts lateFacts_;
+  /// The open conditional blocks, and how many have begun.
+  std::vector<Conditional> conditionals_;
   std::size_t clock_ = 0;
-  /// When the function began that is being followed with no call; 0 if there is none.
+  /// When evaluation of the present uncalled function began; 0 if there is none.
   std::size_t uncalledSince_ = 0;
   /// What decides whether the present function has returned already.
   std::optional<Unknown> mayHaveReturned_;

@@ -41,15 +41,15 @@ Value StaticEvaluator::valueOf(const Expression& expression, Scope& scope) {
   const auto* list = std::get_if<List*>(&value);
   const auto* dict = std::get_if<Dict*>(&value);
   if (list == nullptr && dict == nullptr) return value;
-  const auto changed = lessons_.changedLines.find(list != nullptr ? (*list)->line : (*dict)->line);
-  if (changed == lessons_.changedLines.end()) return value;
-  list != nullptr ? lose(**list, changed->second) : lose(**dict, changed->second);
+  const auto changed = lateFacts_.changedLines.find(list != nullptr ? (*list)->line : (*dict)->line);
+  if (changed == lateFacts_.changedLines.end()) return value;
+  list != nullptr ? invalidate(**list, changed->second) : invalidate(**dict, changed->second);
   return value;
 }
 
-Value StaticEvaluator::valueInDoubt(const Expression& expression, Scope& scope, const Unknown& cause) {
-  const auto settle = absl::MakeCleanup([this, before = doubts_.size()] { doubts_.resize(before); });
-  pushDoubt(cause);
+Value StaticEvaluator::evaluateConditionally(const Expression& expression, Scope& scope, const Unknown& cause) {
+  const auto settle = absl::MakeCleanup([this, before = conditionals_.size()] { conditionals_.resize(before); });
+  beginConditional(cause);
   return valueOf(expression, scope);
 }
 
@@ -58,7 +58,7 @@ Value StaticEvaluator::evaluated(const Expression& expression, Scope& scope) {
   const auto restore = absl::MakeCleanup([this, depth = depth_++] { depth_ = depth; });
   if (expression.kind == Kind::Absent) return None();
   line_ = expression.line;
-  if (!spend(1) || depth_ > kDeepest * 4) return Unknown{"", line_};
+  if (!spend(1) || depth_ > kMaxDepth * 4) return Unknown{"", line_};
   const std::span<const Expression> parts = expression.parts;
   switch (expression.kind) {
     case Kind::Name: return named(expression, scope);
@@ -87,7 +87,8 @@ Value StaticEvaluator::evaluated(const Expression& expression, Scope& scope) {
       if (const auto truth = truthOf(condition)) return valueOf(parts[*truth ? 0 : 2], scope);
       Unknown cause = causeIn(condition);
       cause.isParameter = false;
-      return oneOf(cause, {valueInDoubt(parts[0], scope, cause), valueInDoubt(parts[2], scope, cause)});
+      return oneOf(cause,
+                   {evaluateConditionally(parts[0], scope, cause), evaluateConditionally(parts[2], scope, cause)});
     }
     default: return Unknown{"", line_};
   }
@@ -148,7 +149,7 @@ Value StaticEvaluator::operated(const Expression& operation, Scope& scope) {
   }
   if (sign == "and" || sign == "or") {
     if (truth) return *truth == (sign == "or") ? left : valueOf(operation.parts[1], scope);
-    return oneOf(causeIn(left), {left, valueInDoubt(operation.parts[1], scope, causeIn(left))});
+    return oneOf(causeIn(left), {left, evaluateConditionally(operation.parts[1], scope, causeIn(left))});
   }
   const Value right = valueOf(operation.parts[1], scope);
   if (const auto* list = std::get_if<List*>(&right)) spend((*list)->items.size() / 16);
@@ -216,7 +217,7 @@ Value StaticEvaluator::called(const Expression& expression, Scope& scope) {
   if (call.function.why.empty()) call.function.line = expression.line;
 
   List* positional = newList();
-  Dict keywords{.born = SIZE_MAX};
+  Dict keywords{.createdAt = SIZE_MAX};
   for (const Expression& argument : std::span(expression.parts).subspan(1)) {
     if (argument.kind == Expression::Kind::Keyword) {
       keywords.set(argument.text, valueOf(argument.parts[0], scope));
@@ -243,11 +244,11 @@ Value StaticEvaluator::called(const Expression& expression, Scope& scope) {
   if (auto result = unknownIn(subject) ? builtIn(call) : methodOf(subject, callee.text, call)) return *result;
   if (unknownIn(subject) && (!isMethod || changesItsOwner(callee.text))) {
     const Unknown cause{"", expression.line, "it is changed in place"};
-    // A function that is called by a name which we lost may be any of that name's values.
+    // A function that is called through an invalidated name may be any of that name's values.
     const List* candidates = causeIn(subject).candidates;
     if (isMethod || candidates != nullptr) escape(subject, cause);
   }
-  handOver(call);
+  escapeArguments(call);
   call.fromRecord |= parsesRecords(call.function);
   for (const Value& value : call.positional) call.fromRecord |= causeIn(value).fromRecord;
   for (const auto& [keyword, value] : call.keywords) call.fromRecord |= causeIn(value).fromRecord;
@@ -274,11 +275,11 @@ void StaticEvaluator::comprehend(const Value& holder, const Expression& whole, s
   const bool loops = step.kind == Expression::Kind::For;
   auto items = loops ? itemsOf(subject) : std::nullopt;
   if (const auto truth = truthOf(subject); truth && !loops) items.emplace(*truth ? 1 : 0);
-  const auto settle = absl::MakeCleanup([this, before = doubts_.size()] { doubts_.resize(before); });
+  const auto settle = absl::MakeCleanup([this, before = conditionals_.size()] { conditionals_.resize(before); });
   if (!items) {
-    // One round shows what kind of values it would hold.
+    // One iteration shows what kind of values it would hold.
     items = {oneOf(causeIn(subject), {subject})};
-    pushDoubt(causeIn(subject));
+    beginConditional(causeIn(subject));
     const auto* dict = std::get_if<Dict*>(&holder);
     dict != nullptr ? merge(**dict, items->front()) : extend(*std::get<List*>(holder), items->front());
   }

@@ -92,9 +92,9 @@ std::optional<std::vector<Value>> StaticEvaluator::itemsOf(const Value& value) {
 
 void StaticEvaluator::put(Dict& dict, const Value& key, const Value& value) {
   const auto text = formatted(key, "");
-  if (!text) lose(dict, causeIn(key));
-  if (isInDoubt(dict.born)) lose(dict, doubts_.back().cause);
-  if (dict.inUse) lose(dict, {"", line_, "it is changed after it has been used to parse"});
+  if (!text) invalidate(dict, causeIn(key));
+  if (isConditionalSince(dict.createdAt)) invalidate(dict, conditionals_.back().cause);
+  if (dict.inUse) invalidate(dict, {"", line_, "it is changed after it has been used to parse"});
   if (spendOn({&key, 1}) && spendOn({&value, 1})) dict.set(text.value_or(""), value);
 }
 
@@ -102,7 +102,7 @@ void StaticEvaluator::merge(Dict& dict, const Value& more) {
   if (const auto* other = std::get_if<Dict*>(&more)) {
     if (*other == &dict) return;
     (*other)->merged = true;
-    if (const std::optional<Unknown> cause = (*other)->unsure) lose(dict, *cause);
+    if (const std::optional<Unknown> cause = (*other)->unsure) invalidate(dict, *cause);
     for (const auto& [key, value] : (*other)->entries) put(dict, key, value);
     return;
   }
@@ -110,7 +110,7 @@ void StaticEvaluator::merge(Dict& dict, const Value& more) {
     if (const auto both = itemsOf(pair); both && both->size() == 2) {
       put(dict, both->front(), both->back());
     } else {
-      lose(dict, causeIn(pair));
+      invalidate(dict, causeIn(pair));
     }
   }
 }
@@ -118,9 +118,9 @@ void StaticEvaluator::merge(Dict& dict, const Value& more) {
 void StaticEvaluator::extend(List& list, const Value& more) {
   const auto items = itemsOf(more);
   std::ranges::copy(items.value_or(std::vector<Value>{more}), std::back_inserter(list.items));
-  if (!items) lose(list, causeIn(more));
-  if (isInDoubt(list.born)) lose(list, doubts_.back().cause);
-  if (list.inUse) lose(list, {"", line_, "it is changed after a feature has been given it"});
+  if (!items) invalidate(list, causeIn(more));
+  if (isConditionalSince(list.createdAt)) invalidate(list, conditionals_.back().cause);
+  if (list.inUse) invalidate(list, {"", line_, "it is changed after a feature has been given it"});
 }
 
 std::optional<Value> StaticEvaluator::combined(std::string_view operation, const Value& left, const Value& right) {
@@ -255,7 +255,7 @@ std::optional<Value> StaticEvaluator::listMethod(List& list, std::string_view na
       std::ranges::find_if(list.items, [&](const Value& item) { return comparison("==", item, first) != false; });
   spend(list.items.size());
   if (name == "remove" && equal != list.items.end() && comparison("==", *equal, first) == true &&
-      !isInDoubt(list.born) && !list.inUse) {
+      !isConditionalSince(list.createdAt) && !list.inUse) {
     list.items.erase(equal);
   } else {
     escape(&list, {"", line_, "it is changed in place"});
@@ -280,7 +280,7 @@ std::optional<Value> StaticEvaluator::dictMethod(Dict& dict, std::string_view na
     return dict.unsure ? oneOf(*dict.unsure, {&dict}) : value;
   }
   if (name != "items" && name != "keys" && name != "values") {
-    if (name != "get") lose(dict, causeIn(first));
+    if (name != "get") invalidate(dict, causeIn(first));
     return oneOf(causeIn(first), {&dict, second});
   }
   if (dict.unsure) return oneOf(*dict.unsure, {&dict});

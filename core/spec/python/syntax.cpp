@@ -42,7 +42,7 @@ Statement importOf(ExpressionReader& reader) {
 Statement deletionOf(ExpressionReader& reader) {
   Expression place = reader.one();
   if (place.kind != Expression::Kind::Index || !reader.atEnd()) {
-    reader.stumble();
+    reader.rejectToken();
     return {};
   }
   place.parts[0] = {Expression::Kind::Attribute, "pop", place.line, {place.parts[0]}};
@@ -76,7 +76,7 @@ Statement simpleStatement(ExpressionReader& reader) {
     statement.parts.push_back(
         {Expression::Kind::Operation, mark.text, mark.line, {statement.parts.back(), reader.several()}});
   }
-  if (!reader.atEnd()) reader.stumble();
+  if (!reader.atEnd()) reader.rejectToken();
   return statement;
 }
 
@@ -102,7 +102,7 @@ std::optional<Statement> blockHeader(ExpressionReader& reader) {
   } else if (reader.peek().is("if") || reader.peek().is("while") || reader.peek().is("elif")) {
     const Token& token = reader.take();
     header = {token.is("if") ? If : (token.is("while") ? While : Else), {reader.one()}};
-    if (!reader.peek().is(":") || reader.peek(1).is("=")) reader.stumble();
+    if (!reader.peek().is(":") || reader.peek(1).is("=")) reader.rejectToken();
   } else if (reader.accept("def")) {
     header = {Function, {{Expression::Kind::Call, reader.take().text, reader.peek().line}}};
     reader.expect("(");
@@ -126,7 +126,7 @@ std::optional<Statement> blockHeader(ExpressionReader& reader) {
   return header;
 }
 
-/// Pasted prose has none of the marks with which a statement changes something.
+/// Pasted prose has none of the operators with which a statement changes something.
 Statement unreadableOf(const Line& line) {
   Statement statement{.kind = Statement::Kind::Unreadable, .line = line.tokens[0].line};
   const auto mayChange = [](const Token& token) {
@@ -153,9 +153,9 @@ Status complaintAbout(const Line& line, const ExpressionReader& reader, std::str
   const auto isVital = [vital](const Token& token) {
     return token.kind == Token::Kind::Name && token.text.ends_with(vital);
   };
-  const std::optional<Token>& token = reader.stumbledOn();
+  const std::optional<Token>& token = reader.unexpectedToken();
   if (!token || std::ranges::none_of(line.tokens, isVital)) return {};
-  if (reader.wentTooDeep()) return fail("line {} is nested more than {} deep", token->line, kDeepest);
+  if (reader.wentTooDeep()) return fail("line {} is nested more than {} deep", token->line, kMaxDepth);
   if (token->kind == Token::Kind::End) return fail("line {} ends too soon", token->line);
   if (token->kind == Token::Kind::Stray)
     return fail("line {}: the quote {} is curly, or is never closed", token->line, quoteName(token->text));
@@ -171,7 +171,7 @@ Result<std::vector<Statement>> takeBlock(std::span<const Line>& lines, std::size
   while (!lines.empty() && lines[0].indent >= least) {
     const Line& line = lines[0];
     lines = lines.subspan(1);
-    if (depth > kDeepest) return fail("line {} is nested more than {} deep", line.tokens[0].line, kDeepest);
+    if (depth > kMaxDepth) return fail("line {} is nested more than {} deep", line.tokens[0].line, kMaxDepth);
     if (line.tokens[0].is("@")) {
       decorated |= !isHarmlessDecorator(line);
       continue;
@@ -181,7 +181,7 @@ Result<std::vector<Statement>> takeBlock(std::span<const Line>& lines, std::size
     std::vector<Statement> simple;
     if (!reader.atEnd()) simple.push_back(simpleStatement(reader));
     if (const Status read = complaintAbout(line, reader, vital); !read) return fail(read);
-    if (reader.stumbledOn()) {
+    if (reader.unexpectedToken()) {
       simple.clear();
       if (!header || header->kind != Statement::Kind::Function) header = unreadableOf(line);
     }

@@ -8,7 +8,7 @@
 namespace rs::python {
 
 /// Of brackets, operators, blocks and calls.
-inline constexpr int kDeepest = 100;
+inline constexpr int kMaxDepth = 100;
 
 struct Expression {
   /// Each with its parts.
@@ -32,7 +32,7 @@ struct Expression {
     Keyword,
     /// The item or `Pair`, then `For` and `If` clauses.
     Comprehension,
-    /// The target and what is gone through.
+    /// The target and the iterable.
     For,
     If,
     /// The owner.
@@ -60,9 +60,9 @@ struct Statement {
   enum class Kind : std::uint8_t {
     /// Any targets, then the value.
     Assignment,
-    /// The result; for `break` and `continue`, that word as a `Name`.
+    /// The result; for `break` and `continue`, that keyword as a `Name`.
     Return,
-    /// The target and what is gone through.
+    /// The target and the iterable.
     For,
     /// Each with its condition.
     While,

@@ -1,4 +1,4 @@
-// Python source as logical lines of words. Stateless.
+// Python source as logical lines of tokens. Stateless.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ struct Token {
   std::string text;
   int line = 0;
 
-  /// Whether it is this name, keyword or mark.
+  /// Whether it is this name, keyword or operator.
   [[nodiscard]] bool is(std::string_view spelling) const {
     return (kind == Kind::Name || kind == Kind::Mark) && text == spelling;
   }

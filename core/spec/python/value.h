@@ -21,7 +21,7 @@ struct Function;
 struct Unknown {
   std::string name;
   int line = 0;
-  /// A static string, if the source does define it and we cannot follow that.
+  /// A static string, if the source does define it and we cannot evaluate that.
   std::string_view why;
   /// The values that it may be, which change if it is changed.
   List* candidates = nullptr;
@@ -38,8 +38,8 @@ using Value = std::variant<None, std::int64_t, double, std::string, List*, Dict*
 struct List {
   std::vector<Value> items;
   int line = 0;
-  /// How many doubts had arisen when it was made.
-  std::size_t born = 0;
+  /// How many conditional blocks had begun when it was made.
+  std::size_t createdAt = 0;
   bool isTuple = false;
   /// Whether a feature has it for its shape or default.
   bool inUse = false;
@@ -49,7 +49,7 @@ struct List {
 
 struct Dict {
   int line = 0;
-  std::size_t born = 0;
+  std::size_t createdAt = 0;
   std::vector<std::pair<std::string, Value>> entries;
   std::map<std::string, std::size_t, std::less<>> places;
   /// Why it may have other entries than these.

@@ -35,7 +35,7 @@ std::optional<DefaultValue> literalOf(const Value& value, int depth, std::size_t
   if (std::holds_alternative<std::string>(value)) return DefaultValue{.type = FeatureType::Binary};
   if (std::holds_alternative<std::int64_t>(value)) return DefaultValue{.type = FeatureType::Int64};
   if (std::holds_alternative<double>(value) || isNonFinite(value)) return DefaultValue{.type = FeatureType::Float};
-  if (python::unknownIn(value) || depth > python::kDeepest) return std::nullopt;
+  if (python::unknownIn(value) || depth > python::kMaxDepth) return std::nullopt;
   const auto* list = std::get_if<python::List*>(&value);
   if (list == nullptr) return DefaultValue();
   std::optional<DefaultValue> whole;

@@ -1,4 +1,4 @@
-// The calls of `tf.io.FixedLenFeature` and its kin, as entries of a spec. Stateless.
+// The calls of `tf.io.FixedLenFeature` and the like, as entries of a spec. Stateless.
 #pragma once
 
 #include "core/spec/python/value.h"

@@ -31,8 +31,8 @@ const python::Dict* dictIn(const python::Value* value) {
   return dict != nullptr ? *dict : nullptr;
 }
 
-/// The calls that parse, where their dicts are known. `doubt` gets what keeps any other from being known.
-std::vector<SpecUse> parsingCalls(const python::StaticEvaluator& evaluator, std::optional<python::Unknown>& doubt) {
+/// The calls that parse, where their dicts are known. `blocker` gets what keeps any other from being known.
+std::vector<SpecUse> parsingCalls(const python::StaticEvaluator& evaluator, std::optional<python::Unknown>& blocker) {
   std::vector<SpecUse> uses;
   for (const python::Call& call : evaluator.calls()) {
     const std::string_view name = python::lastName(call.function);
@@ -45,7 +45,7 @@ std::vector<SpecUse> parsingCalls(const python::StaticEvaluator& evaluator, std:
     bool known = true;
     for (const python::Value* value : given) {
       if (const auto unknown = value != nullptr ? python::unknownIn(*value) : std::nullopt) {
-        if (!doubt || doubt->isParameter) doubt = unknown;
+        if (!blocker || blocker->isParameter) blocker = unknown;
         known = false;
       }
     }
@@ -88,7 +88,7 @@ Result<ParseSpec> specOfUse(const SpecUse& use) {
 bool mayRejectRecords(const python::Call& call) {
   const std::string_view name = python::lastName(call.function);
   if (python::parsesRecords(call.function)) return false;
-  // What a function gets may come from a record by a way that we do not see.
+  // A function's arguments may come from a record by a path that we do not see.
   constexpr std::array kRisky{"parse_tensor", "ensure_shape",   "to_number", "string_to_number", "check_numerics",
                               "py_function",  "numpy_function", "py_func",   "read_file",        "Assert"};
   if (name.starts_with("decode_") || name.starts_with("assert_") || std::ranges::find(kRisky, name) != kRisky.end())
@@ -164,11 +164,11 @@ Result<ParseSpec> specOfPython(std::string_view source) {
         "line {}: {} may change any name, so the spec cannot be followed for certain; keep only the spec and "
         "its constants",
         obstacle->line, quoteName(obstacle->name));
-  std::optional<python::Unknown> doubt;
-  std::vector<SpecUse> uses = parsingCalls(evaluator, doubt);
+  std::optional<python::Unknown> blocker;
+  std::vector<SpecUse> uses = parsingCalls(evaluator, blocker);
   // A parameter most often gets the one dict there is.
-  if (uses.empty() && (!doubt || doubt->isParameter)) uses = bareDicts(evaluator);
-  if (doubt && (uses.empty() || !doubt->isParameter)) return cannotKnow("the spec", *doubt);
+  if (uses.empty() && (!blocker || blocker->isParameter)) uses = bareDicts(evaluator);
+  if (blocker && (uses.empty() || !blocker->isParameter)) return cannotKnow("the spec", *blocker);
   if (uses.empty())
     return fail(
         "it holds no dict of features, such as {{\"age\": tf.io.FixedLenFeature([], tf.int64)}}, and is no "
@@ -181,9 +181,9 @@ Result<ParseSpec> specOfPython(std::string_view source) {
       return fail("it holds different specs, on lines {} and {}; keep the one that reads this dataset", uses[0].line(),
                   use.line());
   }
-  if (spec && doubt) {
+  if (spec && blocker) {
     spec->unjudged.push_back({fmt::format("which dict the parameter {} on line {} gets (the one on line {} was tried)",
-                                          quoteName(doubt->name), doubt->line, uses[0].line())});
+                                          quoteName(blocker->name), blocker->line, uses[0].line())});
   }
   if (spec) addStepsAfterParse(evaluator, uses[0], *spec);
   return spec;

@@ -8,7 +8,7 @@ namespace rs {
 
 inline constexpr std::uint64_t kMaxSpecSize = 16 << 20;
 
-/// The content, never a name, tells which of the three it is. A failure names the line and the cause.
+/// The format is detected from the content, never from a file name. A failure names the line and the cause.
 Result<ParseSpec> parseSpec(std::string_view text);
 Result<ParseSpec> readSpec(const Path& path);
 

@@ -91,8 +91,8 @@ Result<ParseSpec> specOfTfds(std::string_view json) {
   if (!hints) return fail(hints);
   ParseSpec spec{ParseSpec::Op::Example};
   for (const auto& [key, hint] : *hints) {
-    if (!hint.strangeDType.empty())
-      return fail("{} has the unknown dtype {}", quoteName(key), quoteName(hint.strangeDType));
+    if (!hint.unknownDType.empty())
+      return fail("{} has the unknown dtype {}", quoteName(key), quoteName(hint.unknownDType));
     if (hint.role == FeatureHint::Role::Tensor && hint.inBytes) {
       addEncodedTensor(key, hint, spec);
     } else if (hint.role == FeatureHint::Role::Image) {

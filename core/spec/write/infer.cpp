@@ -21,7 +21,7 @@ bool decodesAlike(const Encoding& one, const Encoding& usual) {
   return one.kind == usual.kind && one.dtype == usual.dtype;
 }
 
-/// `mayDepart` lets a rare few have another.
+/// `mayDepart` lets a rare few values have another shape.
 SharedShape sharedShape(const FeatureProfile& feature, const Encoding& usual, bool mayDepart) {
   const std::uint64_t peers =
       feature.encodings.where([&](const Encoding& each) { return decodesAlike(each, usual); }).count;
@@ -92,49 +92,49 @@ void choosePictureDecoding(Decoding& decoding, const FeatureProfile& feature, co
 }
 
 /// What is known of a decoding besides its steps.
-struct Assurance {
+struct DecodingSupport {
   /// The number of values that it reads.
   std::uint64_t decoded = 0;
-  /// If it is a guess and has rivals: the candidates.
+  /// If it is an ambiguous guess: the candidates.
   std::vector<std::string> dtypes;
   std::vector<std::string> shapes;
 };
 
-void noteRivals(Assurance& assurance, const FeatureTraits& traits, const Reading& reading) {
+void noteAlternatives(DecodingSupport& support, const FeatureTraits& traits, const Reading& reading) {
   const bool guessed = reading.certainty == Certainty::Guessed;
   // Sizes beside the bytes give the width of an element, and not its type.
   const bool typeGuessed =
       guessed || (reading.certainty == Certainty::Described && !traits.hint && traits.siblings.dtype.empty());
   if (reading.kind == Kind::Raw && typeGuessed) {
-    std::vector<DType> rivals = traits.rivalDTypes;
+    std::vector<DType> others = traits.otherDTypes;
     if (!traits.element)
-      rivals = {DType::UInt8, DType::Int16, DType::Float16, DType::Int32, DType::Float32, DType::Int64};
-    std::erase_if(rivals, [&](DType each) {
+      others = {DType::UInt8, DType::Int16, DType::Float16, DType::Int32, DType::Float32, DType::Int64};
+    std::erase_if(others, [&](DType each) {
       return each == reading.dtype || (!guessed && dtypeSize(each) != dtypeSize(*reading.dtype));
     });
-    if (!rivals.empty()) rivals.insert(rivals.begin(), *reading.dtype);
-    for (const DType dtype : rivals) assurance.dtypes.emplace_back(dtypeName(dtype));
+    if (!others.empty()) others.insert(others.begin(), *reading.dtype);
+    for (const DType dtype : others) support.dtypes.emplace_back(dtypeName(dtype));
   }
-  if (traits.rivalShapes.empty() ||
+  if (traits.otherShapes.empty() ||
       !(guessed || (reading.kind == Kind::List && reading.certainty == Certainty::Stated)))
     return;
-  if (traits.picture) assurance.shapes.push_back(shapeCode(traits.picture->shape));
-  for (const Shape& shape : traits.rivalShapes) assurance.shapes.push_back(shapeCode(shape));
+  if (traits.picture) support.shapes.push_back(shapeCode(traits.picture->shape));
+  for (const Shape& shape : traits.otherShapes) support.shapes.push_back(shapeCode(shape));
 }
 
 std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings& readings, const Example& example,
-                                   const Feature& sample, Assurance& assurance) {
+                                   const Feature& sample, DecodingSupport& support) {
   const Encoding usual = feature.encodings.commonest()->first;
   const Reading reading = readings.read(example, sample);
   if (!usual.dtype || mediaFormat(usual.kind).unknownToTensorFlow()) return std::nullopt;
   const bool chosen = reading.certainty == Certainty::Chosen;
   const FeatureTraits traits = readings.traitsOf(example, sample);
-  noteRivals(assurance, traits, reading);
+  noteAlternatives(support, traits, reading);
   // A value that states its shape, or has it beside it, needs no shape in common with the others.
   const bool sized = traits.described || traits.hint || (usual.kind == Kind::Tensor && !chosen);
   const SharedShape shared =
       sharedShape(feature, usual, !isEncodedPicture(usual.kind) && !sized && !isEncodedSound(usual.kind));
-  assurance.decoded = shared.count;
+  support.decoded = shared.count;
   Decoding decoding{.dtype = *usual.dtype, .shape = shared.shape, .wrapping = reading.wrapping};
   if (reading.certainty != Certainty::Stated)
     decoding.reason = (reading.certainty == Certainty::Guessed ? "a guess: " : "") + reading.evidence;
@@ -166,7 +166,7 @@ std::optional<Decoding> decodingOf(const FeatureProfile& feature, const Readings
 
 /// The first that is not empty, in the first few records that have the key.
 std::optional<Decoding> decodingFromSample(const Dataset& dataset, const FeatureProfile& feature,
-                                           const Readings& readings, Assurance& assurance) {
+                                           const Readings& readings, DecodingSupport& support) {
   constexpr std::uint64_t kMaxTried = 1000;
   std::optional<Decoding> decoding;
   const Range tried{feature.firstRecord, std::min(dataset.recordCount(), feature.firstRecord + kMaxTried)};
@@ -178,7 +178,7 @@ std::optional<Decoding> decodingFromSample(const Dataset& dataset, const Feature
     if (sample == nullptr || sample->emptiness() != Emptiness::NotEmpty ||
         readings.read(example, *sample).kind != usual)
       return true;
-    decoding = decodingOf(feature, readings, example, *sample, assurance);
+    decoding = decodingOf(feature, readings, example, *sample, support);
     return false;
   });
   return decoding;
@@ -199,7 +199,7 @@ FeatureSpec parsingOf(const Profile& profile, const FeatureProfile& feature) {
   if (longest == 0 || !feature.lengths.exact() || full + (sequence ? 0 : noKind) != feature.lengths.total())
     return entry;
   entry.required = feature.present == profile.examples && noKind == 0;
-  // Zeros are no fair stand-in for a picture or a vector.
+  // Zeros are a misleading default for a picture or a vector.
   if (!entry.required && !feature.isList && (longest > 1 || holdsBinaryForms(feature))) return entry;
   // Nor is -1 for an absent number, if the data has such numbers itself.
   if (!entry.required && !feature.isList && type == FeatureType::Int64 && feature.numbers.least.number() < 0)
@@ -210,14 +210,14 @@ FeatureSpec parsingOf(const Profile& profile, const FeatureProfile& feature) {
 }
 
 FeatureSpec inferCounting(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
-                          const Readings& readings, Assurance& assurance) {
+                          const Readings& readings, DecodingSupport& support) {
   FeatureSpec entry = parsingOf(profile, feature);
   const bool numbers = entry.type != FeatureType::Binary;
   const bool shaped =
       numbers ? !feature.isList && feature.forms.total() == profile.examples : holdsBinaryForms(feature);
   const bool nested = feature.isList && (entry.form == FeatureSpec::Form::Ragged || !entry.shape.empty());
   if (shaped && !nested && !feature.forms.classes.empty())
-    entry.decoding = decodingFromSample(dataset, feature, readings, assurance);
+    entry.decoding = decodingFromSample(dataset, feature, readings, support);
   if (numbers && entry.decoding && entry.decoding->shape.value_or(Shape()).size() < 2) entry.decoding.reset();
   return entry;
 }
@@ -235,18 +235,18 @@ std::uint64_t brokenValues(std::span<const Finding> findings, const FeatureSpec&
   return count;
 }
 
-/// Takes back what a guess with rivals would apply, and says so.
-void dropDoubtfulGuess(FeatureSpec& entry, const Assurance& assurance, std::vector<std::string>& remarks) {
+/// Undoes the decoding that an ambiguous guess would apply, and says so.
+void dropAmbiguousGuess(FeatureSpec& entry, const DecodingSupport& support, std::vector<std::string>& remarks) {
   const auto tell = [&](std::string_view outcome, const std::vector<std::string>& candidates) {
     remarks.push_back(fmt::format("{}: it could be {}; `recordscope spec --as KEY=VIEW` says which", outcome,
                                   fmt::join(candidates, " or ")));
   };
-  if (!assurance.dtypes.empty()) {
+  if (!support.dtypes.empty()) {
     entry.decoding.reset();
-    return tell("left as stored", assurance.dtypes);
+    return tell("left as stored", support.dtypes);
   }
-  if (assurance.shapes.empty()) return;
-  // Only the picture spoke for bytes being uint8.
+  if (support.shapes.empty()) return;
+  // The guessed picture was the only evidence for uint8.
   if (entry.decoding && entry.type == FeatureType::Binary && entry.decoding->dtype != DType::UInt8) {
     entry.decoding = Decoding{.dtype = entry.decoding->dtype,
                               .shape = Shape{kUnknownSize},
@@ -255,7 +255,7 @@ void dropDoubtfulGuess(FeatureSpec& entry, const Assurance& assurance, std::vect
   } else {
     entry.decoding.reset();
   }
-  tell(entry.decoding ? "left flat" : "left as stored", assurance.shapes);
+  tell(entry.decoding ? "left flat" : "left as stored", support.shapes);
 }
 
 /// Whether every record has the features that a decoding takes its sizes from.
@@ -273,8 +273,8 @@ bool hasItsSizes(const Decoding& decoding, const Profile& profile) {
 
 FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
                          const Readings& readings) {
-  Assurance assurance;
-  return inferCounting(dataset, profile, feature, readings, assurance);
+  DecodingSupport support;
+  return inferCounting(dataset, profile, feature, readings, support);
 }
 
 InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span<const Finding> findings,
@@ -282,9 +282,9 @@ InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span
   InferredSpec inferred{.spec = {ParseSpec::Op::Example},
                         .strangers = profile.records - profile.examples - profile.damaged};
   for (const FeatureProfile& feature : profile.features) {
-    Assurance assurance;
+    DecodingSupport support;
     FeatureSpec& entry =
-        inferred.spec.features.emplace_back(inferCounting(dataset, profile, feature, readings, assurance));
+        inferred.spec.features.emplace_back(inferCounting(dataset, profile, feature, readings, support));
     if (feature.isList) inferred.spec.op = ParseSpec::Op::SequenceExample;
     std::vector<std::string> remarks;
     const std::string_view unit = feature.isList ? "step" : "record";
@@ -292,7 +292,7 @@ InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span
         feature.fillings.total() - feature.ofType(entry.type).count - feature.ofType(FeatureType::None).count;
     const std::uint64_t values = entry.type == FeatureType::Binary ? feature.sizes.total() : feature.forms.total();
     const std::uint64_t undecoded =
-        entry.decoding ? std::max(values - assurance.decoded, brokenValues(findings, entry)) : 0;
+        entry.decoding ? std::max(values - support.decoded, brokenValues(findings, entry)) : 0;
     const std::uint64_t absent =
         profile.examples - feature.present + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::NoKind).count);
     if (absent > 0) remarks.push_back("absent from " + counted(absent, "record"));
@@ -301,14 +301,14 @@ InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span
       inferred.unparsable.insert(feature.key);
     }
     const bool undecodable = !entry.decoding && holdsBinaryForms(feature);
-    dropDoubtfulGuess(entry, assurance, remarks);
+    dropAmbiguousGuess(entry, support, remarks);
     if (entry.decoding && (undecoded > 0 || !hasItsSizes(*entry.decoding, profile))) {
       remarks.push_back("left as stored: " +
                         (undecoded > 0 ? counted(undecoded, "value does", "values do") + " not decode as the others do"
                                        : "some records lack its sizes"));
       inferred.withheld[feature.key] = *std::exchange(entry.decoding, std::nullopt);
     }
-    if (undecodable && assurance.shapes.empty()) remarks.push_back("left as stored: " + contentText(feature));
+    if (undecodable && support.shapes.empty()) remarks.push_back("left as stored: " + contentText(feature));
     if (!remarks.empty()) inferred.remarks[feature.key] = fmt::format("{}", fmt::join(remarks, "; "));
   }
   return inferred;

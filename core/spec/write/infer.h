@@ -25,7 +25,7 @@ struct InferredSpec {
 };
 
 /// Every Example parses and decodes under it, but for the `unparsable` keys. Decoding follows `readings`, which must be
-/// those that the profile was made with. A guess that has a rival is not applied, and its remark names the candidates.
+/// those that the profile was made with. An ambiguous guess is not applied, and its remark names the candidates.
 InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span<const Finding> findings,
                        const Readings& readings);
 
