@@ -10,6 +10,7 @@
 #include "core/media/infer/sampling.h"
 #include "tests/support/builders.h"
 #include "tests/support/scratch.h"
+#include "tests/support/waiting.h"
 
 namespace rs::test {
 namespace {
@@ -213,7 +214,7 @@ TEST_F(Predicting, AHungRunIsCancelled) {
   kill(predictor.workerProcessId().value(), SIGSTOP);
   const std::stop_source stop;
   const std::jthread canceller([source = stop]() mutable {
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    waitUntil(workerHasUnreadRequest);
     source.request_stop();
   });
   EXPECT_EQ(failure([](const auto&) { FAIL(); }, stop.get_token()), "cancelled");

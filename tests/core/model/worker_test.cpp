@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "tests/support/scratch.h"
+#include "tests/support/waiting.h"
 
 namespace rs::test {
 namespace {
@@ -75,7 +76,7 @@ TEST_F(LoadedWorker, IsCancelledWhenItHangs) {
   kill(id, SIGSTOP);
   const std::stop_source stop;
   const std::jthread canceller([source = stop]() mutable {
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    waitUntil(workerHasUnreadRequest);
     source.request_stop();
   });
   EXPECT_EQ(worker.run(addOne, stop.get_token()).error().message, "cancelled");

@@ -9,6 +9,7 @@
 #include "core/records/index_cache.h"
 #include "core/records/indexer.h"
 #include "tests/core/records/reading.h"
+#include "tests/support/waiting.h"
 
 namespace rs::test {
 namespace {
@@ -23,8 +24,7 @@ class Cache : public ReaderTest {
   /// A file that is large enough, and old enough, to be cached.
   Path settled(Bytes content) {
     Path path = scratch.write("settled", content);
-    while (!IndexCache::admits(FileIdentity::of(path).value()))
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    waitUntil([&] { return IndexCache::admits(FileIdentity::of(path).value()); });
     return path;
   }
   [[nodiscard]] std::vector<Path> entries() const { return {fs::directory_iterator(folder), {}}; }
