@@ -3,13 +3,13 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QScreen>
-#include <QTimer>
 #include <clocale>
 #include <cstdio>
 #include <map>
 #include <span>
 
 #include "core/base/output.h"
+#include "ui/document/settle_watcher.h"
 #include "ui/document/strings.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
@@ -46,12 +46,6 @@ int reportFailure(const std::string& message) {
   return 2;
 }
 
-Status saveScreenshot(MainWindow& window, const Path& path) {
-  QBuffer png;
-  window.grab().save(&png, "PNG");
-  return writeFile(path, png.data().toStdString());
-}
-
 void screenshotWhenSettled(MainWindow& window, const Path& path) {
   auto status = std::make_shared<int>(0);
   QObject::connect(&window, &MainWindow::failed,
@@ -61,15 +55,15 @@ void screenshotWhenSettled(MainWindow& window, const Path& path) {
     if (filtering.error())
       *status = reportFailure("--where: " + filtering.error()->pointingInto(filtering.text()).message);
   });
-  auto* timer = new QTimer(&window);
-  QObject::connect(timer, &QTimer::timeout, [&window, path, status, quietTicks = 0]() mutable {
-    // One piece of work starts the next from the event loop, so a single quiet moment proves nothing.
-    quietTicks = Job::anyBusy() ? 0 : quietTicks + 1;
-    if (quietTicks < 4) return;
-    const Status saved = saveScreenshot(window, path);
+  QObject::connect(new SettleWatcher(&window), &SettleWatcher::settled, [&window, path, status] {
+    const QPixmap picture = window.grab();
+    // Painting asks for the previews that it lacks.
+    if (JobCounter::instance().anyBusy()) return;
+    QBuffer png;
+    picture.save(&png, "PNG");
+    const Status saved = writeFile(path, png.data().toStdString());
     QApplication::exit(saved ? *status : reportFailure(saved.error().message));
   });
-  timer->start(40);
 }
 
 int runWindow(const Launch& launch) {
@@ -80,7 +74,7 @@ int runWindow(const Launch& launch) {
   if (launch.option("--sample") != nullptr) window.opening().openSample();
   if (!launch.paths.empty()) workspace.document.open(launch.paths);
   if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
-  if (const std::string* labels = launch.option("--labels")) workspace.analysis.labels.open(*labels);
+  if (const std::string* labels = launch.option("--labels")) workspace.labels.open(*labels);
   if (const std::string* spec = launch.option("--spec")) window.trySpec(*spec);
   if (const std::string* view = launch.option("--view")) {
     if (const Status found = window.showView(qt(*view)); !found) return reportFailure(found.error().message);
@@ -92,8 +86,8 @@ int runWindow(const Launch& launch) {
     if (model != nullptr) window.opening().runOnceReady(std::stoull(*record));
   }
   constexpr QMargins kFrame(0, 40, 0, 0);
-  const QSize capacity = window.screen()->availableSize().shrunkBy(kFrame);
-  const bool fits = window.size().boundedTo(capacity) == window.size();
+  const QSize available = window.screen()->availableSize().shrunkBy(kFrame);
+  const bool fits = window.size().boundedTo(available) == window.size();
   fits || launch.option("--screenshot") != nullptr ? window.show() : window.showMaximized();
   return QApplication::exec();
 }

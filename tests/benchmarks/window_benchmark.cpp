@@ -40,7 +40,7 @@ class Benchmark {
     ModelSession& model = workspace_.model;
     std::ignore = window_.showView("records");
     model.choose(path);
-    paintWhen([] { return !Job::anyBusy(); });
+    paintWhen([] { return !JobCounter::instance().anyBusy(); });
     if (!model.model()) throw std::runtime_error("there is no model at " + path.string());
     std::uint64_t record = 0;
     const auto runNext = [&] {
@@ -63,7 +63,7 @@ class Benchmark {
     measure(
         "scroll by a page", kRounds, [&] { table_.scrollBar()->triggerAction(QScrollBar::SliderPageStepAdd); }, filled);
     measure("select all", 1, [&] { workspace_.browsing.selectAll(); }, filled);
-    paintWhen([] { return !Job::anyBusy(); });
+    paintWhen([] { return !JobCounter::instance().anyBusy(); });
     std::size_t round = 0;
     const std::array views{"profile", "findings", "files", "records"};
     measure(
@@ -114,7 +114,7 @@ class Benchmark {
   /// Whether the table is on screen and each of its lines has been read.
   [[nodiscard]] bool tableFilled() const {
     const auto& model = *static_cast<const TableModel*>(table_.model());
-    // The last column only fills the room that is left, unless it is the only one.
+    // The last column only fills the remaining space, unless it is the only one.
     const int column = std::max(0, model.columnCount() - 2);
     for (int line = 0; line < model.rowCount(); ++line) {
       if (model.rowAt(line) && !model.cellAt(model.index(line, column))) return false;

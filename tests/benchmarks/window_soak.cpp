@@ -1,4 +1,4 @@
-// Works the real window with seeded random actions on a copy of the sample, and prints its longest stall and its
+// Drives the real window with seeded random actions on a copy of the sample, and prints its longest stall and its
 // memory.
 #include <QApplication>
 #include <QEventLoop>
@@ -17,7 +17,7 @@
 namespace rs {
 namespace {
 
-/// Times each turn of the event loop by the thread's own clock, which other work on the machine does not move.
+/// Times each turn of the event loop in the thread's CPU time, which other processes do not affect.
 class StallWatch : public QApplication {
  public:
   using QApplication::QApplication;
@@ -36,7 +36,7 @@ class StallWatch : public QApplication {
     longest = {std::max(longest[0], threadMs() - before[0]), std::max(longest[1], nowMs() - before[1])};
   }
 
-  /// Of work, and by the clock on the wall.
+  /// CPU time, and wall-clock time.
   std::array<double, 2> longest{};
   std::string action;
   std::string longestAfter;
@@ -112,8 +112,9 @@ void soak(StallWatch& watch, const Path& file, unsigned seed, int rounds) {
   for (int round = 1; round <= rounds; ++round) {
     const auto& [name, weight, perform] = actions[round == 1 ? 0 : pick(random)];
     watch.action = name;
-    // Writing the file is no work of the window's.
+    // Writing the file is not the window's work, so it is not timed.
     name == "open" ? perform() : watch.time(perform);
+    // The user's pace is part of the simulated load; nothing depends on what ends in the pause.
     QEventLoop pause;
     QTimer::singleShot(random() % 10 == 0 ? 200 : static_cast<int>(random() % 20), &pause, &QEventLoop::quit);
     pause.exec();

@@ -3,13 +3,16 @@
 #include "core/profile/describe.h"
 #include "ui/compare/drift_view.h"
 #include "ui/compare/pair_grid.h"
+#include "ui/controls/task_status.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/findings_view.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/path_dialog.h"
-#include "ui/widgets/remark.h"
 #include "ui/widgets/tool_row.h"
 
 namespace rs {
@@ -19,10 +22,12 @@ constexpr int kLeaksTab = 2;
 
 }  // namespace
 
-CompareTool::CompareTool(Workspace& workspace)
-    : workspace_(workspace),
-      task_(workspace, this),
-      verdict_(new Remark("compareVerdict", task_)),
+CompareTool::CompareTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks)
+    : document_(document),
+      browsing_(browsing),
+      current_(current),
+      task_(tasks, this),
+      verdict_(new TaskStatus("compareVerdict", task_)),
       drift_(new DriftView),
       findings_(new FindingsView),
       pairs_(new PairGrid),
@@ -50,7 +55,7 @@ CompareTool::CompareTool(Workspace& workspace)
     });
   }
   connect(&task_, &UserTask::outdated, this, &CompareTool::forget);
-  connect(&workspace.document, &Document::stateChanged, this, &CompareTool::lookForSplits);
+  connect(&document, &Document::stateChanged, this, &CompareTool::lookForSplits);
   lookForSplits();
 }
 
@@ -79,16 +84,15 @@ QWidget* CompareTool::buildLeaksPage() {
 }
 
 void CompareTool::lookForSplits() {
-  const Document& document = workspace_.document;
-  if (document.state() == Document::State::Empty) {
+  if (document_.state() == Document::State::Empty) {
     looking_.cancel();
     choices_.clear();
     for (QComboBox* chooser : choosers_) chooser->clear();
     offer({"This dataset"});
     choosers_[0]->setCurrentIndex(0);
   }
-  if (document.state() != Document::State::Open) return;
-  looking_.start([this, dataset = document.dataset()](const Job::Context& job) {
+  if (document_.state() != Document::State::Open) return;
+  looking_.start([this, dataset = document_.dataset()](const Job::Context& job) {
     job.post([this, splits = splitsOf(*dataset, dataset->allRecords())] {
       if (splits.size() < 2) return;
       for (const std::string& split : splits) offer({"Split " + shown(split), {}, split});
@@ -112,11 +116,11 @@ void CompareTool::begin() {
 }
 
 void CompareTool::askForOther(bool folder) {
-  if (!workspace_.document.dataset()) return verdict_->say("Open the first dataset before you choose the second.");
+  if (!document_.dataset()) return verdict_->say("Open the first dataset before you choose the second.");
   askForPaths(this,
               {.title = folder ? "Compare with a folder of shards" : "Compare with files of records",
                .wanted = folder ? PathQuestion::Wanted::Folder : PathQuestion::Wanted::Files,
-               .folder = Path(workspace_.document.names().front()).parent_path()},
+               .folder = Path(document_.names().front()).parent_path()},
               [this](const QStringList& paths) { compareWith(paths); });
 }
 
@@ -212,8 +216,8 @@ void CompareTool::listFinding(const FindingPtr& finding) {
   const Side& second = compared_->sides[1];
   if (!namesRecords(*finding)) return;
   if (!second.choice.isOpen()) return results_->setCurrentIndex(kLeaksTab);
-  if (finding->feature) workspace_.current.setKey(finding->feature);
-  listRecordsOf(finding, {.dataset = second.dataset}, workspace_.document, workspace_.browsing);
+  if (finding->feature) current_.setKey(finding->feature);
+  listRecordsOf(finding, {.dataset = second.dataset}, document_, browsing_);
 }
 
 void CompareTool::listPairs(Range rows) {
@@ -229,9 +233,9 @@ void CompareTool::listPairs(Range rows) {
   std::ranges::sort(numbers);
   const auto records = std::make_shared<RecordSet>();
   for (const std::uint64_t number : numbers) records->add(number);
-  if (pairs[rows.begin].key) workspace_.current.setKey(pairs[rows.begin].key);
+  if (pairs[rows.begin].key) current_.setKey(pairs[rows.begin].key);
   const QString what = rows.size() == 1 ? "a leaked pair" : qt(counted(rows.size(), "leaked pair"));
-  workspace_.browsing.narrowTo(
+  browsing_.narrowTo(
       {"in " + what + " of “" + first.choice.title + "” and “" + second.choice.title + "”", {}, records});
 }
 

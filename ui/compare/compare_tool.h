@@ -11,16 +11,20 @@
 
 namespace rs {
 
+class Browsing;
+class CurrentRecord;
+class Document;
 class DriftView;
 class FindingsView;
 class PairGrid;
-class Remark;
+class TaskSource;
+class TaskStatus;
 
 class CompareTool : public QWidget {
   Q_OBJECT
 
  public:
-  explicit CompareTool(Workspace& workspace);
+  CompareTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks);
 
   /// Compares the dataset's first two splits, or else asks for another dataset. Leaves a comparison as it is.
   void begin();
@@ -42,11 +46,13 @@ class CompareTool : public QWidget {
   /// Those records of the pairs from `rows` that are in the open dataset.
   void listPairs(Range rows);
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  CurrentRecord& current_;
   UserTask task_;
   std::vector<SideChoice> choices_;
   std::array<QComboBox*, 2> choosers_{new QComboBox, new QComboBox};
-  Remark* verdict_;
+  TaskStatus* verdict_;
   DriftView* drift_;
   FindingsView* findings_;
   PairGrid* pairs_;

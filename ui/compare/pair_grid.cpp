@@ -2,6 +2,7 @@
 
 #include <QStyledItemDelegate>
 
+#include "core/model/model.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/thumbnail_painting.h"
@@ -9,8 +10,8 @@
 namespace rs {
 namespace {
 
-constexpr int kHalfWidth = 188;
-constexpr int kHalfHeight = 120;
+constexpr int kSideWidth = 188;
+constexpr int kSideHeight = 120;
 constexpr int kPairMargin = 8;
 
 QString valuesOf(const Example& example, const Readings& readings, const std::optional<std::string>& only) {
@@ -62,7 +63,7 @@ class PairGrid::Painter : public QStyledItemDelegate {
   explicit Painter(PairGrid& grid) : QStyledItemDelegate(&grid), grid_(grid) {}
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
-    return {2 * kHalfWidth + 3 * kPairMargin, kHalfHeight + option.fontMetrics.height() + 3 * kPairMargin};
+    return {2 * kSideWidth + 3 * kPairMargin, kSideHeight + option.fontMetrics.height() + 3 * kPairMargin};
   }
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -70,27 +71,27 @@ class PairGrid::Painter : public QStyledItemDelegate {
     painter->setPen(option.palette.color(QPalette::Mid));
     painter->setBrush(option.state.testFlag(QStyle::State_Selected) ? selectionTint() : option.palette.alternateBase());
     painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
-    const Halves* halves = grid_.halvesAt(index.row());
+    const PairSides* halves = grid_.sidesAt(index.row());
     for (const int side : {0, 1}) {
-      const QRect area(option.rect.topLeft() + QPoint(kPairMargin + side * (kHalfWidth + kPairMargin), kPairMargin),
-                       QSize(kHalfWidth, kHalfHeight));
+      const QRect area(option.rect.topLeft() + QPoint(kPairMargin + side * (kSideWidth + kPairMargin), kPairMargin),
+                       QSize(kSideWidth, kSideHeight));
       painter->setPen(option.palette.color(QPalette::Text));
       if (halves != nullptr) paintHalf(*painter, area, (*halves)[side]);
       painter->setPen(mutedColour());
       painter->drawText(
-          QRect(area.left(), area.bottom() + kPairMargin, kHalfWidth, option.fontMetrics.height()), Qt::AlignCenter,
-          option.fontMetrics.elidedText(grid_.model_->caption(index.row(), side), Qt::ElideMiddle, kHalfWidth));
+          QRect(area.left(), area.bottom() + kPairMargin, kSideWidth, option.fontMetrics.height()), Qt::AlignCenter,
+          option.fontMetrics.elidedText(grid_.model_->caption(index.row(), side), Qt::ElideMiddle, kSideWidth));
     }
     painter->restore();
   }
 
  private:
-  static void paintHalf(QPainter& painter, const QRect& area, const Half& half) {
+  static void paintHalf(QPainter& painter, const QRect& area, const PairSide& half) {
     if (!half.picture.isNull()) return void(paintThumbnail(painter, area, half.picture));
     const QFontMetrics metrics = painter.fontMetrics();
     QStringList lines = half.text.split('\n');
-    if (const int capacity = area.height() / metrics.lineSpacing(); lines.size() > capacity)
-      lines = lines.first(capacity - 1) << "…";
+    if (const int maxLines = area.height() / metrics.lineSpacing(); lines.size() > maxLines)
+      lines = lines.first(maxLines - 1) << "…";
     for (QString& line : lines) line = metrics.elidedText(line, Qt::ElideRight, area.width());
     painter.drawText(area, Qt::AlignLeft | Qt::AlignTop, lines.join('\n'));
   }
@@ -121,14 +122,14 @@ void PairGrid::setCompared(ComparedPtr compared) {
   model_->setCompared(std::move(compared));
 }
 
-const PairGrid::Halves* PairGrid::halvesAt(int row) {
-  const Halves* halves = cache_.object(row);
+const PairGrid::PairSides* PairGrid::sidesAt(int row) {
+  const PairSides* halves = cache_.object(row);
   if (halves == nullptr && wanted_.insert(row).second) asking_.start();
   return halves;
 }
 
-PairGrid::Half PairGrid::halfOf(const Side& side, RecordReader& reader, std::uint64_t number,
-                                const std::optional<std::string>& key, int size) {
+PairGrid::PairSide PairGrid::halfOf(const Side& side, RecordReader& reader, std::uint64_t number,
+                                    const std::optional<std::string>& key, int size) {
   const auto record = reader.read(number);
   if (!record) return {.text = sentence(record.error().message)};
   const Thumbnail thumbnail = thumbnailOf(*record, side.readings, {.side = size, .pictureKey = key});
@@ -142,7 +143,7 @@ void PairGrid::readWanted() {
   });
   if (wanted_.empty()) return;
   reading_.start([this, rows = wanted_, compared = model_->compared(),
-                  size = static_cast<int>(kHalfWidth * devicePixelRatioF())](const Job::Context& job) {
+                  size = static_cast<int>(kSideWidth * devicePixelRatioF())](const Job::Context& job) {
     const auto& [first, second] = compared->sides;
     RecordReader firstReader(*first.dataset, job.stop);
     RecordReader secondReader(*second.dataset, job.stop);
@@ -150,9 +151,9 @@ void PairGrid::readWanted() {
       if (job.stop.stop_requested()) return;
       const LeakedPair& pair = compared->comparison.pairs[row];
       job.post([this, row,
-                halves = Halves{halfOf(first, firstReader, pair.first, pair.key, size),
-                                halfOf(second, secondReader, pair.second, pair.key, size)}] {
-        cache_.insert(row, new Halves(halves));
+                halves = PairSides{halfOf(first, firstReader, pair.first, pair.key, size),
+                                   halfOf(second, secondReader, pair.second, pair.key, size)}] {
+        cache_.insert(row, new PairSides(halves));
         wanted_.erase(row);
         update(model_->index(row));
       });

@@ -1,4 +1,4 @@
-// Leaked records two by two, as pictures or as their values. Only those in sight are read. UI thread only.
+// Pairs of leaked records, as pictures or as their values. Only visible ones are read. UI thread only.
 #pragma once
 
 #include <QCache>
@@ -19,23 +19,23 @@ class PairGrid : public QListView {
   void setCompared(ComparedPtr compared);
 
  private:
-  struct Half {
+  struct PairSide {
     QImage picture;
     /// With no picture.
     QString text;
   };
-  using Halves = std::array<Half, 2>;
+  using PairSides = std::array<PairSide, 2>;
   class Model;
   class Painter;
 
-  static Half halfOf(const Side& side, RecordReader& reader, std::uint64_t number,
-                     const std::optional<std::string>& key, int size);
+  static PairSide halfOf(const Side& side, RecordReader& reader, std::uint64_t number,
+                         const std::optional<std::string>& key, int size);
   /// Null until they have been read, which this asks for.
-  const Halves* halvesAt(int row);
+  const PairSides* sidesAt(int row);
   void readWanted();
 
   Model* model_;
-  QCache<int, Halves> cache_{600};
+  QCache<int, PairSides> cache_{600};
   std::set<int> wanted_;
   QTimer asking_;
   Job reading_;

@@ -7,7 +7,9 @@
 #include "core/dataset/open.h"
 #include "core/media/infer/sampling.h"
 #include "core/profile/describe.h"
+#include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 
 namespace rs {
 namespace {

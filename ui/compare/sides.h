@@ -1,13 +1,17 @@
-// The two things that are compared, and what came of it. Plain values; making them blocks, so not on the UI thread.
+// The two things that are compared, and the result. Plain values; making them blocks, so not on the UI thread.
 #pragma once
 
 #include <array>
 
 #include "core/checks/compare/compare.h"
+#include "ui/document/marks.h"
+#include "ui/document/settings.h"
 #include "ui/document/user_task.h"
 #include "ui/widgets/fact_table.h"
 
 namespace rs {
+
+struct TaskInputs;
 
 struct SideChoice {
   QString title;

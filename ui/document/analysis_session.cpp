@@ -3,6 +3,8 @@
 #include "core/checks/analysis.h"
 #include "core/checks/container_rules.h"
 #include "core/checks/dry_run/dry_run.h"
+#include "ui/document/document.h"
+#include "ui/document/labelling.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -27,17 +29,18 @@ FindingList deferred(FindingList findings, const ParseSpec& spec) {
 
 }  // namespace
 
-AnalysisSession::AnalysisSession(Document& document, Browsing& browsing)
-    : findings(document, browsing), labels(document), document_(document), browsing_(browsing) {
-  catchingUp_.setSingleShot(true);
-  connect(&catchingUp_, &QTimer::timeout, this, [this] { scan(false); });
+AnalysisSession::AnalysisSession(Document& document, Browsing& browsing, FindingBoard& findings,
+                                 const Labelling& labels)
+    : document_(document), browsing_(browsing), findings_(findings), labels_(labels) {
+  rescanTimer_.setSingleShot(true);
+  connect(&rescanTimer_, &QTimer::timeout, this, [this] { scan(false); });
   connect(&document, &Document::stateChanged, this, &AnalysisSession::followDocument);
   connect(&document, &Document::datasetChanged, this, &AnalysisSession::followGrowth);
   connect(&document, &Document::readingsChanged, this, &AnalysisSession::followSettings);
   connect(&labels, &Labelling::changed, this, &AnalysisSession::followSettings);
   connect(&document, &Document::reset, this, [this] {
     scanning_.cancel();
-    catchingUp_.stop();
+    rescanTimer_.stop();
     whole_.reset();
     outcome_ = {};
     spec_.reset();
@@ -52,9 +55,9 @@ AnalysisSession::AnalysisSession(Document& document, Browsing& browsing)
 
 void AnalysisSession::followDocument() {
   const DatasetPtr& dataset = document_.dataset();
-  if (document_.state() == Document::State::Changed) catchingUp_.stop();
+  if (document_.state() == Document::State::Changed) rescanTimer_.stop();
   if (state_ != State::Waiting || !dataset || document_.state() == Document::State::Indexing) return;
-  // Whoever cancelled the indexing wants no other long work in its place.
+  // A user who cancelled indexing does not want a scan to start instead.
   if (!dataset->complete()) return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
   if (document_.fullySampled()) begin({});
 }
@@ -67,7 +70,7 @@ void AnalysisSession::followSettings() {
 
 void AnalysisSession::followGrowth() {
   if (state_ != State::Done || outcome_.found.dataset == document_.dataset()) return;
-  if (part().isWhole() && !catchingUp_.isActive()) catchingUp_.start();
+  if (part().isWhole() && !rescanTimer_.isActive()) rescanTimer_.start();
   emit changed();
 }
 
@@ -111,16 +114,16 @@ void AnalysisSession::begin(Scope part) {
 }
 
 void AnalysisSession::scan(bool showsPartials) {
-  catchingUp_.stop();
+  rescanTimer_.stop();
   scanTime_.start();
   progress_ = 0;
   scanning_.start([this, showsPartials, dataset = document_.dataset(), among = part(), readings = document_.readings(),
-                   map = labels.map()](const Job::Context& job) {
+                   map = labels_.map()](const Job::Context& job) {
     const auto outcomeOf = [&](Analysis analysis) {
       return Outcome{analysis.profile,
                      {dataset, shareFindings(std::move(analysis.findings)), among, analysis.complete}};
     };
-    // Marks need every record of a finding; the survey itself bounds the memory that they take.
+    // Marks need every record of a finding; the analysis itself bounds the memory that they take.
     AnalysisOptions options{.scan = {job.stop}, .readings = readings, .listed = UINT64_MAX};
     if (map) options.labels = *map;
     options.scan.onProgress = [&, told = 0.0](double share) mutable {
@@ -151,7 +154,7 @@ void AnalysisSession::finish(const Result<Outcome>& outcome) {
   }
   show(*outcome, State::Done);
   // A file that keeps growing must not keep the processor busy.
-  catchingUp_.setInterval(static_cast<int>(std::clamp<qint64>(scanTime_.elapsed() * 10, 1000, INT_MAX)));
+  rescanTimer_.setInterval(static_cast<int>(std::clamp<qint64>(scanTime_.elapsed() * 10, 1000, INT_MAX)));
   followGrowth();
 }
 
@@ -161,7 +164,7 @@ void AnalysisSession::show(Outcome outcome, State state) {
   FindingSet found = outcome_.found;
   if (spec_) found.findings = deferred(std::move(found.findings), *spec_);
   posted_ = found.findings;
-  findings.post(kAnalysisSet, std::move(found));
+  findings_.post(kAnalysisSet, std::move(found));
   emit changed();
 }
 

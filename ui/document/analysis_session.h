@@ -9,10 +9,11 @@
 #include <optional>
 
 #include "ui/document/finding_board.h"
-#include "ui/document/labelling.h"
 
 namespace rs {
 
+class Document;
+class Labelling;
 struct ParseSpec;
 struct Profile;
 
@@ -29,13 +30,13 @@ class AnalysisSession : public QObject {
     FindingSet found{.complete = false};
   };
 
-  AnalysisSession(Document& document, Browsing& browsing);
+  AnalysisSession(Document& document, Browsing& browsing, FindingBoard& findings, const Labelling& labels);
 
   /// Scans the same records again.
   void restart();
   /// Keeps what there is so far, as partial.
   void cancel();
-  /// Whether the list is a settled part of the dataset, and another than the one surveyed.
+  /// Whether the list is a fully searched subset of the dataset, other than the one already analyzed.
   [[nodiscard]] bool canAnalyzeListed() const;
   void analyzeListed();
   /// Goes back to the whole dataset, with no new scan if one had finished.
@@ -47,10 +48,10 @@ class AnalysisSession : public QObject {
   /// The share of records scanned. At 1, the records of the findings are being looked up.
   [[nodiscard]] double progress() const { return progress_; }
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
-  /// The records that are surveyed; whole unless `analyzeListed` was used.
+  /// The records that are analyzed; whole unless `analyzeListed` was used.
   [[nodiscard]] const Scope& part() const { return outcome_.found.among; }
 
-  /// Lists those of the surveyed records that match `filter` and, if it has records, lie in `within`.
+  /// Lists those of the analyzed records that match `filter` and, if it has records, lie in `within`.
   void showMatches(const std::string& filter, Scope within = {});
 
   /// While there is a spec, it is the standard for its features, and the findings on the board defer to it.
@@ -58,10 +59,6 @@ class AnalysisSession : public QObject {
   [[nodiscard]] const std::shared_ptr<const ParseSpec>& spec() const { return spec_; }
   /// The outcome's findings as the board has them.
   [[nodiscard]] const FindingList& posted() const { return posted_; }
-
-  /// Has the survey's findings, and takes other sets of them.
-  FindingBoard findings;
-  Labelling labels;
 
  signals:
   void changed();
@@ -78,6 +75,8 @@ class AnalysisSession : public QObject {
 
   Document& document_;
   Browsing& browsing_;
+  FindingBoard& findings_;
+  const Labelling& labels_;
   State state_ = State::Waiting;
   QString problem_;
   double progress_ = 0;
@@ -87,7 +86,7 @@ class AnalysisSession : public QObject {
   /// Kept while a part is shown.
   std::optional<Outcome> whole_;
   QElapsedTimer scanTime_;
-  QTimer catchingUp_;
+  QTimer rescanTimer_;
   Job scanning_{Job::Priority::Background};
 };
 

@@ -1,5 +1,6 @@
 #include "ui/document/browsing.h"
 
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -115,7 +116,7 @@ void Browsing::show(Place place) {
   sorted_.reset();
   currentRow_.reset();
   awaited_ = place.record;
-  // Records that are out of sight must not stay selected, or Run would take them.
+  // Records that are not visible must not stay selected, or Run would take them.
   setSelection({});
   arrange(std::nullopt);
   if (search_ == Search::Done) awaited_.reset();

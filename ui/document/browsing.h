@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "core/dataset/rows.h"
-#include "ui/document/document.h"
 
 namespace rs {
+
+class Document;
 
 /// A part of the dataset to list. With neither shards nor records it is the whole.
 struct Scope {
@@ -82,7 +83,7 @@ class Browsing : public QObject {
 
   void choose(std::uint64_t row, Choice choice = Choice::Only);
   void selectAll();
-  /// Widens the list if need be. A record that indexing has yet to reach is gone to when it does.
+  /// Widens the list if need be. If the record is not indexed yet, goes there once it is.
   void goToRecord(std::uint64_t record);
 
  signals:
@@ -93,7 +94,7 @@ class Browsing : public QObject {
   void rowsChanged();
   void currentChanged();
   void selectionChanged();
-  /// `goToRecord` named a record that there is not.
+  /// `goToRecord` named a record that does not exist.
   void recordNotFound(const QString& why);
   /// `goToRecord` named a record that the filter leaves out, so the filter was dropped.
   void filterDropped(std::uint64_t record);

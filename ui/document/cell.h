@@ -22,7 +22,7 @@ struct Cell {
   QString problem;
 };
 
-/// How each kind of nothing is written, with a sign of its own, and a sentence on what it means.
+/// How each kind of missing or empty value is written, and what it means.
 QString emptinessLabel(Emptiness emptiness);
 QString emptinessMeaning(Emptiness emptiness);
 

@@ -17,7 +17,7 @@ class ClassNaming {
  public:
   using Names = std::map<std::int64_t, std::string>;
 
-  /// Names nothing.
+  /// An empty map.
   ClassNaming() = default;
   /// In Object Detection data the map is of the objects' classes, and not of any that the whole picture has.
   ClassNaming(const LabelMap& labels, bool forDetection);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "ui/document/document.h"
+
 namespace rs {
 namespace {
 
@@ -119,7 +121,7 @@ void ColumnLayout::setWidth(const ColumnName& column, int width) {
   std::vector<std::string> items;
   items.reserve(widths_.size());
   for (const auto& [sized, itsWidth] : widths_) items.push_back(std::to_string(itsWidth) + storedName(sized));
-  widthStore_.schedule([dataset = dataset_, items] { Settings(dataset).setBytesList("columns/widths", items); });
+  widthSave_.schedule([dataset = dataset_, items] { Settings(dataset).setBytesList("columns/widths", items); });
 }
 
 void ColumnLayout::restoreDefaults() {
@@ -127,7 +129,7 @@ void ColumnLayout::restoreDefaults() {
   chosen_.clear();
   hidesKeys_ = false;
   widths_.clear();
-  widthStore_.schedule([dataset = dataset_] { Settings(dataset).remove("columns/widths"); });
+  widthSave_.schedule([dataset = dataset_] { Settings(dataset).remove("columns/widths"); });
   emit widthsForgotten();
   save();
 }
@@ -135,7 +137,7 @@ void ColumnLayout::restoreDefaults() {
 void ColumnLayout::load() {
   if (dataset_ == document_.names()) return;
   dataset_ = document_.names();
-  widthStore_.flush();
+  widthSave_.flush();
   const Settings settings(dataset_);
   widths_ = storedWidths(settings);
   placed_ = storedColumns(settings, "columns/first");

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "core/query/columns.h"
-#include "ui/document/document.h"
-#include "ui/document/late_store.h"
+#include "ui/document/deferred_save.h"
+#include "ui/document/settings.h"
 
 namespace rs {
+
+class Document;
 
 class ColumnLayout : public QObject {
   Q_OBJECT
@@ -29,9 +31,9 @@ class ColumnLayout : public QObject {
   /// How many of the document's keys the user has hidden.
   [[nodiscard]] std::size_t hiddenKeys() const;
   void setShown(const std::vector<ColumnName>& columns, bool shown);
-  /// Puts `column` in the place of `target`, which makes room.
+  /// Moves `column` to the position of `target`.
   void move(const ColumnName& column, const ColumnName& target);
-  /// Shows it as the first, even a key that the document has no room for.
+  /// Shows it first, even a key beyond `Document::kMaxKeys`.
   void bringToFront(const ColumnName& column);
   /// Only of those that the user has sized.
   [[nodiscard]] std::optional<int> widthOf(const ColumnName& column) const;
@@ -56,10 +58,10 @@ class ColumnLayout : public QObject {
   std::vector<ColumnName> placed_;
   /// Departures from the default.
   std::map<ColumnName, bool> chosen_;
-  /// So that showing three keys of 10,000 takes three choices.
+  /// Hides keys by default, so that showing three of 10,000 stores three choices.
   bool hidesKeys_ = false;
   std::map<ColumnName, int> widths_;
-  LateStore widthStore_;
+  DeferredSave widthSave_;
 };
 
 }  // namespace rs

@@ -2,6 +2,8 @@
 
 #include "core/checks/damage_findings.h"
 #include "core/records/framing.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 
 namespace rs {

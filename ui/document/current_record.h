@@ -9,10 +9,13 @@
 #include <vector>
 
 #include "core/dataset/record_reader.h"
-#include "ui/document/browsing.h"
 #include "ui/document/cell.h"
+#include "ui/document/job.h"
 
 namespace rs {
+
+class Browsing;
+class Document;
 
 /// Immutable, so background jobs may share it. Every view in it points into `frame`.
 struct LoadedRecord {
@@ -22,7 +25,7 @@ struct LoadedRecord {
   /// The header, the payload and its checksum.
   std::string frame;
   Bytes payload;
-  /// The rest of a sentence that starts with the record; empty if it is sound.
+  /// Completes the sentence "The record …"; empty if it is undamaged.
   std::string damage;
   Example example;
   /// Those that `cells` and `listCells` were made with.

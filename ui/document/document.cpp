@@ -6,6 +6,7 @@
 
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
+#include "core/media/infer/sampled_keys.h"
 #include "core/media/infer/sampling.h"
 #include "ui/document/strings.h"
 
@@ -13,33 +14,6 @@ namespace rs {
 namespace {
 
 constexpr std::size_t kSampledRecords = 64;
-
-struct SampledKeys {
-  std::set<std::string> all;
-  std::vector<std::string> pictures;
-};
-
-SampledKeys sampleKeys(const Dataset& dataset, const Readings& readings) {
-  SampledKeys keys;
-  for (const std::string& payload : firstPayloads(dataset, kSampledRecords, 4 << 20)) {
-    const Example example(payload);
-    const auto note = [&](const Feature& feature) {
-      const bool known = std::ranges::find(keys.pictures, feature.key) != keys.pictures.end();
-      if (!known && readings.read(example, feature).display == Display::Picture)
-        keys.pictures.emplace_back(feature.key);
-    };
-    for (const Feature& feature : example.features()) {
-      keys.all.emplace(feature.key);
-      note(feature);
-    }
-    for (const FeatureList& list : example.featureLists()) {
-      keys.all.emplace(list.key);
-      if (!list.steps.empty()) note(list.steps.front());
-    }
-  }
-  std::ranges::sort(keys.pictures);
-  return keys;
-}
 
 Readings withViews(Readings readings, const Readings::Views& views) {
   for (const auto& [key, view] : views) readings = readings.with(key, view);
@@ -113,7 +87,7 @@ void Document::setDataset(DatasetPtr dataset) {
   emit datasetChanged(before);
 }
 
-/// The first look may have had too few records to go by, or only those at the start.
+/// The first sample may have had too few records, or only those at the start.
 bool Document::needsSampling() const {
   const std::uint64_t count = dataset_->recordCount();
   return sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, count) ||
@@ -124,7 +98,7 @@ void Document::sample(bool infer) {
   sampling_.start([this, infer, dataset = dataset_, known = readings_](const Job::Context& job) {
     const Readings readings = infer ? withViews(inferReadings(*dataset, {}, job.stop), known.views()) : known;
     job.post([this, infer, readings, count = dataset->recordCount(), complete = dataset->complete(),
-              keys = sampleKeys(*dataset, readings)] {
+              keys = sampleKeys(*dataset, readings, kSampledRecords)] {
       readings_ = readings;
       pictureKeys_ = keys.pictures;
       if (infer) sampledRecords_ = count;

@@ -52,7 +52,7 @@ class Document : public QObject {
 
   /// Whether some records have been looked at, so that `readings` and `keys` mean something.
   [[nodiscard]] bool sampled() const { return sampledRecords_ > 0; }
-  /// Whether `readings` will not change unless the user or the files change them, so that a scan may rest on them.
+  /// Whether `readings` will not change unless the user or the files change them, so that a scan may rely on them.
   [[nodiscard]] bool fullySampled() const { return dataset_ && !needsSampling(); }
   [[nodiscard]] const Readings& readings() const { return readings_; }
   /// Sets or removes the user's reading of a feature, and remembers it for this dataset.

@@ -3,12 +3,15 @@
 #include <chrono>
 
 #include "core/query/find.h"
+#include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/document.h"
 
 namespace rs {
 namespace {
 
-/// Each showing copies all the matches so far, so showings become rarer as they become dearer.
-class ShowingPace {
+/// Each update copies all the matches so far, so updates become rarer as they cost more.
+class UpdateThrottle {
  public:
   void showIfDue(absl::FunctionRef<void()> show) {
     const auto start = Clock::now();
@@ -26,7 +29,7 @@ class ShowingPace {
 }  // namespace
 
 /// A search that outlives each version of a dataset.
-class Filtering::Hunt : public Finder {
+class Filtering::Search : public Finder {
  public:
   using Finder::Finder;
 
@@ -65,14 +68,14 @@ void Filtering::setText(std::string text, std::optional<FilterError> error) {
 void Filtering::cancel() {
   if (browsing_.search() != Browsing::Search::Running) return;
   searching_.cancel();
-  hunt_.reset();
+  search_.reset();
   browsing_.setMatches(browsing_.unsortedRows(), Browsing::Search::Cancelled);
 }
 
 void Filtering::restart() {
   searching_.cancel();
   const auto filter = Filter::parse(browsing_.filter());
-  hunt_ = filter ? std::make_shared<Hunt>(*filter) : nullptr;
+  search_ = filter ? std::make_shared<Search>(*filter) : nullptr;
   needsReadings_ = filter && filter->needsReadings();
   searched_ = finished_ = nullptr;
   progress_ = 0;
@@ -95,41 +98,42 @@ void Filtering::followColumns() {
 
 void Filtering::advance() {
   const DatasetPtr& dataset = document_.dataset();
-  if (!hunt_ || !dataset || searching_.busy()) return;
+  if (!search_ || !dataset || searching_.busy()) return;
   const bool isLast = document_.state() != Document::State::Indexing;
   if (dataset == (isLast ? finished_ : searched_)) return;
   if (needsReadings_ && !document_.sampled() && dataset->recordCount() > 0) return;
   searched_ = dataset;
   finished_ = isLast ? dataset : nullptr;
-  searching_.start([this, dataset, isLast, hunt = hunt_, scope = browsing_.scope(), readings = document_.readings(),
+  searching_.start([this, dataset, isLast, search = search_, scope = browsing_.scope(), readings = document_.readings(),
                     columns = columns_.computed()](const Job::Context& job) {
-    hunt->moveTo(dataset);
+    search->moveTo(dataset);
     const std::shared_ptr<const Rows> among = scope.rowsOf(dataset);
-    ShowingPace pace;
+    UpdateThrottle pace;
     const auto show = [&] {
-      const double share = static_cast<double>(hunt->searched().size()) / static_cast<double>(among->records().size());
-      job.post([this, dataset, share, rows = std::make_shared<const Rows>(hunt->matches())] {
+      const double share =
+          static_cast<double>(search->searched().size()) / static_cast<double>(among->records().size());
+      job.post([this, dataset, share, rows = std::make_shared<const Rows>(search->matches())] {
         progress_ = share;
         if (browsing_.search() == Browsing::Search::Running && !numbersMoved(*dataset, *document_.dataset()))
           browsing_.setMatches(rows, Browsing::Search::Running);
         emit progressChanged();
       });
     };
-    auto found = hunt->search(*dataset, among->records(),
-                              {{job.stop, [&](double) { pace.showIfDue(show); }}, readings, columns});
+    auto found = search->search(*dataset, among->records(),
+                                {{job.stop, [&](double) { pace.showIfDue(show); }}, readings, columns});
     // Until all records are known, a key may yet turn up.
-    if (found && isLast && dataset->complete()) found = hunt->checkKeys(*dataset, job.stop);
+    if (found && isLast && dataset->complete()) found = search->checkKeys(*dataset, job.stop);
     if (job.stop.stop_requested()) return;
-    job.post([this, dataset, isLast, rows = found.map([&] { return std::make_shared<const Rows>(hunt->matches()); })] {
-      finishPass(dataset, isLast, rows);
-    });
+    job.post([this, dataset, isLast, rows = found.map([&] {
+      return std::make_shared<const Rows>(search->matches());
+    })] { finishPass(dataset, isLast, rows); });
   });
 }
 
 void Filtering::finishPass(const DatasetPtr& dataset, bool wasLast,
                            const FilterResult<std::shared_ptr<const Rows>>& found) {
   if (!found) {
-    hunt_.reset();
+    search_.reset();
     browsing_.setMatches(std::make_shared<const Rows>(), Browsing::Search::Failed);
     setText(browsing_.filter(), found.error());
   } else if (!numbersMoved(*dataset, *document_.dataset())) {

@@ -7,11 +7,15 @@
 #include <optional>
 #include <string>
 
+#include "core/dataset/rows.h"
 #include "core/query/filter.h"
-#include "ui/document/browsing.h"
-#include "ui/document/column_layout.h"
+#include "ui/document/job.h"
 
 namespace rs {
+
+class Browsing;
+class ColumnLayout;
+class Document;
 
 /// Records that indexing or a growing file adds are searched as they come, and only they.
 class Filtering : public QObject {
@@ -41,7 +45,7 @@ class Filtering : public QObject {
   void progressChanged();
 
  private:
-  class Hunt;
+  class Search;
 
   void setText(std::string text, std::optional<FilterError> error);
   void restart();
@@ -57,7 +61,7 @@ class Filtering : public QObject {
   std::optional<FilterError> error_;
   double progress_ = 0;
   /// Null when there is nothing more to search for. Only tasks use what it points to.
-  std::shared_ptr<Hunt> hunt_;
+  std::shared_ptr<Search> search_;
   bool needsReadings_ = false;
   /// Set once a pass has gone through all of a dataset that indexing is done with.
   DatasetPtr finished_;

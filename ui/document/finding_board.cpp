@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "ui/document/document.h"
 #include "ui/document/finding_records.h"
+#include "ui/document/settings.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -62,7 +64,7 @@ void FindingBoard::gather() {
   hidden_ = 0;
   FindingList marking;
   for (const auto& [name, set] : sets_) {
-    // Others may hear of a closed dataset, and withdraw their sets, before we do.
+    // Other slots may get the reset signal first, and withdraw their sets.
     const bool marks = document_.dataset() && !numbersMoved(*set.dataset, *document_.dataset());
     for (const FindingPtr& finding : set.findings) {
       if (isSilenced(*finding, silences_)) {

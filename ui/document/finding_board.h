@@ -8,9 +8,12 @@
 
 #include "core/checks/silence.h"
 #include "ui/document/browsing.h"
+#include "ui/document/job.h"
 #include "ui/document/marks.h"
 
 namespace rs {
+
+class Document;
 
 struct FindingSet {
   /// The version of the dataset whose record numbers these are.
@@ -34,7 +37,7 @@ class FindingBoard : public QObject {
  public:
   FindingBoard(Document& document, Browsing& browsing);
 
-  /// Replaces the set of that name, such as "survey" or "spec". Every set goes when the dataset is closed.
+  /// Replaces the set of that name, such as "spec". Every set goes when the dataset is closed.
   void post(const std::string& name, FindingSet set);
   void withdraw(const std::string& name);
 

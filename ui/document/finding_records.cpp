@@ -1,5 +1,6 @@
 #include "ui/document/finding_records.h"
 
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 
 namespace rs {

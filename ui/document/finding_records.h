@@ -5,6 +5,8 @@
 
 namespace rs {
 
+class Document;
+
 /// Lists all the records of a finding that was made as `set` says. Back undoes it.
 void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing);
 

@@ -8,16 +8,25 @@
 namespace rs {
 namespace {
 
-int busyJobs = 0;
 std::function<void(const QString&)> jobFailureHandler;
 
 }  // namespace
+
+JobCounter& JobCounter::instance() {
+  static JobCounter counter;
+  return counter;
+}
+
+void JobCounter::add(int change) {
+  busy_ += change;
+  if (busy_ == 0) emit idle();
+}
 
 Job::Job(Priority priority) : thread_([this, priority](const std::stop_token& quit) { serve(quit, priority); }) {}
 
 Job::~Job() {
   stop_.request_stop();
-  if (busy_) --busyJobs;
+  if (busy_) JobCounter::instance().add(-1);
 }
 
 void Job::start(Task task) {
@@ -64,10 +73,6 @@ void Job::interrupt() {
   stop_.request_stop();
 }
 
-bool Job::anyBusy() {
-  return busyJobs > 0;
-}
-
 void Job::setFailureHandler(std::function<void(const QString&)> handler) {
   jobFailureHandler = std::move(handler);
 }
@@ -88,7 +93,7 @@ void Job::serve(const std::stop_token& quit, Priority priority) {
 void Job::setBusy(bool busy) {
   if (busy == busy_) return;
   busy_ = busy;
-  busyJobs += busy ? 1 : -1;
+  JobCounter::instance().add(busy ? 1 : -1);
   emit busyChanged();
 }
 

@@ -1,4 +1,4 @@
-// One line of background work, on a thread of its own, in which the newest task replaces the one before.
+// Runs one task at a time on its own thread. A new task replaces the one before.
 // Used from the UI thread; only the task and its `Context` are on the other.
 #pragma once
 
@@ -12,6 +12,25 @@
 #include <thread>
 
 namespace rs {
+
+/// Counts the jobs that are busy.
+class JobCounter : public QObject {
+  Q_OBJECT
+
+ public:
+  static JobCounter& instance();
+  [[nodiscard]] bool anyBusy() const { return busy_ > 0; }
+
+ signals:
+  /// The last busy job has ended. A queued call may yet start another; `SettleWatcher` allows for that.
+  void idle();
+
+ private:
+  friend class Job;
+  void add(int change);
+
+  int busy_ = 0;
+};
 
 class Job : public QObject {
   Q_OBJECT
@@ -40,7 +59,6 @@ class Job : public QObject {
 
   /// From `start` until all that the task posted has been delivered.
   [[nodiscard]] bool busy() const { return busy_; }
-  static bool anyBusy();
 
   /// Told on the UI thread when any task ends in an exception, such as for lack of memory.
   static void setFailureHandler(std::function<void(const QString&)> handler);

@@ -1,11 +1,11 @@
 #include "ui/document/labelling.h"
 
 #include <algorithm>
-#include <set>
 
-#include <fnmatch.h>
-
+#include "core/checks/label_guessing.h"
 #include "core/checks/label_map.h"
+#include "ui/document/document.h"
+#include "ui/document/settings.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -13,30 +13,11 @@ namespace {
 
 constexpr const char* kLabelsSetting = "labels";
 
-std::optional<Path> labelMapIn(const Path& folder, const std::stop_token& stop) {
-  constexpr std::array kLikeliestFirst{"*label*map*.pbtxt", "*label*map*.txt", "*label*.pbtxt",
-                                       "*labels.txt",       "class*.txt",      "*.names"};
-  std::set<std::tuple<std::size_t, std::size_t, Path>> candidates;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end && !stop.stop_requested();
-       entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    const auto* pattern = std::ranges::find_if(
-        kLikeliestFirst, [&](const char* each) { return fnmatch(each, name.c_str(), FNM_CASEFOLD | FNM_PERIOD) == 0; });
-    if (std::error_code ignored; pattern != kLikeliestFirst.end() && entry->is_regular_file(ignored))
-      candidates.emplace(pattern - kLikeliestFirst.begin(), name.size(), entry->path());
-  }
-  for (const auto& [rank, length, path] : candidates) {
-    if (!stop.stop_requested() && LabelMap::read(path)) return path;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Labelling::Labelling(Document& document) : document_(document) {
   connect(&document, &Document::stateChanged, this, &Labelling::followState);
-  connect(&document, &Document::readingsChanged, this, &Labelling::lookBeside);
+  connect(&document, &Document::readingsChanged, this, &Labelling::findLabelMap);
 }
 
 void Labelling::followState() {
@@ -63,7 +44,7 @@ void Labelling::open(const Path& path) {
     auto read = LabelMap::read(whole);
     if (!read) {
       return job.post([this, why = "The label map was not opened: " + shown(read.error().message)] {
-        // One that has gone must not be complained of at every opening.
+        // Forget a missing file, so that it is not reported at every opening.
         if (!map_) Settings(document_.names()).remove(kLabelsSetting);
         emit failed(why);
       });
@@ -98,7 +79,7 @@ ClassNaming Labelling::naming() const {
   return map_ && std::ranges::any_of(document_.keys(), namesObjects) ? ofObjects_ : ofRecords_;
 }
 
-void Labelling::lookBeside() {
+void Labelling::findLabelMap() {
   if (std::exchange(looked_, true)) return;
   looking_.start([this, keys = document_.keys(),
                   folder = document_.dataset()->shard(0).file.path.parent_path()](const Job::Context& job) {

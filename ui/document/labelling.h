@@ -1,14 +1,17 @@
-// The dataset's label map, which is remembered for it, and any that lies beside its files. UI thread only.
+// The dataset's label map, which is remembered for it, and any that is next to its files. UI thread only.
 #pragma once
 
 #include <QObject>
 #include <memory>
 #include <optional>
 
+#include "core/base/files.h"
 #include "ui/document/class_naming.h"
-#include "ui/document/document.h"
+#include "ui/document/job.h"
 
 namespace rs {
+
+class Document;
 
 class Labelling : public QObject {
   Q_OBJECT
@@ -33,7 +36,7 @@ class Labelling : public QObject {
 
  private:
   void followState();
-  void lookBeside();
+  void findLabelMap();
   void forget();
 
   Document& document_;

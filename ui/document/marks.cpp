@@ -27,11 +27,11 @@ std::optional<std::uint64_t> nearestMember(const RecordSet& set, std::uint64_t f
 }  // namespace
 
 QString FindingMark::text() const {
-  constexpr std::size_t kMaxTold = 4;
+  constexpr std::size_t kMaxReported = 4;
   QStringList lines;
-  for (const FindingPtr& finding : std::span(findings).first(std::min(kMaxTold, findings.size())))
+  for (const FindingPtr& finding : std::span(findings).first(std::min(kMaxReported, findings.size())))
     lines << shown(finding->rule + ": " + finding->message, 300);
-  if (findings.size() > kMaxTold) lines << qt("and " + counted(findings.size() - kMaxTold, "more finding"));
+  if (findings.size() > kMaxReported) lines << qt("and " + counted(findings.size() - kMaxReported, "more finding"));
   return lines.join('\n');
 }
 
@@ -86,7 +86,7 @@ std::optional<std::uint64_t> Marks::neighbour(const Rows& rows, bool sorted, std
   if (count == 0) return std::nullopt;
   if (!sorted) {
     const Row row = rows.at(from);
-    // From record 0 this goes round to the highest number, as it should.
+    // From record 0 this wraps around to the highest number, as it should.
     const std::uint64_t start = next ? row.record + (row.gap == nullptr ? 1 : 0) : row.record - 1;
     const auto found = nearestAmong(rows.records(), start, direction);
     return found ? found : nearestAmong(rows.records(), next ? 0 : UINT64_MAX, direction);

@@ -31,7 +31,7 @@ enum class Direction : std::uint8_t { Next, Previous };
 class Marks {
  public:
   Marks() = default;
-  /// `findings` are the worst first. Notes tell of ordinary variety, and mark nothing.
+  /// `findings` are the worst first. Notes describe normal variation, and mark nothing.
   explicit Marks(const FindingList& findings);
 
   [[nodiscard]] bool marksRecords() const { return !withRecords_.empty(); }
@@ -39,7 +39,7 @@ class Marks {
   [[nodiscard]] FindingMark ofFeature(std::string_view key) const;
   [[nodiscard]] FindingMark ofCell(std::uint64_t record, std::string_view key) const;
 
-  /// The marked record that follows row `from`, going round at the ends. May take long.
+  /// The marked record that follows row `from`, wrapping around at the ends. May take long.
   [[nodiscard]] std::optional<std::uint64_t> neighbour(const Rows& rows, bool sorted, std::uint64_t from,
                                                        Direction direction, const std::stop_token& stop) const;
 

@@ -3,50 +3,16 @@
 #include <algorithm>
 #include <chrono>
 
-#include <absl/strings/ascii.h>
-
-#include "core/checks/label_map.h"
+#include "core/checks/label_guessing.h"
 #include "core/dataset/rows.h"
 #include "core/media/infer/sampling.h"
+#include "core/model/feed/feed_steps.h"
 #include "core/model/metrics/pixel_trial.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 
 namespace rs {
-namespace {
-
-std::optional<std::string> likelyLabel(const std::vector<std::string>& keys) {
-  for (const std::string word : {"label", "labels", "target", "class", "class_id", "y"}) {
-    for (const std::string& key : keys) {
-      const std::string name = absl::AsciiStrToLower(key);
-      const bool endsSo = name.ends_with("/" + word) || (word.size() > 1 && name.ends_with("_" + word));
-      if (name == word || (endsSo && name.find("object/") == std::string::npos)) return key;
-    }
-  }
-  const auto key =
-      std::ranges::find_if(keys, [](const std::string& each) { return namesLabel(each) && !isDetectionKey(each); });
-  return key != keys.end() ? std::optional(*key) : std::nullopt;
-}
-
-/// Of the first record that can be fed to each input.
-std::vector<std::string> firstSteps(const RunPlan& plan, const DatasetPtr& dataset) {
-  std::vector<std::string> steps;
-  const auto payloads = dataset ? firstPayloads(*dataset, kPayloadSample) : std::vector<std::string>();
-  for (const Binding& binding : plan.bindings) {
-    if (binding.source != Binding::Source::Feature || payloads.empty()) continue;
-    steps.push_back(binding.from);
-    const Readings::Views& views = plan.readings.views();
-    if (const auto view = views.find(binding.from); view != views.end()) steps.push_back(view->second.text());
-    for (const std::string& payload : payloads) {
-      const auto fed = feedOf(binding, Example(payload), plan.readings);
-      if (!fed) continue;
-      std::ranges::copy(fed->steps, std::back_inserter(steps));
-      break;
-    }
-  }
-  return steps;
-}
-
-}  // namespace
 
 ModelFailure ModelFailure::ofRun(const Error& error) {
   if (error.remedy == Remedy::RunAlone)
@@ -198,11 +164,11 @@ void ModelSession::setPixelRange(const PixelRange& range, std::string evidence) 
   pixelEvidence_ = std::move(evidence);
 }
 
-void ModelSession::whenSettled(const std::function<void()>& work) {
+void ModelSession::whenAnswered(const std::function<void()>& work) {
   if (planning()) {
     awaitingPlan_ = work;
   } else if (const auto question = model_ && plan_ ? RunQuestion::of(*model_, *plan_) : std::nullopt) {
-    emit questionRaised(*question, [this, work] { whenSettled(work); });
+    emit questionRaised(*question, [this, work] { whenAnswered(work); });
   } else {
     work();
   }
@@ -235,7 +201,7 @@ void ModelSession::replan() {
           if (!before.empty() && before != steps && (hasResults() || running())) forgetResults();
           planning_.cancel();
           emit planChanged();
-          if (awaitingPlan_) whenSettled(std::exchange(awaitingPlan_, nullptr));
+          if (awaitingPlan_) whenAnswered(std::exchange(awaitingPlan_, nullptr));
         });
       });
   emit planChanged();
@@ -284,7 +250,7 @@ void ModelSession::run(const RecordSet& records) {
           return giveUp({sentence(ready.error().message) + " Choose its value in the Model tab, under Inputs."});
 
         if (const auto question = RunQuestion::of(model, *plan))
-          return settle(*question, {model, records, *plan}, *dataset, earlier->scoringChoice(), job);
+          return answerQuestion(*question, {model, records, *plan}, *dataset, earlier->scoringChoice(), job);
         const RecordSet wanted = records.without(earlier->records());
         PredictionRequest request{.model = model, .plan = *plan, .label = earlier->scoringChoice().label};
 
@@ -308,8 +274,8 @@ void ModelSession::run(const RecordSet& records) {
   emit runChanged();
 }
 
-void ModelSession::settle(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
-                          const ScoringChoice& scoringChoice, const Job::Context& job) {
+void ModelSession::answerQuestion(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
+                                  const ScoringChoice& scoringChoice, const Job::Context& job) {
   const auto again = [this, records = request.records] { run(records); };
   if (question.about == RunQuestion::About::PixelRange && scoringChoice.label) {
     if (const Status loaded = predictor_.load(request.model, job.stop); !loaded)

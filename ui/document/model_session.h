@@ -1,4 +1,4 @@
-// The chosen model, how it is fed, its run, and what it made of the records. Nothing runs until `run` is called.
+// The chosen model, how it is fed, its run, and its predictions. Nothing runs until `run` is called.
 // UI thread only.
 #pragma once
 
@@ -7,11 +7,14 @@
 #include <optional>
 #include <string>
 
+#include "core/model/metrics/model_results.h"
 #include "core/model/run/predictor.h"
-#include "ui/document/column_layout.h"
-#include "ui/document/model_results.h"
+#include "ui/document/job.h"
 
 namespace rs {
+
+class ColumnLayout;
+class Document;
 
 /// Why a model could not be read or run, and what the window can do about it.
 struct ModelFailure {
@@ -21,14 +24,14 @@ struct ModelFailure {
   static ModelFailure ofRun(const Error& error);
 };
 
-/// What only the user can tell before a model runs.
+/// A question that the user must answer before a model runs.
 struct RunQuestion {
   enum class About : std::uint8_t { Writes, PixelRange };
 
   About about = About::Writes;
   QString text;
 
-  /// The first that is open. Usable on any thread.
+  /// The first unanswered one. Usable on any thread.
   static std::optional<RunQuestion> of(const Model& model, const RunPlan& plan);
 };
 
@@ -66,7 +69,7 @@ class ModelSession : public QObject {
   /// Runs the records that have results again.
   void setScoringChoice(ScoringChoice scoringChoice);
 
-  /// Adds to the results. Records that have one already are not run again. A pixel range that is open is told from the
+  /// Adds to the results. Records that have one already are not run again. An unset pixel range is inferred from the
   /// labels if there are any, and otherwise asked for.
   void run(const RecordSet& records);
   void cancel() { running_.cancel(); }
@@ -87,12 +90,12 @@ class ModelSession : public QObject {
   /// answer, and when it ends.
   void provideColumns();
 
-  /// For other work that runs the model, which tells of its failures with `report`.
+  /// For other work that runs the model, which reports its failures with `report`.
   [[nodiscard]] Predictor& predictor() { return predictor_; }
   void report(const ModelFailure& failure);
   /// Calls `work` once the plan's questions are answered, which may be at once or never.
-  void whenSettled(const std::function<void()>& work);
-  /// Whether loading the model has failed for want of an op, and no library was added since.
+  void whenAnswered(const std::function<void()>& work);
+  /// Whether loading the model has failed on a missing op, and no library was added since.
   [[nodiscard]] bool lacksOp() const { return lacksOp_; }
 
  signals:
@@ -111,9 +114,9 @@ class ModelSession : public QObject {
 
   void replan();
   void take(const Progress& progress);
-  /// In a run's task: has the question answered, and the run started again.
-  void settle(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
-              const ScoringChoice& scoringChoice, const Job::Context& job);
+  /// Runs in the job: gets the question answered, then restarts the run.
+  void answerQuestion(const RunQuestion& question, const PredictionRequest& request, const Dataset& dataset,
+                      const ScoringChoice& scoringChoice, const Job::Context& job);
 
   Document& document_;
   ColumnLayout& columns_;
@@ -121,11 +124,11 @@ class ModelSession : public QObject {
   std::optional<Signature> signature_;
   RunChoices choices_;
   std::shared_ptr<const RunPlan> plan_;
-  /// How the plan feeds the first record, by which to tell that another reading matters to it.
+  /// How the plan feeds the first record. If a new reading changes this, the results are stale.
   std::vector<std::string> planSteps_;
   QString planProblem_;
   std::string pixelEvidence_;
-  /// What `whenSettled` holds back while planning.
+  /// What `whenAnswered` holds back while planning.
   std::function<void()> awaitingPlan_;
   bool lacksOp_ = false;
   std::optional<ScoringChoice> scoringChoice_;

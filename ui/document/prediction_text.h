@@ -1,9 +1,9 @@
 // A model's results in a few words, for a cell or a caption. Stateless; usable on any thread.
 #pragma once
 
+#include "core/model/metrics/model_results.h"
 #include "ui/document/cell.h"
 #include "ui/document/class_naming.h"
-#include "ui/document/model_results.h"
 
 namespace rs {
 

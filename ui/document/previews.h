@@ -1,5 +1,5 @@
 // Keeps something small about each record on screen, made in the background and held in a bounded cache.
-// UI thread only, but for the function that makes a preview.
+// UI thread only, except for the function that makes a preview.
 #pragma once
 
 #include <QCache>

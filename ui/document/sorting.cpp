@@ -1,5 +1,8 @@
 #include "ui/document/sorting.h"
 
+#include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -24,6 +27,10 @@ void Sorting::sortBy(std::optional<SortKey> key) {
   restart();
   if (!key_ && browsing_.isSorted()) browsing_.setSorted(nullptr);
   emit keyChanged();
+}
+
+bool Sorting::pending() const {
+  return key_ && (isNewKey_ || !browsing_.isSorted());
 }
 
 void Sorting::restart() {

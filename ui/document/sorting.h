@@ -5,11 +5,15 @@
 #include <memory>
 #include <optional>
 
+#include "core/dataset/rows.h"
 #include "core/query/sort.h"
-#include "ui/document/browsing.h"
-#include "ui/document/column_layout.h"
+#include "ui/document/job.h"
 
 namespace rs {
+
+class Browsing;
+class ColumnLayout;
+class Document;
 
 /// It waits for indexing and filtering to end; until then the list is in its stored order.
 class Sorting : public QObject {
@@ -23,7 +27,7 @@ class Sorting : public QObject {
   [[nodiscard]] const std::optional<SortKey>& key() const { return key_; }
 
   /// Whether the list has yet to take the order of `key`.
-  [[nodiscard]] bool pending() const { return key_ && (isNewKey_ || !browsing_.isSorted()); }
+  [[nodiscard]] bool pending() const;
   [[nodiscard]] double progress() const { return progress_; }
 
  signals:

@@ -19,7 +19,7 @@ Cell captionOf(const Example& example, const std::string& key, const Readings& r
   if (const QString names = naming.namesIn(*feature); !names.isEmpty())
     return {.text = names, .emptiness = Emptiness::NotEmpty};
   Cell cell = cellOf(example, *feature, readings);
-  // A caption has little room, so the values come first.
+  // A caption has little space, so the values come first.
   if (feature->count > 1 && !cell.description) cell.text = cell.text.section(' ', 1).remove('"');
   return cell;
 }

@@ -1,35 +1,19 @@
-// Long work that the user asked for: it waits for what it needs, runs in the background, and has a progress and a
-// Cancel for the status line. UI thread only, but for `TaskInputs` and the work itself.
+// Long work that the user asked for: it waits for what it needs, runs in the background, and has progress and
+// Cancel for the status line. UI thread only, except for `TaskInputs` and the work itself.
 #pragma once
 
 #include <functional>
 #include <optional>
 
+#include "core/base/parallel.h"
+#include "core/base/result.h"
 #include "core/checks/analysis.h"
-#include "ui/document/workspace.h"
+#include "ui/document/job.h"
 
 namespace rs {
 
-/// The workspace as it stood when the work began.
-struct TaskInputs {
-  DatasetPtr dataset;
-  Readings readings;
-  std::shared_ptr<const LabelMap> labels;
-  /// A complete survey of all of `dataset`, if there is one.
-  std::optional<AnalysisSession::Outcome> analyzed;
-  /// The board's findings that are not the survey's, such as a spec's.
-  FindingList otherFindings;
-  std::vector<Silence> silences;
-  /// The one that was tried, if any.
-  std::shared_ptr<const ParseSpec> spec;
-  /// The chosen model, if any, and its plan if that follows the user's choices.
-  std::optional<Model> model;
-  std::shared_ptr<const RunPlan> plan;
-  ScanOptions scan;
-
-  /// Of all records; scans them unless `analyzed` is set. Fails after a stop.
-  [[nodiscard]] Result<Analysis> analysis() const;
-};
+class TaskSource;
+struct TaskInputs;
 
 class UserTask : public QObject {
   Q_OBJECT
@@ -43,14 +27,14 @@ class UserTask : public QObject {
   /// Quitting asks first while work that `Writes` a file is under way.
   enum class Effect : std::uint8_t { Reads, Writes };
 
-  /// The window looks for errands once, when its panels have been made.
-  UserTask(Workspace& workspace, QObject* owner, Effect effect = Effect::Reads);
+  /// The window looks for user tasks once, when its panels have been made.
+  UserTask(const TaskSource& source, QObject* owner, Effect effect = Effect::Reads);
 
-  /// Replaces the work before. `title` says what goes on: "Comparing".
+  /// Replaces the work before. `title` names the activity: "Comparing".
   void start(const QString& title, Needs needs, Work work);
   /// Asks the work to stop. It may still deliver; if it fails instead, that is `cancelled`.
   void cancel();
-  /// Stops the work and tells nothing more of it.
+  /// Stops the work, and discards its result or failure.
   void drop();
 
   [[nodiscard]] bool busy() const { return waiting_ != nullptr || job_.busy(); }
@@ -70,10 +54,9 @@ class UserTask : public QObject {
 
  private:
   [[nodiscard]] bool mustWait() const;
-  [[nodiscard]] TaskInputs gather() const;
   void advance();
 
-  Workspace& workspace_;
+  const TaskSource& source_;
   Effect effect_;
   QString title_;
   Needs needs_ = Needs::Nothing;

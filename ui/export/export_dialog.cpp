@@ -7,6 +7,8 @@
 
 #include "core/dataset/dataset.h"
 #include "core/profile/describe.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
@@ -34,7 +36,8 @@ constexpr std::array<FormatChoice, 5> kFormatChoices{{
 
 }  // namespace
 
-ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(parent), workspace_(workspace) {
+ExportDialog::ExportDialog(Document& document, Browsing& browsing, QWidget* parent)
+    : QDialog(parent), document_(document), browsing_(browsing) {
   setWindowTitle("Export records");
   setAttribute(Qt::WA_DeleteOnClose);
   auto* grid = new QGridLayout(this);
@@ -56,7 +59,7 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   const auto addGap = [grid] { grid->setRowMinimumHeight(grid->rowCount(), 6); };
   addHeading("Which records");
   for (const char* name : {"ofSelection", "ofList", "ofAll"}) addChoice(records_, name, "", 2);
-  const DatasetPtr& dataset = workspace.document.dataset();
+  const DatasetPtr& dataset = document.dataset();
   const auto splits = dataset ? splitsOf(*dataset, dataset->allRecords()) : std::vector<std::string>();
   split_->setObjectName("exportedSplit");
   split_->setAccessibleName("Split");
@@ -83,22 +86,20 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent) : QDialog(pare
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-  const Browsing& browsing = workspace.browsing;
   const bool packed = dataset && !dataset->shards().empty() && dataset->shard(0).index.compression == Compression::Gzip;
   formats_->button(packed ? 1 : 0)->setChecked(true);
-  formats_->buttons().back()->setEnabled(!workspace.document.pictureKeys().empty());
+  formats_->buttons().back()->setEnabled(!document.pictureKeys().empty());
   const RecordChoice wider = browsing.isNarrowed() ? Listed : Everything;
   records_->button(browsing.selectedCount() > 1 ? Selected : wider)->setChecked(true);
   describeChoices();
   connect(&browsing, &Browsing::rowsChanged, this, &ExportDialog::describeChoices);
   connect(split_, &QComboBox::currentIndexChanged, this, &ExportDialog::describeChoices);
   connect(records_, &QButtonGroup::idToggled, this, &ExportDialog::describeChoices);
-  connect(&workspace.document, &Document::reset, this, &QDialog::reject);
+  connect(&document, &Document::reset, this, &QDialog::reject);
 }
 
 void ExportDialog::describeChoices() {
-  const Browsing& browsing = workspace_.browsing;
-  const DatasetPtr& dataset = workspace_.document.dataset();
+  const DatasetPtr& dataset = document_.dataset();
   if (!dataset) return;
   const auto describe = [this](RecordChoice choice, const std::string& text, bool possible) {
     records_->button(choice)->setText(qt(text));
@@ -106,37 +107,36 @@ void ExportDialog::describeChoices() {
   };
   const std::string split = split_->currentData().toString().toStdString();
   const RecordSet all = split.empty() ? dataset->allRecords() : recordsOfSplit(*dataset, split);
-  const RecordSet& rows = browsing.unsortedRows()->records();
+  const RecordSet& rows = browsing_.unsortedRows()->records();
   const std::uint64_t listed = split.empty() ? rows.size() : rows.among(all).size();
-  const std::uint64_t selected = split.empty() ? browsing.selectedCount() : browsing.selection().among(all).size();
+  const std::uint64_t selected = split.empty() ? browsing_.selectedCount() : browsing_.selection().among(all).size();
 
-  const std::string list = browsing.filter().empty() ? "Those &listed" : "The fi&lter's matches";
-  describe(Selected, "The &selection (" + grouped(selected) + ")", browsing.selectedCount() > 0);
+  const std::string list = browsing_.filter().empty() ? "Those &listed" : "The fi&lter's matches";
+  describe(Selected, "The &selection (" + grouped(selected) + ")", browsing_.selectedCount() > 0);
   describe(
       Listed,
-      browsing.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), listIsWhole() ? "" : " so far") : list,
-      browsing.isNarrowed());
+      browsing_.isNarrowed() ? fmt::format("{} ({}{})", list, grouped(listed), listIsWhole() ? "" : " so far") : list,
+      browsing_.isNarrowed());
   describe(Everything, dataset->complete() ? "&All (" + grouped(all.size()) + ")" : "&All", true);
   const std::array possible{selected > 0, listed > 0 || !listIsWhole(), true};
   proceed_->setEnabled(possible.at(std::max(0, records_->checkedId())));
 }
 
 bool ExportDialog::listIsWhole() const {
-  return workspace_.browsing.search() == Browsing::Search::Done && workspace_.document.dataset()->complete();
+  return browsing_.search() == Browsing::Search::Done && document_.dataset()->complete();
 }
 
-ExportOrder ExportDialog::order() const {
-  const Browsing& browsing = workspace_.browsing;
+ExportChoice ExportDialog::order() const {
   const FormatChoice& format = kFormatChoices.at(formats_->checkedId());
   const int which = records_->checkedId();
   constexpr std::array kParts{"-selected", "-listed", "-all"};
   const QString split = split_->currentData().toString();
   const QString part = clean_->isChecked() ? "-clean" : kParts.at(which);
-  ExportOrder order{nullptr, clean_->isChecked(), format.format,
-                    (split.isEmpty() ? "" : "-" + split) + part + format.ending};
+  ExportChoice order{nullptr, clean_->isChecked(), format.format,
+                     (split.isEmpty() ? "" : "-" + split) + part + format.ending};
   order.split = split.toStdString();
-  if (which == Selected) order.records = std::make_shared<const RecordSet>(browsing.selection());
-  if (which == Listed) order.records = {browsing.unsortedRows(), &browsing.unsortedRows()->records()};
+  if (which == Selected) order.records = std::make_shared<const RecordSet>(browsing_.selection());
+  if (which == Listed) order.records = {browsing_.unsortedRows(), &browsing_.unsortedRows()->records()};
   order.partial = which == Listed && !listIsWhole();
   order.withoutRepeats = distinct_->isChecked();
   return order;

@@ -8,11 +8,13 @@
 #include <optional>
 
 #include "core/output/export.h"
-#include "ui/document/workspace.h"
 
 namespace rs {
 
-struct ExportOrder {
+class Browsing;
+class Document;
+
+struct ExportChoice {
   /// Null for all of the dataset.
   std::shared_ptr<const RecordSet> records;
   bool withoutFindings = false;
@@ -31,15 +33,16 @@ class ExportDialog : public QDialog {
   Q_OBJECT
 
  public:
-  ExportDialog(Workspace& workspace, QWidget* parent);
+  ExportDialog(Document& document, Browsing& browsing, QWidget* parent);
 
-  [[nodiscard]] ExportOrder order() const;
+  [[nodiscard]] ExportChoice order() const;
 
  private:
   void describeChoices();
   [[nodiscard]] bool listIsWhole() const;
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
   QButtonGroup* records_ = new QButtonGroup(this);
   QComboBox* split_ = new QComboBox;
   QCheckBox* clean_ = new QCheckBox("Leave out those with a &warning or an error in the Findings tab");

@@ -6,19 +6,22 @@
 #include "core/checks/dry_run/dry_run.h"
 #include "core/output/export_job.h"
 #include "core/output/report.h"
+#include "ui/document/browsing.h"
+#include "ui/document/marks.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/actions.h"
 
 namespace rs {
 namespace {
 
-struct HeededSurvey {
+struct EffectiveAnalysis {
   Analysis analysis;
   std::size_t silenced = 0;
 };
 
 /// With the findings that the Findings tab would have.
-HeededSurvey heeded(Analysis analysis, const TaskInputs& inputs) {
+EffectiveAnalysis effectiveAnalysis(Analysis analysis, const TaskInputs& inputs) {
   const std::size_t silenced =
       std::erase_if(analysis.findings, [&](const Finding& each) { return isSilenced(each, inputs.silences); });
   if (inputs.spec) deferToSpec(analysis.findings, *inputs.spec);
@@ -27,7 +30,7 @@ HeededSurvey heeded(Analysis analysis, const TaskInputs& inputs) {
   return {std::move(analysis), silenced};
 }
 
-Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, const TaskInputs& inputs) {
+Result<ExportNotice> writeOrder(const ExportChoice& order, const Path& path, const TaskInputs& inputs) {
   const Dataset& dataset = *inputs.dataset;
   ExportRequest request{.records = order.records ? *order.records : dataset.allRecords(),
                         .output = path,
@@ -39,7 +42,7 @@ Result<ExportNotice> writeOrder(const ExportOrder& order, const Path& path, cons
   if (order.withoutFindings) {
     auto analysis = inputs.analysis();
     if (!analysis) return fail(analysis);
-    request.withoutFindings = heeded(std::move(*analysis), inputs).analysis.findings;
+    request.withoutFindings = effectiveAnalysis(std::move(*analysis), inputs).analysis.findings;
   }
   return runExport(dataset, request, inputs.scan).map([&](ExportOutcome outcome) {
     if (order.partial)
@@ -55,7 +58,7 @@ Result<ExportNotice> writeReport(const Path& path, const TaskInputs& inputs) {
   const Dataset& dataset = *inputs.dataset;
   auto whole = refuseInput(dataset, path).and_then([&] { return inputs.analysis(); });
   if (!whole) return fail(whole);
-  const auto [analysis, silenced] = heeded(std::move(*whole), inputs);
+  const auto [analysis, silenced] = effectiveAnalysis(std::move(*whole), inputs);
   const std::string page = reportPage(dataset, dataset.allRecords(), analysis, inputs.readings, silenced);
   if (inputs.scan.stop.stop_requested()) return fail("stopped");
   return writeFile(path, page).map([&] {
@@ -65,51 +68,51 @@ Result<ExportNotice> writeReport(const Path& path, const TaskInputs& inputs) {
 
 }  // namespace
 
-Exporting::Exporting(Workspace& workspace, QWidget* window)
+Exporting::Exporting(Document& document, Browsing& browsing, const TaskSource& tasks, QWidget* window)
     : QObject(window),
       records(makeAction(this, "export", "&Export records…", "export", QKeySequence("Ctrl+Shift+S"),
                          [this] { askWhat(); })),
       salvage(makeAction(this, "salvage", "Sal&vage the undamaged records…", "", {},
                          [this] { askWhere({.format = ExportFormat::TfRecord, .ending = "-salvaged.tfrecord"}); })),
       report(makeAction(this, "saveReport", "Save an &HTML report…", "", {}, [this] { askForReport(); })),
-      workspace_(workspace),
+      document_(document),
+      browsing_(browsing),
       window_(window),
-      saver_(new Saver(workspace.document, window)),
-      task_(workspace, this, UserTask::Effect::Writes) {
+      saver_(new Saver(document, window)),
+      task_(tasks, this, UserTask::Effect::Writes) {
   records->setIconText("Export");
   connect(&task_, &UserTask::failed, this,
           [this](const QString& why) { emit told(Severity::Error, "Nothing was written. " + why); });
   connect(&task_, &UserTask::cancelled, this,
           [this] { emit told(Severity::Note, "The export was cancelled, and nothing was written."); });
   connect(&task_, &UserTask::changed, this, &Exporting::refresh);
-  connect(&workspace.document, &Document::datasetChanged, this, &Exporting::refresh);
-  connect(&workspace.document, &Document::stateChanged, this, &Exporting::refresh);
+  connect(&document, &Document::datasetChanged, this, &Exporting::refresh);
+  connect(&document, &Document::stateChanged, this, &Exporting::refresh);
   refresh();
 }
 
 void Exporting::refresh() {
-  const DatasetPtr& dataset = workspace_.document.dataset();
+  const DatasetPtr& dataset = document_.dataset();
   for (QAction* action : {records, salvage, report}) action->setEnabled(dataset && !task_.busy());
 }
 
 QString Exporting::datasetStem() const {
-  const QString stem =
-      QFile::decodeName(Path(workspace_.document.names().front()).filename().c_str()).section('.', 0, 0);
+  const QString stem = QFile::decodeName(Path(document_.names().front()).filename().c_str()).section('.', 0, 0);
   const QString plain = QString(stem).remove(QRegularExpression(R"([-_]*[*?\[@].*|-\d+-of-\d+$)"));
   return plain.isEmpty() ? "records" : plain;
 }
 
 void Exporting::askWhat() {
-  auto* dialog = new ExportDialog(workspace_, window_);
+  auto* dialog = new ExportDialog(document_, browsing_, window_);
   connect(dialog, &QDialog::accepted, this, [this, dialog] { askWhere(dialog->order()); });
   dialog->open();
 }
 
-void Exporting::askWhere(const ExportOrder& order) {
-  const auto write = [this, order, chosenIn = workspace_.document.dataset()](const Path& path) {
-    ExportOrder now = order;
-    now.records = carriedOver({.records = order.records}, chosenIn, workspace_.document.dataset()).records;
-    // A name that says what it is must not hold anything else.
+void Exporting::askWhere(const ExportChoice& order) {
+  const auto write = [this, order, chosenIn = document_.dataset()](const Path& path) {
+    ExportChoice now = order;
+    now.records = carriedOver({.records = order.records}, chosenIn, document_.dataset()).records;
+    // A file's extension must match its format.
     if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
     const UserTask::Needs ofRecords = order.records ? UserTask::Needs::Nothing : UserTask::Needs::Index;
     const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;

@@ -3,11 +3,15 @@
 
 #include <QAction>
 
+#include "ui/controls/saver.h"
 #include "ui/document/user_task.h"
 #include "ui/export/export_dialog.h"
-#include "ui/widgets/saver.h"
 
 namespace rs {
+
+class Browsing;
+class TaskSource;
+struct TaskInputs;
 
 /// How an export that wrote its file ended.
 struct ExportNotice {
@@ -20,7 +24,7 @@ class Exporting : public QObject {
   Q_OBJECT
 
  public:
-  Exporting(Workspace& workspace, QWidget* window);
+  Exporting(Document& document, Browsing& browsing, const TaskSource& tasks, QWidget* window);
 
   QAction* const records;
   QAction* const salvage;
@@ -34,7 +38,7 @@ class Exporting : public QObject {
 
  private:
   void askWhat();
-  void askWhere(const ExportOrder& order);
+  void askWhere(const ExportChoice& order);
   void askForReport();
 
   void run(const QString& title, UserTask::Needs needs,
@@ -43,7 +47,8 @@ class Exporting : public QObject {
   void refresh();
   [[nodiscard]] QString datasetStem() const;
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
   QWidget* window_;
   Saver* saver_;
   UserTask task_;

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "core/checks/container_rules.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
@@ -84,7 +86,7 @@ QVariant FilesModel::headerData(int section, Qt::Orientation orientation, int ro
   return {};
 }
 
-FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
+FilesPanel::FilesPanel(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
   table_->setObjectName("files");
   table_->setAccessibleName("Files");
   table_->setModel(&model_);
@@ -123,8 +125,8 @@ FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
   layout->addWidget(details_);
   setFocusProxy(table_);
 
-  connect(&workspace.document, &Document::datasetChanged, this, &FilesPanel::follow);
-  connect(&workspace.document, &Document::reset, this, [this] { follow(nullptr); });
+  connect(&document, &Document::datasetChanged, this, &FilesPanel::follow);
+  connect(&document, &Document::reset, this, [this] { follow(nullptr); });
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &FilesPanel::describeCurrent);
   connect(table_, &QTableView::activated, this, &FilesPanel::showSelected);
   connect(show_, &QPushButton::clicked, this, &FilesPanel::showSelected);
@@ -133,7 +135,7 @@ FilesPanel::FilesPanel(Workspace& workspace) : workspace_(workspace) {
 }
 
 void FilesPanel::follow(const DatasetPtr& before) {
-  model_.setDataset(workspace_.document.dataset());
+  model_.setDataset(document_.dataset());
   if (!before) {
     offerSplits();
     table_->selectRow(0);
@@ -143,7 +145,7 @@ void FilesPanel::follow(const DatasetPtr& before) {
 
 void FilesPanel::offerSplits() {
   std::map<std::string, std::size_t> splits;
-  if (const DatasetPtr& dataset = workspace_.document.dataset()) {
+  if (const DatasetPtr& dataset = document_.dataset()) {
     for (const ListedFile& file : dataset->fileList().files) ++splits[splitOf(file.path)];
   }
   split_->setVisible(splits.size() > 1);
@@ -156,7 +158,7 @@ void FilesPanel::offerSplits() {
 
 void FilesPanel::describeCurrent() {
   show_->setEnabled(table_->selectionModel()->hasSelection());
-  const DatasetPtr& dataset = workspace_.document.dataset();
+  const DatasetPtr& dataset = document_.dataset();
   const auto file = static_cast<std::size_t>(table_->currentIndex().row());
   std::vector<Finding> findings;
   std::string text = dataset ? "" : "No data is open.";
@@ -179,7 +181,7 @@ void FilesPanel::showSelected() {
   if (scope.shards.empty()) return;
   std::ranges::sort(scope.shards);
   scope.title = scope.shards.size() == 1 ? model_.nameOf(scope.shards[0]) : qt(counted(scope.shards.size(), "file"));
-  workspace_.browsing.narrowTo(std::move(scope));
+  browsing_.narrowTo(std::move(scope));
 }
 
 void FilesPanel::showSplit() {
@@ -187,11 +189,11 @@ void FilesPanel::showSplit() {
   split_->setCurrentIndex(0);
   if (name.isEmpty()) return;
   Scope scope{.title = "split " + name};
-  const std::vector<ListedFile>& files = workspace_.document.dataset()->fileList().files;
+  const std::vector<ListedFile>& files = document_.dataset()->fileList().files;
   for (std::size_t file = 0; file < files.size(); ++file) {
     if (qt(splitOf(files[file].path)) == name) scope.shards.push_back(file);
   }
-  workspace_.browsing.narrowTo(std::move(scope));
+  browsing_.narrowTo(std::move(scope));
 }
 
 }  // namespace rs

@@ -7,9 +7,12 @@
 #include <QPushButton>
 #include <QTableView>
 
-#include "ui/document/workspace.h"
+#include "core/dataset/dataset.h"
 
 namespace rs {
+
+class Browsing;
+class Document;
 
 class FilesModel : public QAbstractTableModel {
  public:
@@ -34,7 +37,7 @@ class FilesPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FilesPanel(Workspace& workspace);
+  FilesPanel(Document& document, Browsing& browsing);
 
  private:
   void follow(const DatasetPtr& before);
@@ -43,7 +46,8 @@ class FilesPanel : public QWidget {
   void showSelected();
   void showSplit();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
   FilesModel model_;
   QTableView* table_ = new QTableView;
   QComboBox* split_ = new QComboBox;

@@ -6,6 +6,11 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/document.h"
+#include "ui/document/filtering.h"
+#include "ui/document/settings.h"
 #include "ui/document/strings.h"
 #include "ui/filter/filter_help.h"
 #include "ui/widgets/actions.h"
@@ -45,7 +50,8 @@ int lettersBefore(std::string_view text, std::size_t byte) {
 
 }  // namespace
 
-FilterBar::FilterBar(Workspace& workspace) : workspace_(workspace) {
+FilterBar::FilterBar(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering)
+    : document_(document), browsing_(browsing), columns_(columns), filtering_(filtering) {
   setObjectName("filter");
   setAccessibleName("Filter");
   setPlaceholderText("Filter, such as label == 7  (Ctrl+F)");
@@ -79,18 +85,18 @@ FilterBar::FilterBar(Workspace& workspace) : workspace_(workspace) {
           });
   connect(this, &QLineEdit::textEdited, this, [this] { offerCompletions(false); });
   connect(this, &QLineEdit::textChanged, clear, [clear](const QString& typed) { clear->setVisible(!typed.isEmpty()); });
-  connect(&workspace.filtering, &Filtering::textChanged, this, &FilterBar::followFilter);
-  connect(&workspace.browsing, &Browsing::rowsChanged, this, &FilterBar::remember);
+  connect(&filtering, &Filtering::textChanged, this, &FilterBar::followFilter);
+  connect(&browsing, &Browsing::rowsChanged, this, &FilterBar::remember);
 }
 
 void FilterBar::clearFilter() {
   clear();
-  if (!workspace_.filtering.text().empty()) workspace_.filtering.apply("", Filtering::Among::Scope);
+  if (!filtering_.text().empty()) filtering_.apply("", Filtering::Among::Scope);
 }
 
 void FilterBar::followFilter() {
-  const std::string& filter = workspace_.filtering.text();
-  const std::optional<FilterError>& error = workspace_.filtering.error();
+  const std::string& filter = filtering_.text();
+  const std::optional<FilterError>& error = filtering_.error();
   const bool isTypedOver = isModified() && text() != qt(filter);
   // A search may fail long after it began, when the next filter is being typed.
   if (error && isTypedOver && hasFocus()) return;
@@ -106,8 +112,8 @@ void FilterBar::followFilter() {
 }
 
 void FilterBar::remember() {
-  const std::string& filter = workspace_.browsing.filter();
-  if (filter.empty() || filter == remembered_ || workspace_.browsing.search() != Browsing::Search::Done) return;
+  const std::string& filter = browsing_.filter();
+  if (filter.empty() || filter == remembered_ || browsing_.search() != Browsing::Search::Done) return;
   remembered_ = filter;
   Settings settings;
   std::vector<std::string> history = settings.bytesList(kHistorySetting);
@@ -120,8 +126,7 @@ void FilterBar::remember() {
 void FilterBar::offerCompletions(bool asked) {
   const std::string typed = text().toStdString();
   const std::size_t cursor = text().left(cursorPosition()).toStdString().size();
-  Completions completions =
-      completionsAt(typed, cursor, workspace_.document.keys(), workspace_.columns.computed(), kMaxCompletions);
+  Completions completions = completionsAt(typed, cursor, document_.keys(), columns_.computed(), kMaxCompletions);
   const std::string_view word = std::string_view(typed).substr(completions.begin, completions.end - completions.begin);
   const bool isDone = completions.choices.size() == 1 && completions.choices[0].text == word;
   const bool opensCall = cursor > 0 && typed[cursor - 1] == '(';
@@ -161,7 +166,7 @@ void FilterBar::take(int choice) {
   const std::string chosen = offered_.choices[choice].text;
   if (offersHistory_) {
     setModified(false);
-    return workspace_.filtering.apply(chosen, Filtering::Among::Scope);
+    return filtering_.apply(chosen, Filtering::Among::Scope);
   }
   const int begin = lettersBefore(typed, offered_.begin);
   setSelection(begin, lettersBefore(typed, offered_.end) - begin);
@@ -190,7 +195,7 @@ void FilterBar::keyPressEvent(QKeyEvent* event) {
   if (key == Qt::Key_Return || key == Qt::Key_Enter) {
     if (popup.isVisible() && popup.currentIndex().isValid()) return take(popup.currentIndex().row());
     popup.hide();
-    workspace_.filtering.apply(text().toStdString(), Filtering::Among::Scope);
+    filtering_.apply(text().toStdString(), Filtering::Among::Scope);
   } else if (key == Qt::Key_Escape) {
     popup.isVisible() ? popup.hide() : clearFilter();
   } else if (key == Qt::Key_Space && event->modifiers() == Qt::ControlModifier) {
@@ -205,7 +210,7 @@ void FilterBar::keyPressEvent(QKeyEvent* event) {
 
 void FilterBar::paintEvent(QPaintEvent* event) {
   QLineEdit::paintEvent(event);
-  if (!workspace_.filtering.error() || isModified()) return;
+  if (!filtering_.error() || isModified()) return;
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(QPen(severityColour(Severity::Error), 2));

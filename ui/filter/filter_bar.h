@@ -6,15 +6,19 @@
 #include <QStandardItemModel>
 
 #include "core/query/completion.h"
-#include "ui/document/workspace.h"
 
 namespace rs {
+
+class Browsing;
+class ColumnLayout;
+class Document;
+class Filtering;
 
 class FilterBar : public QLineEdit {
   Q_OBJECT
 
  public:
-  explicit FilterBar(Workspace& workspace);
+  FilterBar(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering);
 
   /// Empties the field and lists the records without a filter.
   void clearFilter();
@@ -32,7 +36,10 @@ class FilterBar : public QLineEdit {
   void followFilter();
   void remember();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  ColumnLayout& columns_;
+  Filtering& filtering_;
   QStandardItemModel* choices_ = new QStandardItemModel(this);
   QCompleter* completer_ = new QCompleter(choices_, this);
   Completions offered_;

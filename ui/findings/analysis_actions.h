@@ -4,15 +4,20 @@
 
 #include <QMenu>
 
-#include "ui/document/workspace.h"
-
 namespace rs {
+
+class AnalysisSession;
+class CurrentRecord;
+class Document;
+class FindingBoard;
+class Labelling;
 
 class AnalysisActions : public QObject {
   Q_OBJECT
 
  public:
-  AnalysisActions(Workspace& workspace, QWidget* window);
+  AnalysisActions(Document& document, CurrentRecord& current, AnalysisSession& analysis, FindingBoard& findings,
+                  Labelling& labels, QWidget* window);
 
   void addToFileMenu(QMenu& menu);
   void addToGoMenu(QMenu& menu);
@@ -21,7 +26,10 @@ class AnalysisActions : public QObject {
   void askForLabels();
   void refresh();
 
-  Workspace& workspace_;
+  Document& document_;
+  AnalysisSession& analysis_;
+  FindingBoard& findings_;
+  Labelling& labels_;
   QWidget* window_;
   QAction* openLabels_;
   QAction* useOffered_;

@@ -5,44 +5,49 @@
 
 #include "core/checks/label_map.h"
 #include "core/profile/profile.h"
+#include "ui/controls/analysis_bar.h"
+#include "ui/document/analysis_session.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/analysis_bar.h"
 #include "ui/widgets/icons.h"
 
 namespace rs {
 
-FindingsPanel::FindingsPanel(Workspace& workspace) : workspace_(workspace) {
+FindingsPanel::FindingsPanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
+                             FindingBoard& findings, Labelling& labels)
+    : document_(document), current_(current), analysis_(analysis), findings_(findings), labels_(labels) {
   silenced_->setObjectName("silenced");
   silenced_->setToolTip("See the rules that are silenced for this dataset, and restore them");
   silenced_->setMenu(new QMenu(silenced_));
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(new AnalysisBar(workspace, silenced_));
+  layout->addWidget(new AnalysisBar(document, browsing, analysis, silenced_));
   layout->addWidget(view_, 1);
   setFocusProxy(view_);
 
-  FindingBoard& board = workspace.analysis.findings;
-  connect(&board, &FindingBoard::changed, this, &FindingsPanel::refresh);
-  connect(&workspace.analysis, &AnalysisSession::changed, this, &FindingsPanel::refresh);
-  connect(&workspace.document, &Document::stateChanged, this, &FindingsPanel::refresh);
+  connect(&findings, &FindingBoard::changed, this, &FindingsPanel::refresh);
+  connect(&analysis, &AnalysisSession::changed, this, &FindingsPanel::refresh);
+  connect(&document, &Document::stateChanged, this, &FindingsPanel::refresh);
   connect(view_, &FindingsView::chosen, this, &FindingsPanel::inspect);
-  connect(view_, &FindingsView::silenceAsked, &board, &FindingBoard::silence);
-  connect(view_, &FindingsView::recordsAsked, this, [this, &board](const FindingPtr& finding) {
-    if (finding->feature) workspace_.current.setKey(finding->feature);
-    board.showRecords(finding);
+  connect(view_, &FindingsView::silenceAsked, &findings, &FindingBoard::silence);
+  connect(view_, &FindingsView::recordsAsked, this, [this, &findings](const FindingPtr& finding) {
+    if (finding->feature) current_.setKey(finding->feature);
+    findings.showRecords(finding);
   });
   connect(silenced_->menu(), &QMenu::aboutToShow, this, &FindingsPanel::listSilences);
   refresh();
 }
 
 void FindingsPanel::refresh() {
-  const FindingBoard& board = workspace_.analysis.findings;
   const bool complete = hasVerdict();
-  const FindingList& findings = board.all();
+  const FindingList& findings = findings_.all();
   view_->setFindings(findings, headline(), complete ? whatWasChecked() : QString());
-  silenced_->setText(qt(counted(board.silences().size(), "rule") + " silenced"));
-  silenced_->setVisible(!board.silences().empty());
+  silenced_->setText(qt(counted(findings_.silences().size(), "rule") + " silenced"));
+  silenced_->setVisible(!findings_.silences().empty());
   const std::string count = grouped(findings.size()) + (complete ? "" : " so far");
   setWindowTitle(complete || !findings.empty() ? qt("Findings (" + count + ")") : "Findings");
   setWindowIcon(!findings.empty() ? severityIcon(findings.front()->severity) : icon(complete ? "tick" : "search"));
@@ -50,53 +55,49 @@ void FindingsPanel::refresh() {
 
 /// Whether every record was checked, and the files are still what was checked.
 bool FindingsPanel::hasVerdict() const {
-  const AnalysisSession& analysis = workspace_.analysis;
-  const FindingSet& found = analysis.outcome().found;
+  const FindingSet& found = analysis_.outcome().found;
   return found.complete && found.dataset && found.dataset->complete() &&
-         analysis.state() != AnalysisSession::State::Failed && workspace_.document.state() != Document::State::Changed;
+         analysis_.state() != AnalysisSession::State::Failed && document_.state() != Document::State::Changed;
 }
 
 QString FindingsPanel::headline() const {
-  const AnalysisSession& analysis = workspace_.analysis;
-  if (analysis.state() == AnalysisSession::State::Failed) return "The check failed, so the records were not judged.";
-  if (workspace_.document.state() == Document::State::Changed)
-    return "The files have changed. Reload (F5) to check them.";
-  if (!analysis.outcome().profile) return "What is wrong with the records will be listed here.";
+  if (analysis_.state() == AnalysisSession::State::Failed) return "The check failed, so the records were not judged.";
+  if (document_.state() == Document::State::Changed) return "The files have changed. Reload (F5) to check them.";
+  if (!analysis_.outcome().profile) return "What is wrong with the records will be listed here.";
   if (!hasVerdict()) return "Nothing found so far.";
-  const std::size_t hidden = analysis.findings.hidden();
+  const std::size_t hidden = findings_.hidden();
   return hidden == 0 ? "No problems found."
                      : qt("Nothing but " + counted(hidden, "finding that is", "findings that are") + " silenced.");
 }
 
 QString FindingsPanel::whatWasChecked() const {
-  const Profile& profile = *workspace_.analysis.outcome().profile;
+  const Profile& profile = *analysis_.outcome().profile;
   if (profile.records == 0) return "There are no records to check.";
   std::string text = counted(profile.records, "record was", "records were") + " checked for damage and repeats";
   if (profile.examples == 0) return qt(text + ". They are not Examples, so no rule about features applies.");
   text += fmt::format(", and {} for values that are missing, empty, not finite, or of an odd type, length or shape.",
                       counted(profile.features.size(), "feature"));
-  if (!workspace_.document.pictureKeys().empty())
+  if (!document_.pictureKeys().empty())
     text += " Pictures were decoded in full, and checked along with their stated sizes, formats and boxes.";
-  if (const auto& labels = workspace_.analysis.labels.map())
+  if (const auto& labels = labels_.map())
     text += fmt::format(" Labels were looked up in {}.", printable(labels->path.filename().string()));
   return qt(text);
 }
 
 void FindingsPanel::listSilences() {
-  FindingBoard& board = workspace_.analysis.findings;
   QMenu& menu = *silenced_->menu();
   menu.clear();
-  for (const Silence& silence : board.silences())
-    menu.addAction(menuText("Restore " + silenceTitle(silence)), this, [&board, silence] { board.restore(silence); });
-  if (board.silences().size() < 2) return;
+  for (const Silence& silence : findings_.silences())
+    menu.addAction(menuText("Restore " + silenceTitle(silence)), this, [this, silence] { findings_.restore(silence); });
+  if (findings_.silences().size() < 2) return;
   menu.addSeparator();
-  menu.addAction("Restore all", &board, &FindingBoard::restoreAll);
+  menu.addAction("Restore all", &findings_, &FindingBoard::restoreAll);
 }
 
 /// The inspector then shows an example of what the finding says.
 void FindingsPanel::inspect(const FindingPtr& finding) {
-  if (finding->feature) workspace_.current.setKey(finding->feature);
-  workspace_.analysis.findings.goToExample(finding);
+  if (finding->feature) current_.setKey(finding->feature);
+  findings_.goToExample(finding);
 }
 
 }  // namespace rs

@@ -4,16 +4,23 @@
 
 #include <QPushButton>
 
-#include "ui/document/workspace.h"
 #include "ui/widgets/findings_view.h"
 
 namespace rs {
+
+class AnalysisSession;
+class Browsing;
+class CurrentRecord;
+class Document;
+class FindingBoard;
+class Labelling;
 
 class FindingsPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FindingsPanel(Workspace& workspace);
+  FindingsPanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
+                FindingBoard& findings, Labelling& labels);
 
  private:
   void refresh();
@@ -23,7 +30,11 @@ class FindingsPanel : public QWidget {
   [[nodiscard]] QString headline() const;
   [[nodiscard]] QString whatWasChecked() const;
 
-  Workspace& workspace_;
+  Document& document_;
+  CurrentRecord& current_;
+  AnalysisSession& analysis_;
+  FindingBoard& findings_;
+  Labelling& labels_;
   FindingsView* view_ = new FindingsView(FindingsView::Silencing::Offered);
   QPushButton* silenced_ = new QPushButton;
 };

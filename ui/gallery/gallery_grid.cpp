@@ -5,10 +5,15 @@
 #include <QToolTip>
 
 #include "core/profile/describe.h"
+#include "ui/controls/row_input.h"
+#include "ui/document/annotations.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
+#include "ui/document/marks.h"
+#include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/row_input.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/thumbnail_painting.h"
 
@@ -31,21 +36,22 @@ void paintBadge(QPainter& painter, const QRect& area, Severity severity) {
 
 }  // namespace
 
-GalleryGrid::GalleryGrid(Workspace& workspace)
-    : workspace_(workspace),
+GalleryGrid::GalleryGrid(Document& document, Browsing& browsing, const Annotations& annotations)
+    : browsing_(browsing),
+      annotations_(annotations),
       scrollBar_(new LongScrollBar),
-      thumbnails_(workspace.document, 160 << 20, threadCount(), [this] { arrange(); }) {
+      thumbnails_(document, 160 << 20, threadCount(), [this] { arrange(); }) {
   setObjectName("gallery");
   setAccessibleName("Gallery");
   setFocusPolicy(Qt::StrongFocus);
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
   connect(scrollBar_, &LongScrollBar::topChanged, this, &GalleryGrid::arrange);
-  connect(&workspace.browsing, &Browsing::rowsChanged, this, &GalleryGrid::arrange);
-  connect(&workspace.browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
-  connect(&workspace.browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
-  connect(&workspace.model, &ModelSession::resultsChanged, this, &GalleryGrid::arrange);
-  connect(&workspace.analysis.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
+  connect(&browsing, &Browsing::rowsChanged, this, &GalleryGrid::arrange);
+  connect(&browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
+  connect(&browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
+  connect(&annotations.model, &ModelSession::resultsChanged, this, &GalleryGrid::arrange);
+  connect(&annotations.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
 }
 
 void GalleryGrid::setOptions(const ThumbnailOptions& options) {
@@ -65,14 +71,14 @@ void GalleryGrid::showBoxes(bool shown) {
 }
 
 bool GalleryGrid::filled() const {
-  return std::ranges::all_of(recordsAround(workspace_.browsing.rows(), visibleRows(), 0),
+  return std::ranges::all_of(recordsAround(browsing_.rows(), visibleRows(), 0),
                              [this](std::uint64_t record) { return thumbnails_.find(record) != nullptr; });
 }
 
 Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
-  const ModelResults& results = *workspace_.model.results();
+  const ModelResults& results = *annotations_.model.results();
   const RecordResult* result = results.find(record);
-  Cell cell = result != nullptr ? predictedCell(results, *result, workspace_.analysis.labels.naming()) : Cell();
+  Cell cell = result != nullptr ? predictedCell(results, *result, annotations_.labels.naming()) : Cell();
   if (cell.text.isEmpty() || result->rejected) return cell;
   cell.text.prepend(result->correct == false ? "✗ " : "→ ");
   if (result->confidence) cell.text += qt(" (" + scoreText(*result->confidence) + ")");
@@ -80,7 +86,7 @@ Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
 }
 
 QSize GalleryGrid::tileSize() const {
-  const int captions = workspace_.model.hasResults() ? 2 : 1;
+  const int captions = annotations_.model.hasResults() ? 2 : 1;
   return {side_ + 2 * kTileMargin, side_ + 2 * kTileMargin + captions * fontMetrics().height() + 2};
 }
 
@@ -93,7 +99,7 @@ int GalleryGrid::wholeLines() const {
 }
 
 Range GalleryGrid::visibleRows() const {
-  const std::uint64_t rows = workspace_.browsing.rows().size();
+  const std::uint64_t rows = browsing_.rows().size();
   return {std::min(rows, scrollBar_->top() * across()),
           std::min(rows, (scrollBar_->top() + wholeLines() + 1) * across())};
 }
@@ -114,14 +120,14 @@ std::optional<std::uint64_t> GalleryGrid::rowAt(QPoint point) const {
 
 void GalleryGrid::arrange() {
   if (!isVisible()) return;
-  const Rows& rows = workspace_.browsing.rows();
+  const Rows& rows = browsing_.rows();
   scrollBar_->setLines((rows.size() + across() - 1) / across(), wholeLines());
   thumbnails_.want(recordsAround(rows, visibleRows(), std::uint64_t{2} * across()));
   update();
 }
 
 void GalleryGrid::revealCurrent() {
-  if (const auto row = workspace_.browsing.currentRow(); row && isVisible()) scrollBar_->reveal(*row / across());
+  if (const auto row = browsing_.currentRow(); row && isVisible()) scrollBar_->reveal(*row / across());
   update();
 }
 
@@ -131,18 +137,17 @@ void GalleryGrid::paintEvent(QPaintEvent* /*event*/) {
   for (std::uint64_t row = rows.begin; row < rows.end; ++row) paintTile(painter, row);
   if (rows.size() == 0) {
     painter.setPen(mutedColour());
-    painter.drawText(rect(), Qt::AlignCenter, workspace_.browsing.whyEmpty());
+    painter.drawText(rect(), Qt::AlignCenter, browsing_.whyEmpty());
   }
 }
 
 void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
-  const Browsing& browsing = workspace_.browsing;
-  const Row content = browsing.rows().at(row);
+  const Row content = browsing_.rows().at(row);
   const QRect tile = tileRect(row).adjusted(1, 1, -1, -1);
   const QRect area(tile.left() + kTileMargin - 1, tile.top() + kTileMargin - 1, side_, side_);
-  const bool selected = content.gap == nullptr && browsing.isSelected(content.record);
+  const bool selected = content.gap == nullptr && browsing_.isSelected(content.record);
   if (selected) painter.fillRect(tile, palette().color(QPalette::Highlight));
-  if (browsing.currentRow() == row) {
+  if (browsing_.currentRow() == row) {
     painter.setPen(palette().color(QPalette::Highlight));
     painter.drawRect(tile.adjusted(0, 0, -1, -1));
   }
@@ -152,7 +157,7 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
   const Thumbnail* thumbnail = thumbnails_.find(content.record);
   painter.fillRect(area, palette().color(QPalette::Window));
   if (thumbnail != nullptr) paintPicture(painter, area, *thumbnail);
-  if (const FindingMark mark = workspace_.analysis.findings.marks().ofRecord(content.record)) {
+  if (const FindingMark mark = annotations_.findings.marks().ofRecord(content.record)) {
     paintBadge(painter, area, mark.severity());
     painter.setPen(QPen(severityColour(mark.severity()), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(area);
@@ -168,7 +173,7 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
   }
   const QString number = qt("#" + grouped(content.record));
   const bool hasCaption = thumbnail != nullptr && !thumbnail->caption.text.isEmpty();
-  // Where there is room for only one of them, the caption says more.
+  // Where there is space for only one of them, the caption says more.
   const int numberWidth = fontMetrics().horizontalAdvance(number + " ");
   if (!hasCaption ||
       numberWidth + std::min(fontMetrics().horizontalAdvance(thumbnail->caption.text), side_ / 2) <= side_) {
@@ -203,14 +208,14 @@ bool GalleryGrid::event(QEvent* event) {
   const auto* help = static_cast<QHelpEvent*>(event);
   const auto row = rowAt(help->pos());
   QStringList lines;
-  if (const Row content = row ? workspace_.browsing.rows().at(*row) : Row{}; row && content.gap == nullptr) {
+  if (const Row content = row ? browsing_.rows().at(*row) : Row{}; row && content.gap == nullptr) {
     lines << qt("Record " + grouped(content.record));
     if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
       lines << (thumbnail->image.isNull() ? thumbnail->instead.text : "") << thumbnail->caption.text
             << thumbnail->problem;
     const Cell predicted = predictionCaption(content.record);
     lines << predicted.text << predicted.problem;
-    lines << workspace_.analysis.findings.marks().ofRecord(content.record).text();
+    lines << annotations_.findings.marks().ofRecord(content.record).text();
   }
   lines.removeAll(QString());
   QToolTip::showText(help->globalPos(), tooltip(lines.join('\n')), this);
@@ -236,11 +241,11 @@ void GalleryGrid::wheelEvent(QWheelEvent* event) {
 }
 
 void GalleryGrid::keyPressEvent(QKeyEvent* event) {
-  if (!moveByKey(workspace_.browsing, *event, across(), wholeLines())) event->ignore();
+  if (!moveByKey(browsing_, *event, across(), wholeLines())) event->ignore();
 }
 
 void GalleryGrid::mousePressEvent(QMouseEvent* event) {
-  if (const auto row = rowAt(event->pos())) workspace_.browsing.choose(*row, choiceForClick(event->modifiers()));
+  if (const auto row = rowAt(event->pos())) browsing_.choose(*row, choiceForClick(event->modifiers()));
 }
 
 }  // namespace rs

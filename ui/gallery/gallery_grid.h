@@ -6,16 +6,18 @@
 
 #include "ui/document/previews.h"
 #include "ui/document/thumbnail.h"
-#include "ui/document/workspace.h"
 #include "ui/widgets/long_scroll_bar.h"
 
 namespace rs {
+
+class Browsing;
+struct Annotations;
 
 class GalleryGrid : public QWidget {
   Q_OBJECT
 
  public:
-  explicit GalleryGrid(Workspace& workspace);
+  GalleryGrid(Document& document, Browsing& browsing, const Annotations& annotations);
 
   /// Not a child of this widget: place it beside the grid.
   [[nodiscard]] LongScrollBar* scrollBar() const { return scrollBar_; }
@@ -53,7 +55,8 @@ class GalleryGrid : public QWidget {
   [[nodiscard]] QRect tileRect(std::uint64_t row) const;
   [[nodiscard]] std::optional<std::uint64_t> rowAt(QPoint point) const;
 
-  Workspace& workspace_;
+  Browsing& browsing_;
+  const Annotations& annotations_;
   LongScrollBar* scrollBar_;
   int side_ = 96;
   bool boxesShown_ = true;

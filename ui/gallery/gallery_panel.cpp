@@ -3,6 +3,9 @@
 #include <QBoxLayout>
 #include <array>
 
+#include "core/checks/label_guessing.h"
+#include "ui/document/annotations.h"
+#include "ui/document/labelling.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
@@ -14,7 +17,8 @@ constexpr int kSizeStep = 16;
 
 }  // namespace
 
-GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(new GalleryGrid(workspace)) {
+GalleryPanel::GalleryPanel(Document& document, Browsing& browsing, const Annotations& annotations)
+    : document_(document), annotations_(annotations), grid_(new GalleryGrid(document, browsing, annotations)) {
   auto* boxes = new QCheckBox("Boxes");
   boxes->setObjectName("galleryBoxes");
   boxes->setChecked(Settings().value("gallery/boxes", true).toBool());
@@ -73,35 +77,33 @@ GalleryPanel::GalleryPanel(Workspace& workspace) : workspace_(workspace), grid_(
     chosenCaption_ = keyChosenIn(*caption_);
     apply();
   });
-  connect(&workspace.document, &Document::reset, this, [this] {
+  connect(&document, &Document::reset, this, [this] {
     chosenCaption_.reset();
     chosenPicture_.reset();
   });
-  connect(&workspace.document, &Document::keysChanged, this, &GalleryPanel::offerKeys);
-  connect(&workspace.document, &Document::readingsChanged, this, &GalleryPanel::offerKeys);
-  connect(&workspace.analysis.labels, &Labelling::changed, this, &GalleryPanel::apply);
+  connect(&document, &Document::keysChanged, this, &GalleryPanel::offerKeys);
+  connect(&document, &Document::readingsChanged, this, &GalleryPanel::offerKeys);
+  connect(&annotations.labels, &Labelling::changed, this, &GalleryPanel::apply);
   offerKeys();
 }
 
 void GalleryPanel::offerKeys() {
-  const Document& document = workspace_.document;
-  const std::vector<std::string>& pictures = document.pictureKeys();
-  offerKeysIn(*picture_, "automatic", pictures.empty() ? document.keys() : pictures, chosenPicture_);
-  std::vector<std::string> captions = document.keys();
+  const std::vector<std::string>& pictures = document_.pictureKeys();
+  offerKeysIn(*picture_, "automatic", pictures.empty() ? document_.keys() : pictures, chosenPicture_);
+  std::vector<std::string> captions = document_.keys();
   std::erase_if(captions, [&](const std::string& key) { return std::ranges::binary_search(pictures, key); });
   offerKeysIn(*caption_, "none", captions, chosenCaption_.value_or(likelyCaption(captions)));
   apply();
 }
 
 void GalleryPanel::apply() {
-  const Document& document = workspace_.document;
   ThumbnailOptions options{.side = size_->value() * kSizeStep,
                            .pictureKey = keyChosenIn(*picture_),
                            .captionKey = keyChosenIn(*caption_),
-                           .naming = workspace_.analysis.labels.naming()};
-  if (!document.pictureKeys().empty()) options.usualKey = document.pictureKeys().front();
+                           .naming = annotations_.labels.naming()};
+  if (!document_.pictureKeys().empty()) options.usualKey = document_.pictureKeys().front();
   grid_->setOptions(options);
-  pages_->setCurrentIndex(document.sampled() && !options.usualKey && !options.pictureKey ? 1 : 0);
+  pages_->setCurrentIndex(document_.sampled() && !options.usualKey && !options.pictureKey ? 1 : 0);
 }
 
 }  // namespace rs

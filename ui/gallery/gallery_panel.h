@@ -10,17 +10,21 @@
 
 namespace rs {
 
+class Browsing;
+struct Annotations;
+
 class GalleryPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit GalleryPanel(Workspace& workspace);
+  GalleryPanel(Document& document, Browsing& browsing, const Annotations& annotations);
 
  private:
   void offerKeys();
   void apply();
 
-  Workspace& workspace_;
+  Document& document_;
+  const Annotations& annotations_;
   GalleryGrid* grid_;
   QComboBox* picture_ = new QComboBox;
   QComboBox* caption_ = new QComboBox;

@@ -19,7 +19,7 @@ struct DrawingOptions {
 
 struct Drawing {
   QImage image;
-  /// A smoothed copy of a large image, for when it is seen from afar. Otherwise null.
+  /// A smoothed copy of a large image, for when it is zoomed out. Otherwise null.
   QImage reduced;
   DisplayRange range;
   bool heat = false;

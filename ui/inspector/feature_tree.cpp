@@ -7,13 +7,16 @@
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 
+#include "ui/controls/filter_menu.h"
+#include "ui/controls/record_copier.h"
+#include "ui/controls/saver.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/file_naming.h"
 #include "ui/inspector/inspection.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/filter_menu.h"
-#include "ui/widgets/record_copier.h"
-#include "ui/widgets/saver.h"
 
 namespace rs {
 namespace {
@@ -29,7 +32,7 @@ class LineDelegate final : public QStyledItemDelegate {
  protected:
   void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
     QStyledItemDelegate::initStyleOption(option, index);
-    // Keys of one family differ at their ends.
+    // Related keys share a prefix and differ at the end.
     if (index.column() == OutlineModel::kName) option->textElideMode = Qt::ElideMiddle;
     if (index.column() == OutlineModel::kSize) option->text += "  ";
   }
@@ -46,8 +49,16 @@ std::optional<Bytes> singleString(const Line& line) {
 
 }  // namespace
 
-FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
-    : workspace_(workspace),
+FeatureTree::FeatureTree(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+                         CurrentRecord& current, FindingBoard& findings, Labelling& labels, Saver& saver,
+                         QAction* decodeAs)
+    : document_(document),
+      browsing_(browsing),
+      columns_(columns),
+      filtering_(filtering),
+      current_(current),
+      findings_(findings),
+      labels_(labels),
       saver_(saver),
       model_(new OutlineModel(this)),
       decodeAs_(decodeAs),
@@ -60,7 +71,7 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
   setObjectName("features");
   setAccessibleName("Features of the record");
   model_->setMarker([this](std::string_view key) {
-    return record_ ? workspace_.analysis.findings.marks().ofCell(record_->number, key) : FindingMark();
+    return record_ ? findings_.marks().ofCell(record_->number, key) : FindingMark();
   });
   setModel(model_);
   setItemDelegate(new LineDelegate(this));
@@ -75,16 +86,16 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
     addAction(action);
   }
 
-  connect(&workspace.current, &CurrentRecord::changed, this, [this] { rebuild(); });
-  connect(&workspace.document, &Document::keysChanged, this, [this] { rebuild(); });
-  connect(&workspace.analysis.labels, &Labelling::changed, this, [this] { rebuild(); });
-  connect(&workspace.analysis.findings, &FindingBoard::changed, viewport(), qOverload<>(&QWidget::update));
-  connect(&workspace.document, &Document::reset, this, [this] {
+  connect(&current, &CurrentRecord::changed, this, [this] { rebuild(); });
+  connect(&document, &Document::keysChanged, this, [this] { rebuild(); });
+  connect(&labels, &Labelling::changed, this, [this] { rebuild(); });
+  connect(&findings, &FindingBoard::changed, viewport(), qOverload<>(&QWidget::update));
+  connect(&document, &Document::reset, this, [this] {
     opened_.clear();
     chosenPath_.clear();
     columnsDragged_ = false;
   });
-  connect(&workspace.current, &CurrentRecord::keyChanged, this, [this] {
+  connect(&current, &CurrentRecord::keyChanged, this, [this] {
     if (following_) return;
     chosenPath_.clear();
     chooseLine();
@@ -92,7 +103,7 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
   });
   connect(this, &QTreeView::expanded, this, [this](const QModelIndex& index) { setOpen(index, true); });
   connect(this, &QTreeView::collapsed, this, [this](const QModelIndex& index) { setOpen(index, false); });
-  // A click on the line that was shown unasked makes it the user's choice.
+  // A click on the line that was shown by default makes it the user's choice.
   connect(this, &QTreeView::clicked, this, &FeatureTree::takeChoice);
   connect(header(), &QHeaderView::sectionResized, this, [this](int column) {
     columnsDragged_ = columnsDragged_ || (!following_ && column != OutlineModel::kValue && header()->underMouse());
@@ -100,7 +111,7 @@ FeatureTree::FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs)
 }
 
 void FeatureTree::reveal(Bytes bytes) {
-  if (record_ == workspace_.current.record()) rebuild(bytes);
+  if (record_ == current_.record()) rebuild(bytes);
 }
 
 int FeatureTree::wantedHeight() const {
@@ -110,18 +121,16 @@ int FeatureTree::wantedHeight() const {
 }
 
 void FeatureTree::rebuild(Bytes reveal) {
-  const LoadedRecordPtr record = workspace_.current.record();
+  const LoadedRecordPtr record = current_.record();
   if (!record) {
     building_.cancel();
     return showOutline(nullptr, {});
   }
-  const Document& document = workspace_.document;
-  building_.start([this, record,
-                   request = OutlineRequest{document.keys(), opened_, reveal, workspace_.analysis.labels.naming()},
-                   pictureKeys = document.pictureKeys()](const Job::Context& job) {
+  building_.start([this, record, request = OutlineRequest{document_.keys(), opened_, reveal, labels_.naming()},
+                   pictureKeys = document_.pictureKeys()](const Job::Context& job) {
     const auto outline = std::make_shared<Outline>(outlineOf(*record, request));
     job.post([this, record, outline, telling = mostTellingKey(*record, pictureKeys)] {
-      tellingKey_ = telling;
+      defaultKey_ = telling;
       showOutline(record, std::move(*outline));
     });
   });
@@ -137,7 +146,7 @@ void FeatureTree::showOutline(LoadedRecordPtr record, Outline outline) {
       if (!outline.revealed || !outline.revealed->starts_with(line.path)) return;
       if (line.open) opened_[line.path] = true;
       chosenPath_ = line.path;
-      workspace_.current.setKey(line.target.key);
+      current_.setKey(line.target.key);
     });
   }
   fitColumns();
@@ -148,7 +157,7 @@ void FeatureTree::showOutline(LoadedRecordPtr record, Outline outline) {
 
 void FeatureTree::chooseLine() {
   const QScopedValueRollback following(following_, true);
-  const auto& key = workspace_.current.key() ? workspace_.current.key() : tellingKey_;
+  const auto& key = current_.key() ? current_.key() : defaultKey_;
   QModelIndex byPath;
   QModelIndex byKey;
   model_->forEachLine([&](const QModelIndex& index, const Line& line) {
@@ -168,7 +177,7 @@ void FeatureTree::takeChoice() {
   {
     const QScopedValueRollback following(following_, true);
     chosenPath_ = chosenLine().path;
-    workspace_.current.setKey(chosenLine().target.key);
+    current_.setKey(chosenLine().target.key);
   }
   emit chosen();
 }
@@ -234,10 +243,10 @@ void FeatureTree::fillMenu(QMenu& menu, const Line& line) {
   }
   menu.addSeparator();
   if (const Target& target = line.target; target.key && !target.field) {
-    addFilterChoices(menu, workspace_, likenessesOf(*target.key, target.feature, target.list, target.index));
+    addFilterChoices(menu, browsing_, filtering_, likenessesOf(*target.key, target.feature, target.list, target.index));
     menu.addSeparator();
     menu.addAction(makeAction(&menu, "showAsColumn", "Show as c&olumn", "table", {},
-                              [this, key = *target.key] { workspace_.columns.bringToFront({key}); }));
+                              [this, key = *target.key] { columns_.bringToFront({key}); }));
   }
   menu.addAction(decodeAs_);
   RecordCopier::offerIn(menu, *this);

@@ -4,11 +4,16 @@
 #include <QMenu>
 #include <QTreeView>
 
-#include "ui/document/workspace.h"
 #include "ui/inspector/outline_model.h"
 
 namespace rs {
 
+class Browsing;
+class ColumnLayout;
+class Document;
+class Filtering;
+class FindingBoard;
+class Labelling;
 class Saver;
 
 class FeatureTree : public QTreeView {
@@ -16,14 +21,15 @@ class FeatureTree : public QTreeView {
 
  public:
   /// `decodeAs` is offered in the menu of each line.
-  FeatureTree(Workspace& workspace, Saver& saver, QAction* decodeAs);
+  FeatureTree(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+              CurrentRecord& current, FindingBoard& findings, Labelling& labels, Saver& saver, QAction* decodeAs);
 
   /// What the lines point into. It follows the current record a moment later; null if there is none.
   [[nodiscard]] const LoadedRecordPtr& record() const { return record_; }
   /// With no line chosen, one that stands for the whole record.
   [[nodiscard]] const Line& chosenLine() const { return model_->lineAt(currentIndex()); }
 
-  /// Opens the way to the smallest line that holds these bytes of `record`, and chooses it.
+  /// Expands the tree to the smallest line that holds these bytes of `record`, and chooses it.
   void reveal(Bytes bytes);
 
   /// Enough for all its lines.
@@ -49,7 +55,13 @@ class FeatureTree : public QTreeView {
   void fitColumns();
   void copyValue();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  ColumnLayout& columns_;
+  Filtering& filtering_;
+  CurrentRecord& current_;
+  FindingBoard& findings_;
+  Labelling& labels_;
   Saver& saver_;
   OutlineModel* model_;
   QAction* decodeAs_;
@@ -59,7 +71,7 @@ class FeatureTree : public QTreeView {
   std::map<std::string, bool> opened_;
   std::string chosenPath_;
   /// The feature that is shown while the user has chosen none.
-  std::optional<std::string> tellingKey_;
+  std::optional<std::string> defaultKey_;
   /// Set while the view changes for other reasons than the user's.
   bool following_ = false;
   bool columnsDragged_ = false;

@@ -91,7 +91,7 @@ void readField(Inspection& found) {
   }
   found.value = onlyString({.type = FeatureType::Binary}, bytes);
   found.reading = Readings().read(Example(), *found.value);
-  // With no schema and no siblings, only what the bytes state of themselves is worth saying.
+  // With no schema and no siblings, only self-describing formats are reported.
   if (found.reading.certainty == Certainty::Stated) return;
   found.reading = {};
   if (isText(bytes)) found.reading = {.kind = Kind::Text, .display = Display::Text, .evidence = "it reads as UTF-8"};

@@ -3,6 +3,10 @@
 #include <QActionGroup>
 #include <QSplitter>
 
+#include "ui/controls/saver.h"
+#include "ui/document/browsing.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/decode_dialog.h"
 #include "ui/inspector/feature_tree.h"
@@ -10,14 +14,18 @@
 #include "ui/inspector/value_tabs.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/labels.h"
-#include "ui/widgets/saver.h"
 #include "ui/widgets/stepper.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
 
-Inspector::Inspector(Workspace& workspace)
-    : workspace_(workspace),
+Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+                     CurrentRecord& current, FindingBoard& findings, Labelling& labels)
+    : document_(document),
+      browsing_(browsing),
+      current_(current),
+      findings_(findings),
+      labels_(labels),
       decodeAs_(makeAction(this, "decodeAs", "&Decode as…", "", QKeySequence("Ctrl+D"), [this] { decodeAs(); })),
       whileShown_(new QActionGroup(this)),
       heading_(new ElidedLabel(Qt::ElideMiddle)),
@@ -27,8 +35,8 @@ Inspector::Inspector(Workspace& workspace)
       splitter_(new QSplitter(Qt::Vertical)),
       reading_(new ReadingLine(decodeAs_)),
       items_(new Stepper("items")) {
-  auto* saver = new Saver(workspace.document, this);
-  tree_ = new FeatureTree(workspace, *saver, decodeAs_);
+  auto* saver = new Saver(document, this);
+  tree_ = new FeatureTree(document, browsing, columns, filtering, current, findings, labels, *saver, decodeAs_);
   tabs_ = new ValueTabs(*saver);
   buildLayout();
   addActions(
@@ -40,23 +48,23 @@ Inspector::Inspector(Workspace& workspace)
   for (QAction* action : actions()) whileShown_->addAction(action);
   whileShown_->setEnabled(false);
 
-  // Most values decode at once, and a sign of waiting would only flicker.
-  patience_.setSingleShot(true);
-  patience_.setInterval(150);
-  connect(&patience_, &QTimer::timeout, tabs_, &ValueTabs::showWaiting);
+  // Most values decode at once, and a busy indicator would only flicker.
+  waitingDelay_.setSingleShot(true);
+  waitingDelay_.setInterval(150);
+  connect(&waitingDelay_, &QTimer::timeout, tabs_, &ValueTabs::showWaiting);
   connect(tree_, &FeatureTree::chosen, this, &Inspector::followTree);
   connect(tabs_, &ValueTabs::bytesChosen, tree_, &FeatureTree::reveal);
   connect(splitter_, &QSplitter::splitterMoved, this, [this] {
-    heightStore_.schedule([dataset = workspace_.document.names(), state = splitter_->saveState()] {
+    heightSave_.schedule([dataset = document_.names(), state = splitter_->saveState()] {
       Settings(dataset).setValue("inspector/splitter", state);
     });
   });
   connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
-  connect(&workspace.analysis.findings, &FindingBoard::changed, this, &Inspector::showMark);
-  connect(&workspace.analysis.labels, &Labelling::changed, this, [this] {
+  connect(&findings, &FindingBoard::changed, this, &Inspector::showMark);
+  connect(&labels, &Labelling::changed, this, [this] {
     if (record_) inspectChosen();
   });
-  connect(&workspace.document, &Document::reset, this, [this] {
+  connect(&document, &Document::reset, this, [this] {
     tabs_->reset();
     heightShared_ = false;
   });
@@ -102,7 +110,7 @@ void Inspector::hideEvent(QHideEvent* /*event*/) {
 
 void Inspector::showMark() {
   const LoadedRecordPtr& record = tree_->record();
-  const FindingMark mark = record ? workspace_.analysis.findings.marks().ofRecord(record->number) : FindingMark();
+  const FindingMark mark = record ? findings_.marks().ofRecord(record->number) : FindingMark();
   mark_->setVisible(static_cast<bool>(mark));
   if (!mark) return;
   const std::size_t more = mark.findings.size() - 1;
@@ -126,8 +134,8 @@ void Inspector::showHeading() {
                                      printable(record->file.filename().string()), grouped(record->offset))));
     return;
   }
-  const QString& problem = workspace_.current.problem();
-  const bool gap = workspace_.browsing.currentRow() && !workspace_.browsing.currentRecord();
+  const QString& problem = current_.problem();
+  const bool gap = browsing_.currentRow() && !browsing_.currentRecord();
   heading_->setText(gap ? "A gap between records" : "No record");
   placeholder_->setText(problem.isEmpty() ? "The features of the current record appear here." : problem);
   placeholder_->setForegroundRole(problem.isEmpty() ? QPalette::PlaceholderText : QPalette::WindowText);
@@ -142,7 +150,7 @@ void Inspector::followTree() {
   if (!samePath) items_->offer({}, 1, 0);
   if (!record_) {
     inspecting_.cancel();
-    patience_.stop();
+    waitingDelay_.stop();
     inspection_.reset();
     decodeAs_->setEnabled(false);
     return tabs_->showWaiting();
@@ -152,21 +160,21 @@ void Inspector::followTree() {
 }
 
 void Inspector::inspectChosen() {
-  if (!patience_.isActive()) patience_.start();
+  if (!waitingDelay_.isActive()) waitingDelay_.start();
   inspecting_.start([this, record = record_, target = tree_->chosenLine().target, item = items_->current(),
-                     naming = workspace_.analysis.labels.naming()](const Job::Context& job) {
+                     naming = labels_.naming()](const Job::Context& job) {
     job.post([this, found = inspect(record, target, item, naming, job.stop)] { showInspection(found); });
   });
 }
 
 void Inspector::showInspection(InspectionPtr found) {
-  patience_.stop();
+  waitingDelay_.stop();
   inspection_ = std::move(found);
   reading_->setInspection(*inspection_);
   const Target& target = inspection_->target;
   items_->offer(target.feature != nullptr ? "Value" : "Step", inspection_->stacked ? 1 : inspection_->items,
                 inspection_->item);
-  tabs_->setInspection(inspection_, workspace_.current.key().has_value());
+  tabs_->setInspection(inspection_, current_.key().has_value());
   decodeAs_->setEnabled(inspection_->value && inspection_->nothing.isEmpty() && !target.field);
   if (!std::exchange(heightShared_, true)) shareHeight();
 }
@@ -177,13 +185,13 @@ void Inspector::shareHeight() {
   const int whole = std::max(400, height() - heading_->height());
   const int tree = std::clamp(tree_->wantedHeight(), whole * (drawn ? 20 : 35) / 100, whole * (drawn ? 33 : 58) / 100);
   splitter_->setSizes({tree, whole - tree});
-  heightStore_.flush();
-  splitter_->restoreState(Settings(workspace_.document.names()).value("inspector/splitter").toByteArray());
+  heightSave_.flush();
+  splitter_->restoreState(Settings(document_.names()).value("inspector/splitter").toByteArray());
   tree_->scrollTo(tree_->currentIndex());
 }
 
 void Inspector::decodeAs() {
-  (new DecodeDialog(workspace_.document, inspection_, this))->open();
+  (new DecodeDialog(document_, inspection_, this))->open();
 }
 
 }  // namespace rs

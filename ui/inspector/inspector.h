@@ -5,8 +5,9 @@
 #include <QWidget>
 #include <memory>
 
-#include "ui/document/late_store.h"
-#include "ui/document/workspace.h"
+#include "ui/document/current_record.h"
+#include "ui/document/deferred_save.h"
+#include "ui/document/job.h"
 
 class QActionGroup;
 class QLabel;
@@ -14,7 +15,14 @@ class QSplitter;
 
 namespace rs {
 
+class Browsing;
+class ColumnLayout;
+class CurrentRecord;
+class Document;
 class FeatureTree;
+class Filtering;
+class FindingBoard;
+class Labelling;
 class ProblemLine;
 class ReadingLine;
 class Stepper;
@@ -26,7 +34,8 @@ class Inspector : public QWidget {
   Q_OBJECT
 
  public:
-  explicit Inspector(Workspace& workspace);
+  Inspector(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering, CurrentRecord& current,
+            FindingBoard& findings, Labelling& labels);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -42,9 +51,13 @@ class Inspector : public QWidget {
   void shareHeight();
   void decodeAs();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  CurrentRecord& current_;
+  FindingBoard& findings_;
+  Labelling& labels_;
   QAction* decodeAs_;
-  /// All the actions, which are off while the inspector is out of sight.
+  /// All the actions, which are off while the inspector is not visible.
   QActionGroup* whileShown_;
   QLabel* heading_;
   QLabel* mark_;
@@ -60,8 +73,8 @@ class Inspector : public QWidget {
   std::string path_;
   std::shared_ptr<const Inspection> inspection_;
   bool heightShared_ = false;
-  LateStore heightStore_;
-  QTimer patience_;
+  DeferredSave heightSave_;
+  QTimer waitingDelay_;
   Job inspecting_;
 };
 

@@ -53,7 +53,7 @@ struct OutlineRequest {
   std::vector<std::string> keys;
   /// By path: the lines that the user has opened or closed.
   std::map<std::string, bool> opened;
-  /// Opens the way to the smallest line that holds these bytes of the record.
+  /// Expands the tree to the smallest line that holds these bytes of the record.
   Bytes reveal;
   ClassNaming naming;
 };

@@ -1,4 +1,4 @@
-// What the inspector's panes have in common: their rows of tools and their small print. UI thread only.
+// What the inspector's panes have in common: their rows of tools and their notes. UI thread only.
 #pragma once
 
 #include <QLabel>
@@ -10,7 +10,7 @@ namespace rs {
 /// Lays out `pane` from top to bottom, edge to edge.
 QVBoxLayout* paneLayout(QWidget* pane);
 QToolBar* paneTools();
-/// Takes up the room between the tools on the left and those on the right.
+/// Takes up the space between the tools on the left and those on the right.
 void addToolGap(QToolBar& tools);
 /// The shortcut works while the focus is in `pane`.
 void addTool(QWidget& pane, QToolBar& tools, QAction* action);

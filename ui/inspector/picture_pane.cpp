@@ -6,11 +6,11 @@
 #include <QClipboard>
 #include <QToolButton>
 
+#include "ui/controls/saver.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/file_naming.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/saver.h"
 
 namespace rs {
 namespace {

@@ -48,7 +48,7 @@ QRectF PictureView::place() const {
 }
 
 QRectF PictureView::fittedPlace() const {
-  // Room is left for what sticks out, up to half the picture again.
+  // Space is left for what sticks out, up to half the picture again.
   double left = 0, top = 0, right = 1, bottom = 1;
   const auto include = [&](double x, double y) {
     if (!std::isfinite(x) || !std::isfinite(y)) return;
@@ -98,9 +98,9 @@ void PictureView::zoomAround(double factor, QPointF centre) {
 }
 
 void PictureView::moveTo(QRectF place) {
-  constexpr double kKeptInSight = 24;
-  place.moveTo(std::min(std::max(place.left(), kKeptInSight - place.width()), width() - kKeptInSight),
-               std::min(std::max(place.top(), kKeptInSight - place.height()), height() - kKeptInSight));
+  constexpr double kKeptVisible = 24;
+  place.moveTo(std::min(std::max(place.left(), kKeptVisible - place.width()), width() - kKeptVisible),
+               std::min(std::max(place.top(), kKeptVisible - place.height()), height() - kKeptVisible));
   place_ = place;
   update();
   emit changed();

@@ -29,7 +29,7 @@ class PlotPane : public QWidget {
   void showStopped(const QString& problem);
 
   InspectionPtr inspection_;
-  /// Set once the user has ticked or cleared `alike_`.
+  /// Set once the user has checked or cleared `alike_`.
   std::optional<bool> wantsAlike_;
   Chart* chart_ = new Chart;
   QCheckBox* alike_ = new QCheckBox;

@@ -50,7 +50,7 @@ void SoundPlayer::play(std::shared_ptr<const Decoded> sound, int rate, std::size
   });
   connect(process_, &QProcess::finished, this, [this](int status, QProcess::ExitStatus how) {
     if (how == QProcess::CrashExit) return end("The sound player crashed.");
-    // The audio libraries chatter; the helper's own word comes last.
+    // The audio libraries log to the same stream; the helper's own message comes last.
     end(status == 0 ? QString()
                     : sentence(process_->readAllStandardError().trimmed().split('\n').last().toStdString()));
   });

@@ -4,6 +4,8 @@
 #include <QHeaderView>
 
 #include "core/profile/describe.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 
@@ -43,8 +45,8 @@ QList<QStandardItem*> outputLine(const std::vector<Answer>& answers, const Named
 
 }  // namespace
 
-AnswerView::AnswerView(const Workspace& workspace, const char* name, bool opensLists)
-    : workspace_(workspace), opensLists_(opensLists) {
+AnswerView::AnswerView(const ModelSession& model, const Labelling& labels, const char* name, bool opensLists)
+    : model_(model), labels_(labels), opensLists_(opensLists) {
   chart_->setObjectName("topClasses");
   chart_->setAccessibleName("Top classes");
   chart_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -70,9 +72,8 @@ void AnswerView::present(const std::vector<Answer>& answers) {
 
 void AnswerView::showClasses(const std::vector<Answer>& answers) {
   constexpr std::size_t kTopClasses = 5;
-  const ModelSession& session = workspace_.model;
-  const ScoringChoice scoringChoice = session.scoringChoice();
-  const Evaluator* evaluator = session.results()->evaluator();
+  const ScoringChoice scoringChoice = model_.scoringChoice();
+  const Evaluator* evaluator = model_.results()->evaluator();
   Evaluation own(scoringChoice);
   if (evaluator == nullptr) own.add(*answers.back().prediction);
   if (evaluator == nullptr) evaluator = own.evaluator();
@@ -85,9 +86,8 @@ void AnswerView::showClasses(const std::vector<Answer>& answers) {
     for (const ClassScore& top : evaluator->scoring().topClasses(*answers[i].prediction, kTopClasses)) {
       if (std::ranges::any_of(classes, isLike(top))) continue;
       classes.push_back(top);
-      bars.categories << (top.number
-                              ? classText(*top.number, top.name, scoringChoice, workspace_.analysis.labels.naming())
-                              : shown(top.name, 80));
+      bars.categories << (top.number ? classText(*top.number, top.name, scoringChoice, labels_.naming())
+                                     : shown(top.name, 80));
     }
   }
   chart_->setVisible(!classes.empty());

@@ -4,10 +4,13 @@
 #include <QStandardItemModel>
 #include <QTreeView>
 
-#include "ui/document/workspace.h"
+#include "core/model/run/prediction.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {
+
+class Labelling;
+class ModelSession;
 
 struct Answer {
   QString title;
@@ -19,7 +22,7 @@ class AnswerView : public QWidget {
 
  public:
   /// `name` is that of the table of values. With `opensLists`, each value has its line from the start.
-  AnswerView(const Workspace& workspace, const char* name, bool opensLists);
+  AnswerView(const ModelSession& model, const Labelling& labels, const char* name, bool opensLists);
 
   void present(const std::vector<Answer>& answers);
 
@@ -27,7 +30,8 @@ class AnswerView : public QWidget {
   void showClasses(const std::vector<Answer>& answers);
   void showValues(const std::vector<Answer>& answers);
 
-  const Workspace& workspace_;
+  const ModelSession& model_;
+  const Labelling& labels_;
   bool opensLists_;
   Chart* chart_ = new Chart;
   QTreeView* table_ = new QTreeView;

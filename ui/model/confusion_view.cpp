@@ -3,6 +3,9 @@
 #include <QHeaderView>
 #include <cmath>
 
+#include "ui/document/browsing.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/theme.h"
@@ -76,7 +79,8 @@ class ConfusionView::Cells : public QAbstractTableModel {
   std::vector<std::uint64_t> rowTotals_;
 };
 
-ConfusionView::ConfusionView(Workspace& workspace) : workspace_(workspace), cells_(new Cells(this)) {
+ConfusionView::ConfusionView(Browsing& browsing, ModelSession& model, Labelling& labels)
+    : browsing_(browsing), model_(model), labels_(labels), cells_(new Cells(this)) {
   setObjectName("confusion");
   setAccessibleName("Confusion matrix: rows are labels, columns are predictions");
   setModel(cells_);
@@ -97,7 +101,7 @@ ConfusionView::ConfusionView(Workspace& workspace) : workspace_(workspace), cell
 }
 
 void ConfusionView::setSummary(std::shared_ptr<const ResultSummary> summary) {
-  cells_->setSummary(std::move(summary), workspace_.model.scoringChoice(), workspace_.analysis.labels.naming());
+  cells_->setSummary(std::move(summary), model_.scoringChoice(), labels_.naming());
   fitCells();
   for (QAbstractScrollArea* part :
        std::initializer_list<QAbstractScrollArea*>{this, horizontalHeader(), verticalHeader()})
@@ -111,21 +115,21 @@ void ConfusionView::resizeEvent(QResizeEvent* event) {
 
 void ConfusionView::fitCells() {
   const int count = std::max(1, cells_->rowCount({}));
-  const int widest = fontMetrics().horizontalAdvance(qt(grouped(workspace_.model.results()->records().size()))) + 14;
-  const QSize capacity = maximumViewportSize();
-  horizontalHeader()->setDefaultSectionSize(std::max(widest, std::min(capacity.width() / count, 140)));
+  const int widest = fontMetrics().horizontalAdvance(qt(grouped(model_.results()->records().size()))) + 14;
+  const QSize available = maximumViewportSize();
+  horizontalHeader()->setDefaultSectionSize(std::max(widest, std::min(available.width() / count, 140)));
   verticalHeader()->setDefaultSectionSize(
-      std::max(fontMetrics().height() + 2, std::min(capacity.height() / count, 48)));
+      std::max(fontMetrics().height() + 2, std::min(available.height() / count, 48)));
 }
 
 void ConfusionView::listRecords(const QModelIndex& index) {
   const ConfusionCell* cell = cells_->cellAt(index);
   // A click may both click and activate; by the second, the list has taken this table's place.
   if (cell == nullptr || !isVisible()) return;
-  const bool partial = cell->records.size() < cell->count || workspace_.model.running();
-  workspace_.browsing.narrowTo({.title = cells_->titleOf(index) + (partial ? " (partial)" : ""),
-                                .records = std::make_shared<const RecordSet>(cell->records),
-                                .predictions = workspace_.model.generation()});
+  const bool partial = cell->records.size() < cell->count || model_.running();
+  browsing_.narrowTo({.title = cells_->titleOf(index) + (partial ? " (partial)" : ""),
+                      .records = std::make_shared<const RecordSet>(cell->records),
+                      .predictions = model_.generation()});
 }
 
 }  // namespace rs

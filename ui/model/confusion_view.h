@@ -3,15 +3,19 @@
 
 #include <QTableView>
 
-#include "ui/document/workspace.h"
+#include "core/model/metrics/model_results.h"
 
 namespace rs {
+
+class Browsing;
+class Labelling;
+class ModelSession;
 
 class ConfusionView : public QTableView {
   Q_OBJECT
 
  public:
-  explicit ConfusionView(Workspace& workspace);
+  ConfusionView(Browsing& browsing, ModelSession& model, Labelling& labels);
 
   /// It must have an evaluator; or null, to let go of it.
   void setSummary(std::shared_ptr<const ResultSummary> summary);
@@ -25,7 +29,9 @@ class ConfusionView : public QTableView {
   void fitCells();
   void listRecords(const QModelIndex& index);
 
-  Workspace& workspace_;
+  Browsing& browsing_;
+  ModelSession& model_;
+  Labelling& labels_;
   Cells* cells_;
 };
 

@@ -1,4 +1,4 @@
-// What one input is fed for a record: the picture, the curve or the values. UI thread only, but for `FedView`.
+// What one input is fed for a record: the picture, the curve or the values. UI thread only, except for `FedView`.
 #pragma once
 
 #include <QImage>

@@ -1,5 +1,8 @@
 #include "ui/model/inputs_page.h"
 
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/tool_row.h"
@@ -36,8 +39,10 @@ QString batchingText(const RunPlan& plan) {
 
 }  // namespace
 
-InputsPage::InputsPage(Workspace& workspace)
-    : workspace_(workspace),
+InputsPage::InputsPage(Document& document, CurrentRecord& current, ModelSession& model)
+    : document_(document),
+      current_(current),
+      model_(model),
       table_(new FactTable({{"Input", 19}, {"Type and shape", 19}, {"Fed", 29}, {"Steps", 33}})),
       batching_(new ElidedLabel) {
   table_->setObjectName("bindings");
@@ -66,9 +71,9 @@ InputsPage::InputsPage(Workspace& workspace)
   stackIn(this, {table_, editor_, toolRow({new QLabel("Batch size"), batch_, batching_}, batching_), preview_}, table_);
   setFocusProxy(table_);
 
-  connect(&workspace.model, &ModelSession::planChanged, this, &InputsPage::refresh);
-  connect(&workspace.model, &ModelSession::modelChanged, this, [this] { chosenName_.clear(); });
-  connect(&workspace.current, &CurrentRecord::changed, this, &InputsPage::refresh);
+  connect(&model, &ModelSession::planChanged, this, &InputsPage::refresh);
+  connect(&model, &ModelSession::modelChanged, this, [this] { chosenName_.clear(); });
+  connect(&current, &CurrentRecord::changed, this, &InputsPage::refresh);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
     if (index.isValid()) chosenName_ = plan_->bindings[index.row()].input.name;
     showEditor();
@@ -91,7 +96,7 @@ void InputsPage::showEvent(QShowEvent* /*event*/) {
 
 void InputsPage::refresh() {
   if (!isVisible()) return;
-  feeding_.start([this, plan = workspace_.model.plan(), record = workspace_.current.record()](const Job::Context& job) {
+  feeding_.start([this, plan = model_.plan(), record = current_.record()](const Job::Context& job) {
     std::vector<FedView> views;
     for (std::size_t i = 0; plan && i < plan->bindings.size() && !job.stop.stop_requested(); ++i)
       views.push_back(FedView::of(plan->bindings[i], record ? &record->example : nullptr, plan->readings));
@@ -132,13 +137,13 @@ const Binding* InputsPage::chosen() const {
 void InputsPage::showEditor() {
   const Binding* binding = chosen();
   if (binding == nullptr) return;
-  const RunChoices& choices = workspace_.model.choices();
+  const RunChoices& choices = model_.choices();
   source_->clear();
   source_->addItems({"automatically", "a constant"});
   source_->addItem("the serialized record", QByteArray::fromStdString(std::string(RunChoices::kWholeRecord)));
   for (const std::string& key : binding->candidates)
     source_->addItem(shown(key, 80) + " (fits)", QByteArray::fromStdString(key));
-  for (const std::string& key : workspace_.document.keys()) {
+  for (const std::string& key : document_.keys()) {
     if (std::ranges::count(binding->candidates, key) == 0)
       source_->addItem(shown(key, 80), QByteArray::fromStdString(key));
   }
@@ -167,34 +172,33 @@ void InputsPage::showPreview() {
 void InputsPage::chooseSource() {
   const int entry = source_->currentIndex();
   if (entry == kConstantSource && constant_->text().trimmed().isEmpty()) return constant_->setFocus();
-  RunChoices choices = workspace_.model.choices();
+  RunChoices choices = model_.choices();
   choices.features.erase(chosenName_);
   choices.constants.erase(chosenName_);
   if (entry == kConstantSource) choices.constants[chosenName_] = constant_->text().toStdString();
   if (entry >= kRecordSource) choices.features[chosenName_] = source_->currentData().toByteArray().toStdString();
-  if (choices != workspace_.model.choices()) workspace_.model.setChoices(std::move(choices));
+  if (choices != model_.choices()) model_.setChoices(std::move(choices));
 }
 
 void InputsPage::chooseBatch() {
-  RunChoices choices = workspace_.model.choices();
+  RunChoices choices = model_.choices();
   const QString typed = batch_->currentText().trimmed();
   choices.batch = typed.toULongLong();
   if ((choices.batch == 0 && !typed.isEmpty() && typed != batch_->itemText(0)) || choices.batch > RunChoices::kMaxBatch)
-    return workspace_.model.report(
-        {qt("A batch size is a number of records from 1 to " + grouped(RunChoices::kMaxBatch) + ".")});
-  if (choices != workspace_.model.choices()) workspace_.model.setChoices(std::move(choices));
+    return model_.report({qt("A batch size is a number of records from 1 to " + grouped(RunChoices::kMaxBatch) + ".")});
+  if (choices != model_.choices()) model_.setChoices(std::move(choices));
 }
 
 void InputsPage::choosePixelRange() {
-  RunChoices choices = workspace_.model.choices();
+  RunChoices choices = model_.choices();
   choices.pixelRange.reset();
   if (const QString typed = range_->currentText().replace("to", ",").remove(' ');
       !typed.isEmpty() && range_->currentText() != range_->itemText(0)) {
     const auto range = PixelRange::parse(typed.toStdString());
-    if (!range) return workspace_.model.report({"A pixel range is two numbers, such as 0 to 1."});
+    if (!range) return model_.report({"A pixel range is two numbers, such as 0 to 1."});
     choices.pixelRange = *range;
   }
-  if (choices != workspace_.model.choices()) workspace_.model.setChoices(std::move(choices));
+  if (choices != model_.choices()) model_.setChoices(std::move(choices));
 }
 
 }  // namespace rs

@@ -4,17 +4,22 @@
 #include <QComboBox>
 #include <QLineEdit>
 
-#include "ui/document/workspace.h"
+#include "core/model/feed/run_plan.h"
+#include "ui/document/job.h"
 #include "ui/model/feed_preview.h"
 #include "ui/widgets/fact_table.h"
 
 namespace rs {
 
+class CurrentRecord;
+class Document;
+class ModelSession;
+
 class InputsPage : public QWidget {
   Q_OBJECT
 
  public:
-  explicit InputsPage(Workspace& workspace);
+  InputsPage(Document& document, CurrentRecord& current, ModelSession& model);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -30,7 +35,9 @@ class InputsPage : public QWidget {
   void choosePixelRange();
   void chooseBatch();
 
-  Workspace& workspace_;
+  Document& document_;
+  CurrentRecord& current_;
+  ModelSession& model_;
   /// The plan that is shown, and for each of its bindings, what it is fed for `record_`.
   std::shared_ptr<const RunPlan> plan_;
   std::vector<FedView> views_;

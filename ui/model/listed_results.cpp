@@ -1,6 +1,9 @@
 #include "ui/model/listed_results.h"
 
 #include "core/base/text.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -16,31 +19,31 @@ QString coverageText(std::uint64_t run, std::uint64_t listed, const QString& qua
 
 }  // namespace
 
-ListedResults::ListedResults(Workspace& workspace, QObject* owner) : QObject(owner), workspace_(workspace) {
-  connect(&workspace.browsing, &Browsing::rowsChanged, this, &ListedResults::followList);
-  connect(&workspace.browsing, &Browsing::scopeChanged, this, &ListedResults::followList);
-  connect(&workspace.model, &ModelSession::resultsChanged, this, &ListedResults::followResults);
+ListedResults::ListedResults(Document& document, Browsing& browsing, ModelSession& model, QObject* owner)
+    : QObject(owner), document_(document), browsing_(browsing), model_(model) {
+  connect(&browsing, &Browsing::rowsChanged, this, &ListedResults::followList);
+  connect(&browsing, &Browsing::scopeChanged, this, &ListedResults::followList);
+  connect(&model, &ModelSession::resultsChanged, this, &ListedResults::followResults);
   connect(&summing_, &Job::busyChanged, this, [this] {
     if (!summing_.busy() && stale_) sumUp();
   });
 }
 
 void ListedResults::followList() {
-  const Browsing& browsing = workspace_.browsing;
   // Listing the records behind one of the figures leaves the figures as they are.
-  if (browsing.scope().predictions == workspace_.model.generation() && browsing.filter().empty()) return;
-  rows_ = browsing.isNarrowed() ? browsing.unsortedRows() : nullptr;
+  if (browsing_.scope().predictions == model_.generation() && browsing_.filter().empty()) return;
+  rows_ = browsing_.isNarrowed() ? browsing_.unsortedRows() : nullptr;
   qualifier_.clear();
-  if (!browsing.scope().isWhole()) qualifier_ += " of “" + browsing.scope().title + "”";
-  if (!browsing.filter().empty()) {
-    const bool partial = browsing.search() != Browsing::Search::Done;
-    qualifier_ += (partial ? " found so far for " : " found for ") + shown(browsing.filter(), 120);
+  if (!browsing_.scope().isWhole()) qualifier_ += " of “" + browsing_.scope().title + "”";
+  if (!browsing_.filter().empty()) {
+    const bool partial = browsing_.search() != Browsing::Search::Done;
+    qualifier_ += (partial ? " found so far for " : " found for ") + shown(browsing_.filter(), 120);
   }
-  if (workspace_.model.hasResults()) sumUp();
+  if (model_.hasResults()) sumUp();
 }
 
 void ListedResults::followResults() {
-  if (workspace_.model.hasResults()) {
+  if (model_.hasResults()) {
     // Starting over with each batch of a run would never end.
     stale_ = summing_.busy();
     if (!stale_) sumUp();
@@ -55,8 +58,8 @@ void ListedResults::followResults() {
 
 void ListedResults::sumUp() {
   stale_ = false;
-  const DatasetPtr& dataset = workspace_.document.dataset();
-  summing_.start([this, results = workspace_.model.results(), rows = rows_, qualifier = qualifier_,
+  const DatasetPtr& dataset = document_.dataset();
+  summing_.start([this, results = model_.results(), rows = rows_, qualifier = qualifier_,
                   all = dataset ? dataset->recordCount() : 0](const Job::Context& job) {
     Outcome outcome{results, std::make_shared<const ResultSummary>(rows ? results->summaryOf(rows->records(), job.stop)
                                                                         : results->summary())};

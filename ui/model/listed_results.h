@@ -1,9 +1,15 @@
-// The model's scores over the records that are listed, summed up anew whenever either changes. UI thread only.
+// The model's scores over the records that are listed, recomputed whenever either changes. UI thread only.
 #pragma once
 
-#include "ui/document/workspace.h"
+#include "core/dataset/rows.h"
+#include "core/model/metrics/model_results.h"
+#include "ui/document/job.h"
 
 namespace rs {
+
+class Browsing;
+class Document;
+class ModelSession;
 
 class ListedResults : public QObject {
   Q_OBJECT
@@ -17,7 +23,7 @@ class ListedResults : public QObject {
     QString coverage;
   };
 
-  ListedResults(Workspace& workspace, QObject* owner);
+  ListedResults(Document& document, Browsing& browsing, ModelSession& model, QObject* owner);
 
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
 
@@ -29,7 +35,9 @@ class ListedResults : public QObject {
   void followResults();
   void sumUp();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  ModelSession& model_;
   /// Null for the whole dataset.
   std::shared_ptr<const Rows> rows_;
   /// What they are, to follow "records": " that match label == 7".

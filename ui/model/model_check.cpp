@@ -1,23 +1,27 @@
 #include "ui/model/model_check.h"
 
 #include "core/checks/dry_run/preflight.h"
+#include "ui/document/document.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/model_session.h"
+#include "ui/document/task_inputs.h"
 
 namespace rs {
 
-ModelCheck::ModelCheck(Workspace& workspace, QObject* owner)
-    : QObject(owner), workspace_(workspace), task_(workspace, this) {
-  connect(&workspace.model, &ModelSession::planChanged, this, &ModelCheck::follow);
+ModelCheck::ModelCheck(Document& document, ModelSession& model, FindingBoard& findings, const TaskSource& tasks,
+                       QObject* owner)
+    : QObject(owner), document_(document), model_(model), findings_(findings), task_(tasks, this) {
+  connect(&model, &ModelSession::planChanged, this, &ModelCheck::follow);
   connect(&task_, &UserTask::outdated, this, [this] {
     checked_.reset();
     follow();
   });
-  connect(&workspace.document, &Document::datasetChanged, this, &ModelCheck::followGrowth);
+  connect(&document, &Document::datasetChanged, this, &ModelCheck::followGrowth);
   connect(&task_, &UserTask::changed, this, &ModelCheck::followGrowth, Qt::QueuedConnection);
 }
 
 void ModelCheck::follow() {
-  const ModelSession& session = workspace_.model;
-  const auto plan = session.planning() || !session.planProblem().isEmpty() ? nullptr : session.plan();
+  const auto plan = model_.planning() || !model_.planProblem().isEmpty() ? nullptr : model_.plan();
   if (std::exchange(checked_, plan) == plan && plan) return;
   task_.drop();
   inspecting_.cancel();
@@ -25,7 +29,7 @@ void ModelCheck::follow() {
   const auto unbatchable = plan ? unbatchableFinding(plan->signature) : std::nullopt;
   show({.findings = unbatchable ? shareFindings({*unbatchable}) : FindingList()});
   if (!plan) return;
-  if (workspace_.document.sampled()) start();
+  if (document_.sampled()) start();
   // These need no data, so they do not wait for a long check of it.
   inspecting_.start([this, plan](const Job::Context& job) {
     Findings findings = modelFindings(*plan, job.stop);
@@ -37,11 +41,11 @@ void ModelCheck::follow() {
 }
 
 void ModelCheck::followGrowth() {
-  if (outcome_.table.run && !task_.busy() && begunOn_ != workspace_.document.dataset()) start();
+  if (outcome_.table.run && !task_.busy() && begunOn_ != document_.dataset()) start();
 }
 
 void ModelCheck::start() {
-  begunOn_ = workspace_.document.dataset();
+  begunOn_ = document_.dataset();
   task_.start("Checking the model's inputs", UserTask::Needs::Index,
               [this, plan = checked_](const TaskInputs& inputs) -> Result<Delivery> {
                 auto run = preflight(*inputs.dataset, inputs.dataset->allRecords(), *plan, inputs.scan);
@@ -57,13 +61,13 @@ void ModelCheck::start() {
 }
 
 void ModelCheck::show(Outcome outcome) {
-  FindingBoard& board = workspace_.analysis.findings;
   const bool wasPosted = outcome_.table.run != nullptr;
   outcome_ = std::move(outcome);
   if (const auto& run = outcome_.table.run) {
-    board.post("model", {.dataset = outcome_.table.dataset, .findings = outcome_.findings, .complete = run->complete});
+    findings_.post("model",
+                   {.dataset = outcome_.table.dataset, .findings = outcome_.findings, .complete = run->complete});
   } else if (wasPosted) {
-    board.withdraw("model");
+    findings_.withdraw("model");
   }
   emit changed();
 }

@@ -2,10 +2,17 @@
 // UI thread only.
 #pragma once
 
+#include "core/model/feed/run_plan.h"
+#include "ui/controls/spec_table.h"
+#include "ui/document/marks.h"
 #include "ui/document/user_task.h"
-#include "ui/widgets/spec_table.h"
 
 namespace rs {
+
+class Document;
+class FindingBoard;
+class ModelSession;
+class TaskSource;
 
 class ModelCheck : public QObject {
   Q_OBJECT
@@ -18,7 +25,7 @@ class ModelCheck : public QObject {
     FindingList findings;
   };
 
-  ModelCheck(Workspace& workspace, QObject* owner);
+  ModelCheck(Document& document, ModelSession& model, FindingBoard& findings, const TaskSource& tasks, QObject* owner);
 
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   [[nodiscard]] const UserTask& task() const { return task_; }
@@ -32,7 +39,9 @@ class ModelCheck : public QObject {
   void start();
   void show(Outcome outcome);
 
-  Workspace& workspace_;
+  Document& document_;
+  ModelSession& model_;
+  FindingBoard& findings_;
   std::shared_ptr<const RunPlan> checked_;
   DatasetPtr begunOn_;
   Outcome outcome_;

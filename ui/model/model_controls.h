@@ -12,12 +12,18 @@
 
 namespace rs {
 
+class Browsing;
+class ModelSession;
+class Sorting;
+class TaskSource;
+
 class ModelControls : public QObject {
   Q_OBJECT
 
  public:
   /// Dialogs open over `window`.
-  ModelControls(Workspace& workspace, QWidget* window);
+  ModelControls(Document& document, Browsing& browsing, Sorting& sorting, ModelSession& model, const TaskSource& tasks,
+                QWidget* window);
 
   void addTo(QMenu& menu);
   void addTo(QToolBar& bar);
@@ -41,7 +47,9 @@ class ModelControls : public QObject {
   void showModel();
   void enableActions();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  ModelSession& model_;
   QWidget* window_;
   std::unique_ptr<PredictionExport> export_;
   QAction* chooseFile_;

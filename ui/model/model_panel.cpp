@@ -5,6 +5,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
+#include "ui/document/finding_board.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/model/inputs_page.h"
 #include "ui/model/outputs_page.h"
@@ -48,12 +50,17 @@ const Finding* findingBeforeRun(const FindingList& findings) {
 
 }  // namespace
 
-ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
-    : workspace_(workspace),
-      check_(new ModelCheck(workspace, this)),
+ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting, CurrentRecord& current,
+                       ModelSession& model, FindingBoard& findings, Labelling& labels, const TaskSource& tasks,
+                       const ModelControls& controls)
+    : document_(document),
+      current_(current),
+      model_(model),
+      findings_(findings),
+      check_(new ModelCheck(document, model, findings, tasks, this)),
       heading_(new ElidedLabel(Qt::ElideMiddle)),
-      verdict_(new Remark("modelVerdict", check_->task())),
-      suggest_(makeButton("suggestConstants", "", "", [this] { workspace_.model.setChoices(suggested_); })) {
+      verdict_(new TaskStatus("modelVerdict", check_->task())),
+      suggest_(makeButton("suggestConstants", "", "", [this] { model_.setChoices(suggested_); })) {
   heading_->setObjectName("modelHeading");
   QLabel* caution = mutedLabel("A model is code, and runs with your permissions: run only those that you trust.");
   caution->setContentsMargins(10, 0, 8, 0);
@@ -62,26 +69,26 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
   pages_->setObjectName("modelPages");
   pages_->setDocumentMode(true);
   setFocusProxy(pages_);
-  pages_->addTab(new SignaturePage(workspace, *check_), "Signature");
+  pages_->addTab(new SignaturePage(document, browsing, current, model, *check_), "Signature");
   pages_->addTab(problems_, "Problems");
-  pages_->addTab(new InputsPage(workspace), "Inputs");
-  pages_->addTab(new OutputsPage(workspace), "Outputs");
-  pages_->addTab(new ResultsPage(workspace), "Results");
-  pages_->addTab(new TryPage(workspace), "Try");
+  pages_->addTab(new InputsPage(document, current, model), "Inputs");
+  pages_->addTab(new OutputsPage(document, model, tasks), "Outputs");
+  pages_->addTab(new ResultsPage(document, browsing, sorting, model, labels), "Results");
+  pages_->addTab(new TryPage(current, model, labels, tasks), "Try");
   addWidget(invitation(controls.choose));
   addWidget(stackIn(new QWidget,
                     {toolRow({heading_, buttonFor(controls.saveResults), buttonFor(controls.runListed)}, heading_),
                      caution, toolRow({verdict_, suggest_}, verdict_), pages_},
                     pages_));
 
-  connect(&workspace.model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
-  connect(&workspace.model, &ModelSession::planChanged, this, &ModelPanel::showModel);
-  connect(&workspace.model, &ModelSession::failed, this, &ModelPanel::showVerdict);
+  connect(&model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
+  connect(&model, &ModelSession::planChanged, this, &ModelPanel::showModel);
+  connect(&model, &ModelSession::failed, this, &ModelPanel::showVerdict);
   connect(check_, &ModelCheck::changed, this, &ModelPanel::showCheck);
-  connect(&workspace.model, &ModelSession::modelChanged, this, [this] { pages_->setCurrentIndex(kSignature); });
-  connect(&workspace.model, &ModelSession::runChanged, this, [this] {
-    if (!workspace_.model.running() || workspace_.model.answered() > 0) return;
-    const auto& plan = workspace_.model.plan();
+  connect(&model, &ModelSession::modelChanged, this, [this] { pages_->setCurrentIndex(kSignature); });
+  connect(&model, &ModelSession::runChanged, this, [this] {
+    if (!model_.running() || model_.answered() > 0) return;
+    const auto& plan = model_.plan();
     pages_->setCurrentIndex(plan && !plan->ready() ? kInputs : kResults);
   });
   connect(pages_, &QTabWidget::tabBarClicked, this, [this](int page) {
@@ -89,13 +96,13 @@ ModelPanel::ModelPanel(Workspace& workspace, const ModelControls& controls)
       QMetaObject::invokeMethod(this, [this] { pages_->widget(kTry)->setFocus(); }, Qt::QueuedConnection);
   });
   connect(problems_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
-    if (finding->feature) workspace_.current.setKey(finding->feature);
-    workspace_.analysis.findings.showRecords(finding);
+    if (finding->feature) current_.setKey(finding->feature);
+    findings_.showRecords(finding);
   });
 }
 
 void ModelPanel::showModel() {
-  const auto& model = workspace_.model.model();
+  const auto& model = model_.model();
   setCurrentIndex(model ? 1 : 0);
   if (!model) return;
   QString text = model->kind == Model::Kind::Checkpoint
@@ -120,20 +127,19 @@ void ModelPanel::showCheck() {
 }
 
 void ModelPanel::showVerdict() {
-  const ModelSession& session = workspace_.model;
   const ModelCheck::Outcome& outcome = check_->outcome();
-  const auto& plan = session.plan();
-  if (!session.planProblem().isEmpty()) return verdict_->say(session.planProblem(), severityIcon(Severity::Error));
-  if (session.lacksOp()) {
+  const auto& plan = model_.plan();
+  if (!model_.planProblem().isEmpty()) return verdict_->say(model_.planProblem(), severityIcon(Severity::Error));
+  if (model_.lacksOp()) {
     return verdict_->say(
         "The model cannot be loaded, because TensorFlow lacks one of its ops. Use Model > Load an op library.",
         severityIcon(Severity::Error));
   }
-  if (session.planning() || !plan) return verdict_->say("Reading the model…");
+  if (model_.planning() || !plan) return verdict_->say("Reading the model…");
   if (const Finding* finding = findingBeforeRun(outcome.findings))
     return verdict_->say(qt(finding->message) + " See Problems.", severityIcon(finding->severity));
   QString text = "Open records to check them against this model, or type a text under Try.";
-  if (workspace_.document.dataset()) {
+  if (document_.dataset()) {
     if (const Status ready = plan->ready(); !ready)
       return verdict_->say(sentence(ready.error().message) + " See Inputs.", severityIcon(Severity::Warning));
     text = outcome.table.run ? qt(dryRunSummary(*outcome.table.run, "The model")) : "No record has been checked yet.";
@@ -146,10 +152,9 @@ void ModelPanel::showVerdict() {
 }
 
 void ModelPanel::offerConstants() {
-  const ModelSession& session = workspace_.model;
-  suggested_ = session.choices();
+  suggested_ = model_.choices();
   QStringList settings;
-  for (const Binding& binding : session.plan() ? std::span(session.plan()->bindings) : std::span<const Binding>()) {
+  for (const Binding& binding : model_.plan() ? std::span(model_.plan()->bindings) : std::span<const Binding>()) {
     const auto value = binding.suggestedConstant();
     if (value && suggested_.constants.emplace(binding.input.name, *value).second)
       settings << shown(binding.input.name, 24) + " = " + qt(*value);

@@ -6,18 +6,27 @@
 #include <QStackedWidget>
 #include <QTabWidget>
 
+#include "ui/controls/task_status.h"
 #include "ui/model/model_check.h"
 #include "ui/model/model_controls.h"
 #include "ui/widgets/findings_view.h"
-#include "ui/widgets/remark.h"
 
 namespace rs {
+
+class Browsing;
+class CurrentRecord;
+class FindingBoard;
+class Labelling;
+class ModelSession;
+class Sorting;
+class TaskSource;
 
 class ModelPanel : public QStackedWidget {
   Q_OBJECT
 
  public:
-  ModelPanel(Workspace& workspace, const ModelControls& controls);
+  ModelPanel(Document& document, Browsing& browsing, Sorting& sorting, CurrentRecord& current, ModelSession& model,
+             FindingBoard& findings, Labelling& labels, const TaskSource& tasks, const ModelControls& controls);
 
  private:
   enum Page : std::uint8_t { kSignature, kProblems, kInputs, kOutputs, kResults, kTry };
@@ -27,10 +36,13 @@ class ModelPanel : public QStackedWidget {
   void showVerdict();
   void offerConstants();
 
-  Workspace& workspace_;
+  Document& document_;
+  CurrentRecord& current_;
+  ModelSession& model_;
+  FindingBoard& findings_;
   ModelCheck* check_;
   QLabel* heading_;
-  Remark* verdict_;
+  TaskStatus* verdict_;
   /// The user's choices, with the usual values for the settings that have none.
   RunChoices suggested_;
   QPushButton* suggest_;

@@ -4,24 +4,26 @@
 #include <QGuiApplication>
 
 #include "core/model/description.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/tool_row.h"
 
 namespace rs {
 
-OutputsPage::OutputsPage(Workspace& workspace)
-    : workspace_(workspace),
-      task_(workspace, this),
-      exporting_(workspace, this, UserTask::Effect::Writes),
-      remark_(new Remark("outputsRemark", task_)),
+OutputsPage::OutputsPage(Document& document, ModelSession& model, const TaskSource& tasks)
+    : model_(model),
+      task_(tasks, this),
+      exporting_(tasks, this, UserTask::Effect::Writes),
+      status_(new TaskStatus("outputsRemark", task_)),
       export_(makeButton("exportModel", "Export as a SavedModel…", "export",
                          [this] {
                            saver_->askForPath("Name a new folder for the SavedModel", "saved_model", "",
                                               [this](const Path& folder) { exportTo(folder); });
                          })),
-      saver_(new Saver(workspace.document, this)) {
+      saver_(new Saver(document, this)) {
   list_->setObjectName("outputs");
   list_->setAccessibleName("Outputs to fetch");
   list_->setFrameShape(QFrame::NoFrame);
@@ -38,28 +40,27 @@ OutputsPage::OutputsPage(Workspace& workspace)
   QPushButton* add = makeButton("addFetch", "Fetch it too", "", [this] { addTyped(); });
   QPushButton* copy = makeButton("copySessionRun", "Copy the code", "copy",
                                  [this] { QGuiApplication::clipboard()->setText(code_->toPlainText()); });
-  stackIn(this, {list_, toolRow({typed_, add}, typed_), code_, toolRow({remark_, copy, export_}, remark_)}, code_);
+  stackIn(this, {list_, toolRow({typed_, add}, typed_), code_, toolRow({status_, copy, export_}, status_)}, code_);
   list_->setMaximumHeight(130);
   setFocusProxy(list_);
-  remark_->follow(exporting_);
+  status_->follow(exporting_);
   connect(&exporting_, &UserTask::changed, this, [this] { export_->setEnabled(!exporting_.busy()); });
-  connect(&workspace.model, &ModelSession::planChanged, this, &OutputsPage::showPlan);
+  connect(&model, &ModelSession::planChanged, this, &OutputsPage::showPlan);
   connect(list_, &QListWidget::itemChanged, this, &OutputsPage::toggle);
   connect(typed_, &QLineEdit::returnPressed, this, &OutputsPage::addTyped);
 }
 
 void OutputsPage::showPlan() {
-  const ModelSession& session = workspace_.model;
-  if (session.planning()) return;
+  if (model_.planning()) return;
   const QSignalBlocker blocker(list_);
   const int current = list_->currentRow();
-  const auto& plan = session.plan();
+  const auto& plan = model_.plan();
   list_->clear();
-  code_->setPlainText(plan ? qt(sessionRunCode(*session.model(), plan->signature, session.choices().constants)) : "");
-  export_->setVisible(plan && session.model()->kind == Model::Kind::Checkpoint);
-  if (!task_.busy() && !exporting_.busy()) remark_->say("This Python fetches the ticked outputs.");
+  code_->setPlainText(plan ? qt(sessionRunCode(*model_.model(), plan->signature, model_.choices().constants)) : "");
+  export_->setVisible(plan && model_.model()->kind == Model::Kind::Checkpoint);
+  if (!task_.busy() && !exporting_.busy()) status_->say("This Python fetches the ticked outputs.");
   if (!plan) return;
-  std::vector<Port> ports = session.signature()->outputs;
+  std::vector<Port> ports = model_.signature()->outputs;
   const auto has = [](const std::vector<Port>& some, const Port& port) {
     return std::ranges::count(some, port.name, &Port::name) > 0;
   };
@@ -87,7 +88,7 @@ void OutputsPage::toggle(const QListWidgetItem* item) {
   if (!ticks().empty()) return fetch(ticks());
   const QSignalBlocker blocker(list_);
   list_->item(list_->row(item))->setCheckState(Qt::Checked);
-  remark_->say("At least one output must be fetched.");
+  status_->say("At least one output must be fetched.");
 }
 
 void OutputsPage::addTyped() {
@@ -100,7 +101,7 @@ void OutputsPage::addTyped() {
 
 /// A checkpoint's inputs follow from its outputs, so what was chosen for an input that is needed no more is dropped.
 void OutputsPage::fetch(std::vector<std::string> fetches) {
-  RunChoices choices = workspace_.model.choices();
+  RunChoices choices = model_.choices();
   choices.fetches = std::move(fetches);
   task_.start("Following the graph", UserTask::Needs::Nothing,
               [this, choices](const TaskInputs& inputs) mutable -> Result<Delivery> {
@@ -113,8 +114,8 @@ void OutputsPage::fetch(std::vector<std::string> fetches) {
                 }
                 return [this, choices] {
                   typed_->clear();
-                  remark_->say({});
-                  workspace_.model.setChoices(choices);
+                  status_->say({});
+                  model_.setChoices(choices);
                 };
               });
 }
@@ -122,11 +123,11 @@ void OutputsPage::fetch(std::vector<std::string> fetches) {
 void OutputsPage::exportTo(const Path& folder) {
   exporting_.start(
       "Exporting the model", UserTask::Needs::Nothing,
-      [this, folder, choices = workspace_.model.choices()](const TaskInputs& inputs) {
+      [this, folder, choices = model_.choices()](const TaskInputs& inputs) {
         return exportChosen(*inputs.model, choices, folder, inputs.scan.stop).map([&](const Signature& signature) {
           const QString told =
               "Wrote " + shown(folder.string()) + qt(", which takes " + portNames(signature.inputs) + ".");
-          return Delivery([this, told] { remark_->say(told, icon("tick")); });
+          return Delivery([this, told] { status_->say(told, icon("tick")); });
         });
       });
 }

@@ -6,33 +6,36 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#include "ui/widgets/remark.h"
-#include "ui/widgets/saver.h"
+#include "ui/controls/saver.h"
+#include "ui/controls/task_status.h"
 
 namespace rs {
+
+class ModelSession;
+class TaskSource;
 
 class OutputsPage : public QWidget {
   Q_OBJECT
 
  public:
-  explicit OutputsPage(Workspace& workspace);
+  OutputsPage(Document& document, ModelSession& model, const TaskSource& tasks);
 
  private:
   void showPlan();
   void toggle(const QListWidgetItem* item);
   void addTyped();
-  /// The names of the ticked outputs.
+  /// The names of the checked outputs.
   [[nodiscard]] std::vector<std::string> ticks() const;
   void fetch(std::vector<std::string> fetches);
   void exportTo(const Path& folder);
 
-  Workspace& workspace_;
+  ModelSession& model_;
   UserTask task_;
   UserTask exporting_;
   QListWidget* list_ = new QListWidget;
   QLineEdit* typed_ = new QLineEdit;
   QPlainTextEdit* code_ = new QPlainTextEdit;
-  Remark* remark_;
+  TaskStatus* status_;
   QPushButton* export_;
   Saver* saver_;
 };

@@ -1,12 +1,15 @@
 #include "ui/model/prediction_export.h"
 
 #include "core/model/run/prediction_file.h"
+#include "ui/document/browsing.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 
 namespace rs {
 namespace {
 
-/// Hands on the outputs that the window has, in the way of a run.
+/// Passes the stored outputs to the sink, as a run would.
 Status replay(const ModelResults& results, const RecordSet& records, const PredictionSink& sink,
               const std::stop_token& stop) {
   constexpr std::size_t kBatch = 256;
@@ -24,29 +27,28 @@ Status replay(const ModelResults& results, const RecordSet& records, const Predi
 
 }  // namespace
 
-PredictionExport::PredictionExport(Workspace& workspace, QWidget* window)
+PredictionExport::PredictionExport(Document& document, ModelSession& model, const TaskSource& tasks, QWidget* window)
     : QObject(window),
-      workspace_(workspace),
-      saver_(workspace.document, window),
-      task_(workspace, this, UserTask::Effect::Writes) {
+      document_(document),
+      model_(model),
+      saver_(document, window),
+      task_(tasks, this, UserTask::Effect::Writes) {
   connect(&task_, &UserTask::failed, this, [this](const QString& why) { emit told(Severity::Error, why); });
   connect(&task_, &UserTask::cancelled, this, [this] { emit told(Severity::Note, "Cancelled. Nothing was written."); });
 }
 
 void PredictionExport::ask(RecordSet records) {
   const QString title = qt("Save the predictions for " + counted(records.size(), "record") + " as .jsonl or .csv");
-  saver_.askForPath(title, "predictions.jsonl", "JSON Lines or CSV (*.jsonl *.csv)",
-                    [this, chosen = Scope{.records = std::make_shared<const RecordSet>(std::move(records))},
-                     chosenIn = workspace_.document.dataset()](const Path& path) {
-                      workspace_.model.whenSettled([=, this] {
-                        write(path, *carriedOver(chosen, chosenIn, workspace_.document.dataset()).records);
-                      });
-                    });
+  saver_.askForPath(
+      title, "predictions.jsonl", "JSON Lines or CSV (*.jsonl *.csv)",
+      [this, chosen = Scope{.records = std::make_shared<const RecordSet>(std::move(records))},
+       chosenIn = document_.dataset()](const Path& path) {
+        model_.whenAnswered([=, this] { write(path, *carriedOver(chosen, chosenIn, document_.dataset()).records); });
+      });
 }
 
 void PredictionExport::write(const Path& path, const RecordSet& records) {
-  const auto work = [this, path, records,
-                     results = workspace_.model.results()](const TaskInputs& inputs) -> Result<Delivery> {
+  const auto work = [this, path, records, results = model_.results()](const TaskInputs& inputs) -> Result<Delivery> {
     if (!inputs.plan) return fail("the choices under Model > Inputs must be mended first");
     auto file = inputs.plan->ready().and_then([&] { return refuseInput(*inputs.dataset, path); }).and_then([&] {
       return PredictionFile::create(path, inputs.plan->signature.outputs);
@@ -67,12 +69,12 @@ void PredictionExport::write(const Path& path, const RecordSet& records) {
 
     const Status ran = results->keepsAllOutputs() && records.without(results->records()).empty()
                            ? replay(*results, records, sink, stop.get_token())
-                           : workspace_.model.predictor().run(
-                                 *inputs.dataset, {.model = *inputs.model, .records = records, .plan = *inputs.plan},
-                                 sink, stop.get_token());
+                           : model_.predictor().run(*inputs.dataset,
+                                                    {.model = *inputs.model, .records = records, .plan = *inputs.plan},
+                                                    sink, stop.get_token());
     if (!written) return fail(written);
     if (!ran && stop.stop_requested()) return fail(ran);
-    if (!ran) return [this, failure = ModelFailure::ofRun(ran.error())] { workspace_.model.report(failure); };
+    if (!ran) return [this, failure = ModelFailure::ofRun(ran.error())] { model_.report(failure); };
     if (const Status committed = file->commit(); !committed) return fail(committed);
     const QString text = qt("Wrote the predictions for " + counted(count, "record") + " to ") + shown(path.string()) +
                          (rejected > 0 ? qt("; the model rejected " + grouped(rejected)) : "") + ".";

@@ -1,16 +1,19 @@
 // Writes predictions as JSON Lines or CSV, in the background. UI thread only.
 #pragma once
 
+#include "ui/controls/saver.h"
 #include "ui/document/user_task.h"
-#include "ui/widgets/saver.h"
 
 namespace rs {
+
+class ModelSession;
+class TaskSource;
 
 class PredictionExport : public QObject {
   Q_OBJECT
 
  public:
-  PredictionExport(Workspace& workspace, QWidget* window);
+  PredictionExport(Document& document, ModelSession& model, const TaskSource& tasks, QWidget* window);
 
   /// Asks for the file. The model runs only if the window does not have the outputs of all these records.
   void ask(RecordSet records);
@@ -22,7 +25,8 @@ class PredictionExport : public QObject {
  private:
   void write(const Path& path, const RecordSet& records);
 
-  Workspace& workspace_;
+  Document& document_;
+  ModelSession& model_;
   Saver saver_;
   UserTask task_;
 };

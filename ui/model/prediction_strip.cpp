@@ -1,5 +1,8 @@
 #include "ui/model/prediction_strip.h"
 
+#include "ui/document/browsing.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
@@ -22,10 +25,12 @@ QString answerHeading(const ModelResults& results, const RecordResult& result, c
 
 }  // namespace
 
-PredictionStrip::PredictionStrip(Workspace& workspace)
-    : workspace_(workspace),
+PredictionStrip::PredictionStrip(Browsing& browsing, ModelSession& model, Labelling& labels)
+    : browsing_(browsing),
+      model_(model),
+      labels_(labels),
       heading_(new ElidedLabel),
-      view_(new AnswerView(workspace, "recordOutputs", false)),
+      view_(new AnswerView(model, labels, "recordOutputs", false)),
       instead_(placeholderLabel()) {
   heading_->setObjectName("answerHeading");
   instead_->setObjectName("answerProblem");
@@ -34,9 +39,9 @@ PredictionStrip::PredictionStrip(Workspace& workspace)
   pages_->addWidget(instead_);
   stackIn(this, {toolRow({heading_}, heading_), pages_}, pages_);
   setMinimumHeight(130);
-  connect(&workspace.model, &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
-  connect(&workspace.browsing, &Browsing::currentChanged, this, &PredictionStrip::refresh);
-  connect(&workspace.analysis.labels, &Labelling::changed, this, [this] {
+  connect(&model, &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
+  connect(&browsing, &Browsing::currentChanged, this, &PredictionStrip::refresh);
+  connect(&labels, &Labelling::changed, this, [this] {
     drawn_.reset();
     refresh();
   });
@@ -48,11 +53,11 @@ void PredictionStrip::showEvent(QShowEvent* /*event*/) {
 
 void PredictionStrip::refresh() {
   if (!isVisible()) return;
-  const ModelResults& results = *workspace_.model.results();
-  const auto record = workspace_.browsing.currentRecord();
+  const ModelResults& results = *model_.results();
+  const auto record = browsing_.currentRecord();
   const RecordResult* result = record ? results.find(*record) : nullptr;
   heading_->setText((record ? qt("Record " + grouped(*record)) : "No record is chosen") +
-                    (result != nullptr ? answerHeading(results, *result, workspace_.analysis.labels.naming()) : ""));
+                    (result != nullptr ? answerHeading(results, *result, labels_.naming()) : ""));
   const auto prediction = result != nullptr ? result->prediction : nullptr;
   if (prediction && !prediction->error) {
     if (std::exchange(drawn_, prediction) != prediction) view_->present({{"Value", prediction}});

@@ -1,4 +1,4 @@
-// What the model made of the current record, to stand under a list. UI thread only.
+// The prediction for the current record, shown under a list. UI thread only.
 #pragma once
 
 #include <QLabel>
@@ -8,11 +8,15 @@
 
 namespace rs {
 
+class Browsing;
+class Labelling;
+class ModelSession;
+
 class PredictionStrip : public QWidget {
   Q_OBJECT
 
  public:
-  explicit PredictionStrip(Workspace& workspace);
+  PredictionStrip(Browsing& browsing, ModelSession& model, Labelling& labels);
 
   [[nodiscard]] QSize sizeHint() const override { return {400, 140}; }
 
@@ -22,7 +26,9 @@ class PredictionStrip : public QWidget {
  private:
   void refresh();
 
-  Workspace& workspace_;
+  Browsing& browsing_;
+  ModelSession& model_;
+  Labelling& labels_;
   std::shared_ptr<const Prediction> drawn_;
   QLabel* heading_;
   QStackedWidget* pages_ = new QStackedWidget;

@@ -3,6 +3,11 @@
 #include <cmath>
 
 #include "core/model/metrics/pixel_trial.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
+#include "ui/document/sorting.h"
 #include "ui/document/strings.h"
 #include "ui/model/prediction_strip.h"
 #include "ui/widgets/key_box.h"
@@ -39,7 +44,7 @@ std::string scoresText(const Evaluator& evaluator) {
   return text;
 }
 
-/// What else bears on the figures.
+/// Caveats about the metrics.
 QString feedingText(const ModelSession& session) {
   const RunChoices& choices = session.choices();
   std::string text;
@@ -64,9 +69,13 @@ QString whyNoScores(const ModelResults& results, const ResultSummary& summary) {
 
 }  // namespace
 
-ResultsPage::ResultsPage(Workspace& workspace)
-    : workspace_(workspace),
-      listed_(new ListedResults(workspace, this)),
+ResultsPage::ResultsPage(Document& document, Browsing& browsing, Sorting& sorting, ModelSession& model,
+                         Labelling& labels)
+    : document_(document),
+      browsing_(browsing),
+      sorting_(sorting),
+      model_(model),
+      listed_(new ListedResults(document, browsing, model, this)),
       summary_(plainLabel()),
       coverage_(mutedLabel("")),
       wrong_(makeButton("listWrong", "", "", [this] { list("wrong predictions", listed_->outcome().summary->wrong); })),
@@ -74,8 +83,8 @@ ResultsPage::ResultsPage(Workspace& workspace)
                            [this] { list("rejected by the model", listed_->outcome().summary->rejected); })),
       worst_(makeButton("listWorst", "Worst first", "", [this] { listWorst(); })),
       instead_(placeholderLabel()),
-      confusion_(new ConfusionView(workspace)),
-      strip_(new PredictionStrip(workspace)) {
+      confusion_(new ConfusionView(browsing, model, labels)),
+      strip_(new PredictionStrip(browsing, model, labels)) {
   summary_->setObjectName("scores");
   coverage_->setObjectName("coverage");
   coverage_->setContentsMargins(10, 0, 8, 4);
@@ -100,7 +109,7 @@ ResultsPage::ResultsPage(Workspace& workspace)
     box->setMinimumContentsLength(6);
     row->addWidget(new QLabel(title));
     row->addWidget(box, 1);
-    connect(box, &QComboBox::activated, this, &ResultsPage::chooseJudging);
+    connect(box, &QComboBox::activated, this, &ResultsPage::chooseScoring);
   }
   for (QWidget* page : std::initializer_list<QWidget*>{instead_, confusion_, scatter_}) pages_->addWidget(page);
   QWidget* figures = toolRow({summary_, wrong_, rejected_, worst_}, summary_);
@@ -108,41 +117,40 @@ ResultsPage::ResultsPage(Workspace& workspace)
   stackIn(this, {choices, figures, coverage_, pages_, strip_}, pages_);
 
   connect(listed_, &ListedResults::changed, this, &ResultsPage::refresh);
-  connect(&workspace.model, &ModelSession::runChanged, this, [this] {
-    if (!workspace_.model.running()) refresh();
+  connect(&model, &ModelSession::runChanged, this, [this] {
+    if (!model_.running()) refresh();
   });
-  connect(&workspace.analysis.labels, &Labelling::changed, this, &ResultsPage::refresh);
-  connect(&workspace.model, &ModelSession::planChanged, this, &ResultsPage::offerJudging);
-  connect(&workspace.document, &Document::keysChanged, this, &ResultsPage::offerJudging);
+  connect(&labels, &Labelling::changed, this, &ResultsPage::refresh);
+  connect(&model, &ModelSession::planChanged, this, &ResultsPage::offerScoringChoices);
+  connect(&document, &Document::keysChanged, this, &ResultsPage::offerScoringChoices);
   connect(scatter_, &Chart::clicked, this,
-          [this](int /*series*/, int index) { workspace_.browsing.goToRecord(points_[index].record); });
+          [this](int /*series*/, int index) { browsing_.goToRecord(points_[index].record); });
 }
 
 void ResultsPage::showEvent(QShowEvent* /*event*/) {
-  offerJudging();
+  offerScoringChoices();
   refresh();
 }
 
-void ResultsPage::offerJudging() {
+void ResultsPage::offerScoringChoices() {
   if (!isVisible()) return;
-  const ScoringChoice scoringChoice = workspace_.model.scoringChoice();
+  const ScoringChoice scoringChoice = model_.scoringChoice();
   std::vector<std::string> outputs;
-  if (const auto& plan = workspace_.model.plan()) {
+  if (const auto& plan = model_.plan()) {
     for (const Port& output : plan->signature.outputs) outputs.push_back(output.name);
   }
-  offerKeysIn(*label_, "none", workspace_.document.keys(), scoringChoice.label);
+  offerKeysIn(*label_, "none", document_.keys(), scoringChoice.label);
   offerKeysIn(*output_, "automatic", outputs, scoringChoice.output);
   task_->setCurrentIndex(scoringChoice.task ? 1 + static_cast<int>(*scoringChoice.task) : 0);
 }
 
-void ResultsPage::chooseJudging() {
+void ResultsPage::chooseScoring() {
   ScoringChoice scoringChoice{keyChosenIn(*label_), keyChosenIn(*output_).value_or("")};
   if (task_->currentIndex() > 0) scoringChoice.task = static_cast<Task>(task_->currentIndex() - 1);
-  workspace_.model.setScoringChoice(std::move(scoringChoice));
+  model_.setScoringChoice(std::move(scoringChoice));
 }
 
 void ResultsPage::refresh() {
-  const ModelSession& session = workspace_.model;
   const auto& [results, summary, coverage] = listed_->outcome();
   if (!summary) confusion_->setSummary(nullptr);
   if (!isVisible()) return;
@@ -160,15 +168,15 @@ void ResultsPage::refresh() {
   }
   worst_->setVisible(scored && !evaluator->worst().empty());
   strip_->setVisible(summary != nullptr);
-  // With nothing to draw, the current record's outputs take the room.
+  // With nothing to draw, the current record's outputs take the space.
   pages_->setVisible(drawn || !summary);
-  const QString partial = session.running() ? "Partial. " : "";
+  const QString partial = model_.running() ? "Partial. " : "";
   summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : (summary ? whyNoScores(*results, *summary) : ""));
-  coverage_->setText(coverage + feedingText(session));
+  coverage_->setText(coverage + feedingText(model_));
   coverage_->setVisible(summary != nullptr);
   if (!drawn) {
     instead_->setText(
-        session.running()
+        model_.running()
             ? "Starting the model…"
             : "Run the model to see its accuracy or its error. Its predictions also join the table and the gallery.");
     pages_->setCurrentWidget(instead_);
@@ -188,14 +196,14 @@ void ResultsPage::showScatter(const Evaluator& evaluator) {
     series.y.push_back(point.predicted);
   }
   scatter_->showPoints({std::move(series)});
-  scatter_->setAxisTitles(shown(workspace_.model.scoringChoice().label.value_or(""), 60), "predicted");
+  scatter_->setAxisTitles(shown(model_.scoringChoice().label.value_or(""), 60), "predicted");
   pages_->setCurrentWidget(scatter_);
 }
 
 void ResultsPage::list(const QString& title, RecordSet records) {
-  workspace_.browsing.narrowTo({.title = title + (workspace_.model.running() ? " (partial)" : ""),
-                                .records = std::make_shared<const RecordSet>(std::move(records)),
-                                .predictions = workspace_.model.generation()});
+  browsing_.narrowTo({.title = title + (model_.running() ? " (partial)" : ""),
+                      .records = std::make_shared<const RecordSet>(std::move(records)),
+                      .predictions = model_.generation()});
 }
 
 void ResultsPage::listWorst() {
@@ -208,7 +216,7 @@ void ResultsPage::listWorst() {
   const QString title = qt(counted(records.size(), "prediction") + ", worst first");
   list(title, std::move(records));
   const bool byError = form == Scoring::Form::Value;
-  workspace_.sorting.sortBy(
+  sorting_.sortBy(
       SortKey{.column = {byError ? ModelResults::kError : ModelResults::kLabelScore, true}, .descending = byError});
 }
 

@@ -13,24 +13,33 @@
 
 namespace rs {
 
+class Browsing;
+class Document;
+class Labelling;
+class ModelSession;
+class Sorting;
+
 class ResultsPage : public QWidget {
   Q_OBJECT
 
  public:
-  explicit ResultsPage(Workspace& workspace);
+  ResultsPage(Document& document, Browsing& browsing, Sorting& sorting, ModelSession& model, Labelling& labels);
 
  protected:
   void showEvent(QShowEvent* event) override;
 
  private:
-  void offerJudging();
-  void chooseJudging();
+  void offerScoringChoices();
+  void chooseScoring();
   void refresh();
   void showScatter(const Evaluator& evaluator);
   void list(const QString& title, RecordSet records);
   void listWorst();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  Sorting& sorting_;
+  ModelSession& model_;
   ListedResults* listed_;
   QComboBox* label_ = new QComboBox;
   QComboBox* output_ = new QComboBox;

@@ -3,24 +3,26 @@
 #include <set>
 
 #include "core/model/description.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 
 namespace rs {
 
-SignaturePage::SignaturePage(Workspace& workspace, const ModelCheck& check)
+SignaturePage::SignaturePage(Document& document, Browsing& browsing, CurrentRecord& current, ModelSession& model,
+                             const ModelCheck& check)
     : QSplitter(Qt::Vertical),
-      workspace_(workspace),
+      model_(model),
       ports_(new FactTable({{"The model", 22}, {"Name", 26}, {"Type and shape", 52}})) {
   ports_->setObjectName("ports");
   ports_->setAccessibleName("Inputs, parsed features and outputs");
-  auto* wanted = new SpecTable(workspace);
+  auto* wanted = new SpecTable(document, browsing, current);
   wanted->setObjectName("modelWants");
   addWidget(ports_);
   addWidget(wanted);
   wanted->hide();
   setChildrenCollapsible(false);
   setSizes({1000, 1000});
-  connect(&workspace.model, &ModelSession::planChanged, this, &SignaturePage::showModel);
+  connect(&model, &ModelSession::planChanged, this, &SignaturePage::showModel);
   connect(&check, &ModelCheck::changed, this, [wanted, &check] {
     wanted->setContent(check.outcome().table);
     wanted->setVisible(!check.outcome().table.rows.empty());
@@ -28,18 +30,18 @@ SignaturePage::SignaturePage(Workspace& workspace, const ModelCheck& check)
   for (const auto signal : {&QTreeView::clicked, &QTreeView::activated}) {
     connect(ports_, signal, this, [this](const QModelIndex& index) {
       const auto place = index.row() - (ports_->model()->rowCount() - std::ssize(others_));
-      if (index.isValid() && place >= 0) workspace_.model.chooseSignature(std::string(others_[place]));
+      if (index.isValid() && place >= 0) model_.chooseSignature(std::string(others_[place]));
     });
   }
 }
 
 void SignaturePage::showModel() {
-  const auto& model = workspace_.model.model();
-  const auto& signature = workspace_.model.signature();
+  const auto& model = model_.model();
+  const auto& signature = model_.signature();
   std::vector<FactRow> rows;
   others_.clear();
   if (!model || !signature) return ports_->setRows({});
-  const Signature& used = workspace_.model.plan() ? workspace_.model.plan()->signature : *signature;
+  const Signature& used = model_.plan() ? model_.plan()->signature : *signature;
   const auto addPorts = [&](const QString& role, std::vector<Port> Signature::* ports, const QString& ifUnused) {
     std::set<std::string> usedNames;
     for (const Port& port : wholePorts(used.*ports)) usedNames.insert(port.name);

@@ -7,16 +7,22 @@
 
 namespace rs {
 
+class Browsing;
+class CurrentRecord;
+class Document;
+class ModelSession;
+
 class SignaturePage : public QSplitter {
   Q_OBJECT
 
  public:
-  SignaturePage(Workspace& workspace, const ModelCheck& check);
+  SignaturePage(Document& document, Browsing& browsing, CurrentRecord& current, ModelSession& model,
+                const ModelCheck& check);
 
  private:
   void showModel();
 
-  Workspace& workspace_;
+  ModelSession& model_;
   FactTable* ports_;
   /// Of the last rows, which choose those signatures.
   std::vector<std::string> others_;

@@ -3,7 +3,9 @@
 #include <QShortcut>
 
 #include "core/model/feed/edited_record.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
@@ -41,17 +43,18 @@ Result<std::string> textToEdit(const LoadedRecord& record, const std::string& ke
 
 }  // namespace
 
-TryPage::TryPage(Workspace& workspace)
-    : workspace_(workspace),
+TryPage::TryPage(CurrentRecord& current, ModelSession& model, Labelling& labels, const TaskSource& tasks)
+    : current_(current),
+      model_(model),
       undo_(makeButton("undoEdits", "Undo the edits", "",
                        [this] {
                          edits_.clear();
                          showSubject();
                        })),
-      run_(makeButton("runTry", "Try it", "play", [this] { workspace_.model.whenSettled([this] { run(); }); })),
-      view_(new AnswerView(workspace, "triedOutputs", true)),
-      task_(workspace, this),
-      remark_(new Remark("tryRemark", task_)) {
+      run_(makeButton("runTry", "Try it", "play", [this] { model_.whenAnswered([this] { run(); }); })),
+      view_(new AnswerView(model, labels, "triedOutputs", true)),
+      task_(tasks, this),
+      status_(new TaskStatus("tryRemark", task_)) {
   subject_->setObjectName("trySubject");
   subject_->setAccessibleName("What to try");
   subject_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -64,7 +67,7 @@ TryPage::TryPage(Workspace& workspace)
       placeholderLabel("Type a text, or change a value in a copy of the current record, and see what the "
                        "model makes of it. Your files never change."));
   pages_->addWidget(view_);
-  stackIn(this, {toolRow({subject_, undo_, run_}, subject_), text_, toolRow({remark_}, remark_), pages_}, pages_);
+  stackIn(this, {toolRow({subject_, undo_, run_}, subject_), text_, toolRow({status_}, status_), pages_}, pages_);
   setFocusProxy(text_);
 
   auto* shortcut = new QShortcut(this);
@@ -80,14 +83,14 @@ TryPage::TryPage(Workspace& workspace)
     }
     undo_->setEnabled(!edits_.empty());
   });
-  connect(&workspace.current, &CurrentRecord::changed, this, &TryPage::followRecord);
-  connect(&workspace.model, &ModelSession::modelChanged, subject_, &QComboBox::clear);
-  connect(&workspace.model, &ModelSession::planChanged, this, [this] {
+  connect(&current, &CurrentRecord::changed, this, &TryPage::followRecord);
+  connect(&model, &ModelSession::modelChanged, subject_, &QComboBox::clear);
+  connect(&model, &ModelSession::planChanged, this, [this] {
     forgetAnswers();
     offerSubjects();
   });
-  // Runs take turns, and this one would wait for a long one to end.
-  connect(&workspace.model, &ModelSession::runChanged, this, [this] { run_->setEnabled(!workspace_.model.running()); });
+  // Runs are serialised, so this one would wait for a long one to end.
+  connect(&model, &ModelSession::runChanged, this, [this] { run_->setEnabled(!model_.running()); });
 }
 
 void TryPage::showEvent(QShowEvent* /*event*/) {
@@ -96,8 +99,8 @@ void TryPage::showEvent(QShowEvent* /*event*/) {
 }
 
 void TryPage::followRecord() {
-  if (!isVisible() || record_ == workspace_.current.record()) return;
-  record_ = workspace_.current.record();
+  if (!isVisible() || record_ == current_.record()) return;
+  record_ = current_.record();
   edits_.clear();
   if (key()) forgetAnswers();
   offerSubjects();
@@ -105,12 +108,12 @@ void TryPage::followRecord() {
 
 void TryPage::forgetAnswers() {
   task_.drop();
-  remark_->say({});
+  status_->say({});
   pages_->setCurrentIndex(0);
 }
 
 void TryPage::offerSubjects() {
-  const auto& plan = workspace_.model.plan();
+  const auto& plan = model_.plan();
   if (!isVisible() || !plan) return;
   const bool isFirst = subject_->count() == 0;
   const std::optional<std::string> before = key();
@@ -119,8 +122,7 @@ void TryPage::offerSubjects() {
   for (const std::string& fed : record_ ? keysFedBy(*plan) : std::set<std::string>()) {
     subject_->addItem(qt("Record " + grouped(record_->number) + " with another ") + shown(fed, 80),
                       QByteArray::fromStdString(fed));
-    const bool suits =
-        isFirst && subject_->currentIndex() == 0 && workspace_.model.model()->kind == Model::Kind::SavedModel;
+    const bool suits = isFirst && subject_->currentIndex() == 0 && model_.model()->kind == Model::Kind::SavedModel;
     if (suits || fed == before) subject_->setCurrentIndex(subject_->count() - 1);
   }
   showSubject();
@@ -147,7 +149,7 @@ void TryPage::run() {
   forgetAnswers();
   task_.start("Running the model", UserTask::Needs::Nothing,
               [this, record = key() ? record_ : nullptr, edits = edits_, text = typed_.toStdString(),
-               choices = workspace_.model.choices()](const TaskInputs& inputs) {
+               choices = model_.choices()](const TaskInputs& inputs) {
                 return record ? runEdited(inputs, *record, edits) : runText(inputs, choices, text);
               });
 }
@@ -159,11 +161,11 @@ Result<Answer> TryPage::answerTo(const TaskInputs& inputs, const RunPlan& plan, 
     return fail("{}. {} its value under Inputs", ready.error().message,
                 suggested ? "Press Feed above, or choose" : "Choose");
   }
-  auto prediction = workspace_.model.predictor().runOne(*inputs.model, plan, payload, inputs.scan.stop);
+  auto prediction = model_.predictor().runOne(*inputs.model, plan, payload, inputs.scan.stop);
   if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
   const ModelFailure failure = ModelFailure::ofRun(prediction.error());
   if (failure.remedy == Remedy::None) return fail(prediction);
-  QMetaObject::invokeMethod(this, [this, failure] { workspace_.model.report(failure); }, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(this, [this, failure] { model_.report(failure); }, Qt::QueuedConnection);
   return fail("the model could not be run");
 }
 
@@ -201,9 +203,9 @@ Result<Delivery> TryPage::runEdited(const TaskInputs& inputs, const LoadedRecord
 Delivery TryPage::showing(std::vector<Answer> answers, const QString& remark) {
   return [this, answers = std::move(answers), remark] {
     if (const auto& error = answers.back().prediction->error) {
-      remark_->say("Rejected: " + shown(*error), severityIcon(Severity::Error));
+      status_->say("Rejected: " + shown(*error), severityIcon(Severity::Error));
     } else {
-      remark_->say(remark);
+      status_->say(remark);
     }
     view_->present(answers);
     pages_->setCurrentWidget(view_);

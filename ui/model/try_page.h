@@ -7,16 +7,24 @@
 #include <QPushButton>
 #include <QStackedWidget>
 
+#include "core/model/feed/run_plan.h"
+#include "ui/controls/task_status.h"
+#include "ui/document/current_record.h"
 #include "ui/model/answer_view.h"
-#include "ui/widgets/remark.h"
 
 namespace rs {
+
+class CurrentRecord;
+class Labelling;
+class ModelSession;
+class TaskSource;
+struct TaskInputs;
 
 class TryPage : public QWidget {
   Q_OBJECT
 
  public:
-  explicit TryPage(Workspace& workspace);
+  TryPage(CurrentRecord& current, ModelSession& model, Labelling& labels, const TaskSource& tasks);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -37,7 +45,8 @@ class TryPage : public QWidget {
   Result<Answer> answerTo(const TaskInputs& inputs, const RunPlan& plan, Bytes payload, const QString& title);
   Delivery showing(std::vector<Answer> answers, const QString& remark);
 
-  Workspace& workspace_;
+  CurrentRecord& current_;
+  ModelSession& model_;
   LoadedRecordPtr record_;
   Edits edits_;
   QString typed_;
@@ -48,7 +57,7 @@ class TryPage : public QWidget {
   QStackedWidget* pages_ = new QStackedWidget;
   AnswerView* view_;
   UserTask task_;
-  Remark* remark_;
+  TaskStatus* status_;
 };
 
 }  // namespace rs

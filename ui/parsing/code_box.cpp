@@ -35,17 +35,17 @@ QString droppedFile(const QMimeData& source) {
 
 }  // namespace
 
-CodeBox::CodeBox(const char* name, const QString& title, const QString& invitation) : invitation_(invitation) {
+CodeBox::CodeBox(const char* name, const QString& title, const QString& placeholder) : placeholder_(placeholder) {
   setObjectName(name);
   setAccessibleName(title);
-  setPlaceholderText(invitation);
+  setPlaceholderText(placeholder);
   setFont(fixedFont());
   setFrameShape(QFrame::NoFrame);
   setTabChangesFocus(true);
   setLineWrapMode(NoWrap);
   connect(document(), &QTextDocument::contentsChange, this, [this] {
     unshown_.clear();
-    setPlaceholderText(invitation_);
+    setPlaceholderText(placeholder_);
     setExtraSelections({});
   });
 }

@@ -9,8 +9,8 @@ class CodeBox : public QPlainTextEdit {
   Q_OBJECT
 
  public:
-  /// `invitation` stands in it while it is empty.
-  CodeBox(const char* name, const QString& title, const QString& invitation);
+  /// `placeholder` is shown while it is empty.
+  CodeBox(const char* name, const QString& title, const QString& placeholder);
 
   /// Text too long to lay out at once is kept whole and not shown; if the box is read-only, its start is shown.
   void setContent(const QString& text);
@@ -32,7 +32,7 @@ class CodeBox : public QPlainTextEdit {
   void insertFromMimeData(const QMimeData* source) override;
 
  private:
-  QString invitation_;
+  QString placeholder_;
   QString unshown_;
 };
 

@@ -5,24 +5,26 @@
 
 #include "core/spec/read/spec_reader.h"
 #include "core/spec/write/python_writer.h"
+#include "ui/controls/saver.h"
+#include "ui/document/analysis_session.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/saver.h"
 #include "ui/widgets/tool_row.h"
 
 namespace rs {
 
-CodeTool::CodeTool(Workspace& workspace)
-    : task_(workspace, this),
+CodeTool::CodeTool(Document& document, AnalysisSession& analysis, const TaskSource& tasks)
+    : task_(tasks, this),
       text_(new CodeBox("parsingCode", "Parsing code", "The code that reads this dataset will be shown here.")),
-      remark_(new Remark("codeRemark", task_)) {
+      status_(new TaskStatus("codeRemark", task_)) {
   text_->setReadOnly(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   text_->colourAsPython();
   form_->setObjectName("codeForm");
   form_->setAccessibleName("Form of the code");
   form_->addItems({"Python", "schema.pbtxt"});
-  auto* saver = new Saver(workspace.document, this);
+  auto* saver = new Saver(document, this);
   QPushButton* save = makeButton("saveCode", "Save…", "save", [this, saver] {
     const bool python = form_->currentIndex() == 0;
     saver->ask(python ? "read_records.py" : "schema.pbtxt", python ? "Python (*.py)" : "Schemas (*.pbtxt)",
@@ -30,10 +32,10 @@ CodeTool::CodeTool(Workspace& workspace)
   });
   QPushButton* copy = makeButton("copyShownCode", "Copy", "copy", [this] {
     QGuiApplication::clipboard()->setText(text_->content());
-    remark_->say("Copied.", icon("tick"));
+    status_->say("Copied.", icon("tick"));
   });
   needCode_ = {save, copy};
-  stackIn(this, {text_, toolRow({remark_, form_, save, copy}, remark_)}, text_);
+  stackIn(this, {text_, toolRow({status_, form_, save, copy}, status_)}, text_);
   setFocusProxy(text_);
 
   connect(form_, &QComboBox::currentIndexChanged, this, &CodeTool::showWritten);
@@ -41,19 +43,16 @@ CodeTool::CodeTool(Workspace& workspace)
     if (std::exchange(copyAsked_, false)) emit told(Severity::Error, "No code was copied. " + why);
   });
   connect(&task_, &UserTask::cancelled, this, [this] { copyAsked_ = false; });
-  const Document& document = workspace.document;
   connect(&document, &Document::reset, this, [this] {
     copyAsked_ = false;
     task_.drop();
     written_.reset();
     showWritten();
   });
-  // Queued, so that the survey has started again and can be waited for.
+  // Queued, so that the analysis has started again and can be waited for.
   connect(&document, &Document::readingsChanged, this, &CodeTool::invalidate, Qt::QueuedConnection);
-  connect(&workspace.analysis, &AnalysisSession::changed, this, [this, &workspace] {
-    if (written_ && workspace.analysis.state() == AnalysisSession::State::Running &&
-        workspace.analysis.part().isWhole())
-      invalidate();
+  connect(&analysis, &AnalysisSession::changed, this, [this, &analysis] {
+    if (written_ && analysis.state() == AnalysisSession::State::Running && analysis.part().isWhole()) invalidate();
   });
   showWritten();
 }
@@ -110,7 +109,7 @@ void CodeTool::showWritten() {
   const bool python = form_->currentIndex() == 0;
   text_->setContent(written_ ? written_->texts[python ? 0 : 1] : QString());
   for (QWidget* button : needCode_) button->setEnabled(written_.has_value());
-  if (written_) remark_->say(python ? written_->remark : "A schema holds no defaults and no decoding.");
+  if (written_) status_->say(python ? written_->remark : "A schema holds no defaults and no decoding.");
 }
 
 }  // namespace rs

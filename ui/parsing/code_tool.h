@@ -4,22 +4,27 @@
 #include <QComboBox>
 #include <array>
 
+#include "ui/controls/task_status.h"
 #include "ui/parsing/code_box.h"
-#include "ui/widgets/remark.h"
 
 namespace rs {
+
+class AnalysisSession;
+class Document;
+class TaskSource;
+struct TaskInputs;
 
 class CodeTool : public QWidget {
   Q_OBJECT
 
  public:
-  explicit CodeTool(Workspace& workspace);
+  CodeTool(Document& document, AnalysisSession& analysis, const TaskSource& tasks);
 
   /// Puts the Python on the clipboard, once it is written.
   void copyPython();
 
  signals:
-  /// What came of `copyPython`.
+  /// The outcome of `copyPython`.
   void told(rs::Severity severity, const QString& text);
 
  protected:
@@ -41,7 +46,7 @@ class CodeTool : public QWidget {
   UserTask task_;
   QComboBox* form_ = new QComboBox;
   CodeBox* text_;
-  Remark* remark_;
+  TaskStatus* status_;
   QList<QWidget*> needCode_;
   std::optional<Written> written_;
   bool copyAsked_ = false;

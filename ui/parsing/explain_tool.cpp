@@ -1,8 +1,10 @@
 #include "ui/parsing/explain_tool.h"
 
 #include "core/checks/explain/explain.h"
+#include "ui/document/current_record.h"
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/tool_row.h"
 
@@ -19,11 +21,13 @@ ExplainOptions explainOptionsOf(const TaskInputs& inputs) {
 
 }  // namespace
 
-ExplainTool::ExplainTool(Workspace& workspace)
-    : workspace_(workspace),
-      task_(workspace, this),
+ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks)
+    : document_(document),
+      browsing_(browsing),
+      current_(current),
+      task_(tasks, this),
       text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")),
-      verdict_(new Remark("errorVerdict", task_)) {
+      verdict_(new TaskStatus("errorVerdict", task_)) {
   text_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
   view_->setObjectName("causes");
   QPushButton* run = makeButton("runExplain", "Explain", "search", [this] { explain(); });
@@ -45,8 +49,8 @@ ExplainTool::ExplainTool(Workspace& workspace)
   connect(text_, &CodeBox::fileDropped, this, &ExplainTool::explainFile);
   connect(&task_, &UserTask::outdated, this, &ExplainTool::forget);
   connect(view_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
-    if (finding->feature) workspace_.current.setKey(finding->feature);
-    if (namesRecords(*finding)) listRecordsOf(finding, causes_, workspace_.document, workspace_.browsing);
+    if (finding->feature) current_.setKey(finding->feature);
+    if (namesRecords(*finding)) listRecordsOf(finding, causes_, document_, browsing_);
   });
   forget();
 }

@@ -1,17 +1,23 @@
 // Takes a pasted TensorFlow error, and shows its cause, its records and its fix. UI thread only.
 #pragma once
 
+#include "ui/controls/task_status.h"
+#include "ui/document/finding_board.h"
 #include "ui/parsing/code_box.h"
 #include "ui/widgets/findings_view.h"
-#include "ui/widgets/remark.h"
 
 namespace rs {
+
+class Browsing;
+class CurrentRecord;
+class Document;
+class TaskSource;
 
 class ExplainTool : public QWidget {
   Q_OBJECT
 
  public:
-  explicit ExplainTool(Workspace& workspace);
+  ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks);
 
  private:
   void explain();
@@ -19,10 +25,12 @@ class ExplainTool : public QWidget {
   void showCauses(FindingSet causes, const QString& conclusion);
   void forget();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  CurrentRecord& current_;
   UserTask task_;
   CodeBox* text_;
-  Remark* verdict_;
+  TaskStatus* verdict_;
   FindingsView* view_ = new FindingsView;
   FindingSet causes_;
   Job reading_;

@@ -3,7 +3,12 @@
 #include <QRegularExpression>
 
 #include "core/spec/read/spec_reader.h"
+#include "ui/document/analysis_session.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
+#include "ui/document/task_inputs.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/path_dialog.h"
@@ -16,13 +21,17 @@ constexpr const char* kSpecSet = "spec";
 
 }  // namespace
 
-SpecTool::SpecTool(Workspace& workspace)
-    : workspace_(workspace),
-      task_(workspace, this),
+SpecTool::SpecTool(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
+                   FindingBoard& findings, const TaskSource& tasks)
+    : document_(document),
+      current_(current),
+      analysis_(analysis),
+      findings_(findings),
+      task_(tasks, this),
       text_(
           new CodeBox("specText", "Parse spec", "Paste the Python that holds your feature dict, or drop a file here.")),
-      verdict_(new Remark("specVerdict", task_)),
-      table_(new SpecTable(workspace)),
+      verdict_(new TaskStatus("specVerdict", task_)),
+      table_(new SpecTable(document, browsing, current)),
       useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })),
       clear_(makeButton("clearSpec", "Clear", "", [this] {
         text_->setContent({});
@@ -55,20 +64,20 @@ SpecTool::SpecTool(Workspace& workspace)
   connect(text_, &CodeBox::submitted, this, &SpecTool::tryContent);
   connect(text_, &CodeBox::fileDropped, this, [this](const QString& path) { open(localPath(path)); });
   connect(findingsView_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
-    if (finding->feature) workspace_.current.setKey(finding->feature);
-    workspace_.analysis.findings.showRecords(finding);
+    if (finding->feature) current_.setKey(finding->feature);
+    findings_.showRecords(finding);
   });
   connect(&task_, &UserTask::failed, this, &SpecTool::showFailure);
   connect(&task_, &UserTask::outdated, this, &SpecTool::forget);
-  connect(&workspace.document, &Document::datasetChanged, this, &SpecTool::showVerdict);
-  connect(&workspace.document, &Document::stateChanged, this, &SpecTool::lookBeside);
+  connect(&document, &Document::datasetChanged, this, &SpecTool::showVerdict);
+  connect(&document, &Document::stateChanged, this, &SpecTool::findLabelMap);
 }
 
-void SpecTool::lookBeside() {
+void SpecTool::findLabelMap() {
   looking_.cancel();
   useBeside_->hide();
-  if (workspace_.document.state() != Document::State::Open) return;
-  looking_.start([this, dataset = workspace_.document.dataset()](const Job::Context& job) {
+  if (document_.state() != Document::State::Open) return;
+  looking_.start([this, dataset = document_.dataset()](const Job::Context& job) {
     const std::vector<Path> found = specsBeside(*dataset);
     if (found.empty()) return;
     job.post([this, path = found.front()] {
@@ -104,8 +113,8 @@ void SpecTool::open(const Path& path) {
 void SpecTool::forget() {
   task_.drop();
   fromFile_ = false;
-  workspace_.analysis.findings.withdraw(kSpecSet);
-  workspace_.analysis.deferTo(nullptr);
+  findings_.withdraw(kSpecSet);
+  analysis_.deferTo(nullptr);
   pages_->setCurrentIndex(0);
   tried_ = {};
   table_->setContent({});
@@ -134,9 +143,8 @@ void SpecTool::tryContent() {
 
 void SpecTool::showRun(const SpecTable::Content& content, const FindingList& findings) {
   const DryRun& run = *content.run;
-  workspace_.analysis.findings.post(kSpecSet,
-                                    {.dataset = content.dataset, .findings = findings, .complete = run.complete});
-  workspace_.analysis.deferTo({content.run, &run.spec});
+  findings_.post(kSpecSet, {.dataset = content.dataset, .findings = findings, .complete = run.complete});
+  analysis_.deferTo({content.run, &run.spec});
   tried_ = content;
   showVerdict();
   table_->setContent(content);
@@ -148,7 +156,7 @@ void SpecTool::showRun(const SpecTable::Content& content, const FindingList& fin
 void SpecTool::showVerdict() {
   if (!tried_.run) return;
   const DryRun& run = *tried_.run;
-  const std::uint64_t since = workspace_.document.dataset()->recordCount() - tried_.dataset->recordCount();
+  const std::uint64_t since = document_.dataset()->recordCount() - tried_.dataset->recordCount();
   const bool clean = run.complete && run.records > 0 && run.defaulted.tally.count == 0 && since == 0;
   verdict_->say(
       qt(dryRunSummary(run, "TensorFlow") + (since > 0 ? " " + grouped(since) + " came since; try it again." : "")),

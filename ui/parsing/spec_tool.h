@@ -4,41 +4,52 @@
 #include <QPushButton>
 #include <QTabWidget>
 
+#include "ui/controls/spec_table.h"
+#include "ui/controls/task_status.h"
 #include "ui/parsing/code_box.h"
 #include "ui/widgets/findings_view.h"
-#include "ui/widgets/remark.h"
-#include "ui/widgets/spec_table.h"
 
 namespace rs {
+
+class AnalysisSession;
+class Browsing;
+class CurrentRecord;
+class Document;
+class FindingBoard;
+class TaskSource;
 
 class SpecTool : public QWidget {
   Q_OBJECT
 
  public:
-  explicit SpecTool(Workspace& workspace);
+  SpecTool(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
+           FindingBoard& findings, const TaskSource& tasks);
 
   /// Shows the file's text, and tries it.
   void open(const Path& path);
 
  signals:
-  /// A spec lies beside the dataset that was just opened.
+  /// A spec is next to the dataset that was just opened.
   void foundBeside(const rs::Path& path);
   /// The file that `open` named is no spec. The tool has told the user.
   void refused(const QString& why);
 
  private:
   void askForFile();
-  void lookBeside();
+  void findLabelMap();
   void tryContent();
   void showRun(const SpecTable::Content& content, const FindingList& findings);
   void showVerdict();
   void showFailure(const QString& why);
   void forget();
 
-  Workspace& workspace_;
+  Document& document_;
+  CurrentRecord& current_;
+  AnalysisSession& analysis_;
+  FindingBoard& findings_;
   UserTask task_;
   CodeBox* text_;
-  Remark* verdict_;
+  TaskStatus* verdict_;
   SpecTable* table_;
   FindingsView* findingsView_ = new FindingsView;
   QTabWidget* results_ = new QTabWidget;

@@ -2,7 +2,16 @@
 
 #include <QKeyEvent>
 
+#include "core/checks/label_guessing.h"
 #include "core/profile/describe.h"
+#include "ui/document/annotations.h"
+#include "ui/document/browsing.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
+#include "ui/document/marks.h"
+#include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/key_box.h"
@@ -25,16 +34,22 @@ std::vector<std::pair<QString, QString>> valuesOf(const LoadedRecord& record) {
 
 }  // namespace
 
-Presentation::Presentation(Workspace& workspace, QWidget* parent) : QWidget(parent, Qt::Window), workspace_(workspace) {
+Presentation::Presentation(Document& document, Browsing& browsing, CurrentRecord& current,
+                           const Annotations& annotations, QWidget* parent)
+    : QWidget(parent, Qt::Window),
+      document_(document),
+      browsing_(browsing),
+      current_(current),
+      annotations_(annotations) {
   setObjectName("presentation");
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Presentation");
   setAccessibleName("Presentation");
-  connect(&workspace.current, &CurrentRecord::changed, this, &Presentation::load);
-  connect(&workspace.document, &Document::reset, this, &QWidget::close);
-  connect(&workspace.model, &ModelSession::resultsChanged, this, qOverload<>(&QWidget::update));
-  connect(&workspace.model, &ModelSession::runChanged, this, qOverload<>(&QWidget::update));
-  connect(&workspace.model, &ModelSession::failed, this, [this](const QString& why) {
+  connect(&current, &CurrentRecord::changed, this, &Presentation::load);
+  connect(&document, &Document::reset, this, &QWidget::close);
+  connect(&annotations.model, &ModelSession::resultsChanged, this, qOverload<>(&QWidget::update));
+  connect(&annotations.model, &ModelSession::runChanged, this, qOverload<>(&QWidget::update));
+  connect(&annotations.model, &ModelSession::failed, this, [this](const QString& why) {
     failure_ = why;
     update();
   });
@@ -43,11 +58,11 @@ Presentation::Presentation(Workspace& workspace, QWidget* parent) : QWidget(pare
 
 void Presentation::load() {
   constexpr int kMaxSide = 2048;
-  labelKey_ = workspace_.model.scoringChoice().label.value_or(likelyCaption(workspace_.document.keys()).value_or(""));
-  ThumbnailOptions options{.side = kMaxSide, .naming = workspace_.analysis.labels.naming()};
+  labelKey_ = annotations_.model.scoringChoice().label.value_or(likelyCaption(document_.keys()).value_or(""));
+  ThumbnailOptions options{.side = kMaxSide, .naming = annotations_.labels.naming()};
   if (!labelKey_.empty()) options.captionKey = labelKey_;
-  if (!workspace_.document.pictureKeys().empty()) options.usualKey = workspace_.document.pictureKeys().front();
-  loading_.start([this, options, record = workspace_.current.record()](const Job::Context& context) {
+  if (!document_.pictureKeys().empty()) options.usualKey = document_.pictureKeys().front();
+  loading_.start([this, options, record = current_.record()](const Job::Context& context) {
     Thumbnail picture;
     if (record && record->damage.empty())
       picture = thumbnailOf({.payload = record->payload}, record->readings, options);
@@ -64,24 +79,24 @@ void Presentation::load() {
 }
 
 const RecordResult* Presentation::result() const {
-  return record_ ? workspace_.model.results()->find(*record_) : nullptr;
+  return record_ ? annotations_.model.results()->find(*record_) : nullptr;
 }
 
 QStringList Presentation::lines() const {
   QString prediction = failure_;
   if (const RecordResult* made = result()) {
-    const Cell cell = predictedCell(*workspace_.model.results(), *made, workspace_.analysis.labels.naming());
+    const Cell cell = predictedCell(*annotations_.model.results(), *made, annotations_.labels.naming());
     prediction = made->rejected ? "Rejected: " + cell.problem : cell.text;
     if (!made->rejected && !prediction.isEmpty()) prediction.prepend("Predicted ");
     if (made->confidence) prediction += qt("  ·  score " + scoreText(*made->confidence));
     if (made->correct) prediction.prepend(*made->correct ? "✓ " : "✗ ");
-  } else if (workspace_.model.running()) {
+  } else if (annotations_.model.running()) {
     prediction = "Running…";
   }
   QString about = record_ ? qt("Record " + grouped(*record_)) : "No record";
   if (!record_) return {prediction, about};
   // Before the label, which may be too long for the line.
-  if (const FindingMark mark = workspace_.analysis.findings.marks().ofRecord(*record_)) {
+  if (const FindingMark mark = annotations_.findings.marks().ofRecord(*record_)) {
     const Finding& worst = *mark.findings.front();
     const std::optional<std::string> feature = worst.featureIn(*record_);
     about += "  ·  ⚠ " + qt(worst.rule) + (feature ? " in " + shown(*feature, 60) : "");
@@ -91,18 +106,17 @@ QStringList Presentation::lines() const {
 }
 
 void Presentation::keyPressEvent(QKeyEvent* event) {
-  Browsing& browsing = workspace_.browsing;
-  const std::uint64_t row = browsing.currentRow().value_or(0);
+  const std::uint64_t row = browsing_.currentRow().value_or(0);
   const int key = event->key();
   if (key == Qt::Key_Escape || key == Qt::Key_F11) {
     close();
   } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-    if (record_ && workspace_.model.model() && !workspace_.model.running())
-      workspace_.model.run(RecordSet({*record_, *record_ + 1}));
+    if (record_ && annotations_.model.model() && !annotations_.model.running())
+      annotations_.model.run(RecordSet({*record_, *record_ + 1}));
   } else if (key == Qt::Key_Left || key == Qt::Key_Up || key == Qt::Key_PageUp) {
-    if (row > 0) browsing.choose(row - 1);
+    if (row > 0) browsing_.choose(row - 1);
   } else if (key == Qt::Key_Right || key == Qt::Key_Down || key == Qt::Key_PageDown || key == Qt::Key_Space) {
-    if (row + 1 < browsing.rows().size()) browsing.choose(row + 1);
+    if (row + 1 < browsing_.rows().size()) browsing_.choose(row + 1);
   }
 }
 
@@ -128,7 +142,7 @@ void Presentation::paintValues(QPainter& painter, const QRect& stage) const {
     keyWidth = std::max(keyWidth, painter.fontMetrics().horizontalAdvance(key) + 1);
     valueWidth = std::max(valueWidth, painter.fontMetrics().horizontalAdvance(value) + 1);
   }
-  // Keys end at the same place from record to record, unless they or the values need the room.
+  // Keys end at the same place from record to record, unless they or the values need the space.
   keyWidth = std::max(std::min(keyWidth, cell.width() * 3 / 5),
                       std::min(cell.width() * 2 / 5, cell.width() - gap - valueWidth));
   for (int at = 0; at < count; ++at) {
@@ -181,11 +195,11 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
                      Qt::AlignCenter | Qt::TextWordWrap, beneath[0]);
   }
   write(beneath[1], height() - 5 * unit, unit * 3 / 2, kDim);
-  const Browsing& browsing = workspace_.browsing;
-  const auto row = browsing.currentRow();
-  write(qt(fmt::format("{} of {}      ←  → browse      {}Esc leaves", grouped(row ? *row + 1 : 0),
-                       grouped(browsing.rows().size()), workspace_.model.model() ? "Enter runs the model      " : "")),
-        height() - 2 * unit, unit * 3 / 4, kDim);
+  const auto row = browsing_.currentRow();
+  write(
+      qt(fmt::format("{} of {}      ←  → browse      {}Esc leaves", grouped(row ? *row + 1 : 0),
+                     grouped(browsing_.rows().size()), annotations_.model.model() ? "Enter runs the model      " : "")),
+      height() - 2 * unit, unit * 3 / 4, kDim);
 }
 
 }  // namespace rs

@@ -4,15 +4,22 @@
 
 #include <QWidget>
 
+#include "core/model/metrics/model_results.h"
+#include "ui/document/job.h"
 #include "ui/document/thumbnail.h"
-#include "ui/document/workspace.h"
 
 namespace rs {
+
+class Browsing;
+class CurrentRecord;
+class Document;
+struct Annotations;
 
 /// A window of its own, which deletes itself on closing: one that is shown again keeps its last frame on X11.
 class Presentation : public QWidget {
  public:
-  Presentation(Workspace& workspace, QWidget* parent);
+  Presentation(Document& document, Browsing& browsing, CurrentRecord& current, const Annotations& annotations,
+               QWidget* parent);
 
   /// What stands beneath the picture: the prediction, then the record and its label.
   [[nodiscard]] QStringList lines() const;
@@ -28,7 +35,10 @@ class Presentation : public QWidget {
   void paintValues(QPainter& painter, const QRect& stage) const;
   [[nodiscard]] const RecordResult* result() const;
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  CurrentRecord& current_;
+  const Annotations& annotations_;
   /// The picture and the number change together.
   std::optional<std::uint64_t> record_;
   Thumbnail picture_;

@@ -5,6 +5,8 @@
 
 #include "core/profile/describe.h"
 #include "core/query/filter.h"
+#include "ui/document/analysis_session.h"
+#include "ui/document/labelling.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
@@ -21,7 +23,8 @@ bool tellsPresence(const Histogram& histogram) {
 
 }  // namespace
 
-FeatureCharts::FeatureCharts(Workspace& workspace) : workspace_(workspace), caveat_(mutedLabel()) {
+FeatureCharts::FeatureCharts(AnalysisSession& analysis, Labelling& labels)
+    : analysis_(analysis), labels_(labels), caveat_(mutedLabel()) {
   tabs_->setObjectName("featureCharts");
   tabs_->setAccessibleName("Charts of the feature");
   tabs_->setDocumentMode(true);
@@ -69,8 +72,8 @@ FeatureCharts::FeatureCharts(Workspace& workspace) : workspace_(workspace), cave
 
 void FeatureCharts::setFeature(const Profile& profile, std::shared_ptr<const FeatureProfile> feature) {
   feature_ = std::move(feature);
-  naming_ = workspace_.analysis.labels.naming();
-  histograms_ = histogramsOf(*workspace_.analysis.outcome().found.dataset, profile, *feature_);
+  naming_ = labels_.naming();
+  histograms_ = histogramsOf(*analysis_.outcome().found.dataset, profile, *feature_);
   QStringList titles;
   for (const Histogram& each : histograms_) titles << qt(each.title);
   if (!feature_->values.top.empty() && (!holdsBinaryForms(*feature_) || feature_->numbers.finite > 0)) titles << "Top";
@@ -130,12 +133,12 @@ QString FeatureCharts::describeBar(int series, int index) const {
 void FeatureCharts::showRecordsOfBar(int series, int index) {
   const HistogramBar bar = histogram().bars[index];
   if (!bar.records) {
-    if (!bar.filter.empty()) workspace_.analysis.showMatches(bar.filter);
+    if (!bar.filter.empty()) analysis_.showMatches(bar.filter);
     return;
   }
   const std::string missing = filterCall("missing", feature_->key);
   const std::string filter = series == kAbsentSeries ? missing : bar.count < bar.whole ? "not " + missing : "";
-  workspace_.analysis.showMatches(filter, {qt(bar.label), {}, std::make_shared<RecordSet>(*bar.records)});
+  analysis_.showMatches(filter, {qt(bar.label), {}, std::make_shared<RecordSet>(*bar.records)});
 }
 
 void FeatureCharts::showTopValues() {
@@ -157,7 +160,7 @@ void FeatureCharts::showTopValues() {
 void FeatureCharts::showRecordsOfValue(int row) {
   const std::string filter = valueFilter(feature_->key, feature_->values.top[row].value);
   if (filter.empty()) return caveat_->setText("This value is too long for a filter.");
-  workspace_.analysis.showMatches(filter);
+  analysis_.showMatches(filter);
 }
 
 }  // namespace rs

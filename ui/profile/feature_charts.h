@@ -9,16 +9,19 @@
 #include <QTreeWidget>
 
 #include "core/profile/histograms.h"
-#include "ui/document/workspace.h"
+#include "ui/document/class_naming.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {
+
+class AnalysisSession;
+class Labelling;
 
 class FeatureCharts : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FeatureCharts(Workspace& workspace);
+  FeatureCharts(AnalysisSession& analysis, Labelling& labels);
 
   /// `feature` lives as long as the pointer. The tab that the user chose stays, if this feature has it.
   void setFeature(const Profile& profile, std::shared_ptr<const FeatureProfile> feature);
@@ -34,7 +37,8 @@ class FeatureCharts : public QWidget {
   /// The value, with the name of the class that it stands for.
   [[nodiscard]] QString named(const QString& value) const;
 
-  Workspace& workspace_;
+  AnalysisSession& analysis_;
+  Labelling& labels_;
   std::shared_ptr<const FeatureProfile> feature_;
   std::vector<Histogram> histograms_;
   ClassNaming naming_;

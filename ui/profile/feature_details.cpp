@@ -1,6 +1,7 @@
 #include "ui/profile/feature_details.h"
 
 #include "core/profile/describe.h"
+#include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/finding_list.h"
 #include "ui/widgets/labels.h"
@@ -8,7 +9,8 @@
 
 namespace rs {
 
-FeatureDetails::FeatureDetails(Workspace& workspace) : sentence_(plainLabel()), charts_(new FeatureCharts(workspace)) {
+FeatureDetails::FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels)
+    : sentence_(plainLabel()), charts_(new FeatureCharts(analysis, labels)) {
   sentence_->setObjectName("featureSentence");
   sentence_->setFont(boldFont());
   sentence_->setContentsMargins(10, 6, 10, 6);
@@ -35,9 +37,8 @@ FeatureDetails::FeatureDetails(Workspace& workspace) : sentence_(plainLabel()), 
   addWidget(placeholderLabel("The figures and charts of the chosen feature appear here."));
   addWidget(scrolling(page));
 
-  connect(links_, &QLabel::linkActivated, this, [this, &workspace](const QString& link) {
-    workspace.analysis.findings.showRecords(FindingPtr(findings_.findings.at(link.toInt())));
-  });
+  connect(links_, &QLabel::linkActivated, this,
+          [this, &board](const QString& link) { board.showRecords(FindingPtr(findings_.findings.at(link.toInt()))); });
 }
 
 void FeatureDetails::setFeature(const ProfilePtr& profile, const FeatureProfile& feature, FindingMark findings) {

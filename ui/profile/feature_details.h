@@ -5,15 +5,20 @@
 #include <QLabel>
 #include <QStackedWidget>
 
+#include "ui/document/marks.h"
 #include "ui/profile/feature_charts.h"
 
 namespace rs {
+
+class AnalysisSession;
+class FindingBoard;
+class Labelling;
 
 class FeatureDetails : public QStackedWidget {
   Q_OBJECT
 
  public:
-  explicit FeatureDetails(Workspace& workspace);
+  FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels);
 
   void setFeature(const ProfilePtr& profile, const FeatureProfile& feature, FindingMark findings);
   void clear();

@@ -149,7 +149,7 @@ QVariant ProfileModel::data(const QModelIndex& index, int role) const {
       return mark ? severityIcon(mark.severity()) : QVariant();
     }
     case Qt::ForegroundRole: {
-      // What is as it should be recedes.
+      // Unremarkable values are dimmed.
       const bool plain = column == kType || (column == kPresent && feature.present == profile_->examples) ||
                          (column == kEmpty && emptyRecords(feature) == 0);
       return plain ? mutedColour() : QVariant();

@@ -1,4 +1,4 @@
-// A row for each profiled feature, searched and sorted. Only rows on screen are put into words. UI thread only.
+// A row for each profiled feature, searched and sorted. Only rows on screen are formatted. UI thread only.
 #pragma once
 
 #include <QAbstractTableModel>

@@ -5,17 +5,27 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
+#include "ui/controls/analysis_bar.h"
+#include "ui/document/analysis_session.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/profile/feature_details.h"
 #include "ui/profile/profile_table.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/analysis_bar.h"
 #include "ui/widgets/icons.h"
 
 namespace rs {
 
-ProfilePanel::ProfilePanel(Workspace& workspace)
-    : workspace_(workspace), table_(new ProfileTable(model_)), details_(new FeatureDetails(workspace)) {
+ProfilePanel::ProfilePanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
+                           FindingBoard& findings, Labelling& labels)
+    : document_(document),
+      current_(current),
+      analysis_(analysis),
+      findings_(findings),
+      table_(new ProfileTable(model_)),
+      details_(new FeatureDetails(analysis, findings, labels)) {
   search_->setObjectName("searchFeatures");
   search_->setAccessibleName("Search the features");
   search_->setToolTip("Show only the features whose keys contain this (/)");
@@ -33,7 +43,7 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
   auto* column = new QVBoxLayout(left);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(new AnalysisBar(workspace, search_));
+  column->addWidget(new AnalysisBar(document, browsing, analysis, search_));
   column->addWidget(table_, 1);
   auto* splitter = new QSplitter;
   splitter->addWidget(left);
@@ -51,12 +61,12 @@ ProfilePanel::ProfilePanel(Workspace& workspace)
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
     if (following_ || !index.isValid()) return;
     choseList_ = model_.featureAt(index.row()).isList;
-    workspace_.current.setKey(model_.featureAt(index.row()).key);
+    current_.setKey(model_.featureAt(index.row()).key);
     showChosen();
   });
-  // The board changes with every outcome of the survey.
-  connect(&workspace.analysis.findings, &FindingBoard::changed, this, &ProfilePanel::refresh);
-  connect(&workspace.document, &Document::reset, this, [this] {
+  // The board changes with every outcome of the analysis.
+  connect(&findings, &FindingBoard::changed, this, &ProfilePanel::refresh);
+  connect(&document, &Document::reset, this, [this] {
     model_.setProfile(nullptr, {});
     search_->clear();
   });
@@ -72,9 +82,9 @@ void ProfilePanel::changeEvent(QEvent* event) {
 }
 
 void ProfilePanel::refresh() {
-  if (!isVisible() || !workspace_.document.dataset()) return;
-  const ProfilePtr& profile = workspace_.analysis.outcome().profile;
-  model_.setProfile(profile, workspace_.analysis.findings.all());
+  if (!isVisible() || !document_.dataset()) return;
+  const ProfilePtr& profile = analysis_.outcome().profile;
+  model_.setProfile(profile, findings_.all());
   table_->fitColumns();
   search_->setPlaceholderText(profile ? qt("Search " + counted(profile->features.size(), "feature")) : "Search");
 }
@@ -89,7 +99,7 @@ QString ProfilePanel::whyEmpty() const {
 
 void ProfilePanel::chooseRow() {
   const QScopedValueRollback following(following_, true);
-  const std::optional<std::string>& key = workspace_.current.key();
+  const std::optional<std::string>& key = current_.key();
   int row = key ? model_.rowOf(*key, choseList_) : -1;
   if (key && row < 0) row = model_.rowOf(*key, std::nullopt);
   // Partial results come while the user reads, and must not scroll the table.

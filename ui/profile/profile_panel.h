@@ -3,19 +3,25 @@
 
 #include <QLineEdit>
 
-#include "ui/document/workspace.h"
 #include "ui/profile/profile_model.h"
 
 namespace rs {
 
+class AnalysisSession;
+class Browsing;
+class CurrentRecord;
+class Document;
 class FeatureDetails;
+class FindingBoard;
+class Labelling;
 class ProfileTable;
 
 class ProfilePanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit ProfilePanel(Workspace& workspace);
+  ProfilePanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
+               FindingBoard& findings, Labelling& labels);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -27,7 +33,10 @@ class ProfilePanel : public QWidget {
   void showChosen();
   [[nodiscard]] QString whyEmpty() const;
 
-  Workspace& workspace_;
+  Document& document_;
+  CurrentRecord& current_;
+  AnalysisSession& analysis_;
+  FindingBoard& findings_;
   ProfileModel model_;
   ProfileTable* table_;
   FeatureDetails* details_;

@@ -13,13 +13,13 @@ constexpr int kPadding = 8;
 constexpr int kMarkWidth = 20;
 
 void paintBars(QPainter& painter, const QRectF& area, const std::vector<std::uint64_t>& bars) {
-  constexpr double kWidestBar = 10;
+  constexpr double kMaxBarWidth = 10;
   if (bars.empty()) return;
   const auto highest = static_cast<double>(std::ranges::max(bars));
-  const double pitch = std::min(kWidestBar, area.width() / static_cast<double>(bars.size()));
+  const double pitch = std::min(kMaxBarWidth, area.width() / static_cast<double>(bars.size()));
   double left = area.left();
   for (const std::uint64_t count : bars) {
-    // The rare values are the ones to be seen.
+    // Rare values must stay visible.
     const double height = count == 0 ? 0 : std::max(1.5, area.height() * static_cast<double>(count) / highest);
     const double width = std::floor(left + pitch) - std::floor(left) - (pitch >= 4 ? 1 : 0);
     painter.fillRect(QRectF(std::floor(left), area.bottom() - height, std::max(1.0, width), height), seriesColour(0));
@@ -44,7 +44,7 @@ class ProfileDelegate final : public QStyledItemDelegate {
     }
     const QVariant ink = index.data(Qt::ForegroundRole);
     painter->setPen(ink.isValid() ? ink.value<QColor>() : option.palette.color(QPalette::Text));
-    // Keys of one family differ at their ends.
+    // Related keys share a prefix and differ at the end.
     painter->drawText(
         area, index.data(Qt::TextAlignmentRole).toInt(),
         option.fontMetrics.elidedText(index.data().toString(), isKey ? Qt::ElideMiddle : Qt::ElideRight, area.width()));
@@ -88,18 +88,18 @@ int ProfileTable::wantedWidth(int column) const {
 
 void ProfileTable::fitColumns() {
   using enum ProfileModel::Column;
-  constexpr int kNarrowest = 80;
-  int capacity = viewport()->width();
+  constexpr int kMinWidth = 80;
+  int available = viewport()->width();
   const auto give = [&](int column, int width) {
     setColumnWidth(column, width);
-    capacity -= width;
+    available -= width;
   };
-  give(kHistogram, std::clamp(capacity / 7, kNarrowest, 200));
+  give(kHistogram, std::clamp(available / 7, kMinWidth, 200));
   for (const int column : {kPresent, kEmpty, kDistinct}) give(column, wantedWidth(column));
-  give(kType, std::min(wantedWidth(kType), std::max(kNarrowest, capacity * 3 / 10)));
-  const int forKey = std::max({kNarrowest, capacity * 11 / 20, capacity - wantedWidth(kContent)});
-  give(kKey, std::min(std::max(wantedWidth(kKey), capacity / 3), forKey));
-  give(kContent, std::max(kNarrowest, capacity));
+  give(kType, std::min(wantedWidth(kType), std::max(kMinWidth, available * 3 / 10)));
+  const int forKey = std::max({kMinWidth, available * 11 / 20, available - wantedWidth(kContent)});
+  give(kKey, std::min(std::max(wantedWidth(kKey), available / 3), forKey));
+  give(kContent, std::max(kMinWidth, available));
 }
 
 void ProfileTable::setWhyEmpty(const QString& why) {

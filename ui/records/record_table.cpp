@@ -6,20 +6,27 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 
+#include "ui/controls/row_input.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/current_record.h"
 #include "ui/records/table_painting.h"
-#include "ui/widgets/row_input.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
 
-RecordTable::RecordTable(Workspace& workspace)
-    : workspace_(workspace), model_(workspace), scrollBar_(new LongScrollBar) {
+RecordTable::RecordTable(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+                         Sorting& sorting, CurrentRecord& current, const Annotations& annotations)
+    : browsing_(browsing),
+      columns_(columns),
+      current_(current),
+      model_(document, browsing, columns, sorting, annotations),
+      scrollBar_(new LongScrollBar) {
   setObjectName("records");
   setAccessibleName("Records");
-  setHorizontalHeader(new TitleHeader(workspace, model_));
-  setVerticalHeader(new NumberHeader(workspace, model_));
+  setHorizontalHeader(new TitleHeader(sorting, model_));
+  setVerticalHeader(new NumberHeader(document, browsing, model_));
   setModel(&model_);
-  setItemDelegate(new CellDelegate(workspace, model_, this));
+  setItemDelegate(new CellDelegate(browsing, model_, this));
   setSelectionMode(NoSelection);
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setHorizontalScrollMode(ScrollPerPixel);
@@ -34,29 +41,28 @@ RecordTable::RecordTable(Workspace& workspace)
   horizontalHeader()->setMinimumSectionSize(20);
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-  menus_ = new TableMenus(workspace, model_, *this);
+  menus_ = new TableMenus(browsing, columns, filtering, sorting, current, model_, *this);
 
-  Browsing& browsing = workspace.browsing;
-  connect(&workspace.columns, &ColumnLayout::broughtToFront, this, [this] { horizontalScrollBar()->setValue(0); });
+  connect(&columns, &ColumnLayout::broughtToFront, this, [this] { horizontalScrollBar()->setValue(0); });
   connect(scrollBar_, &LongScrollBar::topChanged, this, &RecordTable::slide);
   connect(&browsing, &Browsing::rowsChanged, this, &RecordTable::slide);
   connect(&browsing, &Browsing::currentChanged, this, &RecordTable::revealCurrent);
   connect(&browsing, &Browsing::selectionChanged, this, &RecordTable::repaintAll);
-  connect(&workspace.document, &Document::reset, this, [this] { widths_.clear(); });
-  connect(&workspace.columns, &ColumnLayout::widthsForgotten, this, [this] {
+  connect(&document, &Document::reset, this, [this] { widths_.clear(); });
+  connect(&columns, &ColumnLayout::widthsForgotten, this, [this] {
     widths_.clear();
     restoreColumns();
     fitColumns();
   });
   connect(&model_, &TableModel::modelReset, this, &RecordTable::restoreColumns);
-  // With no rows, no cell comes to have its column fitted.
+  // With no rows, no cell arrives to trigger fitting the columns.
   connect(&model_, &TableModel::modelReset, this, &RecordTable::fitColumns, Qt::QueuedConnection);
   connect(&model_, &TableModel::dataChanged, this, [this] {
     spanBanners();
     fitColumns();
     revealKey();
   });
-  connect(&workspace.current, &CurrentRecord::keyChanged, this, [this] {
+  connect(&current, &CurrentRecord::keyChanged, this, [this] {
     keyAwaitsReveal_ = true;
     revealKey();
   });
@@ -64,10 +70,10 @@ RecordTable::RecordTable(Workspace& workspace)
   connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column, int /*before*/, int width) {
     if (fitting_ || QGuiApplication::mouseButtons() == Qt::NoButton || !horizontalHeader()->underMouse()) return;
     widths_[model_.columns()[column]] = width;
-    if (const auto name = model_.columns()[column].columnName()) workspace_.columns.setWidth(*name, width);
+    if (const auto name = model_.columns()[column].columnName()) columns_.setWidth(*name, width);
   });
   connect(verticalHeader(), &QHeaderView::sectionPressed, this, [this](int line) {
-    workspace_.browsing.choose(model_.top() + line, choiceForClick(QGuiApplication::keyboardModifiers()));
+    browsing_.choose(model_.top() + line, choiceForClick(QGuiApplication::keyboardModifiers()));
   });
 }
 
@@ -76,7 +82,7 @@ int RecordTable::wholeLines() const {
 }
 
 void RecordTable::slide() {
-  scrollBar_->setLines(workspace_.browsing.rows().size(), wholeLines());
+  scrollBar_->setLines(browsing_.rows().size(), wholeLines());
   const auto side = static_cast<int>(verticalHeader()->defaultSectionSize() * 1.5 * devicePixelRatioF());
   model_.slideTo(scrollBar_->top(), wholeLines() + 1, side);
   if (verticalHeader()->width() != verticalHeader()->sizeHint().width()) updateGeometries();
@@ -84,7 +90,7 @@ void RecordTable::slide() {
 }
 
 void RecordTable::revealCurrent() {
-  if (const auto row = workspace_.browsing.currentRow()) {
+  if (const auto row = browsing_.currentRow()) {
     scrollBar_->reveal(*row);
     // Screen readers follow Qt's own current index.
     selectionModel()->setCurrentIndex(model_.index(static_cast<int>(*row - model_.top()), 0),
@@ -118,7 +124,7 @@ void RecordTable::repaintAll() {
 
 std::optional<int> RecordTable::chosenWidth(const TableColumn& column) const {
   const auto name = column.columnName();
-  return name ? workspace_.columns.widthOf(*name) : std::nullopt;
+  return name ? columns_.widthOf(*name) : std::nullopt;
 }
 
 void RecordTable::restoreColumns() {
@@ -165,7 +171,7 @@ void RecordTable::spanBanners() {
 
 void RecordTable::resizeEvent(QResizeEvent* event) {
   QTableView::resizeEvent(event);
-  const auto row = workspace_.browsing.currentRow();
+  const auto row = browsing_.currentRow();
   const bool wasShown = row && Range{model_.top(), model_.top() + model_.rowCount()}.contains(*row);
   slide();
   if (wasShown) revealCurrent();
@@ -181,7 +187,7 @@ void RecordTable::wheelEvent(QWheelEvent* event) {
 }
 
 int RecordTable::keyColumn() const {
-  const std::optional<std::string>& key = workspace_.current.key();
+  const std::optional<std::string>& key = current_.key();
   const std::vector<TableColumn>& columns = model_.columns();
   const auto found = key ? std::ranges::find(columns, TableColumn{TableColumn::Kind::Feature, *key}) : columns.end();
   return found == columns.end() ? -1 : static_cast<int>(found - columns.begin());
@@ -192,7 +198,7 @@ void RecordTable::stepKey(int step) {
   const std::vector<TableColumn>& columns = model_.columns();
   for (int column = keyColumn() + step; column >= 0 && column < model_.columnCount(); column += step) {
     if (columns[column].kind != TableColumn::Kind::Feature) continue;
-    workspace_.current.setKey(columns[column].name);
+    current_.setKey(columns[column].name);
     scrollTo(model_.index(0, column));
     return;
   }
@@ -203,7 +209,7 @@ void RecordTable::keyPressEvent(QKeyEvent* event) {
   const bool sideways = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
   if (sideways && event->modifiers() == Qt::NoModifier) {
     stepKey(event->key() == Qt::Key_Left ? -1 : 1);
-  } else if (sideways || !moveByKey(workspace_.browsing, *event, 1, wholeLines())) {
+  } else if (sideways || !moveByKey(browsing_, *event, 1, wholeLines())) {
     event->ignore();
   }
 }
@@ -212,28 +218,27 @@ void RecordTable::mousePressEvent(QMouseEvent* event) {
   const int line = rowAt(event->pos().y());
   const auto row = model_.rowAt(line);
   if (!row) return;
-  Browsing& browsing = workspace_.browsing;
-  const bool keeps = event->button() == Qt::RightButton && browsing.isSelected(row->record);
+  const bool keeps = event->button() == Qt::RightButton && browsing_.isSelected(row->record);
   const int column = columnAt(event->pos().x());
   if (column >= 0 && model_.columns()[column].kind == TableColumn::Kind::Feature) {
-    workspace_.current.setKey(model_.columns()[column].name);
+    current_.setKey(model_.columns()[column].name);
   }
-  browsing.choose(model_.top() + line, keeps ? Browsing::Choice::Keep : choiceForClick(event->modifiers()));
+  browsing_.choose(model_.top() + line, keeps ? Browsing::Choice::Keep : choiceForClick(event->modifiers()));
 }
 
 void RecordTable::mouseMoveEvent(QMouseEvent* event) {
-  const auto current = workspace_.browsing.currentRow();
+  const auto current = browsing_.currentRow();
   if (!event->buttons().testFlag(Qt::LeftButton) || event->modifiers() != Qt::NoModifier || !current) return;
   const int y = event->pos().y();
   const std::int64_t line = y < 0 ? -1 : std::min(y / verticalHeader()->defaultSectionSize(), wholeLines());
   const std::uint64_t row = std::max<std::int64_t>(0, static_cast<std::int64_t>(model_.top()) + line);
-  if (row != *current) workspace_.browsing.choose(row, Browsing::Choice::Extend);
+  if (row != *current) browsing_.choose(row, Browsing::Choice::Extend);
 }
 
 void RecordTable::contextMenuEvent(QContextMenuEvent* event) {
   if (event->reason() != QContextMenuEvent::Keyboard) {
     if (rowAt(event->pos().y()) >= 0) menus_->askAboutCell(columnAt(event->pos().x()), event->globalPos());
-  } else if (const auto row = workspace_.browsing.currentRow()) {
+  } else if (const auto row = browsing_.currentRow()) {
     revealCurrent();
     const QRect cell = visualRect(model_.index(static_cast<int>(*row - model_.top()), std::max(0, keyColumn())));
     menus_->askAboutCell(keyColumn(), viewport()->mapToGlobal(cell.bottomLeft()));
@@ -245,12 +250,13 @@ void RecordTable::paintEvent(QPaintEvent* event) {
   if (model_.rowCount() > 0) return;
   QPainter painter(viewport());
   painter.setPen(mutedColour());
-  painter.drawText(viewport()->rect(), Qt::AlignCenter, workspace_.browsing.whyEmpty());
+  painter.drawText(viewport()->rect(), Qt::AlignCenter, browsing_.whyEmpty());
 }
 
-QWidget* makeRecordsPanel(Workspace& workspace) {
+QWidget* makeRecordsPanel(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+                          Sorting& sorting, CurrentRecord& current, const Annotations& annotations) {
   auto* panel = new QWidget;
-  auto* table = new RecordTable(workspace);
+  auto* table = new RecordTable(document, browsing, columns, filtering, sorting, current, annotations);
   auto* layout = new QHBoxLayout(panel);
   layout->setContentsMargins({});
   layout->setSpacing(0);

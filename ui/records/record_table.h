@@ -10,12 +10,20 @@
 
 namespace rs {
 
+class Browsing;
+class ColumnLayout;
+class CurrentRecord;
+class Filtering;
+class Sorting;
+struct Annotations;
+
 /// Qt's view only lays out the lines on screen. Scrolling, the current row and the selection are ours, in 64 bits.
 class RecordTable : public QTableView {
   Q_OBJECT
 
  public:
-  explicit RecordTable(Workspace& workspace);
+  RecordTable(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering, Sorting& sorting,
+              CurrentRecord& current, const Annotations& annotations);
 
   /// Not a child of this widget: place it beside the table.
   [[nodiscard]] LongScrollBar* scrollBar() const { return scrollBar_; }
@@ -45,7 +53,9 @@ class RecordTable : public QTableView {
   [[nodiscard]] int keyColumn() const;
   [[nodiscard]] int wholeLines() const;
 
-  Workspace& workspace_;
+  Browsing& browsing_;
+  ColumnLayout& columns_;
+  CurrentRecord& current_;
   TableModel model_;
   LongScrollBar* scrollBar_;
   TableMenus* menus_ = nullptr;
@@ -55,6 +65,7 @@ class RecordTable : public QTableView {
   bool keyAwaitsReveal_ = false;
 };
 
-QWidget* makeRecordsPanel(Workspace& workspace);
+QWidget* makeRecordsPanel(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+                          Sorting& sorting, CurrentRecord& current, const Annotations& annotations);
 
 }  // namespace rs

@@ -3,17 +3,25 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
+#include "ui/controls/filter_menu.h"
+#include "ui/controls/record_copier.h"
+#include "ui/document/browsing.h"
+#include "ui/document/current_record.h"
+#include "ui/document/sorting.h"
 #include "ui/document/strings.h"
 #include "ui/records/column_chooser.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/filter_menu.h"
-#include "ui/widgets/record_copier.h"
 
 namespace rs {
 
-TableMenus::TableMenus(Workspace& workspace, const TableModel& model, QTableView& table)
+TableMenus::TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& filtering, Sorting& sorting,
+                       CurrentRecord& current, const TableModel& model, QTableView& table)
     : QObject(&table),
-      workspace_(workspace),
+      browsing_(browsing),
+      columns_(columns),
+      filtering_(filtering),
+      sorting_(sorting),
+      current_(current),
       model_(model),
       table_(table),
       choose_(makeAction(this, "chooseColumns", "Choose &columns…", "table", QKeySequence("Ctrl+K"),
@@ -25,7 +33,7 @@ TableMenus::TableMenus(Workspace& workspace, const TableModel& model, QTableView
   connect(header, &QHeaderView::sectionClicked, this, &TableMenus::sortByClick);
   connect(header, &QHeaderView::sectionMoved, this, &TableMenus::followDrag);
   connect(header, &QWidget::customContextMenuRequested, this, &TableMenus::showHeaderMenu);
-  connect(&workspace.current, &CurrentRecord::changed, this, &TableMenus::showCellMenu);
+  connect(&current, &CurrentRecord::changed, this, &TableMenus::showCellMenu);
 }
 
 std::optional<ColumnName> TableMenus::nameAt(int column) const {
@@ -43,13 +51,13 @@ QMenu& TableMenus::newMenu(const char* name) {
 void TableMenus::sortByClick(int column) {
   const auto name = nameAt(column);
   if (!name) return;
-  std::optional<SortKey> key = workspace_.sorting.key();
+  std::optional<SortKey> key = sorting_.key();
   if (!key || key->column != *name) {
     key = {*name, model_.naturalOrderOf(*name)};
   } else if (std::exchange(key->descending, true)) {
     key.reset();
   }
-  workspace_.sorting.sortBy(std::move(key));
+  sorting_.sortBy(std::move(key));
 }
 
 /// The order belongs to the layout, so the header's own move is taken back.
@@ -60,7 +68,7 @@ void TableMenus::followDrag(int column, int from, int to) {
   while (to != from && !nameAt(to)) to += to < from ? 1 : -1;
   const auto moved = nameAt(column);
   if (!moved || to == from) return;
-  const auto move = [this, moved, target = *nameAt(to)] { workspace_.columns.move(*moved, target); };
+  const auto move = [this, moved, target = *nameAt(to)] { columns_.move(*moved, target); };
   QMetaObject::invokeMethod(this, move, Qt::QueuedConnection);
 }
 
@@ -71,8 +79,8 @@ void TableMenus::addSortChoices(QMenu& menu, const ColumnName& column) {
     for (const bool descending : {false, true}) {
       const SortKey key{column, by, descending};
       const QString text = QString("Sort by %1, %2").arg(title, descending ? "descending" : "ascending");
-      QAction* action = makeAction(&menu, "sortBy", text, "", {}, [this, key] { workspace_.sorting.sortBy(key); });
-      action->setCheckable(workspace_.sorting.key() == key);
+      QAction* action = makeAction(&menu, "sortBy", text, "", {}, [this, key] { sorting_.sortBy(key); });
+      action->setCheckable(sorting_.key() == key);
       action->setChecked(true);
       menu.addAction(action);
     }
@@ -80,16 +88,16 @@ void TableMenus::addSortChoices(QMenu& menu, const ColumnName& column) {
 }
 
 void TableMenus::addColumnChoices(QMenu& menu, const std::optional<ColumnName>& column) {
-  if (workspace_.sorting.key()) {
-    menu.addAction(makeAction(&menu, "unsort", "Back to the stored &order", "", {},
-                              [this] { workspace_.sorting.sortBy(std::nullopt); }));
+  if (sorting_.key()) {
+    menu.addAction(
+        makeAction(&menu, "unsort", "Back to the stored &order", "", {}, [this] { sorting_.sortBy(std::nullopt); }));
   }
   menu.addSeparator();
   if (column) {
     menu.addAction(makeAction(&menu, "moveToFront", "Move this column to the &front", "", {},
-                              [this, column] { workspace_.columns.bringToFront(*column); }));
+                              [this, column] { columns_.bringToFront(*column); }));
     menu.addAction(makeAction(&menu, "hideColumn", "&Hide this column", "", {},
-                              [this, column] { workspace_.columns.setShown({*column}, false); }));
+                              [this, column] { columns_.setShown({*column}, false); }));
   }
   menu.addAction(choose_);
 }
@@ -104,15 +112,15 @@ void TableMenus::showHeaderMenu(QPoint place) {
 }
 
 void TableMenus::askAboutCell(int column, QPoint globalPlace) {
-  const auto record = workspace_.browsing.currentRecord();
+  const auto record = browsing_.currentRecord();
   if (!record) return;
   request_ = {*record, nameAt(column), globalPlace};
   showCellMenu();
 }
 
 void TableMenus::showCellMenu() {
-  const LoadedRecordPtr& record = workspace_.current.record();
-  if (request_ && workspace_.browsing.currentRecord() != request_->record) request_.reset();
+  const LoadedRecordPtr& record = current_.record();
+  if (request_ && browsing_.currentRecord() != request_->record) request_.reset();
   if (!request_ || !record || record->number != request_->record) return;
   const Request request = *std::exchange(request_, std::nullopt);
   QMenu& menu = newMenu("cellMenu");
@@ -120,9 +128,10 @@ void TableMenus::showCellMenu() {
     const Feature* feature = record->example.find(column->name);
     const FeatureList* list = feature == nullptr ? record->example.findList(column->name) : nullptr;
     if (column->computed) {
-      addFilterChoices(menu, workspace_, likenessesOf(*column, model_.computedValue(column->name, record->number)));
+      addFilterChoices(menu, browsing_, filtering_,
+                       likenessesOf(*column, model_.computedValue(column->name, record->number)));
     } else if (record->example.kind() != PayloadKind::Other && record->damage.empty()) {
-      addFilterChoices(menu, workspace_, likenessesOf(column->name, feature, list));
+      addFilterChoices(menu, browsing_, filtering_, likenessesOf(column->name, feature, list));
     }
     menu.addSeparator();
     addSortChoices(*menu.addMenu("&Sort"), *column);
@@ -134,7 +143,7 @@ void TableMenus::showCellMenu() {
 
 void TableMenus::showChooser() {
   auto* chooser = table_.findChild<ColumnChooser*>();
-  if (chooser == nullptr) chooser = new ColumnChooser(workspace_.columns, &table_);
+  if (chooser == nullptr) chooser = new ColumnChooser(columns_, &table_);
   chooser->show();
   chooser->activateWindow();
 }

@@ -10,11 +10,18 @@ class QMenu;
 
 namespace rs {
 
+class Browsing;
+class ColumnLayout;
+class CurrentRecord;
+class Filtering;
+class Sorting;
+
 class TableMenus : public QObject {
   Q_OBJECT
 
  public:
-  TableMenus(Workspace& workspace, const TableModel& model, QTableView& table);
+  TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& filtering, Sorting& sorting, CurrentRecord& current,
+             const TableModel& model, QTableView& table);
 
   /// For the current record. The menu appears once that has been read.
   void askAboutCell(int column, QPoint globalPlace);
@@ -36,7 +43,11 @@ class TableMenus : public QObject {
   void addColumnChoices(QMenu& menu, const std::optional<ColumnName>& column);
   void showChooser();
 
-  Workspace& workspace_;
+  Browsing& browsing_;
+  ColumnLayout& columns_;
+  Filtering& filtering_;
+  Sorting& sorting_;
+  CurrentRecord& current_;
   const TableModel& model_;
   QTableView& table_;
   QAction* choose_;

@@ -1,7 +1,14 @@
 #include "ui/records/table_model.h"
 
 #include "core/media/codecs/field_tree.h"
+#include "ui/document/annotations.h"
+#include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
+#include "ui/document/sorting.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
@@ -49,7 +56,7 @@ RowCells cellsOf(const Record& record, const Readings& readings) {
   for (const Feature& feature : example.features())
     row.cells[std::string(feature.key)] = featureCell(example, feature, readings);
   for (const FeatureList& list : example.featureLists()) {
-    // A context feature and a list may have the same key; the cell then tells of both.
+    // A context feature and a list may have the same key; the cell then shows both.
     const auto [cell, isNew] =
         row.cells.try_emplace(std::string(list.key), FeatureCell{cellOf(example, list, readings), SortKey::By::Length});
     if (!isNew) cell->second.text += "  ·  " + cellOf(example, list, readings).text;
@@ -66,41 +73,43 @@ QString gapText(const Damage& gap) {
 
 }  // namespace
 
-TableModel::TableModel(Workspace& workspace)
-    : workspace_(workspace),
-      rows_(workspace.document, 64 << 20, 1,
+TableModel::TableModel(Document& document, Browsing& browsing, ColumnLayout& columnLayout, Sorting& sorting,
+                       const Annotations& annotations)
+    : document_(document),
+      browsing_(browsing),
+      columnLayout_(columnLayout),
+      annotations_(annotations),
+      rows_(document, 64 << 20, 1,
             [this] {
               noteKeys();
               refresh();
             }),
-      thumbnails_(workspace.document, 16 << 20, 1, [this] { refresh(); }) {
+      thumbnails_(document, 16 << 20, 1, [this] { refresh(); }) {
   rows_.setMaker([](const Record& record, const Readings& readings) {
     RowCells row = cellsOf(record, readings);
     row.facts = RecordFacts::of(record);
     return row;
   });
-  Document& document = workspace.document;
   for (const auto signal : {&Document::reset, &Document::readingsChanged}) {
     connect(&document, signal, this, &TableModel::arrangeColumns);
   }
-  connect(&workspace.columns, &ColumnLayout::changed, this, &TableModel::arrangeColumns);
-  connect(&workspace.sorting, &Sorting::keyChanged, this, &TableModel::refresh);
-  connect(&workspace.model, &ModelSession::resultsChanged, this, &TableModel::arrangeColumns);
-  connect(&workspace.model, &ModelSession::planChanged, this, &TableModel::arrangeColumns);
-  connect(&workspace.analysis.findings, &FindingBoard::changed, this, &TableModel::refresh);
+  connect(&columnLayout, &ColumnLayout::changed, this, &TableModel::arrangeColumns);
+  connect(&sorting, &Sorting::keyChanged, this, &TableModel::refresh);
+  connect(&annotations.model, &ModelSession::resultsChanged, this, &TableModel::arrangeColumns);
+  connect(&annotations.model, &ModelSession::planChanged, this, &TableModel::arrangeColumns);
+  connect(&annotations.findings, &FindingBoard::changed, this, &TableModel::refresh);
 }
 
 void TableModel::arrangeColumns() {
-  const Document& document = workspace_.document;
   std::vector<TableColumn> columns;
-  if (!document.pictureKeys().empty()) columns.push_back({TableColumn::Kind::Thumbnail});
+  if (!document_.pictureKeys().empty()) columns.push_back({TableColumn::Kind::Thumbnail});
   const std::size_t front = columns.size();
-  for (ColumnName& column : workspace_.columns.all()) {
-    if (workspace_.columns.isShown(column))
+  for (ColumnName& column : columnLayout_.all()) {
+    if (columnLayout_.isShown(column))
       columns.push_back(
           {column.computed ? TableColumn::Kind::Computed : TableColumn::Kind::Feature, std::move(column.name)});
   }
-  if (const ModelSession& model = workspace_.model; model.plan() && model.hasResults()) {
+  if (const ModelSession& model = annotations_.model; model.plan() && model.hasResults()) {
     std::vector<TableColumn> outputs;
     for (const Port& output : model.plan()->signature.outputs)
       outputs.push_back({TableColumn::Kind::Output, output.name});
@@ -108,7 +117,7 @@ void TableModel::arrangeColumns() {
     const std::size_t place = model.results()->evaluator() != nullptr ? columns.size() : front;
     columns.insert(columns.begin() + static_cast<std::ptrdiff_t>(place), outputs.begin(), outputs.end());
   }
-  columns.push_back({document.keys().empty() ? TableColumn::Kind::Content : TableColumn::Kind::Filler});
+  columns.push_back({document_.keys().empty() ? TableColumn::Kind::Content : TableColumn::Kind::Filler});
   if (columns != columns_) {
     beginResetModel();
     columns_ = std::move(columns);
@@ -119,7 +128,7 @@ void TableModel::arrangeColumns() {
 
 void TableModel::slideTo(std::uint64_t top, int count, int thumbnailSide) {
   top_ = top;
-  const std::uint64_t rows = workspace_.browsing.rows().size();
+  const std::uint64_t rows = browsing_.rows().size();
   count = static_cast<int>(std::min<std::uint64_t>(count, rows - std::min(rows, top)));
   if (count > count_) {
     beginInsertRows({}, count_, count - 1);
@@ -140,7 +149,7 @@ void TableModel::slideTo(std::uint64_t top, int count, int thumbnailSide) {
 
 void TableModel::refresh() {
   if (count_ == 0 || columns_.empty()) return;
-  const Rows& rows = workspace_.browsing.rows();
+  const Rows& rows = browsing_.rows();
   const Range visible{top_, top_ + count_};
   // With thousands of features, rows off the screen would push those on it out of the cache.
   rows_.want(recordsAround(rows, visible, columns_.size() < 1000 ? count_ : 0));
@@ -157,14 +166,14 @@ void TableModel::noteKeys() {
     const RowCells* cells = row ? rows_.find(row->record) : nullptr;
     if (cells == nullptr) continue;
     for (const auto& [key, cell] : cells->cells) {
-      if (!workspace_.document.knowsKey(key)) keys.push_back(key);
+      if (!document_.knowsKey(key)) keys.push_back(key);
     }
   }
-  workspace_.document.addKeys(std::move(keys));
+  document_.addKeys(std::move(keys));
 }
 
 std::optional<Row> TableModel::rowAt(int line) const {
-  const Rows& rows = workspace_.browsing.rows();
+  const Rows& rows = browsing_.rows();
   return line >= 0 && top_ + line < rows.size() ? std::optional(rows.at(top_ + line)) : std::nullopt;
 }
 
@@ -175,14 +184,14 @@ const Thumbnail* TableModel::thumbnailAt(int line) const {
 
 FindingMark TableModel::markAt(int line) const {
   const auto row = rowAt(line);
-  return row && row->gap == nullptr ? workspace_.analysis.findings.marks().ofRecord(row->record) : FindingMark();
+  return row && row->gap == nullptr ? annotations_.findings.marks().ofRecord(row->record) : FindingMark();
 }
 
 FindingMark TableModel::markAt(const QModelIndex& index) const {
   const auto row = rowAt(index.row());
   const TableColumn& column = columns_[index.column()];
   if (!row || row->gap != nullptr || column.kind != TableColumn::Kind::Feature) return {};
-  return workspace_.analysis.findings.marks().ofCell(row->record, column.name);
+  return annotations_.findings.marks().ofCell(row->record, column.name);
 }
 
 Cell TableModel::bannerAt(int line) const {
@@ -201,12 +210,12 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
   if (!row || !index.isValid()) return std::nullopt;
   if (Cell banner = bannerAt(index.row()); !banner.text.isEmpty()) return banner;
   const TableColumn& column = columns_[index.column()];
-  const ModelResults& results = *workspace_.model.results();
+  const ModelResults& results = *annotations_.model.results();
   const RecordResult* result = results.find(row->record);
   if (column.kind == TableColumn::Kind::Output)
     return result != nullptr ? std::optional(outputCell(*result, column.name)) : std::nullopt;
   if (result != nullptr && column.columnName() == ColumnName{ModelResults::kPredicted, true})
-    return predictedCell(results, *result, workspace_.analysis.labels.naming());
+    return predictedCell(results, *result, annotations_.labels.naming());
   if (column.kind == TableColumn::Kind::Computed) return computedCell(computedValue(column.name, row->record));
   const RowCells* cells = rows_.find(row->record);
   if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
@@ -216,12 +225,12 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
 
 ColumnValue TableModel::computedValue(std::string_view column, std::uint64_t record) const {
   // During a run these are ahead of the columns that filters have.
-  if (workspace_.model.hasResults() && findColumn(recordColumns(), column) == nullptr)
-    return workspace_.model.results()->valueOf(column, record);
-  const ComputedColumn* computed = findColumn(workspace_.columns.computed(), column);
+  if (annotations_.model.hasResults() && findColumn(recordColumns(), column) == nullptr)
+    return annotations_.model.results()->valueOf(column, record);
+  const ComputedColumn* computed = findColumn(columnLayout_.computed(), column);
   const RowCells* cells = rows_.find(record);
   if (computed == nullptr || cells == nullptr || !cells->facts) return {};
-  return computed->valueOf(*workspace_.document.dataset(), *cells->facts);
+  return computed->valueOf(*document_.dataset(), *cells->facts);
 }
 
 SortKey::By TableModel::naturalOrderOf(const ColumnName& column) const {
@@ -271,11 +280,10 @@ QVariant TableModel::columnHeader(int section, int role) const {
   const QString name =
       column.kind == TableColumn::Kind::Content ? "content" : (isComputed ? "@" : "") + shown(column.name, 200);
   if (role == Qt::DisplayRole) return name;
-  const ComputedColumn* computed = isComputed ? findColumn(workspace_.columns.computed(), column.name) : nullptr;
+  const ComputedColumn* computed = isComputed ? findColumn(columnLayout_.computed(), column.name) : nullptr;
   if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));
-  const FindingMark mark = column.kind == TableColumn::Kind::Feature
-                               ? workspace_.analysis.findings.marks().ofFeature(column.name)
-                               : FindingMark();
+  const FindingMark mark =
+      column.kind == TableColumn::Kind::Feature ? annotations_.findings.marks().ofFeature(column.name) : FindingMark();
   if (role == Qt::ToolTipRole) return tooltip(isOutput ? "The model's output " + name : name) + tooltip(mark.text());
   if (role == Qt::DecorationRole && mark) return severityIcon(mark.severity());
   if (role == Qt::TextAlignmentRole && holdsNumbers(section)) return (Qt::AlignRight | Qt::AlignVCenter).toInt();

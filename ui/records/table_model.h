@@ -8,14 +8,20 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "core/query/sort.h"
+#include "ui/document/marks.h"
 #include "ui/document/previews.h"
 #include "ui/document/thumbnail.h"
-#include "ui/document/workspace.h"
 
 namespace rs {
 
+class Browsing;
+class ColumnLayout;
+class Sorting;
+struct Annotations;
+
 struct TableColumn {
-  /// `Content` stands in for the features of records that are not Examples. `Filler` takes the room that is left.
+  /// `Content` stands in for the features of records that are not Examples. `Filler` takes the remaining space.
   enum class Kind : std::uint8_t { Thumbnail, Output, Computed, Feature, Content, Filler };
 
   Kind kind = Kind::Feature;
@@ -36,7 +42,7 @@ struct FeatureCell : Cell {
 
 struct RowCells {
   absl::flat_hash_map<std::string, FeatureCell> cells;
-  /// The rest of a sentence about a record that cannot be read.
+  /// Completes the sentence "The record …" for one that cannot be read.
   QString problem;
   /// What a record that is no Example holds.
   QString content;
@@ -49,7 +55,8 @@ class TableModel : public QAbstractTableModel {
   Q_OBJECT
 
  public:
-  explicit TableModel(Workspace& workspace);
+  TableModel(Document& document, Browsing& browsing, ColumnLayout& columnLayout, Sorting& sorting,
+             const Annotations& annotations);
 
   /// Shows `count` rows from `top`, or as many as there are.
   void slideTo(std::uint64_t top, int count, int thumbnailSide);
@@ -67,7 +74,7 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] Cell bannerAt(int line) const;
   /// Nothing unless the record is on screen or near it.
   [[nodiscard]] ColumnValue computedValue(std::string_view column, std::uint64_t record) const;
-  /// Goes by the cells on screen.
+  /// Measures the cells on screen.
   [[nodiscard]] SortKey::By naturalOrderOf(const ColumnName& column) const;
 
   [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
@@ -82,7 +89,10 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] bool holdsNumbers(int column) const;
   [[nodiscard]] QVariant columnHeader(int section, int role) const;
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  ColumnLayout& columnLayout_;
+  const Annotations& annotations_;
   std::vector<TableColumn> columns_;
   std::uint64_t top_ = 0;
   int count_ = 0;

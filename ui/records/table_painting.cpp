@@ -2,6 +2,8 @@
 
 #include <QPainter>
 
+#include "ui/document/browsing.h"
+#include "ui/document/sorting.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
@@ -12,17 +14,17 @@ namespace {
 
 constexpr int kMarkSide = 14;
 
-bool isSelectedLine(const Workspace& workspace, const TableModel& model, int line) {
+bool isSelectedLine(const Browsing& browsing, const TableModel& model, int line) {
   const auto row = model.rowAt(line);
   if (!row) return false;
-  if (row->gap != nullptr) return workspace.browsing.currentRow() == model.top() + line;
-  return workspace.browsing.isSelected(row->record);
+  if (row->gap != nullptr) return browsing.currentRow() == model.top() + line;
+  return browsing.isSelected(row->record);
 }
 
 }  // namespace
 
-CellDelegate::CellDelegate(const Workspace& workspace, const TableModel& model, QObject* parent)
-    : QStyledItemDelegate(parent), workspace_(workspace), model_(model) {}
+CellDelegate::CellDelegate(const Browsing& browsing, const TableModel& model, QObject* parent)
+    : QStyledItemDelegate(parent), browsing_(browsing), model_(model) {}
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
   const std::uint64_t row = model_.top() + index.row();
@@ -34,7 +36,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   if (cell && !cell->problem.isEmpty()) ground = tinted(cellColour(*cell));
   painter->save();
   painter->fillRect(option.rect, ground);
-  if (isSelectedLine(workspace_, model_, index.row())) {
+  if (isSelectedLine(browsing_, model_, index.row())) {
     painter->fillRect(option.rect, selectionTint());
   }
   if (mark)
@@ -51,7 +53,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
       paintThumbnail(*painter, option.rect.adjusted(2, 2, -2, -2), thumbnail->image);
     }
   }
-  if (workspace_.browsing.currentRow() == row) {
+  if (browsing_.currentRow() == row) {
     painter->setPen(highlight);
     painter->drawLine(option.rect.topLeft(), option.rect.topRight());
     painter->drawLine(option.rect.bottomLeft(), option.rect.bottomRight());
@@ -59,13 +61,13 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   painter->restore();
 }
 
-TitleHeader::TitleHeader(const Workspace& workspace, const TableModel& model)
-    : QHeaderView(Qt::Horizontal), workspace_(workspace), model_(model) {
+TitleHeader::TitleHeader(const Sorting& sorting, const TableModel& model)
+    : QHeaderView(Qt::Horizontal), sorting_(sorting), model_(model) {
   setSectionsClickable(true);
 }
 
 QString TitleHeader::arrowOf(int column) const {
-  const std::optional<SortKey>& key = workspace_.sorting.key();
+  const std::optional<SortKey>& key = sorting_.key();
   if (!key || column >= model_.columnCount() || key->column != model_.columns()[column].columnName()) return {};
   return key->descending ? " ↓" : " ↑";
 }
@@ -80,19 +82,19 @@ void TitleHeader::initStyleOptionForIndex(QStyleOptionHeader* option, int column
   option->text = "\u2002" + option->text + arrowOf(column) + "\u00A0";
 }
 
-NumberHeader::NumberHeader(const Workspace& workspace, const TableModel& model)
-    : QHeaderView(Qt::Vertical), workspace_(workspace), model_(model) {
+NumberHeader::NumberHeader(const Document& document, const Browsing& browsing, const TableModel& model)
+    : QHeaderView(Qt::Vertical), document_(document), browsing_(browsing), model_(model) {
   setSectionResizeMode(Fixed);
 }
 
 QSize NumberHeader::sizeHint() const {
-  const DatasetPtr& dataset = workspace_.document.dataset();
+  const DatasetPtr& dataset = document_.dataset();
   const std::uint64_t widest = std::max<std::uint64_t>(dataset ? dataset->recordCount() : 0, 999);
   return {fontMetrics().horizontalAdvance(qt(grouped(widest))) + 2 * kCellPadding + kMarkSide, defaultSectionSize()};
 }
 
 void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) const {
-  const bool selected = isSelectedLine(workspace_, model_, line);
+  const bool selected = isSelectedLine(browsing_, model_, line);
   painter->fillRect(rect, palette().color(selected ? QPalette::Highlight : QPalette::Window));
   painter->setPen(selected ? palette().color(QPalette::HighlightedText) : mutedColour());
   painter->drawText(rect.adjusted(0, 0, -kCellPadding, 0), Qt::AlignRight | Qt::AlignVCenter,

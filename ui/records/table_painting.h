@@ -1,4 +1,4 @@
-// How the record table's cells and numbers are drawn. Selection comes from the workspace, not from Qt. UI thread only.
+// How the record table's cells and numbers are drawn. Selection comes from `Browsing`, not from Qt. UI thread only.
 #pragma once
 
 #include <QHeaderView>
@@ -8,23 +8,26 @@
 
 namespace rs {
 
+class Browsing;
+class Sorting;
+
 inline constexpr int kCellPadding = 8;
 
 class CellDelegate : public QStyledItemDelegate {
  public:
-  CellDelegate(const Workspace& workspace, const TableModel& model, QObject* parent);
+  CellDelegate(const Browsing& browsing, const TableModel& model, QObject* parent);
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 
  private:
-  const Workspace& workspace_;
+  const Browsing& browsing_;
   const TableModel& model_;
 };
 
 /// The columns' titles, in line with their cells, and with an arrow on the one that the list is sorted by.
 class TitleHeader : public QHeaderView {
  public:
-  TitleHeader(const Workspace& workspace, const TableModel& model);
+  TitleHeader(const Sorting& sorting, const TableModel& model);
 
  protected:
   [[nodiscard]] QSize sectionSizeFromContents(int column) const override;
@@ -33,14 +36,14 @@ class TitleHeader : public QHeaderView {
  private:
   [[nodiscard]] QString arrowOf(int column) const;
 
-  const Workspace& workspace_;
+  const Sorting& sorting_;
   const TableModel& model_;
 };
 
 /// The records' numbers, which stay in view however far the columns scroll.
 class NumberHeader : public QHeaderView {
  public:
-  NumberHeader(const Workspace& workspace, const TableModel& model);
+  NumberHeader(const Document& document, const Browsing& browsing, const TableModel& model);
 
   [[nodiscard]] QSize sizeHint() const override;
 
@@ -48,7 +51,8 @@ class NumberHeader : public QHeaderView {
   void paintSection(QPainter* painter, const QRect& rect, int line) const override;
 
  private:
-  const Workspace& workspace_;
+  const Document& document_;
+  const Browsing& browsing_;
   const TableModel& model_;
 };
 

@@ -24,7 +24,7 @@ Banner::Banner(const char* name) : text_(plainLabel()) {
   layout->addWidget(other_);
   layout->addWidget(close);
   connect(offer_, &QPushButton::clicked, this, [this] {
-    // A copy, since what it does may give the banner another message.
+    // A copy, since the call may replace the banner's message.
     const std::function<void()> accept = accept_;
     accept();
   });

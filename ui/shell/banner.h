@@ -1,4 +1,4 @@
-// A strip above the tabs for something that needs the user's eye, in place of a dialog. UI thread only.
+// A strip above the tabs for something that needs the user's attention, in place of a dialog. UI thread only.
 #pragma once
 
 #include <QFrame>
@@ -18,7 +18,7 @@ class Banner : public QFrame {
 
   /// With `offer`, a button of that name calls `accept`.
   void say(Severity severity, const QString& text, const QString& offer = {}, std::function<void()> accept = {});
-  /// Adds a button for `action` to what was just said.
+  /// Adds a button for `action` to the current message.
   void alsoOffer(QAction* action);
   [[nodiscard]] QString text() const { return isHidden() ? QString() : text_->text(); }
 

@@ -5,6 +5,7 @@
 #include <QMimeData>
 #include <QVBoxLayout>
 
+#include "ui/controls/record_copier.h"
 #include "ui/document/strings.h"
 #include "ui/export/exporting.h"
 #include "ui/files/files_panel.h"
@@ -25,16 +26,17 @@
 #include "ui/shell/tools_panel.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/record_copier.h"
 
 namespace rs {
 
 MainWindow::MainWindow()
-    : opening_(std::make_unique<Opening>(workspace_, this)),
-      modelControls_(std::make_unique<ModelControls>(workspace_, this)),
-      analysisActions_(std::make_unique<AnalysisActions>(workspace_, this)),
-      exporting_(std::make_unique<Exporting>(workspace_, this)),
-      copier_(std::make_unique<RecordCopier>(workspace_, this)),
+    : opening_(std::make_unique<Opening>(workspace_.document, workspace_.browsing, workspace_.model, this)),
+      modelControls_(std::make_unique<ModelControls>(workspace_.document, workspace_.browsing, workspace_.sorting,
+                                                     workspace_.model, workspace_.tasks, this)),
+      analysisActions_(std::make_unique<AnalysisActions>(workspace_.document, workspace_.current, workspace_.analysis,
+                                                         workspace_.findings, workspace_.labels, this)),
+      exporting_(std::make_unique<Exporting>(workspace_.document, workspace_.browsing, workspace_.tasks, this)),
+      copier_(std::make_unique<RecordCopier>(workspace_.current, this)),
       notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)) {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
@@ -69,7 +71,7 @@ MainWindow::~MainWindow() {
   Job::setFailureHandler({});
   // A panel may be waiting for its turn to run the model.
   workspace_.model.cancel();
-  // The panels use the workspace, which as a member would go before them.
+  // The panels use the workspace, which as a member would be destroyed first.
   workspace_.document.disconnect(this);
   notices_.reset();
   delete takeCentralWidget();
@@ -81,12 +83,21 @@ MainWindow::~MainWindow() {
 void MainWindow::buildPages() {
   tabs_->setObjectName("views");
   tabs_->setDocumentMode(true);
-  addView("records", "Records", "table", makeRecordsPanel(workspace_));
-  addView("gallery", "Gallery", "grid", new GalleryPanel(workspace_));
-  addView("profile", "Profile", "chart", new ProfilePanel(workspace_));
-  addView("findings", "Findings", "search", new FindingsPanel(workspace_));
-  addView("model", "Model", "model", new ModelPanel(workspace_, *modelControls_));
-  addView("files", "Files", "folder", new FilesPanel(workspace_));
+  addView("records", "Records", "table",
+          makeRecordsPanel(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
+                           workspace_.sorting, workspace_.current, workspace_.annotations));
+  addView("gallery", "Gallery", "grid",
+          new GalleryPanel(workspace_.document, workspace_.browsing, workspace_.annotations));
+  addView("profile", "Profile", "chart",
+          new ProfilePanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
+                           workspace_.findings, workspace_.labels));
+  addView("findings", "Findings", "search",
+          new FindingsPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
+                            workspace_.findings, workspace_.labels));
+  addView("model", "Model", "model",
+          new ModelPanel(workspace_.document, workspace_.browsing, workspace_.sorting, workspace_.current,
+                         workspace_.model, workspace_.findings, workspace_.labels, workspace_.tasks, *modelControls_));
+  addView("files", "Files", "folder", new FilesPanel(workspace_.document, workspace_.browsing));
   tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
   addView("tools", "Tools", "code", tools_);
   connect(tools_, &ToolsPanel::called, this, [this] {
@@ -99,7 +110,7 @@ void MainWindow::buildPages() {
       listing_ = tabs_->widget(tab);
     arrangePanes();
   });
-  predictionStrip_ = new PredictionStrip(workspace_);
+  predictionStrip_ = new PredictionStrip(workspace_.browsing, workspace_.model, workspace_.labels);
   predictionStrip_->hide();
   auto* left = new QSplitter(Qt::Vertical);
   left->addWidget(tabs_);
@@ -107,7 +118,8 @@ void MainWindow::buildPages() {
   left->setStretchFactor(0, 1);
   left->setCollapsible(0, false);
   splitter_->addWidget(left);
-  inspector_ = new Inspector(workspace_);
+  inspector_ = new Inspector(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
+                             workspace_.current, workspace_.findings, workspace_.labels);
   splitter_->addWidget(inspector_);
   splitter_->setObjectName("panes");
   splitter_->setChildrenCollapsible(false);
@@ -122,9 +134,9 @@ void MainWindow::buildPages() {
   layout->setSpacing(1);
   for (Banner* banner : {notices_->filter, notices_->dataset, notices_->failure, notices_->labels, notices_->spec})
     layout->addWidget(banner);
-  layout->addWidget(new ScopeBar(workspace_));
+  layout->addWidget(new ScopeBar(workspace_.browsing, workspace_.model));
   layout->addWidget(pages_, 1);
-  // Below, so that news of a copy or an export does not move the tabs from under the pointer.
+  // Below, so that a message about a copy or an export does not move the tabs from under the pointer.
   layout->addWidget(notices_->output);
   setCentralWidget(centre);
 }
@@ -136,7 +148,7 @@ void MainWindow::addView(const char* name, const QString& title, std::string_vie
   connect(panel, &QWidget::windowIconChanged, this, [this, tab](const QIcon& now) { tabs_->setTabIcon(tab, now); });
 }
 
-/// A profile and a comparison are of no one record, and have details of their own for that room.
+/// A profile and a comparison are not about one record, and use the inspector's space for their own details.
 void MainWindow::arrangePanes() {
   const QWidget* front = tabs_->currentWidget();
   const bool isWide = front == tools_ ? tools_->isWide() : front->property("view") == "profile";

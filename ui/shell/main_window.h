@@ -8,8 +8,8 @@
 #include <QStackedWidget>
 #include <QTabWidget>
 
-#include "ui/document/workspace.h"
 #include "ui/shell/opening.h"
+#include "ui/shell/workspace.h"
 
 namespace rs {
 
@@ -60,7 +60,7 @@ class MainWindow : public QMainWindow {
   void askBeforeQuitting();
 
   Workspace workspace_;
-  // These use the workspace, so they are members after it and go before it.
+  // These use the workspace, so they are declared after it and destroyed before it.
   std::unique_ptr<Opening> opening_;
   std::unique_ptr<ModelControls> modelControls_;
   std::unique_ptr<AnalysisActions> analysisActions_;

@@ -5,6 +5,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "ui/controls/record_copier.h"
 #include "ui/export/exporting.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/findings/analysis_actions.h"
@@ -14,7 +15,6 @@
 #include "ui/shell/shortcut_list.h"
 #include "ui/shell/tools_panel.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/record_copier.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -107,7 +107,8 @@ void MainWindow::buildViewMenu(QMenu& menu) {
   menu.addSeparator();
   needDataset_ << makeAction(this, "present", "Present on the &whole screen", "fit", Qt::Key_F11, [this] {
     delete presentation_;
-    presentation_ = new Presentation(workspace_, this);
+    presentation_ =
+        new Presentation(workspace_.document, workspace_.browsing, workspace_.current, workspace_.annotations, this);
     presentation_->showFullScreen();
   });
   menu.addAction(needDataset_.back());
@@ -125,7 +126,7 @@ void MainWindow::buildToolBar() {
   connect(recent, &QToolButton::clicked, recent, &QToolButton::showMenu);
   bar->addSeparator();
   bar->addAction(back_);
-  filterBar_ = new FilterBar(workspace_);
+  filterBar_ = new FilterBar(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering);
   bar->addWidget(filterBar_);
   bar->addSeparator();
   goTo_->setObjectName("goTo");

@@ -3,6 +3,7 @@
 #include "core/checks/container_rules.h"
 #include "ui/document/strings.h"
 #include "ui/filter/filter_help.h"
+#include "ui/shell/workspace.h"
 
 namespace rs {
 
@@ -21,22 +22,21 @@ Notices::Notices(Workspace& workspace, QAction* salvage) : workspace_(workspace)
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
     if (workspace_.model.running() && workspace_.model.answered() == 0) failure->hide();
   });
-  AnalysisSession& analysis = workspace.analysis;
-  connect(&analysis.labels, &Labelling::failed, this, &Notices::fail);
-  connect(&analysis.labels, &Labelling::changed, labels, &QWidget::hide);
-  connect(&analysis.labels, &Labelling::offerChanged, this, &Notices::offerLabels);
-  connect(&analysis.findings, &FindingBoard::noneMarked, this,
+  connect(&workspace.labels, &Labelling::failed, this, &Notices::fail);
+  connect(&workspace.labels, &Labelling::changed, labels, &QWidget::hide);
+  connect(&workspace.labels, &Labelling::offerChanged, this, &Notices::offerLabels);
+  connect(&workspace.findings, &FindingBoard::noneMarked, this,
           [this] { failure->say(Severity::Note, "None of the listed records is marked."); });
 }
 
 /// Once for each dataset; after that the File menu has the offer.
 void Notices::offerLabels() {
-  const std::optional<Path> offer = workspace_.analysis.labels.offer();
+  const std::optional<Path> offer = workspace_.labels.offer();
   Settings settings(workspace_.document.names());
   if (!offer || settings.contains("labelsOffered")) return;
   settings.setValue("labelsOffered", true);
   labels->say(Severity::Note, shown(offer->filename().string()) + " lies beside the data, and may name its classes.",
-              "Use it", [this, path = *offer] { workspace_.analysis.labels.open(path); });
+              "Use it", [this, path = *offer] { workspace_.labels.open(path); });
 }
 
 void Notices::showFilterError() {
@@ -58,8 +58,8 @@ void Notices::showState() {
     dataset->hide();
     failure->hide();
     output->hide();
-    damageTold_.clear();
-    renumberingTold_ = false;
+    damageReported_.clear();
+    renumberingReported_ = false;
   } else if (state == Document::State::Failed) {
     fail(sentence(document.problem()));
   } else if (state == Document::State::Changed) {
@@ -83,7 +83,7 @@ void Notices::showDamage() {
   if (findings.empty()) dataset->hide();
   // A growing file is cut off at a new place every moment; a dismissed banner must not return for that.
   const QString gist = findings.empty() ? QString() : qt(findings[0].rule + findings[0].file.value_or(""));
-  if (findings.empty() || (std::exchange(damageTold_, gist) == gist && dataset->isHidden())) return;
+  if (findings.empty() || (std::exchange(damageReported_, gist) == gist && dataset->isHidden())) return;
   QString text =
       shown(findings[0].message).remove(shown(Path(findings[0].file.value_or("")).remove_filename().string()));
   if (faultyFiles > 1)
@@ -96,7 +96,7 @@ void Notices::showDamage() {
 }
 
 void Notices::tellOfRenumbering(const DatasetPtr& before) {
-  if (!before || !numbersMoved(*before, *workspace_.document.dataset()) || std::exchange(renumberingTold_, true))
+  if (!before || !numbersMoved(*before, *workspace_.document.dataset()) || std::exchange(renumberingReported_, true))
     return;
   output->say(Severity::Note,
               "A file has grown, so the records after it have new numbers. Each time that happens, predictions, "

@@ -1,10 +1,12 @@
-// The window's banners, and when each speaks or goes away. UI thread only.
+// The window's banners, and when each is shown or hidden. UI thread only.
 #pragma once
 
-#include "ui/document/workspace.h"
+#include "core/dataset/dataset.h"
 #include "ui/shell/banner.h"
 
 namespace rs {
+
+struct Workspace;
 
 class Notices : public QObject {
   Q_OBJECT
@@ -40,8 +42,8 @@ class Notices : public QObject {
 
   Workspace& workspace_;
   QAction* salvage_;
-  QString damageTold_;
-  bool renumberingTold_ = false;
+  QString damageReported_;
+  bool renumberingReported_ = false;
 };
 
 }  // namespace rs

@@ -4,6 +4,9 @@
 #include <QInputDialog>
 
 #include "core/model/model_folder.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
@@ -36,7 +39,7 @@ Path sampleModel() {
 
 }  // namespace
 
-Opening::Opening(Workspace& workspace, QWidget* window)
+Opening::Opening(Document& document, Browsing& browsing, ModelSession& model, QWidget* window)
     : QObject(window),
       files(makeAction(this, "open", "&Open…", "file", QKeySequence::Open,
                        [this] { askForData(PathQuestion::Wanted::Files, "Open files of records"); })),
@@ -45,33 +48,35 @@ Opening::Opening(Workspace& workspace, QWidget* window)
       pattern(makeAction(this, "openPattern", "Open a &pattern…", "", {}, [this] { askForPattern(); })),
       sample(makeAction(this, "openSample", "Open the &sample", "grid", {}, [this] { openSample(); })),
       recent(new QMenu("&Recent", window)),
-      workspace_(workspace),
+      document_(document),
+      browsing_(browsing),
+      model_(model),
       window_(window) {
   folder->setIconText("Folder");
   recent->setObjectName("recent");
   recent->setIcon(icon("recent"));
   connect(recent, &QMenu::aboutToShow, this, &Opening::listRecent);
-  connect(&workspace.document, &Document::stateChanged, this, &Opening::leaveSample);
+  connect(&document, &Document::stateChanged, this, &Opening::leaveSample);
 }
 
 void Opening::openSample() {
-  workspace_.document.open(sampleNames());
-  workspace_.model.choose(sampleModel());
+  document_.open(sampleNames());
+  model_.choose(sampleModel());
   showsSample_ = true;
 }
 
-/// The user did not choose the sample's model, so it must not find fault with their data.
+/// The user did not choose the sample's model, so it must not add findings to their data.
 void Opening::leaveSample() {
-  const DatasetNames& names = workspace_.document.names();
+  const DatasetNames& names = document_.names();
   if (names.empty() || names == sampleNames() || !std::exchange(showsSample_, false)) return;
-  const auto& model = workspace_.model.model();
+  const auto& model = model_.model();
   std::error_code ignored;
-  if (model && std::filesystem::equivalent(model->folder, sampleModel(), ignored)) workspace_.model.close();
+  if (model && std::filesystem::equivalent(model->folder, sampleModel(), ignored)) model_.close();
 }
 
 void Opening::reopen(const DatasetNames& names) {
   if (names == sampleNames()) return openSample();
-  workspace_.document.open(names);
+  document_.open(names);
 }
 
 void Opening::openPaths(const QStringList& paths) {
@@ -81,28 +86,27 @@ void Opening::openPaths(const QStringList& paths) {
   for (const QString& name : paths) {
     const Path path = localPath(name);
     if (paths.size() <= kMaxWithAModel && meansModel(path)) {
-      workspace_.model.choose(path);
+      model_.choose(path);
     } else {
       names.push_back(path);
     }
   }
-  if (!names.empty()) workspace_.document.open(std::move(names));
+  if (!names.empty()) document_.open(std::move(names));
 }
 
 void Opening::runOnceReady(std::uint64_t record) {
-  auto* waiter = new QObject(&workspace_.model);
+  auto* waiter = new QObject(&model_);
   const auto tryRun = [this, record, waiter] {
     // The label is guessed from the keys, which come with the sample.
-    if (!workspace_.model.model() || !workspace_.document.sampled() || workspace_.browsing.currentRecord() != record)
-      return;
+    if (!model_.model() || !document_.sampled() || browsing_.currentRecord() != record) return;
     delete waiter;
-    workspace_.model.run(RecordSet({record, record + 1}));
+    model_.run(RecordSet({record, record + 1}));
   };
-  connect(&workspace_.model, &ModelSession::modelChanged, waiter, tryRun);
-  connect(&workspace_.browsing, &Browsing::currentChanged, waiter, tryRun);
-  connect(&workspace_.document, &Document::readingsChanged, waiter, tryRun);
-  connect(&workspace_.model, &ModelSession::failed, waiter, [waiter] { delete waiter; });
-  connect(&workspace_.document, &Document::reset, waiter, [waiter] { delete waiter; });
+  connect(&model_, &ModelSession::modelChanged, waiter, tryRun);
+  connect(&browsing_, &Browsing::currentChanged, waiter, tryRun);
+  connect(&document_, &Document::readingsChanged, waiter, tryRun);
+  connect(&model_, &ModelSession::failed, waiter, [waiter] { delete waiter; });
+  connect(&document_, &Document::reset, waiter, [waiter] { delete waiter; });
 }
 
 void Opening::askForData(PathQuestion::Wanted wanted, const QString& title) {
@@ -117,7 +121,7 @@ void Opening::askForPattern() {
   dialog->setTextValue(Settings().value("folders/data", QDir::currentPath()).toString() + "/*");
   connect(dialog, &QInputDialog::textValueSelected, this, [this](QString text) {
     if (text.startsWith("~/")) text.replace(0, 1, QDir::homePath());
-    workspace_.document.open({localPath(text.trimmed())});
+    document_.open({localPath(text.trimmed())});
   });
   dialog->open();
 }

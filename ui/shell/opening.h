@@ -4,17 +4,21 @@
 #include <QAction>
 #include <QMenu>
 
-#include "ui/document/workspace.h"
+#include "ui/document/settings.h"
 #include "ui/widgets/path_dialog.h"
 
 namespace rs {
+
+class Browsing;
+class Document;
+class ModelSession;
 
 class Opening : public QObject {
   Q_OBJECT
 
  public:
   /// Dialogs open over `window`.
-  Opening(Workspace& workspace, QWidget* window);
+  Opening(Document& document, Browsing& browsing, ModelSession& model, QWidget* window);
 
   /// With its model, which is closed again when other data is opened.
   void openSample();
@@ -37,7 +41,9 @@ class Opening : public QObject {
   void listRecent();
   void leaveSample();
 
-  Workspace& workspace_;
+  Document& document_;
+  Browsing& browsing_;
+  ModelSession& model_;
   QWidget* window_;
   bool showsSample_ = false;
 };

@@ -4,6 +4,8 @@
 #include <QPainter>
 #include <QPushButton>
 
+#include "ui/document/browsing.h"
+#include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
@@ -11,7 +13,7 @@
 
 namespace rs {
 
-ScopeBar::ScopeBar(Workspace& workspace) {
+ScopeBar::ScopeBar(Browsing& browsing, ModelSession& model) {
   auto* text = new ElidedLabel;
   text->setObjectName("scope");
   auto* showAll = new QPushButton("Show all");
@@ -20,8 +22,7 @@ ScopeBar::ScopeBar(Workspace& workspace) {
   layout->setContentsMargins(36, 3, 4, 3);
   layout->addWidget(text, 1);
   layout->addWidget(showAll);
-  Browsing& browsing = workspace.browsing;
-  const auto refresh = [this, text, &browsing, &model = workspace.model] {
+  const auto refresh = [this, text, &browsing, &model = model] {
     const bool outdated = browsing.scope().predictions.value_or(model.generation()) != model.generation();
     setVisible(!browsing.scope().isWhole());
     text->setText(qt(counted(browsing.rows().records().size(), "record")) +
@@ -30,7 +31,7 @@ ScopeBar::ScopeBar(Workspace& workspace) {
   };
   connect(&browsing, &Browsing::scopeChanged, this, refresh);
   connect(&browsing, &Browsing::rowsChanged, this, refresh);
-  connect(&workspace.model, &ModelSession::resultsChanged, this, refresh);
+  connect(&model, &ModelSession::resultsChanged, this, refresh);
   connect(showAll, &QPushButton::clicked, this, [&browsing] { browsing.narrowTo({}); });
   hide();
 }

@@ -3,15 +3,16 @@
 
 #include <QWidget>
 
-#include "ui/document/workspace.h"
-
 namespace rs {
+
+class Browsing;
+class ModelSession;
 
 class ScopeBar : public QWidget {
   Q_OBJECT
 
  public:
-  explicit ScopeBar(Workspace& workspace);
+  ScopeBar(Browsing& browsing, ModelSession& model);
 
  protected:
   void paintEvent(QPaintEvent* event) override;

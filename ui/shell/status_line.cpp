@@ -4,6 +4,7 @@
 
 #include "ui/document/strings.h"
 #include "ui/document/user_task.h"
+#include "ui/shell/workspace.h"
 
 namespace rs {
 namespace {

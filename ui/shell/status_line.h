@@ -7,12 +7,12 @@
 #include <functional>
 #include <optional>
 
-#include "ui/document/workspace.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
 
 class UserTask;
+struct Workspace;
 
 class StatusLine : public QStatusBar {
   Q_OBJECT

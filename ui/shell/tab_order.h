@@ -5,7 +5,7 @@
 
 namespace rs {
 
-/// Moves the focus on or back in reading order. Qt's own order is that of construction, and goes round in circles
+/// Moves the focus on or back in reading order. Qt's own order is that of construction, and loops
 /// within a panel that has a focus proxy.
 bool focusNeighbour(QWidget& window, bool next);
 

@@ -8,6 +8,7 @@
 #include "ui/parsing/explain_tool.h"
 #include "ui/parsing/spec_tool.h"
 #include "ui/shell/banner.h"
+#include "ui/shell/workspace.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/tool_row.h"
@@ -15,9 +16,12 @@
 namespace rs {
 
 ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
-    : buttonRow_(new QHBoxLayout), spec_(new SpecTool(workspace)), compare_(new CompareTool(workspace)) {
-  auto* code = new CodeTool(workspace);
-  auto* explain = new ExplainTool(workspace);
+    : buttonRow_(new QHBoxLayout),
+      spec_(new SpecTool(workspace.document, workspace.browsing, workspace.current, workspace.analysis,
+                         workspace.findings, workspace.tasks)),
+      compare_(new CompareTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks)) {
+  auto* code = new CodeTool(workspace.document, workspace.analysis, workspace.tasks);
+  auto* explain = new ExplainTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks);
   addTool("specTool", "Try a spec", "tick", spec_);
   addTool("codeTool", "Parsing code", "code", code);
   addTool("explainTool", "Explain an error", "help", explain);
@@ -73,7 +77,7 @@ void ToolsPanel::addTool(const char* name, const QString& title, std::string_vie
   button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   button->setCheckable(true);
   button->setAutoRaise(true);
-  // The widest tool must not keep the tabs wide while it is out of sight.
+  // The widest tool must not keep the tabs wide while it is not visible.
   tool->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   tools_->addWidget(tool);
   buttons_ << button;

@@ -5,13 +5,14 @@
 #include <QStackedWidget>
 #include <QToolButton>
 
-#include "ui/document/workspace.h"
+#include "core/base/files.h"
 
 namespace rs {
 
 class Banner;
 class CompareTool;
 class SpecTool;
+struct Workspace;
 
 class ToolsPanel : public QWidget {
   Q_OBJECT
@@ -22,11 +23,11 @@ class ToolsPanel : public QWidget {
 
   [[nodiscard]] const QList<QAction*>& menuActions() const { return actions_; }
   [[nodiscard]] QAction* copyCode() const { return copyCode_; }
-  /// Whether the tool in front needs the inspector's room.
+  /// Whether the tool in front needs the inspector's space.
   [[nodiscard]] bool isWide() const;
 
   void trySpec(const Path& path);
-  /// Takes dropped files that are a spec by their name, or any that the tool in sight asks for.
+  /// Takes dropped files that are a spec by their name, or any that the visible tool asks for.
   bool takeDrop(const QStringList& paths);
 
  signals:

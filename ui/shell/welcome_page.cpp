@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QPushButton>
 
+#include "ui/document/document.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {

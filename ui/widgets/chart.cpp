@@ -257,7 +257,7 @@ void Chart::layOut() {
     legend.item(series)->setTextColor(translucent(ink, plot_->plottable(series)->visible() ? 255 : 80));
   }
   legend.setVisible(entries > 0);
-  // An empty legend would hold its column to no width, so it waits inside the axes.
+  // An empty legend would fix its column's width at zero, so it is kept inside the axes until needed.
   if (entries > 0 && legend.layout() != plot_->plotLayout()) {
     plot_->plotLayout()->addElement(1, 0, &legend);
     plot_->plotLayout()->setRowStretchFactor(1, 0.001);
@@ -301,12 +301,11 @@ void Chart::sampleCurves() {
 
 void Chart::labelCategories() {
   const QFontMetrics metrics(plot_->xAxis->tickLabelFont());
-  const double capacity = std::max(1.0, (width() - 100.0) / std::max(1, barCount()));
+  const double slot = std::max(1.0, (width() - 100.0) / std::max(1, barCount()));
   int widest = 0;
   for (const QString& category : bars_.categories) widest = std::max(widest, metrics.horizontalAdvance(category) + 6);
-  const bool slanted = widest > capacity && !bars_.ordered;
-  const int stride =
-      widest <= capacity ? 1 : static_cast<int>((slanted ? metrics.height() : widest + 8) / capacity) + 1;
+  const bool slanted = widest > slot && !bars_.ordered;
+  const int stride = widest <= slot ? 1 : static_cast<int>((slanted ? metrics.height() : widest + 8) / slot) + 1;
   const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
   for (int bar = 0; bar < bars_.categories.size(); bar += stride) {
     ticker->addTick(bars_.edges.empty() ? bar : bars_.edges[bar],

@@ -32,7 +32,7 @@ struct Bars {
   std::vector<Series> series;
   /// Whether the categories follow one another on a scale, so that crowded ones are thinned out and not slanted.
   bool ordered = false;
-  /// Whether each height, a count, is written over its bar where there is room.
+  /// Whether each height, a count, is written over its bar where there is space.
   bool labelled = false;
 };
 

@@ -161,7 +161,7 @@ void FindingListView::mouseMoveEvent(QMouseEvent* event) {
 void FindingListView::mouseReleaseEvent(QMouseEvent* event) {
   QListView::mouseReleaseEvent(event);
   if (event->button() != Qt::LeftButton || !indexAt(event->pos()).isValid() || !current()) return;
-  // The first finding is current unasked, so a click on it changes nothing that the view would tell of.
+  // The first finding is current by default, so a click on it changes nothing that the view would signal.
   chosenByUser_ = true;
   emit chosen(current());
   if (isOnLink(event->pos())) emit recordsAsked(current());

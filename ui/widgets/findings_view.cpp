@@ -137,7 +137,7 @@ void FindingsView::setFindings(FindingList findings, const QString& headline, co
   explanation_->setText(explanation);
   const bool none = findings.empty();
   const bool focused = window()->focusWidget() == focusProxy();
-  // A list of one or two leaves its room to their details.
+  // A list of one or two leaves its space to their details.
   const bool wasShort = list_->model()->rowCount() <= 2;
   const bool isShort = findings.size() <= 2;
   if (isShort != wasShort || currentIndex() == 0) splitter_->setSizes({isShort ? 300 : 1000, 1100});

@@ -1,4 +1,4 @@
-// A list of findings above all that the current one says. It knows no workspace, so any panel may show its own
+// A list of findings above the details of the current one. It holds no shared state, so any panel may show its own
 // findings in one. UI thread only.
 #pragma once
 

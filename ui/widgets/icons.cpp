@@ -48,7 +48,7 @@ const char* iconPath(std::string_view name) {
   return kPaths.at(name);
 }
 
-/// Picks its ink when it is drawn, so icons follow a change of theme.
+/// Picks its colour when it is drawn, so icons follow a change of theme.
 class LineIconEngine final : public QIconEngine {
  public:
   LineIconEngine(const char* path, std::optional<Severity> severity) : path_(path), severity_(severity) {}

@@ -1,4 +1,4 @@
-// Our line icons, drawn at any scale in the palette's ink. UI thread only.
+// Our line icons, drawn at any scale in the palette's text colour. UI thread only.
 #pragma once
 
 #include <QIcon>

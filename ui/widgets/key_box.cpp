@@ -1,8 +1,5 @@
 #include "ui/widgets/key_box.h"
 
-#include <algorithm>
-
-#include "core/checks/label_map.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -19,15 +16,6 @@ void offerKeysIn(QComboBox& box, const QString& none, const std::vector<std::str
 
 std::optional<std::string> keyChosenIn(const QComboBox& box) {
   return box.currentIndex() > 0 ? std::optional(box.currentData().toByteArray().toStdString()) : std::nullopt;
-}
-
-std::optional<std::string> likelyCaption(const std::vector<std::string>& keys) {
-  for (const std::string_view ending : {"class/text", "label", "labels", "class", "category", "filename", "name"}) {
-    const auto key = std::ranges::find_if(keys, [&](const std::string& each) { return each.ends_with(ending); });
-    if (key != keys.end()) return *key;
-  }
-  const auto key = std::ranges::find_if(keys, namesLabel);
-  return key != keys.end() ? std::optional(*key) : std::nullopt;
 }
 
 }  // namespace rs

@@ -11,7 +11,5 @@ namespace rs {
 void offerKeysIn(QComboBox& box, const QString& none, const std::vector<std::string>& keys,
                  const std::optional<std::string>& chosen);
 std::optional<std::string> keyChosenIn(const QComboBox& box);
-/// The key that best says what a picture shows.
-std::optional<std::string> likelyCaption(const std::vector<std::string>& keys);
 
 }  // namespace rs

@@ -7,14 +7,14 @@ namespace rs {
 
 /// Wraps, and can be selected and copied.
 QLabel* plainLabel(const QString& text = {});
-/// The name of a figure, or small print.
+/// A caption or a minor note.
 QLabel* mutedLabel(const QString& text = {});
-/// The sentence that stands in an empty pane.
+/// Placeholder text for an empty pane.
 QLabel* placeholderLabel(const QString& text = {});
 /// Holds a page of labels that may be taller than its pane.
 QWidget* scrolling(QWidget* page);
 
-/// One line that gives way with an ellipsis instead of widening its window, and then has its text as a tooltip.
+/// One line that is elided instead of widening its window, and then has its text as a tooltip.
 class ElidedLabel : public QLabel {
   Q_OBJECT
 

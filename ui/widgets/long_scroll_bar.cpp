@@ -55,9 +55,9 @@ void LongScrollBar::reveal(std::uint64_t line) {
 
 void LongScrollBar::turnWheel(const QWheelEvent& event, int linesPerNotch) {
   constexpr int kNotch = QWheelEvent::DefaultDeltasPerStep;
-  wheelRest_ += event.angleDelta().y() * linesPerNotch;
-  scrollBy(-wheelRest_ / kNotch);
-  wheelRest_ %= kNotch;
+  wheelRemainder_ += event.angleDelta().y() * linesPerNotch;
+  scrollBy(-wheelRemainder_ / kNotch);
+  wheelRemainder_ %= kNotch;
 }
 
 void LongScrollBar::wheelEvent(QWheelEvent* event) {

@@ -37,7 +37,7 @@ class LongScrollBar : public QScrollBar {
   std::uint64_t top_ = 0;
   std::uint64_t lastTop_ = 0;
   std::uint64_t visible_ = 1;
-  int wheelRest_ = 0;
+  int wheelRemainder_ = 0;
 };
 
 }  // namespace rs

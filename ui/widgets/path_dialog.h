@@ -19,7 +19,8 @@ struct PathQuestion {
   Path folder;
 };
 
-/// Returns at once. `use` gets at least one path, or is not called. No name is filtered out: content tells a format.
+/// Returns at once. `use` gets at least one path, or is not called. No name is filtered out: formats are detected by
+/// content.
 void askForPaths(QWidget* parent, const PathQuestion& question, std::function<void(const QStringList&)> use);
 
 }  // namespace rs

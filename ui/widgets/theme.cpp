@@ -36,7 +36,7 @@ QPalette paletteOf(bool dark) {
   return palette;
 }
 
-/// Fusion outlines a tick box with a shade of the window's colour, which is lost on a dark ground.
+/// Fusion outlines a check box with a shade of the window's colour, which is lost on a dark background.
 class OutlinedFusion : public QProxyStyle {
  public:
   OutlinedFusion() : QProxyStyle("Fusion") {}

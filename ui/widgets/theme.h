@@ -28,7 +28,7 @@ QColor selectionTint();
 /// For curves, classes and masks: told apart on either palette, and repeating after ten.
 QColor seriesColour(std::size_t index);
 
-/// The ink and font that tell values, descriptions, problems and the four kinds of nothing apart.
+/// The colour and font that tell values, descriptions, problems and the four kinds of empty value apart.
 QColor cellColour(const Cell& cell);
 QFont cellFont(const Cell& cell, QFont font);
 /// Ready to set as a tooltip.

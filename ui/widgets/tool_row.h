@@ -11,9 +11,9 @@ namespace rs {
 /// `iconName` may be empty.
 QPushButton* makeButton(const char* name, const QString& text, std::string_view iconName,
                         std::function<void()> perform);
-/// A padded row in which `stretching` takes the spare room.
+/// A padded row in which `stretching` takes the spare space.
 QWidget* toolRow(std::initializer_list<QWidget*> parts, const QWidget* stretching);
-/// Stacks `parts` in `page` with no margins; `stretching` takes the spare room.
+/// Stacks `parts` in `page` with no margins; `stretching` takes the spare space.
 QWidget* stackIn(QWidget* page, std::initializer_list<QWidget*> parts, const QWidget* stretching);
 
 }  // namespace rs

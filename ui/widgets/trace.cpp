@@ -36,7 +36,7 @@ Trace::Extent Trace::extent(std::size_t begin, std::size_t end) const {
     if (const double value = at(index); std::isfinite(value)) found.add({value, value});
   };
   end = std::min(end, size_);
-  // The ragged ends are taken at each level, and what lies between them from the level above.
+  // Each level covers the unaligned ends, and the level above covers the rest.
   for (std::size_t height = 0; begin < end; ++height, begin /= kFanOut, end /= kFanOut) {
     while (begin < end && begin % kFanOut != 0) take(height, begin++);
     while (begin < end && end % kFanOut != 0) take(height, --end);

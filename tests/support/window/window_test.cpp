@@ -3,10 +3,11 @@
 #include <QApplication>
 #include <QDeadlineTimer>
 #include <QTableView>
+#include <QTimer>
 
-#include <QtCore/qtestsupport_core.h>
 #include <QtWidgets/qtestsupport_widgets.h>
 
+#include "ui/document/settle_watcher.h"
 #include "ui/shell/status_line.h"
 #include "ui/widgets/theme.h"
 
@@ -50,15 +51,19 @@ Path WindowTest::openRecords(const std::vector<std::string>& payloads) {
 }
 
 void WindowTest::settle() {
-  int quietTurns = 0;
-  ASSERT_TRUE(eventually([&] {
-    quietTurns = Job::anyBusy() ? 0 : quietTurns + 1;
-    return quietTurns > 4;
-  }));
+  const SettleWatcher watcher;
+  bool settled = false;
+  QObject::connect(&watcher, &SettleWatcher::settled, [&] { settled = true; });
+  ASSERT_TRUE(eventually([&] { return std::exchange(settled, false) && !JobCounter::instance().anyBusy(); }));
 }
 
 bool WindowTest::eventually(const std::function<bool()>& condition) {
-  for (const QDeadlineTimer deadline(60'000); !deadline.hasExpired(); QTest::qWait(5)) {
+  // Wakes the event loop, for the deadline and for conditions that no event announces.
+  QTimer ticker;
+  ticker.start(20);
+  for (const QDeadlineTimer deadline(60'000); !deadline.hasExpired();
+       QApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     if (condition()) return true;
   }
   return false;

@@ -1,4 +1,4 @@
-// A real main window for each test, and ways to work it as a user does.
+// A real main window for each test, and helpers that drive it as a user does.
 #pragma once
 
 #include <QFileDialog>
@@ -34,7 +34,7 @@ class WindowTest : public testing::Test {
   /// Runs the event loop until `condition` holds; false if it never does.
   static bool eventually(const std::function<bool()>& condition);
 
-  /// A widget or action by its object name. Of several such widgets, one that is in sight.
+  /// A widget or action by its object name. Of several such widgets, a visible one.
   template <class T>
   T& find(const char* name = nullptr) {
     auto* found = window->findChild<T*>(name);

@@ -1,0 +1,93 @@
+#include "ui/controls/analysis_bar.h"
+
+#include <QPainter>
+
+#include "core/profile/profile.h"
+#include "ui/document/analysis_session.h"
+#include "ui/document/browsing.h"
+#include "ui/document/document.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/strings.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/theme.h"
+
+namespace rs {
+
+AnalysisBar::AnalysisBar(Document& document, Browsing& browsing, AnalysisSession& analysis, QWidget* own)
+    : document_(document), browsing_(browsing), analysis_(analysis) {
+  listed_->setObjectName("surveyListed");
+  listed_->setIcon(icon("filter"));
+  listed_->setToolTip("Profile and check only the records that are listed now");
+  all_->setObjectName("surveyAll");
+  all_->setToolTip("Go back to the profile and findings of the whole dataset");
+  again_->setObjectName("surveyAgain");
+  again_->setIcon(icon("reload"));
+  text_->setMinimumHeight(again_->sizeHint().height());
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 4, 6, 4);
+  layout->setSpacing(6);
+  layout->addWidget(text_, 1);
+  for (QWidget* control : std::initializer_list<QWidget*>{again_, listed_, all_, own}) layout->addWidget(control);
+
+  connect(listed_, &QPushButton::clicked, &analysis, &AnalysisSession::analyzeListed);
+  connect(all_, &QPushButton::clicked, &analysis, &AnalysisSession::analyzeAll);
+  connect(again_, &QPushButton::clicked, &analysis, &AnalysisSession::restart);
+  connect(&analysis, &AnalysisSession::changed, this, &AnalysisBar::refresh);
+  connect(&browsing, &Browsing::rowsChanged, this, &AnalysisBar::refresh);
+  connect(&browsing, &Browsing::scopeChanged, this, &AnalysisBar::refresh);
+  refresh();
+}
+
+std::uint64_t AnalysisBar::newRecords() const {
+  const DatasetPtr& now = document_.dataset();
+  const FindingSet& found = analysis_.outcome().found;
+  return now && found.dataset && found.among.isWhole() ? now->recordCount() - found.dataset->recordCount() : 0;
+}
+
+QString AnalysisBar::stateText() const {
+  using enum AnalysisSession::State;
+  const auto& [profile, found] = analysis_.outcome();
+  if (document_.state() == Document::State::Empty) return "No data is open.";
+  if (analysis_.state() == Waiting) return "Checking starts once the files are indexed.";
+  if (analysis_.state() == Failed) return "Checking failed. " + analysis_.problem();
+  const Scope& part = analysis_.part();
+  const std::uint64_t count = part.records ? part.records->size() : found.dataset->recordCount();
+  const std::string records = counted(count, "record");
+  const QString which = part.isWhole() ? "." : ": " + part.title;
+  if (found.complete) {
+    if (!part.isWhole()) return qt("Of only " + records) + which;
+    if (!found.dataset->complete()) return qt("Partial: of only the first " + records + ", as indexing was cancelled.");
+    if (newRecords() > 0) return qt(fmt::format("Partial: of {}; {} came since.", records, grouped(newRecords())));
+    return qt(count > 1 ? "Of all " + records + "." : "Of " + records + ".");
+  }
+  const bool running = analysis_.state() == Running;
+  if (!profile || profile->records == 0)
+    return running ? qt("Checking " + records) + (part.isWhole() ? "…" : which) : "Cancelled: no record was checked.";
+  return qt(fmt::format("Partial: {} {} of {}", running ? "so far," : "cancelled after", grouped(profile->records),
+                        records)) +
+         which;
+}
+
+void AnalysisBar::refresh() {
+  using enum AnalysisSession::State;
+  text_->setText(stateText());
+  listed_->setText(qt("Only the " + grouped(browsing_.unsortedRows()->records().size()) + " listed"));
+  listed_->setVisible(analysis_.canAnalyzeListed());
+  all_->setVisible(!analysis_.part().isWhole());
+  again_->setVisible(analysis_.state() == Cancelled || analysis_.state() == Failed);
+  update();
+}
+
+void AnalysisBar::paintEvent(QPaintEvent* /*event*/) {
+  const FindingSet& found = analysis_.outcome().found;
+  std::optional<Severity> tint;
+  if (!analysis_.part().isWhole()) tint = Severity::Note;
+  if (analysis_.outcome().profile && (!found.complete || !found.dataset->complete() || newRecords() > 0))
+    tint = Severity::Warning;
+  if (analysis_.state() == AnalysisSession::State::Failed) tint = Severity::Error;
+  if (tint) QPainter(this).fillRect(rect(), tinted(severityColour(*tint)));
+}
+
+}  // namespace rs
+
+#include "moc_analysis_bar.cpp"

@@ -1,0 +1,16 @@
+// What a list of records shows beside their values: marks of findings, class names and predictions. UI thread only.
+#pragma once
+
+namespace rs {
+
+class FindingBoard;
+class Labelling;
+class ModelSession;
+
+struct Annotations {
+  const FindingBoard& findings;
+  const Labelling& labels;
+  ModelSession& model;
+};
+
+}  // namespace rs

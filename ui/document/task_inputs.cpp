@@ -1,0 +1,41 @@
+#include "ui/document/task_inputs.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include "ui/document/document.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
+
+namespace rs {
+
+Result<Analysis> TaskInputs::analysis() const {
+  if (analyzed) {
+    Analysis known{.profile = analyzed->profile, .complete = true};
+    for (const FindingPtr& finding : analyzed->found.findings) known.findings.push_back(*finding);
+    return known;
+  }
+  AnalysisOptions options{.scan = scan, .readings = readings, .listed = UINT64_MAX};
+  if (labels) options.labels = *labels;
+  auto made = analyzeRecords(*dataset, dataset->allRecords(), options);
+  if (made && !made->complete) return fail("stopped before every record was checked");
+  return made;
+}
+
+TaskInputs TaskSource::gather() const {
+  const FindingSet& found = analysis_.outcome().found;
+  TaskInputs inputs{.dataset = document_.dataset(),
+                    .readings = document_.readings(),
+                    .labels = labels_.map(),
+                    .otherFindings = findings_.all(),
+                    .silences = findings_.silences(),
+                    .spec = analysis_.spec(),
+                    .model = model_.model()};
+  if (!model_.planning() && model_.planProblem().isEmpty()) inputs.plan = model_.plan();
+  if (analysis_.state() == AnalysisSession::State::Done && found.among.isWhole() && found.dataset == inputs.dataset)
+    inputs.analyzed = analysis_.outcome();
+  const absl::flat_hash_set<FindingPtr> own(analysis_.posted().begin(), analysis_.posted().end());
+  std::erase_if(inputs.otherFindings, [&](const FindingPtr& finding) { return own.contains(finding); });
+  return inputs;
+}
+
+}  // namespace rs

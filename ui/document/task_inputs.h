@@ -1,0 +1,58 @@
+// What a `UserTask` works on, and where that comes from.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/checks/analysis.h"
+#include "core/model/model.h"
+#include "ui/document/analysis_session.h"
+
+namespace rs {
+
+class ModelSession;
+struct RunPlan;
+
+/// A snapshot of the window's state when the task began. Usable on any thread.
+struct TaskInputs {
+  DatasetPtr dataset;
+  Readings readings;
+  std::shared_ptr<const LabelMap> labels;
+  /// A complete analysis of all of `dataset`, if there is one.
+  std::optional<AnalysisSession::Outcome> analyzed;
+  /// The board's findings that are not the analysis's, such as a spec's.
+  FindingList otherFindings;
+  std::vector<Silence> silences;
+  /// The one that was tried, if any.
+  std::shared_ptr<const ParseSpec> spec;
+  /// The chosen model, if any, and its plan if that follows the user's choices.
+  std::optional<Model> model;
+  std::shared_ptr<const RunPlan> plan;
+  ScanOptions scan;
+
+  /// Of all records; scans them unless `analyzed` is set. Fails after a stop.
+  [[nodiscard]] Result<Analysis> analysis() const;
+};
+
+/// Gathers the inputs, so that a panel can run a task without knowing the objects that they come from. UI thread only.
+class TaskSource {
+ public:
+  TaskSource(const Document& document, const AnalysisSession& analysis, const FindingBoard& findings,
+             const Labelling& labels, const ModelSession& model)
+      : document_(document), analysis_(analysis), findings_(findings), labels_(labels), model_(model) {}
+
+  /// A task may have to wait for these two.
+  [[nodiscard]] const Document& document() const { return document_; }
+  [[nodiscard]] const AnalysisSession& analysis() const { return analysis_; }
+  [[nodiscard]] TaskInputs gather() const;
+
+ private:
+  const Document& document_;
+  const AnalysisSession& analysis_;
+  const FindingBoard& findings_;
+  const Labelling& labels_;
+  const ModelSession& model_;
+};
+
+}  // namespace rs

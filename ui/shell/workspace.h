@@ -1,0 +1,34 @@
+// Owns the state that panels share. The window gives each panel only the parts that it uses. UI thread only.
+#pragma once
+
+#include "ui/document/analysis_session.h"
+#include "ui/document/annotations.h"
+#include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
+#include "ui/document/current_record.h"
+#include "ui/document/document.h"
+#include "ui/document/filtering.h"
+#include "ui/document/finding_board.h"
+#include "ui/document/labelling.h"
+#include "ui/document/model_session.h"
+#include "ui/document/sorting.h"
+#include "ui/document/task_inputs.h"
+
+namespace rs {
+
+struct Workspace {
+  Document document;
+  Browsing browsing{document};
+  ColumnLayout columns{document};
+  Filtering filtering{document, browsing, columns};
+  Sorting sorting{document, browsing, columns};
+  CurrentRecord current{document, browsing};
+  ModelSession model{document, columns};
+  FindingBoard findings{document, browsing};
+  Labelling labels{document};
+  AnalysisSession analysis{document, browsing, findings, labels};
+  const Annotations annotations{findings, labels, model};
+  const TaskSource tasks{document, analysis, findings, labels, model};
+};
+
+}  // namespace rs
