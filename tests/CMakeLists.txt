@@ -21,13 +21,13 @@ function(folder_tests folder profile)
   # Beside the private programs, so that it finds them and the sample as they do.
   set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
   target_link_libraries(${name} PRIVATE tests_support ${arg_LIBRARIES})
-  add_dependencies(${name} programs)
+  add_dependencies(${name} recordscope recordscope-worker sample)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180 ${arg_PROPERTIES})
 endfunction()
 
-set(core core_model_metrics core_checks_explain core_checks_compare core_output)
-folder_tests(core test_code LIBRARIES ${core} protobuf::libprotobuf PkgConfig::re2)
-folder_tests(app test_code LIBRARIES ${core})
+
+folder_tests(core test_code LIBRARIES core_tasks protobuf::libprotobuf PkgConfig::re2)
+folder_tests(app test_code LIBRARIES core_tasks)
 folder_tests(fuzz test_code LIBRARIES fuzz_targets)
 add_subdirectory(fuzz)
 
@@ -35,5 +35,6 @@ if(RECORDSCOPE_WINDOW)
   folder_library(support/window qt_test_code tests_support ui_shell Qt6::Test)
   # A display has one focus and one clipboard.
   folder_tests(ui qt_test_code LIBRARIES tests_support_window PROPERTIES RESOURCE_LOCK display)
+  add_dependencies(ui_tests programs)
   add_subdirectory(benchmarks)
 endif()

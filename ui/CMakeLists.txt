@@ -1,6 +1,6 @@
 set(CMAKE_AUTOMOC ON)
 
-folder_library(document qt_code core_checks_dry_run core_model_metrics core_output core_checks_compare core_checks_explain)
+folder_library(document qt_code core_tasks)
 folder_library(widgets qt_code ui_document PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 # QCustomPlot's header is slow to compile, so only one file includes it.
 set_source_files_properties(widgets/chart.cpp PROPERTIES COMPILE_DEFINITIONS QCUSTOMPLOT_USE_LIBRARY)

@@ -6,4 +6,4 @@ set_target_properties(recordscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSC
 # CLI11 is slow to compile and parses one command line, so its one file is built alone and is not optimised.
 set_source_files_properties(command.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -Og)
 target_compile_definitions(recordscope PRIVATE RECORDSCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(recordscope PRIVATE CLI11::CLI11 core_model_metrics core_checks_explain core_checks_compare core_output)
+target_link_libraries(recordscope PRIVATE CLI11::CLI11 core_tasks)

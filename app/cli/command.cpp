@@ -6,10 +6,38 @@
 #include <absl/strings/numbers.h>
 
 #include "app/cli/terminal.h"
+#include "core/base/log.h"
 
 namespace rs {
 
+namespace {
+
+/// With the option that mends the error, if there is one.
+std::string withAdvice(const Error& error) {
+  switch (error.remedy) {
+    case Remedy::LoadOps: return error.message + ", with --op-library FILE";
+    case Remedy::RunAlone: return error.message + ". Use --batch 1";
+    case Remedy::AllowWrites: return error.message + ". If you trust it, pass --allow-writes";
+    case Remedy::ChooseInputs: return error.message + ". Use --bind INPUT=KEY or --feed INPUT=JSON";
+    case Remedy::ChooseOutputs: return error.message + ". Use --fetch TENSOR";
+    case Remedy::ChoosePixelRange:
+      return error.message +
+             ". Use --pixel-range 0,255, 0,1 or -1,1; `recordscope evaluate` finds which from the labels";
+    case Remedy::MendFilter: return "--where: " + error.message;
+    case Remedy::MendSortKey: return "--sort: " + error.message;
+    case Remedy::MendViews: return "--as: " + error.message;
+    default: return error.message;
+  }
+}
+
+void addVerboseFlag(CLI::App& app, bool& target) {
+  app.add_flag("--verbose", target, "Log each step on stderr");
+}
+
+}  // namespace
+
 struct Command::Program {
+  bool verbose = false;
   CLI::App root;
   std::map<const CLI::App*, std::function<Result<Exit>()>> actions;
 };
@@ -18,12 +46,15 @@ Command::Command(const std::string& name, const std::string& description, const 
     : program_(std::make_shared<Program>()), app_(&program_->root) {
   app_->name(name)->description(description)->require_subcommand(0, 1);
   app_->set_version_flag("--version", name + " " + version);
+  addVerboseFlag(*app_, program_->verbose);
 }
 
 Command::Command(std::shared_ptr<Program> program, CLI::App* app) : program_(std::move(program)), app_(app) {}
 
 Command Command::subcommand(const std::string& name, const std::string& description) {
-  return {program_, app_->add_subcommand(name, description)};
+  CLI::App* const app = app_->add_subcommand(name, description);
+  addVerboseFlag(*app, program_->verbose);
+  return {program_, app};
 }
 
 std::vector<std::string> Command::subcommandNames() const {
@@ -75,6 +106,7 @@ int Command::run(int argc, char** argv) {
   Result<Exit> outcome;
   try {
     app_->parse(argc, argv);
+    if (program_->verbose) enableVerboseLog();
     const std::vector<CLI::App*> chosen = app_->get_subcommands();
     outcome = program_->actions.at(chosen.empty() ? app_ : chosen[0])();
   } catch (const CLI::Success& request) {
@@ -84,9 +116,10 @@ int Command::run(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     outcome = fail("out of memory");
   }
+  eraseProgress();
   if (const Status flushed = flushOutput(); outcome && !flushed) outcome = fail(flushed);
   if (outcome) return static_cast<int>(*outcome);
-  printError(outcome.error().message);
+  printError(withAdvice(outcome.error()));
   return 2;
 }
 

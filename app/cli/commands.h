@@ -15,6 +15,7 @@ void addImage(Command& program);
 void addStats(Command& program);
 void addFind(Command& program);
 void addCheck(Command& program);
+void addRules(Command& program);
 
 void addSpec(Command& program);
 void addExplain(Command& program);

@@ -1,35 +1,34 @@
-#include "core/checks/compare/compare.h"
 
+#include "core/tasks/compare.h"
+
+#include "app/cli/check_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
-#include "app/cli/verdict.h"
-#include "core/media/infer/sampling.h"
 
 namespace rs {
 namespace {
 
 struct CompareOptions {
   Inputs inputs;
-  Verdict verdict;
+  CheckOptions check;
 };
 
-Result<Exit> runCompare(CompareOptions& options) {
-  if (const Status sound = options.verdict.readOptions(); !sound) return fail(sound);
+Result<Exit> compareAsAsked(CompareOptions& options) {
+  const auto check = options.check.request();
+  if (!check) return fail(check);
   const std::vector<std::string>& paths = options.inputs.paths;
   if (paths.size() != 2) return fail("compare takes two paths, not {}; put a glob in quotes", paths.size());
-  std::vector<Chosen> sides;
-  for (const std::string& path : paths) {
-    auto chosen = Inputs{.paths = {path}}.openChosen();
-    if (!chosen) return fail(chosen);
-    sides.push_back(std::move(*chosen));
-  }
-  const auto sideOf = [](const Chosen& chosen) {
-    return ComparedSide{*chosen.dataset, chosen.records, inferReadings(*chosen.dataset)};
-  };
-  auto comparison = compareDatasets(sideOf(sides[0]), sideOf(sides[1]), ProgressLine("Comparing").scanOptions());
-  if (!comparison) return fail(comparison);
-  return options.verdict.tell(std::move(comparison->findings), sides[1].records.size(), options.inputs.json);
+  const auto data = options.inputs.request();
+  if (!data) return fail(data);
+  CompareRequest request{{*data, *data}, check->silences};
+  for (const std::size_t side : {0, 1}) request.sides[side].names = {paths[side]};
+  // A key that the second has lost is a finding.
+  request.sides[1].checksViews = false;
+  return runCompare(request, terminalContext()).map([&](const CompareOutcome& outcome) {
+    return options.check.tell(outcome.comparison.findings, outcome.silenced, outcome.sides[1].records.size(),
+                              options.inputs.json);
+  });
 }
 
 }  // namespace
@@ -40,9 +39,10 @@ void addCompare(Command& program) {
   command.positionals("PATH", options->inputs.paths,
                       "The first dataset, then the second, whose records the findings name", Need::Required);
   command.flag("--json", options->inputs.json, "Print JSON");
-  options->verdict.addTo(command);
-  options->verdict.addFailingTo(command);
-  command.onRun([options] { return runCompare(*options); });
+  options->inputs.addViewsTo(command);
+  options->check.addSilencesTo(command);
+  options->check.addFailingTo(command);
+  command.onRun([options] { return compareAsAsked(*options); });
 }
 
 }  // namespace rs

@@ -1,11 +1,11 @@
+#include "core/tasks/evaluate.h"
+
 #include <algorithm>
 
 #include "app/cli/commands.h"
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/model/metrics/evaluator.h"
-#include "core/model/metrics/pixel_trial.h"
 
 namespace rs {
 namespace {
@@ -17,41 +17,6 @@ struct EvaluateOptions {
   std::string output;
   std::string task;
 };
-
-/// Chooses the pixel range if the plan needs one, and says so.
-Status settlePixelRange(ModelRun& run, const ScoringChoice& scoringChoice) {
-  RunPlan& plan = run.request.plan;
-  if (plan.pixelsSettled()) return {};
-  const auto trial = tryPixelRanges(*run.predictor, *run.dataset, run.request.model, plan, scoringChoice);
-  if (!trial) return fail(trial);
-  plan = withPixelRange(std::move(plan), trial->best);
-  printNote(fmt::format("pixels are fed as {}, {}. --pixel-range chooses another", pixelRangeText(trial->best),
-                        trial->evidence));
-  return {};
-}
-
-Result<Evaluator> evaluated(ModelRun& run, const ScoringChoice& scoringChoice) {
-  const std::vector<Port>& outputs = run.request.plan.signature.outputs;
-  if (!scoringChoice.output.empty() && std::ranges::count(outputs, scoringChoice.output, &Port::name) == 0)
-    return fail("the model has no output {}; it has {}", quoteName(scoringChoice.output), portNames(outputs));
-  if (const Status settled = settlePixelRange(run, scoringChoice); !settled)
-    return tl::unexpected(withAdvice(settled.error()));
-  run.request.label = scoringChoice.label;
-  Evaluation evaluation(scoringChoice);
-  const auto take = [&](const std::vector<Prediction>& batch) {
-    for (const Prediction& prediction : batch) evaluation.add(prediction);
-    return evaluation.refuted() ? evaluation.valid() : Status();
-  };
-  return run.run(take, true).and_then([&](std::uint64_t) { return evaluation.valid(); }).map([&] {
-    return *evaluation.evaluator();
-  });
-}
-
-std::optional<PixelRange> pixelRangeOf(const RunPlan& plan) {
-  const auto mapped =
-      std::ranges::find_if(plan.bindings, [](const Binding& each) { return each.pixelRange.has_value(); });
-  return mapped == plan.bindings.end() ? std::nullopt : mapped->pixelRange;
-}
 
 void printConfusion(const Evaluator& evaluator) {
   constexpr std::size_t kMaxShown = 30;
@@ -97,39 +62,43 @@ void printEvaluation(const Evaluator& evaluator) {
   if (!worst.empty()) print(fmt::format("Worst first: records {}\n", fmt::join(worst, ", ")));
 }
 
-Result<Exit> runEvaluate(const EvaluateOptions& options) {
+Result<Exit> evaluateAsAsked(const EvaluateOptions& options) {
   std::optional<Task> task;
   if (options.task == "classes") task = Task::Classes;
   if (options.task == "regression") task = Task::Regression;
   if (!task && !options.task.empty()) return fail("--task is classes or regression, not {}", quoteName(options.task));
-  auto run = ModelRun::prepare(options.model, options.inputs);
-  if (!run) return fail(run);
-  if (run->request.records.empty()) return fail("there are no records to evaluate");
-  const auto evaluator = evaluated(*run, {options.label, options.output, task});
-  if (!evaluator) return fail(evaluator);
+  const auto tellTrial = [](const PixelTrial& trial) {
+    printNote(fmt::format("pixels are fed as {}, {}. --pixel-range chooses another", pixelRangeText(trial.best),
+                          trial.evidence));
+  };
+  const auto outcome = options.model.request(options.inputs).and_then([&](const PredictRequest& run) {
+    return runEvaluate({run, {options.label, options.output, task}, tellTrial}, terminalContext());
+  });
+  if (!outcome) return fail(outcome);
+  const Evaluator& evaluator = outcome->evaluator;
   const std::string unscored =
-      fmt::format("no usable {} or output {}", quoteName(options.label), quoteName(evaluator->scoring().output));
-  if (evaluator->scored() == 0) return fail("the records have {}", unscored);
-  const auto range = pixelRangeOf(run->request.plan);
+      fmt::format("no usable {} or output {}", quoteName(options.label), quoteName(evaluator.scoring().output));
+  if (evaluator.scored() == 0) return fail("the records have {}", unscored);
+  const std::optional<PixelRange>& range = outcome->pixelRange;
   if (options.inputs.json) {
     JsonWriter json;
-    writeEvaluationMembers(json.beginObject(), *evaluator);
+    writeEvaluationMembers(json.beginObject(), evaluator);
     if (range) json.key("pixel_range").list(std::array{range->low, range->high});
     printJson(json.endObject());
   } else {
     if (range) print(fmt::format("Pixel range: {}\n", pixelRangeText(*range)));
-    printEvaluation(*evaluator);
+    printEvaluation(evaluator);
   }
-  if (const std::uint64_t outside = evaluator->outsideConfusion(); outside > 0) {
+  if (const std::uint64_t outside = evaluator.outsideConfusion(); outside > 0) {
     printWarning(fmt::format("the confusion matrix has the first {} classes, and leaves out {}",
                              grouped(Evaluator::kMaxClasses), counted(outside, "record")));
   }
-  if (evaluator->unscored() > 0)
-    printWarning(fmt::format("left out {} with {}", counted(evaluator->unscored(), "record"), unscored));
-  if (evaluator->notANumber() > 0)
-    printWarning(fmt::format("the output is NaN for {}, counted as wrong", counted(evaluator->notANumber(), "record")));
-  const Exit exit = run->exitFor(evaluator->rejected());
-  return evaluator->unscored() + evaluator->notANumber() > 0 ? Exit::Faults : exit;
+  if (evaluator.unscored() > 0)
+    printWarning(fmt::format("left out {} with {}", counted(evaluator.unscored(), "record"), unscored));
+  if (evaluator.notANumber() > 0)
+    printWarning(fmt::format("the output is NaN for {}, counted as wrong", counted(evaluator.notANumber(), "record")));
+  const Exit exit = exitFor(outcome->run);
+  return evaluator.unscored() + evaluator.notANumber() > 0 ? Exit::Faults : exit;
 }
 
 }  // namespace
@@ -137,13 +106,12 @@ Result<Exit> runEvaluate(const EvaluateOptions& options) {
 void addEvaluate(Command& program) {
   Command command = program.subcommand("evaluate", "Compare a model's predictions with the records' labels");
   const auto options = std::make_shared<EvaluateOptions>();
-  options->inputs.addTo(command);
-  options->inputs.addSelectionTo(command);
+  options->inputs.addAllTo(command);
   options->model.addRunningTo(command);
   command.option("--label", "KEY", options->label, "The feature with the true class or value", Need::Required);
   command.option("--output", "NAME", options->output, "The output to score; by default the likeliest");
   command.option("--task", "TASK", options->task, "classes or regression; by default told from the outputs and labels");
-  command.onRun([options] { return runEvaluate(*options); });
+  command.onRun([options] { return evaluateAsAsked(*options); });
 }
 
 }  // namespace rs

@@ -1,11 +1,11 @@
-#include "core/checks/explain/explain.h"
+
+#include "core/tasks/explain.h"
 
 #include <iostream>
 
 #include "app/cli/commands.h"
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
-#include "core/media/infer/sampling.h"
 
 namespace rs {
 namespace {
@@ -23,23 +23,12 @@ std::string standardInput() {
   return text;
 }
 
-Result<Exit> runExplain(const ExplainCommand& options) {
+Result<Exit> explainAsAsked(const ExplainCommand& options) {
   const std::string pasted = options.error == "-" ? standardInput() : options.error;
   const auto model = options.model.openIfNamed();
   if (!model) return fail(model);
-  const auto dataset = options.inputs.openToCheck();
-  if (!dataset) return fail(dataset);
-  std::optional<RunPlan> plan;
-  if (*model) {
-    auto made = options.model.plan(**model, **dataset);
-    if (!made) return fail(made);
-    plan = std::move(*made);
-  }
-  const auto explanation = explainError(**dataset, pasted,
-                                        {.scan = ProgressLine("Checking").scanOptions(),
-                                         .readings = inferReadings(**dataset),
-                                         .model = *model,
-                                         .plan = plan});
+  const auto explanation = options.inputs.request().and_then(
+      [&](const DataRequest& data) { return runExplain({data, pasted, *model}, terminalContext()); });
   if (!explanation) return fail(explanation);
   if (options.inputs.json) {
     JsonWriter json;
@@ -58,11 +47,12 @@ Result<Exit> runExplain(const ExplainCommand& options) {
 void addExplain(Command& program) {
   Command command = program.subcommand("explain", "Find the records and the cause behind a TensorFlow error");
   const auto options = std::make_shared<ExplainCommand>();
-  options->inputs.addTo(command);
+  options->inputs.addPathsTo(command);
+  options->inputs.addViewsTo(command);
   command.option("--error", "TEXT", options->error, "The error or its whole traceback; - reads standard input",
                  Need::Required);
   options->model.addTo(command, Need::Optional);
-  command.onRun([options] { return runExplain(*options); });
+  command.onRun([options] { return explainAsAsked(*options); });
 }
 
 }  // namespace rs

@@ -1,19 +1,20 @@
 
+#include "core/tasks/export.h"
+
+#include "app/cli/check_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/interruption.h"
-#include "app/cli/surveying.h"
 #include "app/cli/terminal.h"
+#include "core/base/output.h"
 #include "core/base/text.h"
-#include "core/media/infer/sampling.h"
-#include "core/output/export_job.h"
 
 namespace rs {
 namespace {
 
 struct ExportOptions {
   Inputs inputs;
-  Surveying surveying;
+  CheckOptions check;
   std::string output;
   bool clean = false;
   bool distinct = false;
@@ -33,35 +34,19 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
   const auto format = exportFormatOf(options.output);
   if (!format && !options.pictures) return fail(format);
   if (options.feature && !options.pictures) return fail("--feature goes with --pictures");
-  Surveying& surveying = options.surveying;
-  // A copy should not rest on a cached index. Only a few listed records are not worth reading everything for.
-  const auto chosen =
-      surveying.readOptions().and_then([&] { return options.inputs.openChosen(!options.inputs.records); });
-  if (!chosen) return fail(chosen);
-  const Dataset& dataset = *chosen->dataset;
-  if (const Status allowed = surveying.refuseOutput(dataset, options.output); !allowed) return fail(allowed);
-
-  ExportRequest request{.records = chosen->records,
-                        .output = options.output,
-                        .pictureKey = options.feature,
-                        .withoutRepeats = options.distinct};
+  const auto check = options.check.request();
+  if (!check) return fail(check);
+  const auto data = options.inputs.request();
+  if (!data) return fail(data);
+  ExportRequest request{
+      .data = *data, .output = options.output, .pictureKey = options.feature, .withoutRepeats = options.distinct};
   if (!options.pictures) request.format = *format;
-  if (options.clean) {
-    surveying.listAllRecords();
-    auto analysis = surveying.run(dataset, chosen->records);
-    if (!analysis) return fail(analysis);
-    surveying.verdict.dropSilenced(analysis->findings);
-    request.withoutFindings = std::move(analysis->findings);
-    request.readings = surveying.readings();
-  } else if (options.pictures) {
-    request.readings = inferReadings(dataset);
-  }
-
-  const auto outcome = [&] {
-    const Interruption interruption;
-    ProgressLine line("Exporting");
-    return runExport(dataset, request, {interruption.token(), line.scanOptions().onProgress});
-  }();
+  if (options.clean) request.withoutFindings = *check;
+  if (const Status safe = check->labels ? refuseOverwrite(std::array{check->labels->path}, options.output) : Status();
+      !safe)
+    return fail(safe);
+  const Interruption interruption;
+  const auto outcome = runExport(request, terminalContext(interruption.token()));
   if (!outcome) return fail(outcome);
   for (const std::string& warning : outcome->warnings) printWarning(warning);
   options.inputs.json ? printExported(*outcome, options.pictures) : print(outcome->summary + "\n");
@@ -73,15 +58,15 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
 void addExport(Command& program) {
   Command command = program.subcommand("export", "Write records as TFRecord, JSON Lines or CSV, or their pictures");
   const auto options = std::make_shared<ExportOptions>();
-  options->inputs.addTo(command);
-  options->inputs.addSelectionTo(command);
+  options->inputs.addAllTo(command);
   command.option("-o,--output", "FILE", options->output,
                  "Ending in .tfrecord, .tfrecord.gz, .jsonl or .csv; with --pictures, a new folder", Need::Required);
   command.flag("--without-findings", options->clean, "Leave out the records that have a warning or an error");
   command.flag("--without-repeats", options->distinct, "Leave out the records that repeat an earlier one");
   command.flag("--pictures", options->pictures, "Write each picture as a file");
   command.option("--feature", "KEY", options->feature, "Only the pictures of this feature");
-  options->surveying.addTo(command);
+  options->check.addLabelsTo(command);
+  options->check.addSilencesTo(command);
   command.onRun([options] { return exportAsAsked(*options); });
 }
 

@@ -1,7 +1,8 @@
+#include "core/tasks/find.h"
+
 #include "app/cli/commands.h"
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
-#include "core/query/sort.h"
 
 namespace rs {
 namespace {
@@ -21,27 +22,21 @@ Result<std::optional<SortKey>> sortKeyOf(const FindCommand& command) {
   return *key;
 }
 
-Result<std::vector<std::uint64_t>> sortedWithProgress(const Chosen& chosen, const SortKey& key) {
-  ProgressLine line("Sorting");
-  return sortRecords(*chosen.dataset, key, chosen.records, {line.scanOptions()});
-}
-
-Result<Exit> runFind(const FindCommand& command) {
+Result<Exit> findAsAsked(const FindCommand& command) {
   const Inputs& inputs = command.inputs;
   const auto key = sortKeyOf(command);
   if (!key) return fail(key);
   if (!inputs.where && !command.sort) return fail("find needs --where or --sort, such as --where 'label == 7'");
-  const auto chosen = inputs.openChosen();
+  const auto chosen =
+      inputs.request().and_then([&](const DataRequest& data) { return runFind({data, *key}, terminalContext()); });
   if (!chosen) return fail(chosen);
-  const auto order = *key ? sortedWithProgress(*chosen, **key) : std::vector<std::uint64_t>();
-  if (!order) return fail("--sort: {}", order.error().message);
 
   JsonWriter json;
   if (inputs.json) json.beginObject().field("count", chosen->records.size()).key("records").beginList();
   std::size_t row = 0;
   for (const Range& range : chosen->records.ranges()) {
     for (std::uint64_t record = range.begin; record < range.end; ++record) {
-      json.value(*key ? (*order)[row++] : record);
+      json.value(*key ? chosen->order[row++] : record);
       if (!inputs.json) json.endLine();
       print(json.take());
     }
@@ -55,11 +50,10 @@ Result<Exit> runFind(const FindCommand& command) {
 void addFind(Command& program) {
   Command command = program.subcommand("find", "List the numbers of the records that match a filter");
   const auto find = std::make_shared<FindCommand>();
-  find->inputs.addTo(command);
-  find->inputs.addSelectionTo(command);
+  find->inputs.addAllTo(command);
   command.option("--sort", "BY", find->sort, "Order them by KEY, 'len(KEY)', 'size(KEY)' or @bytes");
   command.flag("--descending", find->descending, "With --sort, put the largest first");
-  command.onRun([find] { return runFind(*find); });
+  command.onRun([find] { return findAsAsked(*find); });
 }
 
 }  // namespace rs

@@ -2,7 +2,7 @@
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/checks/container_rules.h"
+#include "core/checks/files/container_rules.h"
 #include "core/dataset/record_reader.h"
 
 namespace rs {
@@ -16,7 +16,7 @@ void printInfoJson(const Dataset& dataset) {
     if (shard->isStray()) continue;
     json.beginObject().field("path", shard->file.path.string());
     json.field("compression", compressionName(shard->index.compression)).field("records", shard->index.records());
-    json.field("bytes", shard->index.identity.size).endObject();
+    json.field("bytes", shard->index.version.size).endObject();
   }
   printJson(json.endList().endObject());
 }
@@ -29,7 +29,7 @@ void printInfoText(const Dataset& dataset) {
     ++files;
     const FileIndex& index = shard->index;
     rows +=
-        fmt::format("{:>13}  {:>9}  {:<11}  {:<10}  {}\n", grouped(index.records()), roughSize(index.identity.size),
+        fmt::format("{:>13}  {:>9}  {:<11}  {:<10}  {}\n", grouped(index.records()), roughSize(index.version.size),
                     compressionName(index.compression), healthOf(*shard).text, printable(shard->file.path.string()));
   }
   print(fmt::format("{} in {}\n", counted(dataset.recordCount(), "record"), counted(files, "file")));
@@ -44,12 +44,13 @@ void printInfoText(const Dataset& dataset) {
 void addInfo(Command& program) {
   Command command = program.subcommand("info", "Count the records and list the files");
   const auto inputs = std::make_shared<Inputs>();
-  inputs->addTo(command);
+  inputs->addPathsTo(command);
   command.onRun([inputs] {
-    return inputs->open().map([&](const DatasetPtr& dataset) {
-      (inputs->json ? printInfoJson : printInfoText)(*dataset);
-      return Exit::Fine;
-    });
+    return selectRecords({inputs->paths}, {.needsReadings = false, .scanFollows = false}, terminalContext())
+        .map([&](const Selection& data) {
+          (inputs->json ? printInfoJson : printInfoText)(*data.dataset);
+          return Exit::Fine;
+        });
   });
 }
 

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
   rs::addStats(program);
   rs::addFind(program);
   rs::addCheck(program);
+  rs::addRules(program);
   rs::addSpec(program);
   rs::addExplain(program);
   rs::addCompare(program);

@@ -6,9 +6,6 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/checks/container_rules.h"
-#include "core/media/infer/sampling.h"
-#include "core/model/run/library.h"
 
 namespace rs {
 namespace {
@@ -23,12 +20,6 @@ Status readPairs(std::string_view form, std::span<const std::string> typed, std:
 }
 
 }  // namespace
-
-Error withAdvice(Error error) {
-  if (error.remedy == Remedy::LoadOps) error.message += ", with --op-library FILE";
-  if (error.remedy == Remedy::RunAlone) error.message += ". Use --batch 1";
-  return error;
-}
 
 void ModelOptions::addTo(Command& command, Need need) {
   command.option("--model", "PATH", path, "A SavedModel, a folder of its versions, or a TF1 checkpoint", need);
@@ -64,86 +55,41 @@ Result<RunChoices> ModelOptions::choices() const {
   return made;
 }
 
-Result<Model> ModelOptions::open() const {
+Result<ModelRequest> ModelOptions::open() const {
   const auto chosen = choices();
   if (!chosen) return fail(chosen);
   auto model = Model::open(path);
-  if (!model) return model;
+  if (!model) return fail(model);
   model->opLibraries.assign(opLibraries.begin(), opLibraries.end());
   model->allowWrites = allowWrites;
   if (const auto narrowed = model->narrowed(signature, fetches, chosen->inputs()); !narrowed) return fail(narrowed);
-  return model;
+  return ModelRequest{std::move(*model), *chosen};
 }
 
-Result<std::optional<Model>> ModelOptions::openIfNamed() const {
+Result<std::optional<ModelRequest>> ModelOptions::openIfNamed() const {
   if (!path.empty()) return open();
   if (choices() == RunChoices() && opLibraries.empty()) return std::nullopt;
   return fail("--signature, --bind, --feed, --fetch, --pixel-range and --op-library need --model");
 }
 
-Result<RunPlan> ModelOptions::plan(const Model& model, const Dataset& dataset) const {
-  return choices().and_then(
-      [&](const RunChoices& chosen) { return planRun(model, chosen, dataset, inferReadings(dataset)); });
-}
-
-Status requireReady(const Model& model, const RunPlan& plan) {
-  if (const Status allowed = model.permits(plan.signature.effects.writes); !allowed)
-    return fail("{}. If you trust it, pass --allow-writes", allowed.error().message);
-  const Status ready = plan.ready();
-  if (ready) return {};
-  if (Status loaded = findTensorFlow() ? Predictor().load(model) : Status(); !loaded)
-    return loaded.map_error(withAdvice);
-  return fail("{}. Use {}", ready.error().message,
-              plan.signature.outputs.empty() ? "--fetch TENSOR" : "--bind INPUT=KEY or --feed INPUT=JSON");
-}
-
-Result<ModelRun> ModelRun::prepare(const ModelOptions& options, const Inputs& inputs) {
-  const auto model = options.open();
+Result<PredictRequest> ModelOptions::request(const Inputs& inputs) const {
+  const auto model = open();
   if (!model) return fail(model);
-  const auto chosen = inputs.openChosen();
-  if (!chosen) return fail(chosen);
-  const auto plan = options.plan(*model, *chosen->dataset);
-  if (!plan) return fail(plan);
-  if (const Status ready = requireReady(*model, *plan); !ready) return fail(ready);
-  return ModelRun{
-      chosen->dataset, {.model = *model, .records = chosen->records, .plan = *plan}, inputs.records.has_value()};
-}
-
-Result<std::uint64_t> ModelRun::run(const std::function<Status(std::vector<Prediction>)>& take, bool showProgress,
-                                    const std::stop_token& stop) const {
-  // Below this, running records one at a time is not worth a word.
-  constexpr std::uint64_t kManyRecords = 1000;
-  if (const Status settled = request.plan.pixelsSettled(); !settled)
-    return fail("{}. Use --pixel-range 0,255, 0,1 or -1,1; `recordscope evaluate` finds which from the labels",
-                settled.error().message);
-  if (const std::string why = request.plan.whyAlone(); !why.empty() && request.records.size() >= kManyRecords)
-    printNote(fmt::format("records run one at a time, because {}; --batch N overrides that", why));
-  ProgressLine progress("Predicting");
-  std::stop_source end;
-  const std::stop_callback passOn(stop, [&] { end.request_stop(); });
-  Status taken;
-  std::uint64_t done = 0;
-  std::uint64_t failed = 0;
-  const auto sink = [&](std::vector<Prediction> batch) {
-    done += batch.size();
-    failed += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
-    if (taken) taken = take(std::move(batch));
-    if (!taken) end.request_stop();
-    if (showProgress) progress.show(static_cast<double>(done) / static_cast<double>(request.records.size()));
+  const auto tellIfAlone = [](const RunPlan& plan, std::uint64_t records) {
+    // Below this, running records one at a time is not worth a word.
+    constexpr std::uint64_t kManyRecords = 1000;
+    if (const std::string why = plan.whyAlone(); !why.empty() && records >= kManyRecords)
+      printNote(fmt::format("records run one at a time, because {}; --batch N overrides that", why));
   };
-  const Status ran = predictor->run(*dataset, request, sink, end.get_token());
-  if (!taken) return fail(taken);
-  return ran.map([&] { return failed; }).map_error(withAdvice);
+  return inputs.request().map(
+      [&](const DataRequest& data) { return PredictRequest{.data = data, .model = *model, .onPlanned = tellIfAlone}; });
 }
 
-Exit ModelRun::exitFor(std::uint64_t failed) const {
-  if (failed > 0) {
-    printWarning(fmt::format("no prediction for {} of {}", grouped(failed), counted(request.records.size(), "record")));
-    return Exit::Faults;
-  }
-  // Records lost to a gap or a cut have no number, so no prediction tells of them.
-  const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
-  return !listedRecords && std::ranges::any_of(containerFindings(*dataset), isError) ? Exit::Faults : Exit::Fine;
+Exit exitFor(const PredictOutcome& outcome) {
+  if (outcome.rejected > 0)
+    printWarning(
+        fmt::format("no prediction for {} of {}", grouped(outcome.rejected), counted(outcome.records, "record")));
+  return outcome.rejected > 0 || outcome.lostRecords ? Exit::Faults : Exit::Fine;
 }
 
 }  // namespace rs

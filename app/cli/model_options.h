@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/inputs.h"
-#include "core/model/run/predictor.h"
+#include "core/tasks/predict.h"
 
 namespace rs {
 
@@ -26,33 +26,14 @@ struct ModelOptions {
 
   [[nodiscard]] Result<RunChoices> choices() const;
   /// Also tries the choices, so that a slip in them does not wait for a large dataset to be indexed.
-  [[nodiscard]] Result<Model> open() const;
+  [[nodiscard]] Result<ModelRequest> open() const;
   /// Nothing if no model is named.
-  [[nodiscard]] Result<std::optional<Model>> openIfNamed() const;
-  [[nodiscard]] Result<RunPlan> plan(const Model& model, const Dataset& dataset) const;
+  [[nodiscard]] Result<std::optional<ModelRequest>> openIfNamed() const;
+  /// With notes on stderr.
+  [[nodiscard]] Result<PredictRequest> request(const Inputs& inputs) const;
 };
 
-/// A model with its records and a plan that is ready.
-struct ModelRun {
-  static Result<ModelRun> prepare(const ModelOptions& options, const Inputs& inputs);
-
-  /// Shows progress if asked, and gives the number of records with an error. A failure of `take` ends the run.
-  Result<std::uint64_t> run(const std::function<Status(std::vector<Prediction>)>& take, bool showProgress,
-                            const std::stop_token& stop = {}) const;
-  /// Warns of records with an error. Those lost to damage are faults too.
-  [[nodiscard]] Exit exitFor(std::uint64_t failed) const;
-
-  DatasetPtr dataset;
-  PredictionRequest request;
-  bool listedRecords = false;
-  std::shared_ptr<Predictor> predictor = std::make_shared<Predictor>();
-};
-
-/// As `RunPlan::ready` and `Model::permits`, with the options that help. A model that does not even load says that
-/// first.
-Status requireReady(const Model& model, const RunPlan& plan);
-
-/// Names the option that mends the error, if there is one.
-Error withAdvice(Error error);
+/// Warns of records with no prediction.
+Exit exitFor(const PredictOutcome& outcome);
 
 }  // namespace rs

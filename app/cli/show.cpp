@@ -234,9 +234,14 @@ void showText(const ShownRecord& shown, const FieldTree& tree) {
 }
 
 Result<Exit> runShow(const ShowOptions& options) {
-  const auto dataset = options.inputs.open(options.record);
-  if (!dataset) return fail(dataset);
-  RecordReader reader(**dataset);
+  const auto request = options.inputs.request();
+  const auto data = request.and_then([&](const DataRequest& asked) {
+    return selectRecords(asked, {.needsReadings = false, .scanFollows = false, .lastNeeded = options.record},
+                         terminalContext());
+  });
+  if (!data) return fail(data);
+  const Dataset& dataset = *data->dataset;
+  RecordReader reader(dataset);
   const auto record = reader.read(options.record);
   if (!record) return fail(record);
   if (record->damage != nullptr) {
@@ -244,8 +249,8 @@ Result<Exit> runShow(const ShowOptions& options) {
         fmt::format("record {} {}, so what is shown may be wrong", record->number, damageText(*record->damage)));
   }
   const Example example(record->payload);
-  const ShownRecord shown{*record, (*dataset)->shard(record->shard).file.path.string(), example,
-                          readingsFor(**dataset, example)};
+  const ShownRecord shown{*record, dataset.shard(record->shard).file.path.string(), example,
+                          withViews(readingsFor(dataset, example), *request)};
   const FieldTree tree = example.kind() == PayloadKind::Other ? fieldTreeOf(record->payload) : FieldTree{};
   (options.inputs.json ? showJson : showText)(shown, tree);
   return Exit::Fine;
@@ -256,7 +261,8 @@ Result<Exit> runShow(const ShowOptions& options) {
 void addShow(Command& program) {
   Command command = program.subcommand("show", "Print one record, and what its bytes are");
   const auto options = std::make_shared<ShowOptions>();
-  options->inputs.addTo(command);
+  options->inputs.addPathsTo(command);
+  options->inputs.addViewsTo(command);
   command.option("--record", "N", options->record, "The record's number, from 0", Need::Required);
   command.onRun([options] { return runShow(*options); });
 }

@@ -2,10 +2,9 @@
 #include "app/cli/inputs.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
-#include "core/media/infer/sampling.h"
 #include "core/profile/describe.h"
 #include "core/profile/profile_json.h"
-#include "core/profile/profiler.h"
+#include "core/tasks/profile.h"
 
 namespace rs {
 namespace {
@@ -24,12 +23,8 @@ void printProfile(const Profile& profile) {
 }
 
 Result<Exit> runStats(const Inputs& inputs) {
-  const auto chosen = inputs.openChosen();
-  if (!chosen) return fail(chosen);
-  const auto profile = [&] {
-    ProgressLine line("Profiling");
-    return profileRecords(*chosen->dataset, chosen->records, {line.scanOptions(), inferReadings(*chosen->dataset)});
-  }();
+  const auto profile =
+      inputs.request().and_then([](const DataRequest& data) { return runProfile(data, terminalContext()); });
   if (!profile) return fail(profile);
   if (profile->featuresLeftOut)
     printWarning(fmt::format("only the first {} keys are profiled; there are more", grouped(Profile::kMaxFeatures)));
@@ -48,8 +43,7 @@ Result<Exit> runStats(const Inputs& inputs) {
 void addStats(Command& program) {
   Command command = program.subcommand("stats", "Profile every feature over every record");
   const auto inputs = std::make_shared<Inputs>();
-  inputs->addTo(command);
-  inputs->addSelectionTo(command);
+  inputs->addAllTo(command);
   command.onRun([inputs] { return runStats(*inputs); });
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/checks/files/container_rules.h"
 
 namespace rs {
 namespace {
@@ -19,9 +20,33 @@ void printIndented(std::string_view text, const std::string& indent) {
   if (!text.empty()) print(indent + absl::StrReplaceAll(safeLines(text), {{"\n", "\n" + indent}}) + "\n");
 }
 
+std::string progressShown;
+
+void showProgress(std::string_view stage, double share) {
+  std::string line = fmt::format("\r{} {}%\x1b[K", stage, static_cast<int>(share * 100));
+  if (line != progressShown) std::fputs((progressShown = std::move(line)).c_str(), stderr);
+}
+
+void printMessage(std::string_view kind, std::string_view message) {
+  eraseProgress();
+  std::fputs(fmt::format("recordscope: {}{}\n", kind, safeLines(message)).c_str(), stderr);
+}
+
+void warnOfDamage(const Dataset& dataset) {
+  constexpr std::size_t kListedWarnings = 5;
+  std::size_t count = 0;
+  for (const Finding& finding : containerFindings(dataset)) {
+    if (finding.severity != Severity::Note && count++ < kListedWarnings) printWarning(finding.message);
+  }
+  if (count > kListedWarnings)
+    printWarning(fmt::format("and {} more; `recordscope check` lists them", grouped(count - kListedWarnings)));
+}
+
 }  // namespace
 
 void print(std::string_view text) {
+  static const bool sharesTerminal = isatty(STDOUT_FILENO) != 0;
+  if (sharesTerminal) eraseProgress();
   std::fwrite(text.data(), 1, text.size(), stdout);
 }
 
@@ -36,24 +61,25 @@ Status flushOutput() {
 }
 
 void printNote(std::string_view message) {
-  std::fputs(("recordscope: note: " + safeLines(message) + "\n").c_str(), stderr);
+  printMessage("note: ", message);
 }
 
 void printWarning(std::string_view message) {
-  std::fputs(("recordscope: warning: " + safeLines(message) + "\n").c_str(), stderr);
+  printMessage("warning: ", message);
 }
 
 void printError(std::string_view message) {
-  std::fputs(("recordscope: " + safeLines(message) + "\n").c_str(), stderr);
+  printMessage("", message);
 }
 
 void printFindings(std::span<const Finding> findings) {
   for (const Finding& finding : findings) {
-    print(fmt::format("{} [{}] {}\n", severityName(finding.severity), finding.rule, safeLines(finding.message)));
+    print(fmt::format("{} [{}] {}\n", severityName(finding.severity), ruleName(finding.rule),
+                      safeLines(finding.message)));
     if (!finding.records.empty()) {
       printIndented("Records: " + recordsText(finding.records, finding.count.value_or(0)), "  ");
     }
-    if (!finding.filter.empty()) printIndented("Filter: " + finding.filter, "  ");
+    if (finding.filter) printIndented("Filter: " + finding.filter->text(), "  ");
     printIndented(finding.effect, "  ");
     printIndented("Fix: " + finding.fix, "  ");
     printIndented(finding.code, "      ");
@@ -61,16 +87,12 @@ void printFindings(std::span<const Finding> findings) {
   }
 }
 
-ProgressLine::~ProgressLine() {
-  if (percent_ >= 0) std::fputs("\r\x1b[K", stderr);
+TaskContext terminalContext(std::stop_token stop) {
+  return {std::move(stop), isatty(STDERR_FILENO) != 0 ? showProgress : nullptr, warnOfDamage};
 }
 
-void ProgressLine::show(double share) {
-  static const bool onTerminal = isatty(STDERR_FILENO) != 0;
-  const int percent = static_cast<int>(share * 100);
-  if (!onTerminal || percent == percent_) return;
-  percent_ = percent;
-  std::fputs(fmt::format("\r{} {}%", activity_, percent).c_str(), stderr);
+void eraseProgress() {
+  if (!std::exchange(progressShown, {}).empty()) std::fputs("\r\x1b[K", stderr);
 }
 
 }  // namespace rs

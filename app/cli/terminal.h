@@ -7,7 +7,7 @@
 #include "core/base/json_writer.h"
 #include "core/base/result.h"
 #include "core/checks/finding.h"
-#include "core/dataset/scan.h"
+#include "core/tasks/task.h"
 
 namespace rs {
 
@@ -24,24 +24,8 @@ void printWarning(std::string_view message);
 void printError(std::string_view message);
 void printFindings(std::span<const Finding> findings);
 
-/// One line that is redrawn in place and erased at the end, and only on a terminal.
-class ProgressLine {
- public:
-  explicit ProgressLine(std::string_view activity) : activity_(activity) {}
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
-
-  /// `share` runs from 0 to 1.
-  void show(double share);
-  /// For a scan that ends before this line does.
-  ScanOptions scanOptions() {
-    return {.onProgress = [this](double share) { show(share); }};
-  }
-
- private:
-  std::string_view activity_;
-  int percent_ = -1;
-};
+/// Shows progress on a terminal, as one line that any message erases, and warns of damaged files.
+TaskContext terminalContext(std::stop_token stop = {});
+void eraseProgress();
 
 }  // namespace rs

@@ -3,9 +3,10 @@
 #include <unistd.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/inputs.h"
 #include "core/base/files.h"
+#include "core/base/log.h"
 #include "core/base/text.h"
+#include "core/tasks/picture.h"
 
 namespace rs {
 namespace {
@@ -55,6 +56,7 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
   if (options.spec) words.push_back("--spec=" + *options.spec);
   if (options.view) words.push_back("--view=" + *options.view);
   if (options.screenshot) words.push_back("--screenshot=" + *options.screenshot);
+  if (isVerbose()) words.emplace_back("--verbose");
   if (options.sample) words.emplace_back("--sample");
   words.emplace_back("--");
   words.insert(words.end(), options.paths.begin(), options.paths.end());

@@ -8,6 +8,7 @@
 #include <map>
 #include <span>
 
+#include "core/base/log.h"
 #include "core/base/output.h"
 #include "ui/document/settle_watcher.h"
 #include "ui/document/strings.h"
@@ -97,6 +98,7 @@ int runWindow(const Launch& launch) {
 
 int main(int argc, char** argv) {
   const rs::Launch launch(std::span(argv, argc).subspan(1));
+  if (launch.option("--verbose") != nullptr) rs::enableVerboseLog();
   int qtArguments = 1;
   const QApplication application(qtArguments, argv);
   // Qt takes up the user's locale; libraries that read and write numbers need the plain one.

@@ -54,16 +54,20 @@ FingerprintSorter::~FingerprintSorter() {
   if (file_ >= 0) close(file_);
 }
 
-void FingerprintSorter::add(std::span<const Fingerprint> more) {
-  while (!more.empty() && status_) {
-    // Pages that are never written cost nothing.
-    held_.reserve(capacity_);
-    const auto part = more.first(std::min(more.size(), capacity_ - held_.size()));
-    held_.insert(held_.end(), part.begin(), part.end());
-    sorted_ = false;
-    more = more.subspan(part.size());
-    if (!more.empty()) status_ = spill();
+void FingerprintSorter::merge(FingerprintSorter& other, absl::FunctionRef<Fingerprint(Fingerprint)> convert) {
+  // Pages that are never written cost nothing.
+  held_.reserve(capacity_);
+  const auto take = [&](const Fingerprint& each) { add(convert(each)); };
+  if (other.runs_.empty() && other.status_) {
+    std::ranges::for_each(other.held_, take);
+  } else if (const Status read = other.forEach(take); !read) {
+    status_ = read;
   }
+}
+
+void FingerprintSorter::spillIfAble() {
+  if (status_) status_ = spill();
+  held_.clear();
 }
 
 /// Hashes are spread evenly, so their leading bits give nearly their places. The first pass splits them into parts that

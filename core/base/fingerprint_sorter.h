@@ -2,6 +2,7 @@
 // One thread at a time.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -31,13 +32,21 @@ class FingerprintSorter {
   ~FingerprintSorter();
 
   /// If spilling fails, `forEach` says so.
-  void add(std::span<const Fingerprint> more);
+  void add(const Fingerprint& fingerprint) {
+    if (held_.size() == capacity_) [[unlikely]]
+      spillIfAble();
+    held_.push_back(fingerprint);
+    sorted_ = false;
+  }
+  /// Adds those of `other`, each as `convert` gives it.
+  void merge(FingerprintSorter& other, absl::FunctionRef<Fingerprint(Fingerprint)> convert = std::identity());
   /// Visits all that were added, in ascending order. May be called again. After a stop, it ends early.
   Status forEach(absl::FunctionRef<void(const Fingerprint&)> visit, const std::stop_token& stop = {});
 
  private:
   void sortHeld();
   Status spill();
+  void spillIfAble();
 
   std::size_t capacity_;
   std::vector<Fingerprint> held_;

@@ -17,10 +17,10 @@ namespace {
 
 class OrderedRun {
  public:
-  using Work = std::function<Delivery(std::size_t, std::size_t)>;
+  using Source = std::function<Work(std::size_t)>;
 
-  OrderedRun(std::size_t count, std::size_t lead, const Work& work, std::stop_token stop)
-      : count_(count), lead_(lead), work_(work), stop_(std::move(stop)) {}
+  OrderedRun(std::size_t lead, const Source& next, std::stop_token stop)
+      : lead_(lead), next_(next), stop_(std::move(stop)) {}
 
   void serve(std::size_t thread) {
     try {
@@ -40,14 +40,22 @@ class OrderedRun {
  private:
   bool workOnOnePiece(std::size_t thread) {
     std::unique_lock lock(mutex_);
-    advanced_.wait(lock, stop_, [&] { return failure_ || started_ == count_ || started_ < delivered_ + lead_; });
-    if (failure_ || started_ == count_ || stop_.stop_requested()) return false;
+    advanced_.wait(lock, stop_, [&] { return failure_ || ended_ || (!asking_ && started_ < delivered_ + lead_); });
+    if (failure_ || ended_ || stop_.stop_requested()) return false;
     const std::size_t piece = started_++;
+    asking_ = true;
     lock.unlock();
-    Delivery delivery = work_(piece, thread);
+    const Work work = next_(thread);
+    lock.lock();
+    asking_ = false;
+    ended_ = !work;
+    advanced_.notify_all();
+    if (ended_) return false;
+    lock.unlock();
+    Delivery delivery = work();
     lock.lock();
     waiting_.emplace(piece, std::move(delivery));
-    // The next piece's turn comes only once `delivered_` moves on, so one thread delivers at a time.
+    // The next piece is due only once `delivered_` moves on, so one thread delivers at a time.
     while (!stop_.stop_requested() && waiting_.contains(delivered_)) {
       delivery = std::move(waiting_.extract(delivered_).mapped());
       lock.unlock();
@@ -59,12 +67,13 @@ class OrderedRun {
     return true;
   }
 
-  const std::size_t count_;
   const std::size_t lead_;
-  const Work& work_;
+  const Source& next_;
   const std::stop_token stop_;
   std::mutex mutex_;
   std::condition_variable_any advanced_;
+  bool asking_ = false;
+  bool ended_ = false;
   std::size_t started_ = 0;
   std::size_t delivered_ = 0;
   std::map<std::size_t, Delivery> waiting_;
@@ -84,17 +93,26 @@ std::size_t threadCount() {
   return std::min<std::size_t>(CPU_COUNT(&cores), kMaxThreads);
 }
 
-void runInOrder(std::size_t count, const std::function<Delivery(std::size_t, std::size_t)>& work,
-                const std::stop_token& stop, ParallelOptions options) {
-  OrderedRun run(count, options.lead != 0 ? options.lead : 2 * options.threads, work, stop);
+void runPipeline(const std::function<Work(std::size_t)>& next, const std::stop_token& stop, ParallelOptions options) {
+  OrderedRun run(options.lead != 0 ? options.lead : 2 * options.threads, next, stop);
   {
     std::vector<std::jthread> others;
-    for (std::size_t thread = 1; thread < std::min(options.threads, count); ++thread) {
+    for (std::size_t thread = 1; thread < options.threads; ++thread)
       others.emplace_back([&run, thread] { run.serve(thread); });
-    }
     run.serve(0);
   }
   run.rethrowFailure();
+}
+
+void runInOrder(std::size_t count, const std::function<Delivery(std::size_t, std::size_t)>& work,
+                const std::stop_token& stop, ParallelOptions options) {
+  std::size_t taken = 0;
+  const auto next = [&](std::size_t thread) -> Work {
+    if (taken == count) return nullptr;
+    return [&work, piece = taken++, thread] { return work(piece, thread); };
+  };
+  options.threads = std::clamp<std::size_t>(count, 1, options.threads);
+  runPipeline(next, stop, options);
 }
 
 }  // namespace rs

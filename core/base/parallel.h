@@ -19,9 +19,16 @@ struct ParallelOptions {
   std::size_t lead = 0;
 };
 
-/// Runs `work(piece, thread)` for each piece below `count`, on the calling thread and others. Deliveries run one at
-/// a time, on any of those threads, in the order of their pieces. After a stop, those delivered are still a prefix.
-/// An exception from either ends the work and is rethrown here.
+/// Gives the delivery of one piece of work.
+using Work = std::function<Delivery()>;
+
+/// Calls `next(thread)`, one call at a time, until it gives no work, and runs each piece on the thread that asked for
+/// it: the calling one or another. Deliveries run one at a time, on any of those threads, in the order of their pieces.
+/// After a stop, those delivered are still a prefix. An exception from any of them ends the work and is rethrown here.
+void runPipeline(const std::function<Work(std::size_t thread)>& next, const std::stop_token& stop,
+                 ParallelOptions options = {});
+
+/// The same for `work(piece, thread)`, for each piece below `count`.
 void runInOrder(std::size_t count, const std::function<Delivery(std::size_t piece, std::size_t thread)>& work,
                 const std::stop_token& stop, ParallelOptions options = {});
 

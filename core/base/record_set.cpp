@@ -46,6 +46,16 @@ void RecordSet::add(Range range) {
   size_ += range.size();
 }
 
+void RecordSet::add(const RecordSet& more) {
+  std::vector<Range> all = more.ranges_;
+  if (!empty() && !more.empty() && more.ranges_.front().begin < ranges_.back().end) {
+    all.clear();
+    std::ranges::merge(ranges_, more.ranges_, std::back_inserter(all), {}, &Range::begin, &Range::begin);
+    *this = {};
+  }
+  for (const Range& range : all) add(range);
+}
+
 void RecordSet::remove(Range range) {
   *this = without(RecordSet(range));
 }
@@ -53,6 +63,11 @@ void RecordSet::remove(Range range) {
 bool RecordSet::contains(std::uint64_t number) const {
   const auto range = std::ranges::upper_bound(ranges_, number, {}, &Range::end);
   return range != ranges_.end() && range->contains(number);
+}
+
+bool RecordSet::containsAll(Range range) const {
+  const auto around = std::ranges::upper_bound(ranges_, range.begin, {}, &Range::end);
+  return around != ranges_.end() && around->begin <= range.begin && range.end <= around->end;
 }
 
 RecordSet RecordSet::within(Range bounds) const {

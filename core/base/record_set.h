@@ -30,9 +30,11 @@ class RecordSet {
   /// Constant time when adding in ascending order.
   void add(Range range);
   void add(std::uint64_t number) { add({number, number + 1}); }
+  void add(const RecordSet& more);
   void remove(Range range);
 
   [[nodiscard]] bool contains(std::uint64_t number) const;
+  [[nodiscard]] bool containsAll(Range range) const;
   [[nodiscard]] bool empty() const { return ranges_.empty(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// Ascending, neither overlapping nor touching.

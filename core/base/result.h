@@ -11,7 +11,19 @@
 namespace rs {
 
 /// What the user can be offered after a failure.
-enum class Remedy : std::uint8_t { None, InstallTensorFlow, LoadOps, RunAlone };
+enum class Remedy : std::uint8_t {
+  None,
+  InstallTensorFlow,
+  LoadOps,
+  RunAlone,
+  AllowWrites,
+  ChooseInputs,
+  ChooseOutputs,
+  ChoosePixelRange,
+  MendFilter,
+  MendSortKey,
+  MendViews,
+};
 
 /// Names the thing that failed and the cause. May hold text from a dataset, so escape it where it is shown.
 struct Error {
@@ -32,6 +44,12 @@ tl::unexpected<Error> fail(fmt::format_string<Args...> format, Args&&... args) {
 template <class T>
 tl::unexpected<Error> fail(const Result<T>& failed) {
   return tl::unexpected(failed.error());
+}
+
+/// The same, with a remedy.
+template <class T>
+tl::unexpected<Error> fail(const Result<T>& failed, Remedy remedy) {
+  return tl::unexpected(Error{failed.error().message, remedy});
 }
 
 }  // namespace rs

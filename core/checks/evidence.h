@@ -15,6 +15,7 @@ namespace rs {
 bool isObjectList(std::string_view key);
 
 struct Evidence {
+  /// For its files' names. A rule reads no record here.
   const Dataset& dataset;
   const Profile& profile;
   const Flags& flags;

@@ -23,18 +23,21 @@ std::optional<std::string> Finding::featureIn(std::uint64_t record) const {
   return feature;
 }
 
+void sortBySeverity(Findings& findings) {
+  std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+}
+
 void writeFindings(JsonWriter& json, std::span<const Finding> findings) {
-  constexpr std::size_t kListedRecords = 1000;
   json.beginList();
   for (const Finding& finding : findings) {
-    json.beginObject().field("rule", finding.rule).field("severity", severityName(finding.severity));
+    json.beginObject().field("rule", ruleName(finding.rule)).field("severity", severityName(finding.severity));
     json.field("message", finding.message);
     if (!finding.effect.empty()) json.field("effect", finding.effect);
     json.field("fix", finding.code.empty() ? finding.fix : finding.fix + "\n\n" + finding.code);
     if (finding.feature) json.field("feature", *finding.feature);
     if (finding.count) json.field("count", *finding.count);
     if (!finding.records.empty()) json.key("records").list(finding.records.first(kListedRecords));
-    if (!finding.filter.empty()) json.field("filter", finding.filter);
+    if (finding.filter) json.field("filter", finding.filter->text());
     if (finding.file) json.field("file", *finding.file);
     if (finding.offset) json.field("offset", *finding.offset);
     json.endObject();

@@ -11,6 +11,8 @@
 
 #include "core/base/json_writer.h"
 #include "core/base/record_set.h"
+#include "core/checks/rule.h"
+#include "core/query/filter.h"
 
 namespace rs {
 
@@ -19,13 +21,33 @@ enum class Severity : std::uint8_t { Note, Warning, Error };
 
 std::string_view severityName(Severity severity);
 
+/// The error with which TensorFlow meets a fault.
+enum class TensorFlowError : std::uint8_t {
+  /// It raises none, or one that is not told apart here.
+  None,
+  /// "corrupted record at" and "truncated record at".
+  CorruptedRecord,
+  TruncatedRecord,
+  /// "inflate() failed": at a header, or later.
+  BadStreamHeader,
+  BadStream,
+  /// A Snappy block that is cut or too large.
+  BadSnappyBlock,
+  /// "Could not parse example input".
+  NotAnExample,
+  /// From `decode_image`; from any other decoder, or the reshape after it.
+  UndecodablePicture,
+  UndecodableValue,
+};
+
 struct Finding {
-  std::string rule;
+  Rule rule = Rule::NotJudged;
   Severity severity = Severity::Note;
   /// What and where.
   std::string message;
   /// What TensorFlow will do about it.
   std::string effect;
+  TensorFlowError error = TensorFlowError::None;
   std::string fix;
   /// Python that goes with the fix, to copy.
   std::string code;
@@ -36,7 +58,7 @@ struct Finding {
   std::optional<std::uint64_t> count;
   RecordSet records;
   /// A filter that matches the affected records, if one can.
-  std::string filter;
+  std::optional<Filter> filter;
   std::optional<std::string> file;
   /// Where the record or gap starts, in uncompressed bytes.
   std::optional<std::uint64_t> offset;
@@ -46,6 +68,14 @@ struct Finding {
   /// The feature that is at fault in one of `records`.
   [[nodiscard]] std::optional<std::string> featureIn(std::uint64_t record) const;
 };
+
+/// The fewest of its records that a finding lists, if it has that many.
+inline constexpr std::uint64_t kListedRecords = 1000;
+
+using Findings = std::vector<Finding>;
+
+/// Errors first, then warnings, then notes.
+void sortBySeverity(Findings& findings);
 
 void writeFindings(JsonWriter& json, std::span<const Finding> findings);
 

@@ -2,32 +2,52 @@
 
 namespace rs {
 
-void Flags::raise(std::string_view fault, Bytes key, std::uint64_t record, absl::FunctionRef<std::string()> detail) {
-  ByKey& byKey = faults_[fault];
+void FlagCounter::raise(std::string_view fault, Bytes key, RecordId record, absl::FunctionRef<std::string()> detail) {
+  auto& byKey = faults_[fault];
   auto known = byKey.find(key);
-  if (known == byKey.end()) known = byKey.emplace(key, FlaggedRecords{.detail = detail()}).first;
-  known->second.records.add(record);
+  if (known == byKey.end()) {
+    known = byKey.emplace(key, Entry{{.detail = detail()}}).first;
+    known->second.flagged.tally.files.set(fileGroup_);
+  }
+  FlaggedRecords& flagged = known->second.flagged;
+  ranges_ -= flagged.records.ranges().size();
+  flagged.records.add(record.bits);
+  ranges_ += flagged.records.ranges().size();
+  flagged.tally.count = flagged.records.size();
 }
 
-void Flags::raise(std::string_view fault, Bytes key, std::uint64_t record) {
+void FlagCounter::raise(std::string_view fault, Bytes key, RecordId record) {
   raise(fault, key, record, [] { return std::string(); });
 }
 
-void Flags::merge(const Flags& piece, std::size_t fileGroup) {
+void FlagCounter::merge(const FlagCounter& other) {
   constexpr std::size_t kSharedRanges = 1'000'000;
   constexpr std::size_t kOwnRanges = 1000;
-  for (const auto& [fault, byKey] : piece.faults_) {
+  for (const auto& [fault, byKey] : other.faults_) {
     for (const auto& [key, more] : byKey) {
-      FlaggedRecords& all = faults_[fault].try_emplace(key, FlaggedRecords{.detail = more.detail}).first->second;
-      for (const Range& range : more.records.ranges()) {
-        if (ranges_ >= kSharedRanges && all.records.ranges().size() >= kOwnRanges) break;
-        all.records.add(range);
-        ++ranges_;
-      }
-      all.tally.count += more.records.size();
-      all.tally.files.set(fileGroup);
+      auto& [all, cutoff] = faults_[fault][key];
+      RecordSet& records = all.records;
+      if (records.empty() || more.flagged.records.ranges()[0].begin < records.ranges()[0].begin)
+        all.detail = more.flagged.detail;
+      all.tally += more.flagged.tally;
+      ranges_ -= records.ranges().size();
+      records.add(more.flagged.records.within({0, cutoff}));
+      const std::size_t allowed = std::max(kOwnRanges, kSharedRanges - std::min(ranges_, kSharedRanges));
+      cutoff = std::min(
+          {cutoff, more.cutoff, records.ranges().size() > allowed ? records.ranges()[allowed].begin : UINT64_MAX});
+      if (records.ranges().back().end > cutoff) records = records.within({0, cutoff});
+      ranges_ += records.ranges().size();
     }
   }
+}
+
+Flags FlagCounter::finish(const Dataset& dataset) const {
+  Flags flags;
+  for (const auto& [fault, byKey] : faults_) {
+    for (const auto& [key, entry] : byKey)
+      flags.faults_[fault][key] = {entry.flagged.tally, dataset.numbersOf(entry.flagged.records), entry.flagged.detail};
+  }
+  return flags;
 }
 
 const Flags::ByKey& Flags::of(std::string_view fault) const {

@@ -1,13 +1,12 @@
-// The records that rules have found fault with one by one, as mergeable state. One thread at a time.
+// The records that checks have found fault with one by one. One thread at a time.
 #pragma once
 
 #include <map>
-#include <string>
 
 #include <absl/functional/function_ref.h>
 
-#include "core/base/bytes.h"
-#include "core/base/record_set.h"
+#include "core/dataset/accumulator.h"
+#include "core/dataset/dataset.h"
 #include "core/profile/class_counts.h"
 
 namespace rs {
@@ -20,21 +19,44 @@ struct FlaggedRecords {
   std::string detail;
 };
 
+/// By the name of a fault, and by a feature's key.
 class Flags {
  public:
   using ByKey = std::map<std::string, FlaggedRecords, std::less<>>;
-
-  /// `fault` is a string that outlives the flags. Records must come in ascending order; a repeat is ignored.
-  void raise(std::string_view fault, Bytes key, std::uint64_t record, absl::FunctionRef<std::string()> detail);
-  void raise(std::string_view fault, Bytes key, std::uint64_t record);
-  void merge(const Flags& piece, std::size_t fileGroup);
 
   [[nodiscard]] const ByKey& of(std::string_view fault) const;
   /// With a count of 0 if there are none.
   [[nodiscard]] const FlaggedRecords& of(std::string_view fault, Bytes key) const;
 
  private:
+  friend class FlagCounter;
+
   std::map<std::string_view, ByKey> faults_;
+};
+
+/// Gathers flags during a scan, as a part of an accumulator.
+class FlagCounter {
+ public:
+  void begin(const PieceInfo& piece) { fileGroup_ = piece.file / filesPerGroup(piece.fileCount); }
+
+  /// `fault` is a string that outlives the flags. Records must come in ascending order; a repeat is ignored.
+  void raise(std::string_view fault, Bytes key, RecordId record, absl::FunctionRef<std::string()> detail);
+  void raise(std::string_view fault, Bytes key, RecordId record);
+  void merge(const FlagCounter& other);
+
+  /// With the numbers that `dataset` gives the records.
+  [[nodiscard]] Flags finish(const Dataset& dataset) const;
+
+ private:
+  struct Entry {
+    /// Its records are the bits of ids.
+    FlaggedRecords flagged;
+    /// None from here on is listed.
+    std::uint64_t cutoff = UINT64_MAX;
+  };
+
+  std::map<std::string_view, std::map<std::string, Entry, std::less<>>> faults_;
+  std::size_t fileGroup_ = 0;
   std::size_t ranges_ = 0;
 };
 

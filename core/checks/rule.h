@@ -1,55 +1,39 @@
-// A rule about what records say. It is immutable once made, and is called on several threads at once.
+// What a finding can be about. Stateless.
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <span>
-#include <vector>
+#include <string>
+#include <string_view>
 
-#include "core/checks/evidence.h"
-#include "core/profile/profiler.h"
+#include "core/base/result.h"
 
 namespace rs {
 
-using Findings = std::vector<Finding>;
-
-/// A rule that compares records with one another reads the profile, and gives its findings a filter, by which their
-/// records are then found. One that can judge a record alone raises flags during the scan.
-class Rule {
- public:
-  Rule() = default;
-  Rule(const Rule&) = delete;
-  Rule& operator=(const Rule&) = delete;
-  virtual ~Rule() = default;
-
-  /// Whether `inspect` has any work in a record with this key.
-  [[nodiscard]] virtual bool watches(Bytes /*key*/) const { return false; }
-  /// Whether it has any in every record.
-  [[nodiscard]] virtual bool watchesAll() const { return false; }
-  virtual void inspect(const ScannedRecord& /*record*/, Flags& /*flags*/) const {}
-  virtual void report(const Evidence& evidence, Findings& findings) const = 0;
+enum class Rule : std::uint8_t {
+#define RULE(Id, ...) Id,
+#define RECORD_RULE RULE
+#include "core/checks/rules.inc"
 };
 
-using RulePtr = std::shared_ptr<const Rule>;
-
-/// A rule that looks at each feature's profile by itself.
-class FeatureRule : public Rule {
- public:
-  void report(const Evidence& evidence, Findings& findings) const override;
-
- protected:
-  [[nodiscard]] virtual std::optional<Finding> judge(const Evidence& evidence, const FeatureProfile& feature) const = 0;
+/// The texts are Markdown, and the last two may be empty.
+struct RuleInfo {
+  Rule rule;
+  std::string_view name;
+  std::string_view firesWhen;
+  std::string_view tensorFlow;
+  std::string_view quietFor;
 };
 
-/// A rule that looks at each picture, array or other value that is no text.
-class ValueRule : public Rule {
- public:
-  [[nodiscard]] bool watchesAll() const override { return true; }
-  void inspect(const ScannedRecord& record, Flags& flags) const final {
-    for (const ClassifiedValue& value : record.info) inspectValue(record, value, flags);
-  }
+std::span<const RuleInfo> allRules();
+const RuleInfo& infoOf(Rule rule);
+std::string ruleName(Rule rule);
+/// Fails, naming the nearest, if there is none.
+Result<Rule> ruleNamed(std::string_view name);
 
- protected:
-  virtual void inspectValue(const ScannedRecord& record, const ClassifiedValue& value, Flags& flags) const = 0;
-};
+/// A sentence or two on what the rule looks for.
+std::string ruleHelp(Rule rule);
+/// The whole of docs/rules.md.
+std::string rulesPage();
 
 }  // namespace rs

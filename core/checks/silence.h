@@ -11,13 +11,13 @@
 namespace rs {
 
 struct Silence {
-  std::string rule;
+  Rule rule = Rule::NotJudged;
   /// Nothing for every feature.
   std::optional<std::string> feature;
 
   /// Reads "RULE" or "RULE:KEY". Fails if there is no such rule.
   static Result<Silence> parse(std::string_view text);
-  [[nodiscard]] std::string text() const { return feature ? rule + ":" + *feature : rule; }
+  [[nodiscard]] std::string text() const { return ruleName(rule) + (feature ? ":" + *feature : ""); }
 
   [[nodiscard]] bool covers(const Finding& finding) const {
     return finding.rule == rule && (!feature || feature == finding.feature);
@@ -26,5 +26,8 @@ struct Silence {
 };
 
 bool isSilenced(const Finding& finding, std::span<const Silence> silences);
+
+/// Gives how many there were.
+std::size_t dropSilenced(Findings& findings, std::span<const Silence> silences);
 
 }  // namespace rs

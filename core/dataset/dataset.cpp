@@ -5,8 +5,16 @@
 
 #include "core/base/output.h"
 #include "core/base/text.h"
+#include "core/records/indexer.h"
 
 namespace rs {
+
+bool Shard::stillHolds() const {
+  const auto now = file.version();
+  if (!now || !now->sameFile(index.version) || now->sameContent(index.version)) return true;
+  const auto opened = file.open();
+  return opened && hasOnlyGrown(index, **opened);
+}
 
 Dataset::Dataset(std::shared_ptr<const FileList> list, std::vector<std::shared_ptr<const Shard>> shards,
                  double progress)
@@ -20,6 +28,18 @@ bool Dataset::complete() const {
 
 std::size_t Dataset::shardOf(std::uint64_t record) const {
   return std::ranges::upper_bound(firstRecords_, record) - firstRecords_.begin() - 1;
+}
+
+RecordId Dataset::idOf(std::uint64_t record) const {
+  const std::size_t file = shardOf(record);
+  return RecordId::of(file, record - firstRecords_[file]);
+}
+
+RecordSet Dataset::numbersOf(const RecordSet& ids) const {
+  RecordSet numbers;
+  for (const Range& range : ids.ranges())
+    numbers.add({numberOf({range.begin}), numberOf({range.begin}) + range.size()});
+  return numbers;
 }
 
 Status Dataset::requireRecord(std::uint64_t record) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/dataset/file_list.h"
+#include "core/dataset/record_id.h"
 #include "core/records/file_index.h"
 
 namespace rs {
@@ -17,11 +18,14 @@ struct Shard {
   /// Why the file could not be read; empty if it could.
   std::string problem;
   /// The mapping that was indexed, if it is kept for the first scan.
-  std::shared_ptr<const MappedFile> mapping;
+  FilePtr mapping;
 
-  [[nodiscard]] bool holdsRecords() const { return problem.empty() && index.foreign.empty(); }
+  [[nodiscard]] bool holdsRecords() const { return problem.empty() && !index.foreign; }
   /// A file that lay in the folder and is neither records nor named like them.
-  [[nodiscard]] bool isStray() const { return !file.expected && (!index.foreign.empty() || index.identity.size == 0); }
+  [[nodiscard]] bool isStray() const { return !file.expected && (index.foreign || index.version.size == 0); }
+  /// After reading the file: false if it was cut or rewritten meanwhile. An open file keeps its content if it is
+  /// deleted or replaced.
+  [[nodiscard]] bool stillHolds() const;
 };
 
 class Dataset {
@@ -43,6 +47,10 @@ class Dataset {
   [[nodiscard]] Range recordsOf(std::size_t shard) const { return {firstRecords_[shard], firstRecords_[shard + 1]}; }
   /// `record` must exist.
   [[nodiscard]] std::size_t shardOf(std::uint64_t record) const;
+  [[nodiscard]] RecordId idOf(std::uint64_t record) const;
+  [[nodiscard]] std::uint64_t numberOf(RecordId id) const { return firstRecords_[id.file()] + id.numberInFile(); }
+  /// From a set of the bits of ids.
+  [[nodiscard]] RecordSet numbersOf(const RecordSet& ids) const;
   /// Fails, saying how many there are, if there is no such record.
   [[nodiscard]] Status requireRecord(std::uint64_t record) const;
 

@@ -8,18 +8,16 @@
 #include <set>
 #include <utility>
 
-#include <absl/cleanup/cleanup.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fnmatch.h>
-#include <glob.h>
-#include <unistd.h>
+
+#include "core/base/log.h"
+#include "core/base/text.h"
 
 namespace rs {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::array kSidecars{".*",
                                "*.json",
@@ -41,11 +39,6 @@ constexpr const char* kDigits = "0123456789";
 bool nameMatches(const Path& path, std::span<const char* const> patterns) {
   const std::string name = path.filename();
   return std::ranges::any_of(patterns, [&](auto pattern) { return fnmatch(pattern, name.c_str(), FNM_CASEFOLD) == 0; });
-}
-
-bool holdsModel(const Path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / "saved_model.pb", ignored) || fs::exists(folder / "saved_model.pbtxt", ignored);
 }
 
 /// A name of the form PREFIX + number + "-of-" + total + SUFFIX.
@@ -73,38 +66,21 @@ struct ShardName {
   }
 };
 
-std::vector<Path> entriesOf(const Path& folder, std::error_code& error) {
-  std::vector<Path> entries;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    entries.push_back(folder / entry->path().filename());
-  }
-  return entries;
-}
-
-std::vector<Path> matchesOf(const std::string& pattern) {
-  glob_t found{};
-  const absl::Cleanup freer = [&found] { globfree(&found); };
-  if (glob(pattern.c_str(), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, nullptr, &found) != 0) return {};
-  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
-}
-
 class Lister {
  public:
-  explicit Lister(std::stop_token stop) : stop_(std::move(stop)) {}
+  Lister(const FileSystem& fileSystem, std::stop_token stop) : fileSystem_(fileSystem), stop_(std::move(stop)) {}
 
   Status add(const std::string& name) {
     const std::size_t before = files_.size();
-    std::error_code error;
-    const fs::file_status status = fs::status(name, error);
-    if (fs::is_directory(status)) {
-      addFolder(name);
+    const auto status = fileSystem_.stat(name);
+    if (status && status->isFolder) {
+      addFolder(name, status->version);
       if (files_.size() > before) return {};
       if (holdsModel(name)) return fail("{} is a SavedModel, not a dataset", name);
       return fail("the folder {} holds no files of records", name);
     }
-    if (fs::exists(status)) {
-      files_.push_back({name});
+    if (status) {
+      addFile(name);
       namedOneByOne_.insert(name);
       return {};
     }
@@ -112,7 +88,7 @@ class Lister {
     if (files_.size() == before) addGlob(name);
     if (files_.size() > before) return {};
     if (name.find_first_of("*?[@") != std::string::npos) return fail("no file of records matches {}", name);
-    return fail("cannot read {}: {}", name, error.message());
+    return fail(status);
   }
 
   FileList finish() {
@@ -122,44 +98,48 @@ class Lister {
     std::set<Path> seen;
     std::erase_if(files_, [&](const ListedFile& file) {
       std::error_code ignored;
-      return !seen.insert(fs::absolute(file.path, ignored).lexically_normal()).second;
+      return !seen.insert(absolute(file.path, ignored).lexically_normal()).second;
     });
     return {.files = files_, .missing = findMissing()};
   }
 
  private:
+  [[nodiscard]] bool holdsModel(const Path& folder) const {
+    return fileSystem_.stat(folder / "saved_model.pb") || fileSystem_.stat(folder / "saved_model.pbtxt");
+  }
+
+  [[nodiscard]] std::vector<Path> entriesOf(const Path& folder) const {
+    return fileSystem_.list(folder).value_or(std::vector<Path>());
+  }
+
+  void addFile(const Path& path, bool expected = true) { files_.push_back({path, expected, &fileSystem_}); }
+
   void addFound(const Path& path) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
+    if (const auto status = fileSystem_.stat(path); status && status->isFolder) {
       const bool hidden = path.filename().string().starts_with('.');
-      if (!hidden && !(nameMatches(path, kModelParts) && holdsModel(path.parent_path()))) addFolder(path);
+      if (!hidden && !(nameMatches(path, kModelParts) && holdsModel(path.parent_path())))
+        addFolder(path, status->version);
     } else if (!nameMatches(path, kSidecars)) {
-      files_.push_back({path, nameMatches(path, kRecordNames)});
+      addFile(path, nameMatches(path, kRecordNames));
     }
   }
 
-  void addFolder(const Path& folder) {
-    std::error_code error;
+  void addFolder(const Path& folder, const FileVersion& version) {
     // Links may lead back to a folder that we are in.
-    const Path real = fs::canonical(folder, error);
-    if (stop_.stop_requested() || !entered_.insert(real).second) return;
-    for (const Path& entry : entriesOf(folder, error)) addFound(entry);
-    entered_.erase(real);
+    const auto isThis = [&](const FileVersion& other) { return other.sameFile(version); };
+    if (stop_.stop_requested() || std::ranges::any_of(entered_, isThis)) return;
+    const auto entries = fileSystem_.list(folder);
     // Listed as a file, an unreadable folder gets its message when it is opened.
-    if (error) files_.push_back({folder});
+    if (!entries) return addFile(folder);
+    entered_.push_back(version);
+    for (const Path& entry : *entries) addFound(entry);
+    entered_.pop_back();
   }
 
   void addGlob(const std::string& pattern) {
-    for (const Path& path : matchesOf(pattern)) addFound(path);
-    // glob() passes over a folder that it may not look into, where matches may well lie.
-    for (std::size_t end = pattern.find('/', 1); end != std::string::npos; end = pattern.find('/', end + 1)) {
-      const bool listed = pattern.find_first_of("*?[", end) < pattern.find('/', end + 1);
-      for (const Path& folder : matchesOf(pattern.substr(0, end))) {
-        std::error_code ignored;
-        if (fs::is_directory(folder, ignored) && access(folder.c_str(), listed ? R_OK | X_OK : X_OK) != 0)
-          files_.push_back({folder});
-      }
-    }
+    const GlobMatches matches = fileSystem_.glob(pattern);
+    for (const Path& path : matches.paths) addFound(path);
+    for (const Path& folder : matches.unreadable) addFile(folder);
   }
 
   /// "name@N", or "name@N.suffix".
@@ -170,8 +150,7 @@ class Lister {
     std::uint64_t total = 0;
     if (!absl::SimpleAtoi(name.substr(at + 1, end - at - 1), &total)) return;
     const Path prefix = name.substr(0, at) + "-";
-    std::error_code ignored;
-    for (const Path& entry : entriesOf(prefix.parent_path(), ignored)) {
+    for (const Path& entry : entriesOf(prefix.parent_path())) {
       const auto shard = ShardName::of(entry);
       if (shard && shard->prefix == prefix && shard->total == total && shard->rest.ends_with(name.substr(end))) {
         addFound(entry);
@@ -201,8 +180,7 @@ class Lister {
     std::set<Path> folders;
     for (const auto& [key, family] : families) folders.insert(Path(family.name.prefix).parent_path());
     for (const Path& folder : folders) {
-      std::error_code ignored;
-      for (const Path& entry : entriesOf(folder, ignored)) {
+      for (const Path& entry : entriesOf(folder)) {
         const auto name = ShardName::of(entry);
         const auto family = name ? families.find({name->prefix, name->total}) : families.end();
         if (name && family != families.end()) family->second.present.add(name->number);
@@ -222,20 +200,23 @@ class Lister {
     return missing;
   }
 
+  const FileSystem& fileSystem_;
   std::stop_token stop_;
   std::vector<ListedFile> files_;
   std::set<Path> namedOneByOne_;
-  std::set<Path> entered_;
+  std::vector<FileVersion> entered_;
 };
 
 }  // namespace
 
-Result<FileList> listFiles(std::span<const std::string> names, const std::stop_token& stop) {
-  Lister lister(stop);
+Result<FileList> listFiles(std::span<const std::string> names, const std::stop_token& stop,
+                           const FileSystem& fileSystem) {
+  Lister lister(fileSystem, stop);
   for (const std::string& name : names) {
     if (const Status added = lister.add(name); !added) return fail(added);
   }
   FileList list = lister.finish();
+  logVerbose("listed {}", counted(list.files.size(), "file"));
   list.names.assign(names.begin(), names.end());
   return list;
 }

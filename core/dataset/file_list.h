@@ -9,6 +9,7 @@
 
 #include "core/base/files.h"
 #include "core/base/record_set.h"
+#include "core/storage/file_system.h"
 
 namespace rs {
 
@@ -16,6 +17,10 @@ struct ListedFile {
   Path path;
   /// Named by the user, or named like records. Any other file only happened to lie in a folder.
   bool expected = true;
+  const FileSystem* fileSystem = &localFileSystem();
+
+  [[nodiscard]] Result<FileVersion> version() const { return fileSystem->versionOf(path); }
+  [[nodiscard]] Result<FilePtr> open() const { return fileSystem->open(path); }
 };
 
 /// Shards that their siblings' names promise, and that are not on disk.
@@ -35,7 +40,8 @@ struct FileList {
 };
 
 /// Fails if a name matches no file of records.
-Result<FileList> listFiles(std::span<const std::string> names, const std::stop_token& stop = {});
+Result<FileList> listFiles(std::span<const std::string> names, const std::stop_token& stop = {},
+                           const FileSystem& fileSystem = localFileSystem());
 
 /// The part of a dataset that a file's path puts it in: "train", "validation", …; empty if it names none.
 std::string splitOf(const Path& path);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "core/base/log.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/records/index_cache.h"
@@ -24,19 +25,22 @@ class Opener {
   Opener(FileList list, const OpenOptions& options)
       : list_(std::make_shared<const FileList>(std::move(list))), options_(options), shards_(list_->files.size()) {
     for (const ListedFile& file : list_->files) {
-      if (const auto identity = FileIdentity::of(file.path)) totalBytes_ += identity->size;
+      if (const auto version = file.version()) totalBytes_ += version->size;
     }
   }
 
-  DatasetPtr run() {
+  DatasetPtr run(const std::function<FileVisitor(std::size_t)>& visitorOf) {
     const std::size_t count = shards_.size();
     const std::size_t threads = threadCount();
     const auto work = [&](std::size_t number, std::size_t) {
+      const FileVisitor visitor = visitorOf ? visitorOf(number) : FileVisitor();
       // Few files leave threads over for the stretches of each.
-      place(number, std::make_shared<const Shard>(openShard(number, count < 2 * threads ? threads : 1)));
-      return Delivery();
+      const auto shard = std::make_shared<const Shard>(openShard(number, count < 2 * threads ? threads : 1, visitor));
+      place(number, shard);
+      return shard->problem.empty() && shard->index.complete ? visitor.onFinished : Delivery();
     };
-    runInOrder(count, work, options_.stop, {.threads = threads, .lead = count});
+    // What a visitor has made of a file is held until the files before it are finished.
+    runInOrder(count, work, options_.stop, {.threads = threads, .lead = visitorOf ? 4 * threads : count});
     if (stored_) cache_.trim();
     return snapshot();
   }
@@ -44,30 +48,35 @@ class Opener {
  private:
   using Clock = std::chrono::steady_clock;
 
-  Shard openShard(std::size_t number, std::size_t threads) {
+  Shard openShard(std::size_t number, std::size_t threads, const FileVisitor& visitor) {
     const ListedFile& listed = list_->files[number];
     const auto unreadable = [&](std::string problem) { return Shard{listed, {.complete = true}, std::move(problem)}; };
-    const auto mapped = MappedFile::open(listed.path);
-    if (!mapped) return unreadable(mapped.error().message);
-    const MappedFile& file = **mapped;
+    const auto file = listed.open();
+    if (!file) return unreadable(file.error().message);
     const std::uint64_t spacing = checkpointSpacingFor(totalBytes_);
-    const bool cacheable = IndexCache::admits(file.identity());
-    if (cacheable && !options_.verifyAgain) {
-      if (auto cached = cache_.load(file.identity(), spacing)) return {listed, std::move(*cached)};
+    const bool cacheable = IndexCache::admits((*file)->version());
+    if (auto cached = cacheable && !options_.verifyAgain && !visitor.onBatch ? cache_.load((*file)->version(), spacing)
+                                                                             : std::nullopt) {
+      logVerbose("{}: the index is in the cache", listed.path.string());
+      return {listed, std::move(*cached)};
     }
     const auto onProgress = [&](const FileIndex& partial) {
       if (options_.onProgress && Clock::now() >= due_.load())
         place(number, std::make_shared<const Shard>(Shard{listed, partial}));
     };
-    FileIndex index = indexFile(file, {threads, spacing, options_.stop, onProgress, keepsMappings()});
-    if (file.lostPages()) return unreadable(listed.path.string() + " shrank, or its disk failed, while it was read");
-    if (!stillHolds(index, listed.path)) return unreadable(listed.path.string() + " changed while it was read");
-    if (cacheable && index.complete) {
-      cache_.store(index);
+    const bool keeps = keepsMappings() && !visitor.onBatch;
+    auto index = indexFile(**file, {threads, spacing, options_.stop, onProgress, keeps, visitor.onBatch});
+    if (!index) return unreadable(index.error().message);
+    Shard shard{listed, std::move(*index)};
+    if (!shard.stillHolds()) return unreadable(listed.path.string() + " changed while it was read");
+    logVerbose("{}: indexed {}, compression {}", listed.path.string(), counted(shard.index.records(), "record"),
+               compressionName(shard.index.compression));
+    if (cacheable && shard.index.complete) {
+      cache_.store(shard.index);
       stored_ = true;
     }
-    const bool kept = keepsMappings() && index.compression == Compression::None;
-    return {.file = listed, .index = std::move(index), .mapping = kept ? *mapped : nullptr};
+    if (keeps && shard.index.compression == Compression::None && (*file)->mapping()) shard.mapping = *file;
+    return shard;
   }
 
   /// Mapped pages count as resident in `top`, and each mapping takes one of the page guard's places.
@@ -118,11 +127,11 @@ class Opener {
 /// Null if the file is as it was.
 Result<std::shared_ptr<const Shard>> followShard(const Shard& shard, const IndexOptions& options) {
   const std::string path = shard.file.path;
-  const FileIdentity& known = shard.index.identity;
-  const auto now = FileIdentity::of(path);
+  const FileVersion& known = shard.index.version;
+  const auto now = shard.file.version();
   // A writer's first few bytes can look like anything. What else happens to a foreign file is no matter to us.
   constexpr std::uint64_t kTooFewToTell = 4096;
-  const bool isForeign = !shard.index.foreign.empty();
+  const bool isForeign = static_cast<bool>(shard.index.foreign);
   if (isForeign && !(now && now->sameFile(known) && known.size < std::min(now->size, kTooFewToTell))) return nullptr;
   if (!now) return fail("{} has been deleted or moved", path);
   if (now->sameContent(known)) return nullptr;
@@ -130,19 +139,28 @@ Result<std::shared_ptr<const Shard>> followShard(const Shard& shard, const Index
   if (now->size < known.size) {
     return fail("{} has shrunk from {} to {}", path, counted(known.size, "byte"), counted(now->size, "byte"));
   }
-  const auto file = MappedFile::open(path);
+  const auto file = shard.file.open();
   if (!file) return fail(file);
   if (!isForeign && !hasOnlyGrown(shard.index, **file)) return fail("{} has been rewritten", path);
   if (!shard.index.complete) return nullptr;
-  FileIndex index = extendIndex(shard.index, **file, options);
-  if ((*file)->lostPages() || !stillHolds(index, path)) return fail("{} changed while it was read", path);
-  return index.complete ? std::make_shared<const Shard>(Shard{shard.file, std::move(index)}) : nullptr;
+  auto index = extendIndex(shard.index, **file, options);
+  if (!index) return fail(index);
+  const auto longer = std::make_shared<const Shard>(Shard{shard.file, std::move(*index)});
+  if (!longer->stillHolds()) return fail("{} changed while it was read", path);
+  return longer->index.complete ? longer : nullptr;
 }
 
 }  // namespace
 
 Result<DatasetPtr> openDataset(std::span<const std::string> names, const OpenOptions& options) {
-  return listFiles(names, options.stop).map([&](FileList list) { return Opener(std::move(list), options).run(); });
+  return listFiles(names, options.stop, *options.fileSystem).map([&](FileList list) {
+    return openDataset(std::move(list), options);
+  });
+}
+
+DatasetPtr openDataset(FileList list, const OpenOptions& options,
+                       const std::function<FileVisitor(std::size_t)>& visitorOf) {
+  return Opener(std::move(list), options).run(visitorOf);
 }
 
 Status requireRecordFiles(const Dataset& dataset) {
@@ -151,13 +169,13 @@ Status requireRecordFiles(const Dataset& dataset) {
   const auto named = std::ranges::find_if_not(shards, &Shard::isStray);
   const Shard& shard = named != shards.end() ? **named : *shards.front();
   if (!shard.problem.empty()) return fail("{}", shard.problem);
-  return fail("{} is not a TFRecord file: it is {}", shard.file.path.string(), shard.index.foreign);
+  return fail("{} is not a TFRecord file: it is {}", shard.file.path.string(), shard.index.foreign.name);
 }
 
 Result<DatasetPtr> followFiles(const DatasetPtr& dataset, const std::stop_token& stop) {
   std::vector<std::shared_ptr<const Shard>> shards = dataset->shards();
   std::uint64_t totalBytes = 0;
-  for (const auto& shard : shards) totalBytes += shard->index.identity.size;
+  for (const auto& shard : shards) totalBytes += shard->index.version.size;
   for (auto& shard : shards) {
     if (!shard->problem.empty() || stop.stop_requested()) continue;
     const auto followed = followShard(*shard, {threadCount(), checkpointSpacingFor(totalBytes), stop});

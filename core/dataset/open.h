@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/dataset/dataset.h"
+#include "core/records/indexer.h"
 
 namespace rs {
 
@@ -20,10 +21,23 @@ struct OpenOptions {
   bool verifyAgain = false;
   /// Saves mapping every page twice, but keeps even a deleted file on disk for as long as the dataset lives.
   bool scanFollows = false;
+  const FileSystem* fileSystem = &localFileSystem();
 };
 
 /// Fails if a name matches nothing. Files that are unreadable, foreign or damaged are shards that say so.
 Result<DatasetPtr> openDataset(std::span<const std::string> names, const OpenOptions& options = {});
+
+/// Lets a caller see every record as it is indexed. No file's index then comes from the cache.
+struct FileVisitor {
+  /// As `IndexOptions::onBatch`.
+  std::function<Delivery(const RecordBatch&)> onBatch;
+  /// Called in the order of the files, for each that was read to its end.
+  Delivery onFinished;
+};
+
+/// `visitorOf(file)`, if given, is called before each file is read, on any thread.
+DatasetPtr openDataset(FileList list, const OpenOptions& options,
+                       const std::function<FileVisitor(std::size_t)>& visitorOf = {});
 
 /// Fails, naming a file and the cause, if not one file could be read as records.
 Status requireRecordFiles(const Dataset& dataset);

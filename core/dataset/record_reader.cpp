@@ -30,7 +30,7 @@ Result<Record> RecordReader::read(std::uint64_t number) {
   if (const Status entered = enterShardOf(number); !entered) return fail(entered);
   Record record;
   if (!moveTo(number - records_.begin) || !take(record)) return changed();
-  if (justVerified_ && record.damage == nullptr && !isSoundRecord(record)) return changed();
+  if (!access_->status() || (justVerified_ && record.damage == nullptr && !isSoundRecord(record))) return changed();
   return record;
 }
 
@@ -60,8 +60,7 @@ Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(co
 /// What the checksums would have shown, where they were skipped.
 Status RecordReader::requireUnchanged() const {
   if (records_.size() == 0) return {};
-  const Shard& shard = dataset_->shard(shard_);
-  if (file_->lostPages() || (justVerified_ && !stillHolds(shard.index, shard.file.path))) return changed();
+  if (!access_->status() || (justVerified_ && !dataset_->shard(shard_).stillHolds())) return changed();
   return {};
 }
 
@@ -79,17 +78,18 @@ Status RecordReader::enterShardOf(std::uint64_t number) {
   shard_ = dataset_->shardOf(number);
   const Shard& shard = dataset_->shard(shard_);
   const FileIndex& index = shard.index;
-  auto file = MappedFile::open(shard.file.path);
-  if (!file) return fail(file);
-  if (!(*file)->identity().sameContent(index.identity) && !hasOnlyGrown(index, **file)) return changed();
-  justVerified_ = shard.mapping && shard.mapping->identity().sameContent((*file)->identity());
   source_.reset();
+  access_.reset();
+  auto file = shard.file.open();
+  if (!file) return fail(file);
+  if (!(*file)->version().sameContent(index.version) && !hasOnlyGrown(index, **file)) return changed();
+  justVerified_ = shard.mapping && shard.mapping->version().sameContent((*file)->version());
   file_ = justVerified_ ? shard.mapping : std::move(*file);
+  access_ = std::make_unique<FileAccess>(*file_, stop_);
   if (index.compression == Compression::None) {
-    source_ = std::make_unique<FileSource>(*file_, index.identity.size);
+    source_ = std::make_unique<FileSource>(*access_, index.version.size);
   } else {
-    source_ = std::make_unique<CompressedSource>(*file_, index.identity.size, index.compression, index.stream,
-                                                 CompressedSource::kNoCheckpoints, stop_);
+    source_ = std::make_unique<CompressedSource>(*access_, index.version.size, index.compression, index.stream);
   }
   records_ = dataset_->recordsOf(shard_);
   layout_ = &index.layout;
@@ -142,9 +142,10 @@ bool RecordReader::take(Record& record) {
 tl::unexpected<Error> RecordReader::changed() const {
   if (stop_.stop_requested()) return fail("reading was cancelled");
   const Shard& shard = dataset_->shard(shard_);
-  if (FileIdentity::of(shard.file.path) != shard.index.identity)
+  if (shard.file.version() != shard.index.version)
     return fail("{} has changed since it was opened", shard.file.path.string());
-  IndexCache().forget(shard.index.identity);
+  if (const Status read = access_ ? access_->status() : Status(); !read) return fail(read);
+  IndexCache().forget(shard.index.version);
   return fail(
       "{} has changed since it was indexed, though its times have not, so its disk may be failing. Open it again to "
       "see the damage",

@@ -55,7 +55,8 @@ class RecordReader {
   std::size_t shard_ = 0;
   Range records_;
   const RecordLayout* layout_ = nullptr;
-  std::shared_ptr<const MappedFile> file_;
+  FilePtr file_;
+  std::unique_ptr<FileAccess> access_;
   std::unique_ptr<ByteSource> source_;
   /// Whether this very mapping was indexed moments ago, so that its checksums need no second look.
   bool justVerified_ = false;

@@ -1,5 +1,10 @@
 #include "core/dataset/scan.h"
 
+#include <algorithm>
+
+#include "core/base/log.h"
+#include "core/base/text.h"
+
 namespace rs {
 
 Piece::Piece(const Dataset& dataset, RecordSet records, std::stop_token stop)
@@ -17,6 +22,7 @@ Status scan(const Dataset& dataset, const RecordSet& records, const std::functio
   std::stop_source halt;
   const std::stop_callback passOn(options.stop, [&] { halt.request_stop(); });
   const std::vector<Range> chunks = dataset.chunks(options.pieceBytes);
+  logVerbose("scanning {}", counted(records.size(), "record"));
   Status status;
   std::uint64_t done = 0;
 
@@ -40,6 +46,45 @@ Status scan(const Dataset& dataset, const RecordSet& records, const std::functio
   };
   runInOrder(chunks.size(), runPiece, halt.get_token(), {.threads = options.threads});
   return status;
+}
+
+std::unique_ptr<Accumulator> accumulatePiece(const Dataset& dataset, const RecordSet& records, Piece& piece,
+                                             const Accumulator& accumulator) {
+  const std::size_t file = piece.shard();
+  const std::uint64_t first = piece.records().ranges().front().begin;
+  PieceInfo info{file,
+                 dataset.shards().size(),
+                 {0, dataset.idOf(piece.records().ranges().back().end - 1).bits + 1},
+                 dataset.recordCount()};
+  // Its ids start right after those of the piece before it.
+  if (const auto later = std::ranges::lower_bound(records.ranges(), first, {}, &Range::begin);
+      later != records.ranges().begin())
+    info.ids.begin = dataset.idOf(std::min(std::prev(later)->end, first) - 1).bits + 1;
+
+  auto fork = accumulator.fork();
+  fork->begin(info);
+  const std::uint64_t firstInFile = dataset.recordsOf(file).begin;
+  std::uint64_t damaged = 0;
+  piece.forEach([&](const Record& record) {
+    if (record.damage == nullptr) return fork->add({RecordId::of(file, record.number - firstInFile), record.payload});
+    ++damaged;
+  });
+  fork->end(damaged);
+  return fork;
+}
+
+Status scan(const Dataset& dataset, const RecordSet& records, Accumulator& accumulator, ScanOptions options) {
+  // Each piece builds its own tables and merges them, so large data gets large pieces.
+  std::uint64_t bytes = 0;
+  for (const auto& shard : dataset.shards()) bytes += shard->index.layout.end.offset;
+  options.pieceBytes = std::clamp(bytes / 32, options.pieceBytes, 4 * options.pieceBytes);
+  const auto work = [&](Piece& piece) -> Delivery {
+    return [&, fork = AccumulatorPtr(accumulatePiece(dataset, records, piece, accumulator))]() mutable {
+      if (!accumulator.accepts(*fork)) fork = accumulatePiece(dataset, records, piece, accumulator);
+      if (piece.status() && !options.stop.stop_requested()) accumulator.merge(*fork);
+    };
+  };
+  return scan(dataset, records, work, options);
 }
 
 }  // namespace rs

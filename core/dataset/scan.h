@@ -7,6 +7,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/record_bitmap.h"
+#include "core/dataset/accumulator.h"
 #include "core/dataset/record_reader.h"
 
 namespace rs {
@@ -43,5 +44,12 @@ class Piece {
 /// Runs `work` on several pieces at once, and what it returns one at a time, in record order.
 Status scan(const Dataset& dataset, const RecordSet& records, const std::function<Delivery(Piece&)>& work,
             const ScanOptions& options = {});
+
+/// Gives the records to `accumulator`.
+Status scan(const Dataset& dataset, const RecordSet& records, Accumulator& accumulator, ScanOptions options = {});
+
+/// A fork of `accumulator` that has had the piece, which is one of a scan of `records`.
+std::unique_ptr<Accumulator> accumulatePiece(const Dataset& dataset, const RecordSet& records, Piece& piece,
+                                             const Accumulator& accumulator);
 
 }  // namespace rs

@@ -1,3 +1,6 @@
+// The wire format of Examples is known only to this folder, which decodes it in three ways: whole records (here),
+// chosen keys (key_decoder.h) and columns (column_decoder.h). All give the same `Feature`s.
+//
 // An Example or SequenceExample, as views into a record's bytes, which must outlive it.
 // One thread parses; any may then read.
 #pragma once
@@ -88,8 +91,5 @@ class LazyExample {
   mutable bool parsed_ = false;
   mutable Example example_;
 };
-
-/// Reads the entry of a Features message that starts at `at`, and gives its end. Null if it is malformed.
-const char* takeEntry(const char* at, const char* end, Feature& feature);
 
 }  // namespace rs

@@ -1,5 +1,5 @@
 // What makes two records the same: their keys, types and values, in whatever order or layout. Numbers are compared as
-// stored, so 0 is not -0. A print is a 64-bit hash of that. Stateless.
+// stored, so 0 is not -0. A fingerprint is a 64-bit hash of that. Stateless.
 #pragma once
 
 #include "core/base/hash.h"
@@ -7,8 +7,8 @@
 
 namespace rs {
 
-/// A record's print is `mixBits` of the sum, over its keys, of the key's weight times the print of its values. A scan
-/// adds the terms up as it meets them.
+/// A record's fingerprint is `mixBits` of the sum, over its keys, of the key's weight times the fingerprint of its
+/// values. A scan adds the terms up as it meets them.
 std::uint64_t fingerprintOf(const Example& example);
 
 std::uint64_t weightOf(Bytes key, bool isList);

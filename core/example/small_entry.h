@@ -9,6 +9,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/processor.h"
+#include "core/example/feature.h"
 
 namespace rs::small_entry {
 
@@ -40,3 +41,10 @@ inline Bytes keyOf(const char* entry) {
 }
 
 }  // namespace rs::small_entry
+
+namespace rs {
+
+/// Reads the entry of a Features message that starts at `at`, and gives its end. Null if it is malformed.
+const char* takeEntry(const char* at, const char* end, Feature& feature);
+
+}  // namespace rs

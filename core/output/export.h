@@ -2,7 +2,7 @@
 // nothing is left behind.
 #pragma once
 
-#include "core/checks/rule.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 

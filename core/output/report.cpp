@@ -81,7 +81,7 @@ std::string picturesHtml(const Dataset& dataset, const RecordSet& records, const
 
 std::string findingHtml(const Finding& finding, const std::string& pictures) {
   std::string out = fmt::format(R"(<div class="finding {0}"><p><b>{0}</b> <span class="dim">{1}</span></p><p>{2}</p>)",
-                                severityName(finding.severity), html(finding.rule), htmlSentence(finding.message));
+                                severityName(finding.severity), ruleName(finding.rule), htmlSentence(finding.message));
   if (!finding.records.empty())
     out += fmt::format("<p><span class=\"dim\">Records</span> {}</p>",
                        recordsText(finding.records, finding.count.value_or(0)));

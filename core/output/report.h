@@ -2,7 +2,7 @@
 // Reads records, so not for the UI thread.
 #pragma once
 
-#include "core/checks/analysis.h"
+#include "core/checks/analysis/analysis.h"
 
 namespace rs {
 

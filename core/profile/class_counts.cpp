@@ -3,31 +3,38 @@
 #include <utility>
 
 namespace rs {
+namespace {
+
+void keepBits(SizeCounts& sizes, int bits) {
+  sizes.bits = bits;
+  for (const auto& [size, tally] : std::exchange(sizes.classes, {})) sizes.classes[sizes.classOf(size)] += tally;
+}
+
+}  // namespace
 
 bool isRare(std::uint64_t count, std::uint64_t whole) {
   return count * 40 <= whole || (count == 1 && whole >= 20);
 }
 
-void SizeCounts::add(std::uint64_t size, std::uint64_t count) {
-  ClassCounts::add(size, count);
+void SizeCounts::add(std::uint64_t size, std::uint64_t count, std::size_t fileGroup) {
+  ClassCounts::add(size, count, fileGroup);
   least = std::min(least, size);
   most = std::max(most, size);
   sum += size * count;
 }
 
-void SizeCounts::merge(const SizeCounts& piece, std::size_t fileGroup, std::size_t capacity) {
-  for (const auto& [size, tally] : piece.classes) {
-    Tally& into = classes[classOf(size)];
-    into.count += tally.count;
-    into.files.set(fileGroup);
-  }
-  least = std::min(least, piece.least);
-  most = std::max(most, piece.most);
-  sum += piece.sum;
-  while (classes.size() > capacity && bits > 1) {
-    bits = std::min<int>(bits, static_cast<int>(std::bit_width(most))) - 1;
-    for (const auto& [size, tally] : std::exchange(classes, {})) classes[classOf(size)] += tally;
-  }
+void SizeCounts::merge(const SizeCounts& other, std::size_t capacity) {
+  if (other.bits < bits) keepBits(*this, other.bits);
+  for (const auto& [size, tally] : other.classes) classes[classOf(size)] += tally;
+  least = std::min(least, other.least);
+  most = std::max(most, other.most);
+  sum += other.sum;
+  shrinkTo(capacity);
+}
+
+void SizeCounts::shrinkTo(std::size_t capacity) {
+  while (classes.size() > capacity && bits > 1)
+    keepBits(*this, std::min<int>(bits, static_cast<int>(std::bit_width(most))) - 1);
 }
 
 }  // namespace rs

@@ -14,6 +14,10 @@ namespace rs {
 inline constexpr std::size_t kMaxFileGroups = 256;
 using FileGroups = std::bitset<kMaxFileGroups>;
 
+inline std::size_t filesPerGroup(std::size_t fileCount) {
+  return std::max<std::size_t>(1, (fileCount + kMaxFileGroups - 1) / kMaxFileGroups);
+}
+
 /// About 2% or fewer, or one alone among twenty or more.
 bool isRare(std::uint64_t count, std::uint64_t whole);
 
@@ -31,17 +35,20 @@ struct Tally {
 template <class Class>
 struct ClassCounts {
   std::map<Class, Tally> classes;
-  /// Those of classes that were met after there was no room for more.
+  /// Those of classes that were met after the capacity was reached.
   Tally others;
 
-  void add(const Class& which, std::uint64_t count) { classes[which].count += count; }
+  void add(const Class& which, std::uint64_t count, std::size_t fileGroup) {
+    Tally& tally = classes[which];
+    tally.count += count;
+    tally.files.set(fileGroup);
+  }
 
-  void merge(const ClassCounts& piece, std::size_t fileGroup, std::size_t capacity) {
-    for (const auto& [which, tally] : piece.classes) {
-      Tally& into = classes.size() < capacity || classes.contains(which) ? classes[which] : others;
-      into.count += tally.count;
-      into.files.set(fileGroup);
-    }
+  /// Past `capacity`, which classes are kept depends on the order of the merges.
+  void merge(const ClassCounts& other, std::size_t capacity = SIZE_MAX) {
+    others += other.others;
+    for (const auto& [which, tally] : other.classes)
+      (classes.size() < capacity || classes.contains(which) ? classes[which] : others) += tally;
   }
 
   template <class Wanted>
@@ -74,8 +81,10 @@ struct SizeCounts : ClassCounts<std::uint64_t> {
   std::uint64_t most = 0;
   std::uint64_t sum = 0;
 
-  void add(std::uint64_t size, std::uint64_t count);
-  void merge(const SizeCounts& piece, std::size_t fileGroup, std::size_t capacity);
+  void add(std::uint64_t size, std::uint64_t count, std::size_t fileGroup);
+  void merge(const SizeCounts& other, std::size_t capacity);
+  /// Widens the classes until there are no more than that.
+  void shrinkTo(std::size_t capacity);
 
   [[nodiscard]] bool exact() const { return bits == kExactBits; }
   [[nodiscard]] std::uint64_t classOf(std::uint64_t size) const { return size & ~(widthAt(size) - 1); }

@@ -3,18 +3,46 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 
 #include "core/profile/profile.h"
 
 namespace rs {
+
+/// A sum with twice the precision of a double, so that the order of its terms does not show once it is rounded.
+struct WideSum {
+  double high = 0;
+  double low = 0;
+
+  /// Knuth's two-sum: `low` gets exactly what rounding takes from `high`.
+  [[gnu::always_inline]] void add(double term) {
+    const double sum = high + term;
+    const double taken = sum - high;
+    low += (high - (sum - taken)) + (term - taken);
+    high = sum;
+  }
+
+  void addProduct(double one, double other) {
+    add(one * other);
+    add(std::fma(one, other, -(one * other)));
+  }
+
+  void addTimes(const WideSum& other, double factor) {
+    addProduct(other.high, factor);
+    addProduct(other.low, factor);
+  }
+
+  [[nodiscard]] long double value() const { return static_cast<long double>(high) + low; }
+};
 
 class Moments {
  public:
   [[gnu::always_inline]] void add(std::int64_t value) {
     leastInt_ = std::min(leastInt_, value);
     mostInt_ = std::max(mostInt_, value);
-    addFinite(static_cast<double>(value));
+    ++ints_;
+    zeros_ += value == 0 ? 1 : 0;
+    intSum_ += value;
+    addIntSquares(static_cast<__int128_t>(value) * value);
   }
 
   [[gnu::always_inline]] void add(float value) {
@@ -25,32 +53,34 @@ class Moments {
     }
     leastFloat_ = std::min(leastFloat_, value);
     mostFloat_ = std::max(mostFloat_, value);
-    addFinite(value);
+    ++floats_;
+    zeros_ += value == 0 ? 1 : 0;
+    floatSum_.add(value);
+    // A double holds the square of a float exactly.
+    floatSquares_.add(static_cast<double>(value) * value);
   }
 
   [[nodiscard]] std::uint64_t notFinite() const { return nans_ + infinities_; }
-
   void merge(const Moments& other);
   [[nodiscard]] NumberSummary summary() const;
 
  private:
-  [[gnu::always_inline]] void addFinite(double value) {
-    if (finite_++ == 0) [[unlikely]]
-      origin_ = value;
-    const double offset = value - origin_;
-    sum_ += offset;
-    squares_ += offset * offset;
-    zeros_ += value == 0 ? 1 : 0;
+  [[gnu::always_inline]] void addIntSquares(__uint128_t squares) {
+    intSquareCarries_ += __builtin_add_overflow(intSquares_, squares, &intSquares_) ? 1 : 0;
   }
 
-  [[nodiscard]] double mean() const { return origin_ + sum_ / static_cast<double>(finite_); }
-  [[nodiscard]] double spread() const { return std::max(0.0, squares_ - sum_ * sum_ / static_cast<double>(finite_)); }
+  /// The sums of the squared distances from their own means.
+  [[nodiscard]] long double intSpread() const;
+  [[nodiscard]] long double floatSpread() const;
 
-  std::uint64_t finite_ = 0;
-  /// Sums are of distances from a value that occurs, so that timestamps do not lose their deviation to rounding.
-  double origin_ = 0;
-  double sum_ = 0;
-  double squares_ = 0;
+  std::uint64_t ints_ = 0;
+  __int128_t intSum_ = 0;
+  /// Exact, in 192 bits, so that timestamps do not lose their deviation to rounding.
+  __uint128_t intSquares_ = 0;
+  std::uint64_t intSquareCarries_ = 0;
+  std::uint64_t floats_ = 0;
+  WideSum floatSum_;
+  WideSum floatSquares_;
   std::uint64_t zeros_ = 0;
   float leastFloat_ = HUGE_VALF;
   float mostFloat_ = -HUGE_VALF;

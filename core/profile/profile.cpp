@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/query/filter.h"
 
@@ -34,6 +35,10 @@ std::string FeatureValue::text() const {
 std::optional<std::string> FeatureValue::literal() const {
   if (type == FeatureType::Binary) return isCut() ? std::nullopt : std::optional(filterString(start));
   return std::isnan(number()) ? std::nullopt : std::optional(text());
+}
+
+bool FeatureProfile::firstRecordHas(std::string_view otherKey) const {
+  return std::ranges::binary_search(*keysOfFirstRecord, hashOf(otherKey));
 }
 
 std::uint64_t FeatureProfile::withNoValues() const {

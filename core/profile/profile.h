@@ -92,6 +92,8 @@ struct FeatureProfile {
   /// Records that have the key, and the first of them.
   std::uint64_t present = 0;
   std::uint64_t firstRecord = 0;
+  /// The sorted hashes of all keys of that record.
+  std::shared_ptr<const std::vector<std::uint64_t>> keysOfFirstRecord;
   /// `present`, for each of the profile's positions and file groups.
   std::vector<std::uint64_t> byPosition;
   std::vector<std::uint64_t> byFiles;
@@ -118,6 +120,7 @@ struct FeatureProfile {
 
   /// Values in a record, or steps.
   [[nodiscard]] const SizeCounts& recordLengths() const { return isList ? steps : lengths; }
+  [[nodiscard]] bool firstRecordHas(std::string_view otherKey) const;
   /// Records with no kind, no values or no steps.
   [[nodiscard]] std::uint64_t withNoValues() const;
   [[nodiscard]] Tally ofType(FeatureType type) const;
@@ -150,6 +153,8 @@ struct Profile {
   /// Features by key, then lists by key.
   std::vector<FeatureProfile> features;
 
+  /// Whether enough of the records are Examples for figures and rules about features to mean anything.
+  [[nodiscard]] bool holdsExamples() const { return examples * 5 >= records - damaged; }
   /// A feature before a list of the same key; null if there is neither.
   [[nodiscard]] const FeatureProfile* find(std::string_view key) const;
   [[nodiscard]] Tally absenceOf(const FeatureProfile& feature) const;

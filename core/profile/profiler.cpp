@@ -1,186 +1,140 @@
 #include "core/profile/profiler.h"
 
-#include <chrono>
-#include <mutex>
-
-#include "core/profile/record_meter.h"
+#include "core/profile/record_profiler.h"
 
 namespace rs {
-namespace {
 
-struct PieceSums {
-  std::vector<FeatureSums> features;
-  std::vector<std::uint64_t> examplesByPosition;
-  std::uint64_t damaged = 0;
-  bool featuresLeftOut = false;
-  std::unique_ptr<PieceWatcher> watcher;
-};
+Profiler::Profiler(Readings readings, std::shared_ptr<RecordWatcher> watcher)
+    : readings_(std::move(readings)), watcher_(std::move(watcher)), known_(std::make_shared<KnownFeatures>()) {}
 
-class PieceProfiler {
- public:
-  PieceProfiler(const KnownFeatures& known, std::span<const Stretch> positions, const ProfileOptions& options)
-      : positions_(positions), readings_(options.readings), profiler_(known, [this](Bytes key) {
-          if (sums_.watcher) sums_.watcher->meet(key);
-        }) {
-    sums_.examplesByPosition.resize(positions.size());
-    if (options.watch) sums_.watcher = options.watch();
-  }
+Profiler::~Profiler() = default;
 
-  PieceSums run(Piece& piece) && {
-    piece.forEach([this](const Record& record) { add(record); });
-    profiler_.closePosition(position_);
-    sums_.featuresLeftOut = profiler_.leftFeaturesOut();
-    sums_.features = std::move(profiler_).finish();
-    return std::move(sums_);
-  }
-
- private:
-  void add(const Record& record) {
-    if (record.damage != nullptr) {
-      ++sums_.damaged;
-      return;
-    }
-    if (record.number >= positions_[position_].records.end) {
-      profiler_.closePosition(position_);
-      while (record.number >= positions_[position_].records.end) ++position_;
-    }
-    const ScannedRecord scanned = profiler_.measure(record, readings_);
-    if (scanned.kind != PayloadKind::Other) ++sums_.examplesByPosition[position_];
-    if (sums_.watcher) sums_.watcher->see(scanned);
-  }
-
-  std::span<const Stretch> positions_;
-  const Readings& readings_;
-  std::size_t position_ = 0;
-  RecordProfiler profiler_;
-  PieceSums sums_;
-};
-
-/// `count` things in at most `most` parts of nearly equal size.
-std::vector<Range> evenParts(std::uint64_t count, std::uint64_t most) {
-  const std::uint64_t size = std::max<std::uint64_t>(1, (count + most - 1) / most);
-  std::vector<Range> parts;
-  for (std::uint64_t begin = 0; begin < count; begin += size) parts.push_back({begin, std::min(count, begin + size)});
-  return parts;
+std::unique_ptr<Accumulator> Profiler::fork() const {
+  auto fork = std::make_unique<Profiler>(readings_, watcher_ ? watcher_->fork() : nullptr);
+  const std::scoped_lock lock(mutex_);
+  fork->known_ = known_;
+  return fork;
 }
 
-class Profiler {
- public:
-  Profiler(const Dataset& dataset, const ProfileOptions& options) : options_(options) {
-    constexpr std::size_t kPositions = 50;
-    for (const Range records : evenParts(dataset.recordCount(), kPositions)) positions_.push_back({records});
-    for (const Range shards : evenParts(dataset.shards().size(), kMaxFileGroups))
-      totals_.fileGroups.push_back(
-          {{dataset.recordsOf(shards.begin).begin, dataset.recordsOf(shards.end - 1).end}, shards});
-    totals_.positions = positions_;
-  }
+void Profiler::begin(const PieceInfo& piece) {
+  piece_ = piece;
+  records_ = std::make_unique<RecordProfiler>(*known_, readings_, piece.file / filesPerGroup(piece.fileCount));
+  if (watcher_) watcher_->begin(piece);
+}
 
-  Delivery measure(Piece& piece) {
-    std::unique_lock lock(mutex_);
-    const auto known = known_;
-    lock.unlock();
-    const auto sums = std::make_shared<PieceSums>(PieceProfiler(*known, positions_, options_).run(piece));
-    return [this, &piece, known, sums] {
-      // Which features find room must not depend on how far the merging had got.
-      if (sums->featuresLeftOut && known->count() != known_->count())
-        *sums = PieceProfiler(*known_, positions_, options_).run(piece);
-      if (!piece.status() || options_.scan.stop.stop_requested()) return;
-      merge(piece, *sums);
-      tellPartial();
+void Profiler::add(const SoundRecord& record) {
+  if (record.id.bits >= block_.end) [[unlikely]] {
+    closeBlock();
+    block_ = blockOf(record.id, piece_);
+  }
+  const ScannedRecord scanned = records_->measure(record);
+  ++totals_.records;
+  examplesInBlock_ += scanned.kind != PayloadKind::Other ? 1 : 0;
+  if (watcher_) watcher_->add(scanned);
+}
+
+void Profiler::closeBlock() {
+  if (examplesInBlock_ == 0) return;
+  records_->closeBlock(block_.begin);
+  totals_.examples += examplesInBlock_;
+  examplesByBlock_[block_.begin] += std::exchange(examplesInBlock_, 0);
+}
+
+void Profiler::end(std::uint64_t damagedRecords) {
+  closeBlock();
+  totals_.records += totals_.damaged = damagedRecords;
+  totals_.featuresLeftOut = records_->leftFeaturesOut();
+  covered_.add(piece_.ids);
+  auto known = std::make_shared<KnownFeatures>(*known_);
+  for (FeatureSums& sums : std::move(*records_).finish()) {
+    std::unique_ptr<FeatureSums>& own = *placeOf(sums, *known);
+    own = std::make_unique<FeatureSums>(std::move(sums));
+  }
+  records_.reset();
+  known_ = std::move(known);
+  if (watcher_) watcher_->end(damagedRecords);
+}
+
+/// Where the sums of that feature are kept, adding it to `known` if need be. Null past the limit on features.
+std::unique_ptr<FeatureSums>* Profiler::placeOf(const FeatureSums& sums, KnownFeatures& known) {
+  const bool isList = sums.profile.isList;
+  std::uint32_t number = known.keys[isList].find(sums.profile.key);
+  if (number == KeyTable::kNoKey) {
+    if (known.count() == Profile::kMaxFeatures) return nullptr;
+    number = known.keys[isList].add(sums.profile.key);
+    known.headStarts[isList].emplace_back();
+  }
+  features_[isList].resize(known.keys[isList].size());
+  return &features_[isList][number];
+}
+
+bool Profiler::accepts(const Accumulator& other) const {
+  const auto& theirs = static_cast<const Profiler&>(other);
+  // What is past their limit must not be within ours, or it would seem to be absent from their records.
+  for (std::size_t isList = 0; isList < 2 && theirs.totals_.featuresLeftOut; ++isList) {
+    const auto isLeftOut = [&](const std::string& key) {
+      return theirs.known_->keys[isList].find(key) == KeyTable::kNoKey;
     };
+    if (std::ranges::any_of(known_->keys[isList].keys(), isLeftOut)) return false;
   }
+  return readings_.agreesWith(theirs.readings_) && (!watcher_ || watcher_->accepts(*theirs.watcher_));
+}
 
-  [[nodiscard]] Profile profile() const {
-    Profile profile = totals_;
-    for (const std::vector<FeatureSums>& ofKind : features_) {
-      for (const FeatureSums& sums : ofKind) {
-        FeatureProfile& feature = profile.features.emplace_back(sums.finished());
-        feature.byPosition.resize(profile.positions.size());
-        feature.byFiles.resize(profile.fileGroups.size());
-      }
-    }
-    std::ranges::sort(profile.features, {}, [](const FeatureProfile& each) { return std::tie(each.isList, each.key); });
-    return profile;
+void Profiler::merge(Accumulator& other) {
+  auto& theirs = static_cast<Profiler&>(other);
+  totals_.records += theirs.totals_.records;
+  totals_.examples += theirs.totals_.examples;
+  totals_.damaged += theirs.totals_.damaged;
+  totals_.featuresLeftOut |= theirs.totals_.featuresLeftOut;
+  for (const auto& [block, count] : theirs.examplesByBlock_) examplesByBlock_[block] += count;
+  covered_.add(theirs.covered_);
+
+  const auto known = std::make_shared<KnownFeatures>(*known_);
+  for (const bool isList : {false, true}) {
+    for (const auto& more : theirs.features_[isList])
+      totals_.featuresLeftOut |= more && placeOf(*more, *known) == nullptr;
   }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  void merge(const Piece& piece, const PieceSums& sums) {
-    const std::size_t group = piece.shard() / totals_.fileGroups[0].shards.size();
-    totals_.records += piece.records().size();
-    totals_.damaged += sums.damaged;
-    totals_.featuresLeftOut |= sums.featuresLeftOut;
-    for (std::size_t position = 0; position < positions_.size(); ++position) {
-      for (std::uint64_t* count :
-           {&totals_.examples, &totals_.positions[position].examples, &totals_.fileGroups[group].examples})
-        *count += sums.examplesByPosition[position];
+  const FeatureCapacity capacity = FeatureCapacity::among(known->count());
+  const bool shrinks = capacity.values.distinct != FeatureCapacity::among(known_->count()).values.distinct;
+  for (const bool isList : {false, true}) {
+    for (const auto& own : features_[isList]) {
+      if (own && shrinks) own->shrinkTo(capacity);
     }
-    mergeFeatures(sums.features, group);
-    if (sums.watcher) sums.watcher->merge(group);
+    for (const auto& more : theirs.features_[isList]) {
+      std::unique_ptr<FeatureSums>* const own = more ? placeOf(*more, *known) : nullptr;
+      if (own == nullptr) continue;
+      ValueCounter::HeadStart& headStart = known->headStarts[isList][own - features_[isList].data()];
+      if (!*own) *own = std::make_unique<FeatureSums>(more->profile.key, isList, capacity, headStart);
+      (*own)->merge(*more, covered_, capacity);
+      headStart = (*own)->values.headStart();
+    }
   }
+  if (watcher_) watcher_->merge(*theirs.watcher_);
+  const std::scoped_lock lock(mutex_);
+  known_ = known;
+}
 
-  void mergeFeatures(std::span<const FeatureSums> more, std::size_t group) {
-    const auto known = std::make_shared<KnownFeatures>(*known_);
-    const FeatureCapacity before = FeatureCapacity::among(known->count());
-    for (const FeatureSums& sums : more) {
-      const FeatureProfile& feature = sums.profile;
-      if (known->keys[feature.isList].find(feature.key) != KeyTable::kNoKey) continue;
-      if (known->count() == Profile::kMaxFeatures) {
-        totals_.featuresLeftOut = true;
-        break;
-      }
-      known->keys[feature.isList].add(feature.key);
-      known->headStarts[feature.isList].emplace_back();
-      features_[feature.isList].emplace_back(feature.key, feature.isList, before, ValueCounter::HeadStart{});
-    }
-    const FeatureCapacity capacity = FeatureCapacity::among(known->count());
-    for (std::vector<FeatureSums>& ofKind : features_) {
-      for (FeatureSums& sums :
-           capacity.values.distinct != before.values.distinct ? std::span(ofKind) : std::span<FeatureSums>())
-        sums.values.shrinkTo(capacity.values);
-    }
-    for (const FeatureSums& sums : more) {
-      const bool isList = sums.profile.isList;
-      const std::uint32_t number = known->keys[isList].find(sums.profile.key);
-      if (number == KeyTable::kNoKey) continue;
-      features_[isList][number].merge(sums, group, capacity);
-      known->headStarts[isList][number] = features_[isList][number].values.headStart();
-    }
-    const std::scoped_lock lock(mutex_);
-    known_ = known;
+Profile Profiler::profile(const Dataset& dataset) const {
+  Profile profile = totals_;
+  profile.positions = positionsOf(dataset);
+  profile.fileGroups = fileGroupsOf(dataset);
+  for (std::vector<Stretch>* stretches : {&profile.positions, &profile.fileGroups}) {
+    for (std::size_t place = 0; const std::uint64_t count : countsByStretch(examplesByBlock_, dataset, *stretches))
+      (*stretches)[place++].examples = count;
   }
-
-  void tellPartial() {
-    const Clock::time_point start = Clock::now();
-    if (!options_.onPartial || start < nextPartial_) return;
-    options_.onPartial(profile());
-    nextPartial_ =
-        Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(500), (Clock::now() - start) * 10);
+  for (const auto& ofKind : features_) {
+    for (const auto& sums : ofKind) {
+      if (sums) profile.features.push_back(sums->finished(dataset, profile));
+    }
   }
+  std::ranges::sort(profile.features, {}, [](const FeatureProfile& each) { return std::tie(each.isList, each.key); });
+  return profile;
+}
 
-  const ProfileOptions& options_;
-  std::vector<Stretch> positions_;
-  Profile totals_;
-  std::array<std::vector<FeatureSums>, 2> features_;
-  Clock::time_point nextPartial_ = Clock::now() + std::chrono::milliseconds(300);
-  /// Guards `known_`, which only deliveries replace.
-  std::mutex mutex_;
-  std::shared_ptr<const KnownFeatures> known_ = std::make_shared<KnownFeatures>();
-};
-
-}  // namespace
-
-Result<Profile> profileRecords(const Dataset& dataset, const RecordSet& records, const ProfileOptions& options) {
-  Profiler profiler(dataset, options);
-  // Each piece builds its own tables of values and merges them, so large data gets large pieces.
-  std::uint64_t bytes = 0;
-  for (const auto& shard : dataset.shards()) bytes += shard->index.layout.end.offset;
-  ScanOptions scanning = options.scan;
-  scanning.pieceBytes = std::clamp(bytes / 32, scanning.pieceBytes, 4 * scanning.pieceBytes);
-  return scan(
-             dataset, records, [&](Piece& piece) { return profiler.measure(piece); }, scanning)
-      .map([&] { return profiler.profile(); });
+Result<Profile> profileRecords(const Dataset& dataset, const RecordSet& records, const Readings& readings,
+                               const ScanOptions& options, std::shared_ptr<RecordWatcher> watcher) {
+  Profiler profiler(readings, std::move(watcher));
+  return scan(dataset, records, profiler, options).map([&] { return profiler.profile(dataset); });
 }
 
 }  // namespace rs

@@ -1,40 +1,64 @@
-// Profiles a dataset in one scan, and lets others look at each record on the way. Blocks its caller; any thread.
+// The accumulator of a dataset's profile.
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <mutex>
 
 #include "core/dataset/scan.h"
+#include "core/media/infer/readings.h"
 #include "core/profile/profile.h"
 #include "core/profile/scanned_record.h"
 
 namespace rs {
 
-/// Sees the records of one piece, on that piece's thread.
-class PieceWatcher {
+struct FeatureSums;
+struct KnownFeatures;
+class RecordProfiler;
+
+/// Past `Profile::kMaxFeatures`, which features are kept depends on the order of the merges. Their figures do not.
+class Profiler final : public Accumulator {
  public:
-  PieceWatcher() = default;
-  PieceWatcher(const PieceWatcher&) = delete;
-  PieceWatcher& operator=(const PieceWatcher&) = delete;
-  virtual ~PieceWatcher() = default;
+  /// `watcher`, if given, is fed every record too.
+  explicit Profiler(Readings readings, std::shared_ptr<RecordWatcher> watcher = {});
+  ~Profiler() override;
 
-  /// Before the first record of the piece that has this feature.
-  virtual void meet(Bytes key) = 0;
-  virtual void see(const ScannedRecord& record) = 0;
-  /// One piece at a time, in record order.
-  virtual void merge(std::size_t fileGroup) = 0;
+  [[nodiscard]] std::unique_ptr<Accumulator> fork() const override;
+  void begin(const PieceInfo& piece) override;
+  void add(const SoundRecord& record) override;
+  void end(std::uint64_t damagedRecords) override;
+  [[nodiscard]] bool accepts(const Accumulator& other) const override;
+  void merge(Accumulator& other) override;
+
+  /// Of the records merged so far, which `dataset` numbers.
+  [[nodiscard]] Profile profile(const Dataset& dataset) const;
+
+ private:
+  void closeBlock();
+  std::unique_ptr<FeatureSums>* placeOf(const FeatureSums& sums, KnownFeatures& known);
+
+  Readings readings_;
+  std::shared_ptr<RecordWatcher> watcher_;
+
+  /// These serve while it is given a piece.
+  PieceInfo piece_;
+  std::unique_ptr<RecordProfiler> records_;
+  Range block_;
+  std::uint64_t examplesInBlock_ = 0;
+
+  /// Its counts only.
+  Profile totals_;
+  absl::flat_hash_map<std::uint64_t, std::uint64_t> examplesByBlock_;
+  /// The bits of the ids that it answers for.
+  RecordSet covered_;
+  /// By whether they are lists, and by their numbers in `known_`. Null for one that only its parent has met.
+  std::array<std::vector<std::unique_ptr<FeatureSums>>, 2> features_;
+
+  /// Guards the pointer below, for `fork`.
+  mutable std::mutex mutex_;
+  std::shared_ptr<const KnownFeatures> known_;
 };
 
-struct ProfileOptions {
-  ScanOptions scan;
-  Readings readings;
-  /// Called for each piece, on any thread.
-  std::function<std::unique_ptr<PieceWatcher>()> watch;
-  /// Gets the profile of the records so far, a few times a second at most, while no watcher merges. On any thread.
-  std::function<void(Profile)> onPartial;
-};
-
-/// After a stop, the profile is that of the first records.
-Result<Profile> profileRecords(const Dataset& dataset, const RecordSet& records, const ProfileOptions& options);
+/// Scans the records. After a stop, the profile is that of the first of them.
+Result<Profile> profileRecords(const Dataset& dataset, const RecordSet& records, const Readings& readings,
+                               const ScanOptions& options = {}, std::shared_ptr<RecordWatcher> watcher = {});
 
 }  // namespace rs

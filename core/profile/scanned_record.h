@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/dataset/record_reader.h"
+#include "core/dataset/accumulator.h"
 #include "core/media/infer/value_form.h"
 
 namespace rs {
@@ -19,12 +19,18 @@ struct ClassifiedValue {
 
 /// A record whose checksums hold. Valid until the next is measured.
 struct ScannedRecord {
-  const Record& record;
+  RecordId id;
+  Bytes payload;
   PayloadKind kind = PayloadKind::Other;
   const LazyExample& example;
   /// As `fingerprintOf` gives it.
-  std::uint64_t hash = 0;
-  std::span<const ClassifiedValue> info;
+  std::uint64_t fingerprint = 0;
+  std::span<const ClassifiedValue> values;
+  /// Those of its features and lists that no earlier record of the piece had.
+  std::span<const Bytes> newKeys;
 };
+
+/// Is fed by the profiler, and so needs to parse and classify nothing again.
+using RecordWatcher = AccumulatorOf<ScannedRecord>;
 
 }  // namespace rs

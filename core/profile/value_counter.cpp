@@ -30,7 +30,8 @@ void ValueCounter::addToSample(std::uint64_t hash, std::uint32_t priority, const
   if (sample_.size() >= capacity_.sample + capacity_.sample / 2) thinSample();
 }
 
-/// Lots are spread evenly, so a cut that leaves a little too much can be reckoned, which is quicker than selecting.
+/// Priorities are spread evenly, so a cut that leaves a little too much can be estimated, which is quicker than
+/// selecting.
 void ValueCounter::thinSample() {
   const auto cut = static_cast<std::uint32_t>(std::uint64_t{threshold_} * 3 / 4);
   const std::size_t below = std::ranges::count_if(sample_, [cut](const Sampled& each) { return each.priority <= cut; });

@@ -37,7 +37,7 @@ class ValueCounter {
 
   ValueCounter(Capacity capacity, HeadStart headStart);
 
-  /// `priority` is a random number that depends only on the value's place in the dataset; the lowest make the sample.
+  /// `priority` is a random number that depends only on the value's place in its file; the lowest make the sample.
   [[gnu::always_inline]] void add(std::uint64_t hash, std::uint32_t priority, SeenValue value) {
     ++count_;
     if (priority <= threshold_) [[unlikely]]

@@ -34,6 +34,11 @@ class Filter {
 
   static FilterResult<Filter> parse(std::string_view text);
 
+  /// One that holds if all, or any, of these do. There must be at least one.
+  static Filter allOf(std::span<const Filter> parts);
+  static Filter anyOf(std::span<const Filter> parts);
+
+  /// Parses as this filter.
   [[nodiscard]] const std::string& text() const { return text_; }
   /// Each key once, as first named.
   [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
@@ -44,6 +49,10 @@ class Filter {
   [[nodiscard]] bool needsReadings() const;
 
  private:
+  friend class FilterSubject;
+
+  static Filter joined(std::span<const Filter> parts, bool any);
+
   std::string text_;
   std::vector<std::string> keys_;
   std::vector<std::string> columns_;

@@ -68,15 +68,15 @@ FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among
       matcher.moveTo(record);
       if (matcher.matches()) matches.add(record.number);
     });
-    std::vector<KeyUsage> entries;
-    for (const std::string& key : filter_.keys()) entries.push_back(matcher.usageOf(key));
-    return [this, &piece, matches = std::move(matches), entries = std::move(entries)] {
+    std::vector<KeyUsage> usages;
+    for (std::size_t key = 0; key < filter_.keys().size(); ++key) usages.push_back(matcher.usageOf(key));
+    return [this, &piece, matches = std::move(matches), usages = std::move(usages)] {
       for (const Range& range : matches.ranges()) matches_.add(range);
       for (const Range& range : piece.records().ranges()) searched_.add(range);
       for (std::size_t key = 0; key < seen_.size(); ++key) {
-        seen_[key].present |= entries[key].present;
-        seen_[key].numbers |= entries[key].numbers;
-        seen_[key].strings |= entries[key].strings;
+        seen_[key].present |= usages[key].present;
+        seen_[key].numbers |= usages[key].numbers;
+        seen_[key].strings |= usages[key].strings;
       }
     };
   };

@@ -5,7 +5,6 @@
 
 #include <re2/re2.h>
 
-#include "core/example/small_entry.h"
 #include "core/query/filter_tree.h"
 
 namespace rs {
@@ -79,20 +78,9 @@ bool featureMeets(const FilterNode& test, const Feature& feature) {
   }
 }
 
-[[gnu::always_inline]] inline std::size_t hintOf(Bytes key) {
-  return key.size() * 8 + unsignedData(key)[0] * std::size_t{2} + *(unsignedData(key) + key.size() - 1);
-}
-
-constexpr std::size_t kMaxSkimmedKeyLength = 127;
-
-/// Moves past a map entry of any size, and gives its key. Empty unless that is short and comes first.
-[[gnu::always_inline]] inline Bytes stepOverEntry(const char*& at, const char* end) {
-  Bytes rest(at, end);
-  Bytes entry;
-  Bytes key;
-  if (!takeSized(rest, 1, entry) || !takeSized(entry, 1, key) || key.size() > kMaxSkimmedKeyLength) return {};
-  at = rest.data();
-  return key;
+[[gnu::always_inline]] inline std::optional<std::uint64_t> lengthOf(const KeyDecoder::Entry* entry) {
+  if (entry == nullptr) return std::nullopt;
+  return entry->isList ? entry->features.size() : entry->features[0].count;
 }
 
 }  // namespace
@@ -101,120 +89,38 @@ Matcher::Matcher(std::span<const Filter> filters, const Dataset& dataset, const 
                  const ComputedColumns& columns)
     : filters_(filters), dataset_(dataset), readings_(readings) {
   for (const Filter& filter : filters) {
-    canSkim_ = canSkim_ && !filter.needsReadings();
+    needsWhole_ = needsWhole_ || filter.needsReadings();
     Binding& binding = bindings_.emplace_back();
     for (const std::string& name : filter.columns()) binding.columns.push_back(findColumn(columns, name));
     for (const std::string& key : filter.keys()) {
-      binding.slotOfKey.push_back(keys_.add(key));
-      canSkim_ = canSkim_ && !key.empty();
-      if (canSkim_ && key.size() <= kMaxSkimmedKeyLength) hinted_.at(hintOf(key)) = 1;
+      const std::uint32_t number = binding.numberOfKey.emplace_back(decoder_.choose(key));
+      if (number == forms_.size()) forms_.emplace_back();
     }
   }
-  slots_.resize(keys_.size());
 }
 
 void Matcher::moveTo(const Record& record) {
   facts_ = RecordFacts::of(record);
-  payload_ = record.payload;
-  parsed_ = false;
-  ++epoch_;
-  if (slots_.empty()) return;
-  if (!canSkim_ || !skim(record.payload)) parseWhole();
-}
-
-void Matcher::fill(Slot& slot, std::span<const Feature> features, bool isList) const {
-  slot.features = features;
-  slot.isList = isList;
-  slot.epoch = epoch_;
-  slot.types |= 1;
-  for (const Feature& feature : features) slot.types |= 1U << static_cast<unsigned>(feature.type);
-}
-
-/// A filter's hottest loop. On its own, it compiles with one taken branch.
-[[gnu::noinline]] Matcher::Walk Matcher::passSmallEntries(Walk walk, const char* stop, const char* end) const {
-  do {
-    *walk.nextLikely = walk.at;
-    const char* const after = small_entry::endOf(walk.at);
-    const Bytes key = small_entry::keyOf(walk.at);
-    if (!small_entry::startsAt(walk.at) || key.end() >= after || after > end) [[unlikely]]
-      break;
-    walk = {after, walk.nextLikely + hinted_[hintOf(key)]};
-  } while (walk.at < stop);
-  return walk;
-}
-
-/// Parses only the wanted features. False unless the record is laid out as every TensorFlow writer does it.
-bool Matcher::skim(Bytes entries) {
-  static_assert(kMaxSkimmedKeyLength * 8 + std::size_t{3} * UINT8_MAX < std::tuple_size_v<decltype(hinted_)>,
-                "the largest hint");
-  if (!enterOnlyField(entries, 1)) return false;
-  const char* const end = entries.end();
-  Walk walk{entries.data()};
-  constexpr std::ptrdiff_t kMinEntrySize = 5;
-  while (end - walk.at >= kMinEntrySize) {
-    // Keys come in no set order, so a branch on each would be mispredicted; likely ones are gathered without one.
-    std::array<const char*, 256> likely;
-    walk.nextLikely = likely.data();
-    const char* const stop =
-        walk.at + std::min<std::ptrdiff_t>(end - walk.at - kMinEntrySize + 1, likely.size() * kMinEntrySize);
-    while (walk.at < stop) {
-      walk = passSmallEntries(walk, stop, end);
-      if (walk.at >= stop) break;
-      *walk.nextLikely = walk.at;
-      const Bytes key = stepOverEntry(walk.at, end);
-      if (key.empty()) return false;
-      walk.nextLikely += hinted_[hintOf(key)];
-    }
-    for (const char* const entry : std::span(likely.data(), walk.nextLikely)) {
-      const char* after = entry;
-      const std::uint32_t number =
-          keys_.find(small_entry::startsAt(entry) ? small_entry::keyOf(entry) : stepOverEntry(after, end));
-      if (number == KeyTable::kNoKey) continue;
-      Slot& slot = slots_[number];
-      if (takeEntry(entry, end, slot.skimmed) == nullptr) return false;
-      fill(slot, {&slot.skimmed, 1}, false);
-    }
-  }
-  return walk.at == end;
-}
-
-void Matcher::parseWhole() {
-  parsed_ = true;
-  ++epoch_;
-  example_.parse(payload_);
-  for (const FeatureList& list : example_.featureLists()) {
-    if (const auto number = keys_.find(list.key); number != KeyTable::kNoKey) fill(slots_[number], list.steps, true);
-  }
-  for (const Feature& feature : example_.features()) {
-    if (const auto number = keys_.find(feature.key); number != KeyTable::kNoKey)
-      fill(slots_[number], {&feature, 1}, false);
-  }
+  decoder_.moveTo(record.payload);
+  if (needsWhole_) decoder_.whole();
 }
 
 bool Matcher::matches(std::size_t filter) {
   if (!holds(filters_[filter].root(), bindings_[filter])) return false;
-  if (bindings_[filter].slotOfKey.empty()) return true;
-  // Skimming does not see a fault in the other features.
-  if (!parsed_) parseWhole();
-  return example_.kind() != PayloadKind::Other;
+  return bindings_[filter].numberOfKey.empty() || decoder_.whole().kind() != PayloadKind::Other;
 }
 
-KeyUsage Matcher::usageOf(Bytes key) const {
-  const unsigned types = slots_[keys_.find(key)].types;
-  const auto met = [types](FeatureType type) { return (types >> static_cast<unsigned>(type) & 1U) != 0; };
-  return {types != 0, met(FeatureType::Float) || met(FeatureType::Int64), met(FeatureType::Binary)};
-}
-
-[[gnu::always_inline]] inline std::optional<std::uint64_t> Matcher::lengthOf(const Slot& slot) const {
-  if (slot.epoch != epoch_) return std::nullopt;
-  return slot.isList ? slot.features.size() : slot.features[0].count;
+KeyUsage Matcher::usageOf(std::size_t key) const {
+  const std::uint32_t number = bindings_[0].numberOfKey[key];
+  return {decoder_.met(number), decoder_.met(number, FeatureType::Float) || decoder_.met(number, FeatureType::Int64),
+          decoder_.met(number, FeatureType::Binary)};
 }
 
 /// The commonest test, of a feature's one number, is spared the general way.
 [[gnu::always_inline]] inline bool Matcher::passes(const FilterNode& test, const Binding& binding) {
   if (test.measure == Measure::Value && !test.computed) {
-    if (const Slot& slot = slots_[binding.slotOfKey[test.key]]; slot.epoch == epoch_ && !slot.isList) {
-      const Feature& feature = slot.features[0];
+    if (const auto* entry = decoder_.find(binding.numberOfKey[test.key]); entry != nullptr && !entry->isList) {
+      const Feature& feature = entry->features[0];
       if (const auto only = feature.onlyInt()) return numberMeets<long double>(test, *only);
       if (feature.type == FeatureType::Float && feature.run.size() == sizeof(float))
         return numberMeets(test, load<float>(feature.run.data()));
@@ -237,19 +143,20 @@ bool Matcher::holds(const FilterNode& node, const Binding& binding) {
 bool Matcher::passesInGeneral(const FilterNode& test, const Binding& binding) {
   if (test.computed) return columnMeets(test, binding.columns[test.key]);
 
-  Slot& slot = slots_[binding.slotOfKey[test.key]];
-  const auto length = lengthOf(slot);
+  const std::uint32_t number = binding.numberOfKey[test.key];
+  const KeyDecoder::Entry* const entry = decoder_.find(number);
+  const auto length = lengthOf(entry);
   if (!length || test.measure == Measure::Missing) return !length && test.measure == Measure::Missing;
-  if (test.measure == Measure::Empty && slot.isList) return length == 0;
+  if (test.measure == Measure::Empty && entry->isList) return length == 0;
   if (test.measure == Measure::Length) {
     return std::ranges::all_of(test.conditions, [&](const Condition& each) {
       if (!each.lengthOf) return meetsLiterals<long double>(each.relation, *length, each.numbers);
-      const auto other = lengthOf(slots_[binding.slotOfKey[*each.lengthOf]]);
+      const auto other = lengthOf(decoder_.find(binding.numberOfKey[*each.lengthOf]));
       return other && isRelated(each.relation, *length, *other);
     });
   }
-  return std::ranges::any_of(slot.features, [&](const Feature& feature) {
-    return measuresForm(test.measure) ? anyFormMeets(test, slot, feature) : featureMeets(test, feature);
+  return std::ranges::any_of(entry->features, [&](const Feature& feature) {
+    return measuresForm(test.measure) ? anyFormMeets(test, forms_[number], feature) : featureMeets(test, feature);
   });
 }
 
@@ -262,10 +169,11 @@ bool Matcher::columnMeets(const FilterNode& test, const ComputedColumn* column) 
   return text != nullptr && stringMeets(test, *text);
 }
 
-bool Matcher::anyFormMeets(const FilterNode& test, Slot& slot, const Feature& feature) {
+bool Matcher::anyFormMeets(const FilterNode& test, std::optional<FormReader>& forms, const Feature& feature) {
   if (feature.emptiness() != Emptiness::NotEmpty) return false;
-  if (!slot.forms) slot.forms.emplace(readings_, example_, feature);
-  const auto meets = [&](Bytes value) { return formMeets(test, slot.forms->classify(example_, feature, value).form); };
+  const Example& example = decoder_.whole();
+  if (!forms) forms.emplace(readings_, example, feature);
+  const auto meets = [&](Bytes value) { return formMeets(test, forms->classify(example, feature, value).form); };
   bool met = feature.type != FeatureType::Binary && meets({});
   feature.forEachString([&](Bytes value) { met = met || (!value.empty() && meets(value)); });
   return met;

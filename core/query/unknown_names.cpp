@@ -70,9 +70,9 @@ FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::s
 }  // namespace
 
 std::optional<FilterError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop) {
-  KeySample analysis = sampleKeys(dataset, key, stop);
-  if (analysis.hasWanted) return std::nullopt;
-  return suggesting("no record has the key " + quoteName(key), key, std::move(analysis.keys), true);
+  KeySample sample = sampleKeys(dataset, key, stop);
+  if (sample.hasWanted) return std::nullopt;
+  return suggesting("no record has the key " + quoteName(key), key, std::move(sample.keys), true);
 }
 
 std::optional<FilterError> unknownColumn(const ComputedColumns& columns, std::string_view name) {

@@ -1,23 +1,31 @@
 // Tells what a file is from its content. Stateless.
 #pragma once
 
-#include <string>
-
-#include "core/records/compression/decoder.h"
+#include "core/records/compression/compression.h"
 
 namespace rs {
 
-struct FileFormat {
-  Compression compression = Compression::None;
-  /// What the file is, if it is surely not records: "a zip archive".
-  std::string foreign;
+/// What a file is, if it is surely not records.
+struct ForeignFormat {
+  /// By what can be done about it. `Container` is an archive, or data in another format.
+  enum class Kind : std::uint8_t { Other, LfsPointer, WebPage, BareProtobuf, Container };
+
+  /// "a zip archive"; empty for records.
+  std::string name;
+  Kind kind = Kind::Other;
+
+  explicit operator bool() const { return !name.empty(); }
 };
 
-FileFormat detectFormat(const MappedFile& file);
-/// For a file with no record header in it: whether it is gzip that has lost its start, by a later member of records.
-bool hasGzipMemberOfRecords(const MappedFile& file);
+struct FileFormat {
+  Compression compression = Compression::None;
+  ForeignFormat foreign;
+};
 
-/// What to call a file in which not one record header was found.
-std::string describeHeaderless(const MappedFile& file, Compression compression);
+FileFormat detectFormat(FileAccess& file);
+
+/// For a file in which not one record header was found when it was read with `compression`. Unless the result is
+/// foreign, the file has lost its start, and has records under another compression.
+FileFormat formatOfHeaderless(FileAccess& file, Compression compression);
 
 }  // namespace rs

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/records/compression/compressed_source.h"
+#include "core/records/file_format.h"
 
 namespace rs {
 
@@ -63,12 +64,11 @@ struct RecordLayout {
 };
 
 struct FileIndex {
-  FileIdentity identity;
+  FileVersion version;
   /// Of the file's first and last bytes, to tell appending from rewriting.
   std::uint64_t edgeHash = 0;
   Compression compression = Compression::None;
-  /// What the file is, if it is not records: "a zip archive".
-  std::string foreign;
+  ForeignFormat foreign;
   RecordLayout layout;
   StreamMap stream;
   /// Bytes of the file on disk that have been indexed.

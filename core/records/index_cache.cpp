@@ -11,12 +11,12 @@ namespace rs {
 namespace {
 
 // Raise this when the layout of an entry, or what the indexer finds in a file, changes.
-constexpr std::uint64_t kCacheVersion = 4;
+constexpr std::uint64_t kCacheVersion = 5;
 
 struct EntryHead {
-  std::uint64_t version = kCacheVersion;
+  std::uint64_t cacheVersion = kCacheVersion;
   std::uint64_t decoderVersion = decoderStateVersion();
-  FileIdentity identity;
+  FileVersion version;
 
   bool operator==(const EntryHead&) const = default;
 };
@@ -82,7 +82,8 @@ template <class Archive, class Index>
 void transferPlainParts(Archive& archive, Index& index) {
   archive.value(index.edgeHash);
   archive.value(index.compression);
-  archive.list(index.foreign);
+  archive.list(index.foreign.name);
+  archive.value(index.foreign.kind);
   archive.list(index.layout.marks);
   archive.list(index.layout.damage);
   archive.value(index.layout.end);
@@ -94,29 +95,29 @@ void transferPlainParts(Archive& archive, Index& index) {
 
 IndexCache::IndexCache(Path folder, std::uint64_t capacity) : folder_(std::move(folder)), capacity_(capacity) {}
 
-bool IndexCache::admits(const FileIdentity& identity) {
+bool IndexCache::admits(const FileVersion& version) {
   using namespace std::chrono_literals;
   constexpr std::uint64_t kMinSize = 1 << 20;
-  const std::chrono::nanoseconds changed(identity.changedNs);
+  const std::chrono::nanoseconds changed(version.changedNs);
   // File times move in steps: of a clock tick, or of up to two seconds where they have no fraction.
   const std::chrono::milliseconds step = changed % 1s == 0s ? 2000ms : 20ms;
-  return identity.size >= kMinSize && std::chrono::system_clock::now().time_since_epoch() > changed + step;
+  return version.size >= kMinSize && std::chrono::system_clock::now().time_since_epoch() > changed + step;
 }
 
-Path IndexCache::entryPath(const FileIdentity& identity) const {
-  return folder_ / fmt::format("{:x}-{:x}.index", identity.device, identity.inode);
+Path IndexCache::entryPath(const FileVersion& version) const {
+  return folder_ / fmt::format("{:x}-{:x}.index", version.device, version.inode);
 }
 
-std::optional<FileIndex> IndexCache::load(const FileIdentity& identity, std::uint64_t checkpointSpacing) const {
-  const Path path = entryPath(identity);
+std::optional<FileIndex> IndexCache::load(const FileVersion& version, std::uint64_t checkpointSpacing) const {
+  const Path path = entryPath(version);
   const auto entry = readFile(path, kDefaultCapacity);
   if (!entry) return std::nullopt;
   EntryReader reader(*entry);
   EntryHead head;
   reader.value(head);
-  if (!reader.sound() || head != EntryHead{.identity = identity}) return std::nullopt;
+  if (!reader.sound() || head != EntryHead{.version = version}) return std::nullopt;
 
-  FileIndex index{.identity = identity, .bytesDone = identity.size, .complete = true};
+  FileIndex index{.version = version, .bytesDone = version.size, .complete = true};
   transferPlainParts(reader, index);
   std::size_t count = 0;
   reader.value(count);
@@ -139,7 +140,7 @@ std::optional<FileIndex> IndexCache::load(const FileIdentity& identity, std::uin
 
 void IndexCache::store(const FileIndex& index) const {
   EntryWriter writer;
-  writer.value(EntryHead{.identity = index.identity});
+  writer.value(EntryHead{.version = index.version});
   transferPlainParts(writer, index);
   writer.value(index.stream.checkpoints.size());
   for (const Checkpoint& checkpoint : index.stream.checkpoints) {
@@ -152,30 +153,30 @@ void IndexCache::store(const FileIndex& index) const {
   if (std::filesystem::create_directories(folder_, error)) {
     std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, error);
   }
-  std::ignore = writeFile(entryPath(index.identity), writer.finish(), Durability::Cache);
+  std::ignore = writeFile(entryPath(index.version), writer.finish(), Durability::Cache);
 }
 
-void IndexCache::forget(const FileIdentity& identity) const {
+void IndexCache::forget(const FileVersion& version) const {
   std::error_code ignored;
-  std::filesystem::remove(entryPath(identity), ignored);
+  std::filesystem::remove(entryPath(version), ignored);
 }
 
 void IndexCache::trim() const {
   struct Entry {
     Path path;
-    FileIdentity identity;
+    FileVersion version;
   };
   std::vector<Entry> entries;
   std::error_code error;
   for (std::filesystem::directory_iterator file(folder_, error), end; !error && file != end; file.increment(error)) {
-    if (const auto identity = FileIdentity::of(file->path())) entries.push_back({file->path(), *identity});
+    if (const auto version = localFileSystem().versionOf(file->path())) entries.push_back({file->path(), *version});
   }
-  std::ranges::sort(entries, std::greater(), [](const Entry& entry) { return entry.identity.modifiedNs; });
+  std::ranges::sort(entries, std::greater(), [](const Entry& entry) { return entry.version.modifiedNs; });
   const auto anHourAgo = std::chrono::system_clock::now().time_since_epoch() - std::chrono::hours(1);
   std::uint64_t total = 0;
-  for (const auto& [path, identity] : entries) {
-    total += identity.size;
-    const bool abandoned = path.extension() != ".index" && std::chrono::nanoseconds(identity.modifiedNs) < anHourAgo;
+  for (const auto& [path, version] : entries) {
+    total += version.size;
+    const bool abandoned = path.extension() != ".index" && std::chrono::nanoseconds(version.modifiedNs) < anHourAgo;
     if (total > capacity_ || abandoned) std::filesystem::remove(path, error);
   }
 }

@@ -19,7 +19,7 @@ constexpr std::uint64_t kStretch = 16 << 20;
 /// The mapping itself, with no copy. The walker only checksums what it sees, and reads each length once.
 class MappedSource final : public ByteSource {
  public:
-  explicit MappedSource(const MappedFile& file) : bytes_(file.unstableBytes()) {}
+  explicit MappedSource(const FileAccess& file) : bytes_(*file.file().mapping()) {}
 
   Bytes view(std::uint64_t offset, std::size_t /*wanted*/) override {
     return offset < bytes_.size() ? bytes_.substr(offset) : Bytes();
@@ -30,18 +30,21 @@ class MappedSource final : public ByteSource {
   Bytes bytes_;
 };
 
-std::uint64_t hashEdges(Bytes content) {
-  constexpr std::size_t kEdge = 4096;
-  const std::size_t edge = std::min(content.size(), kEdge);
-  return XXH3_64bits_withSeed(content.data(), edge, XXH3_64bits(content.data() + content.size() - edge, edge));
+/// Of the file's first `length` bytes.
+std::uint64_t hashEdges(FileAccess& file, std::uint64_t length) {
+  constexpr std::uint64_t kEdge = 4096;
+  const std::size_t edge = std::min(length, kEdge);
+  FileSource source(file, length);
+  const std::uint64_t ofEnd = XXH3_64bits(source.slice(length - edge, edge).data(), edge);
+  return XXH3_64bits_withSeed(source.slice(0, edge).data(), edge, ofEnd);
 }
 
-void report(const FileIndex& index, const IndexOptions& options) {
-  if (options.onProgress && !options.stop.stop_requested()) options.onProgress(index);
+void report(const FileIndex& index, const FileAccess& file, const IndexOptions& options) {
+  if (options.onProgress && !file.stop().stop_requested() && file.status()) options.onProgress(index);
 }
 
 /// Walks a stretch from the first thing in it that looks like a header. Nothing if none is near its start.
-std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const MappedFile& file, Range stretch,
+std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const FileAccess& file, Range stretch,
                                                                    const IndexOptions& options) {
   constexpr std::uint64_t kSearched = 2 << 20;
   MappedSource source(file);
@@ -50,14 +53,14 @@ std::optional<std::pair<std::uint64_t, RecordLayout>> guessStretch(const MappedF
       Walker(source, layout, options.stop).findHeader(stretch.begin, std::min(stretch.end, stretch.begin + kSearched));
   if (!first) return std::nullopt;
   layout.end.offset = *first;
-  file.prepare(stretch.begin, stretch.size());
+  file.file().prepare(stretch.begin, stretch.size());
   Walker(source, layout, options.stop).walkTo(stretch.end);
-  if (!options.keepPages) file.release(stretch.begin, stretch.size());
+  if (!options.keepPages) file.file().release(stretch.begin, stretch.size());
   return std::pair(*first, std::move(layout));
 }
 
 /// Stretches are walked in parallel from guessed starts. A guess counts only if the walk before it ends there.
-void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
+void indexMapped(FileIndex& index, const FileAccess& file, const IndexOptions& options) {
   const std::uint64_t size = file.size();
   std::vector<Range> stretches;
   for (std::uint64_t at = index.layout.end.offset; at < size; at = stretches.back().end) {
@@ -73,79 +76,129 @@ void indexPlain(FileIndex& index, const MappedFile& file, const IndexOptions& op
         Walker(source, index.layout, options.stop).walkTo(stretch.end);
       }
       index.bytesDone = index.layout.end.offset;
-      if (index.bytesDone < size) report(index, options);
+      if (index.bytesDone < size) report(index, file, options);
     };
   };
   runInOrder(stretches.size(), work, options.stop, {.threads = options.threads});
   index.complete = index.layout.end.offset == size;
 }
 
-void indexCompressed(FileIndex& index, const MappedFile& file, const IndexOptions& options) {
-  CompressedSource source(file, file.size(), index.compression, index.stream, options.checkpointSpacing, options.stop);
-  // Inflating is most of the work and cannot be split, so all else is left to this thread.
-  const bool worthAThread = index.compression != Compression::Snappy && file.size() > kFirstStretch;
-  if (options.threads > 1 && worthAThread) source.readAhead();
-  Walker walker(source, index.layout, options.stop);
-  for (std::uint64_t stretch = kFirstStretch; walker.walkTo(index.layout.end.offset + stretch); stretch = kStretch) {
-    index.stream = source.map();
-    file.release(index.bytesDone, std::max(index.bytesDone, source.compressedOffset()) - index.bytesDone);
-    index.bytesDone = source.compressedOffset();
-    report(index, options);
+/// Walks through a file once, from `index.layout.end`.
+class SequentialIndexer {
+ public:
+  SequentialIndexer(FileIndex& index, FileAccess& file, const IndexOptions& options)
+      : index_(index), file_(file), options_(options), plain_(file, file.size(), kFirstStretch) {
+    if (index.compression != Compression::None)
+      compressed_.emplace(file, file.size(), index.compression, index.stream, options.checkpointSpacing);
   }
-  index.stream = source.map();
-  index.complete = !options.stop.stop_requested();
-  // With only empty members after it, TensorFlow loses nothing.
-  std::erase_if(index.stream.faults, [&](const StreamFault& fault) {
-    return fault.kind == StreamFault::Kind::FalseEnd && fault.offset == index.layout.end.offset;
-  });
-}
+
+  void walkTo(std::uint64_t limit) {
+    // Decoding is most of the work and cannot be split, so all else is left to this thread.
+    if (compressed_ && options_.threads > 1 && formatOf(index_.compression).isSlow() && file_.size() > kFirstStretch)
+      compressed_->readAhead();
+    Walker walker(source(), index_.layout, file_.stop());
+    for (std::uint64_t stretch = kFirstStretch; index_.layout.end.offset < limit && advance(walker, stretch);)
+      stretch = limit == UINT64_MAX ? kStretch : kFirstStretch;
+  }
+
+  /// The threads take turns to walk a stretch, and each then passes on the records that it has copied.
+  void walkInBatches() {
+    constexpr std::uint64_t kBytesOfAllBatches = 64 << 20;
+    const std::uint64_t stretch = std::min(kStretch, kBytesOfAllBatches / threadCount());
+    std::vector<RecordBatch> batches(options_.threads);
+    RecordBatch* filling = nullptr;
+    Walker walker(source(), index_.layout, file_.stop(),
+                  [&](std::uint64_t first, Bytes frames) { filling->add(first, frames); });
+    bool ended = false;
+    const auto next = [&](std::size_t thread) -> Work {
+      if (ended) return nullptr;
+      filling = &batches[thread];
+      filling->clear();
+      filling->records.begin = index_.records();
+      filling->last = ended = !advance(walker, stretch);
+      filling->records.end = index_.records();
+      if (file_.stop().stop_requested()) return nullptr;
+      return [this, &batch = *filling] { return options_.onBatch(batch); };
+    };
+    runPipeline(next, file_.stop(), {.threads = options_.threads});
+  }
+
+ private:
+  ByteSource& source() { return compressed_ ? static_cast<ByteSource&>(*compressed_) : plain_; }
+
+  /// False at the end.
+  bool advance(Walker& walker, std::uint64_t bytes) {
+    const bool more = walker.walkTo(index_.layout.end.offset + bytes);
+    if (compressed_) index_.stream = compressed_->map();
+    const std::uint64_t done = compressed_ ? compressed_->compressedOffset() : index_.layout.end.offset;
+    file_.file().release(index_.bytesDone, std::max(index_.bytesDone, done) - index_.bytesDone);
+    index_.bytesDone = done;
+    if (more) {
+      report(index_, file_, options_);
+      return true;
+    }
+    index_.complete = !file_.stop().stop_requested();
+    // With only empty members after it, TensorFlow loses nothing.
+    std::erase_if(index_.stream.faults, [&](const StreamFault& fault) {
+      return fault.kind == StreamFault::Kind::FalseEnd && fault.offset == index_.layout.end.offset;
+    });
+    return false;
+  }
+
+  FileIndex& index_;
+  FileAccess& file_;
+  const IndexOptions& options_;
+  FileSource plain_;
+  std::optional<CompressedSource> compressed_;
+};
 
 bool foundNoHeader(const FileIndex& index) {
   const std::vector<Damage>& damage = index.layout.damage;
   return index.records() == 0 && damage.size() == 1 && damage[0].kind == Damage::Kind::BadHeader;
 }
 
-FileIndex indexRest(FileIndex index, const MappedFile& file, const IndexOptions& options) {
-  index.identity = file.identity();
-  index.edgeHash = hashEdges(file.unstableBytes());
-  if (!index.foreign.empty()) {
+FileIndex emptyIndex(FileFormat format) {
+  return {.compression = format.compression, .foreign = std::move(format.foreign)};
+}
+
+Result<FileIndex> indexRest(FileIndex index, FileAccess& file, const IndexOptions& options,
+                            std::uint64_t limit = UINT64_MAX) {
+  index.version = file.file().version();
+  index.edgeHash = hashEdges(file, file.size());
+  if (index.foreign) {
     index.complete = true;
-  } else if (index.compression == Compression::None) {
-    indexPlain(index, file, options);
+  } else if (options.onBatch) {
+    SequentialIndexer(index, file, options).walkInBatches();
+  } else if (index.compression == Compression::None && file.file().mapping() && limit == UINT64_MAX) {
+    indexMapped(index, file, options);
   } else {
-    indexCompressed(index, file, options);
+    SequentialIndexer(index, file, options).walkTo(limit);
   }
+  if (const Status read = file.status(); !read) return fail(read);
   if (index.complete) index.bytesDone = file.size();
-  if (index.complete && foundNoHeader(index)) {
-    if (index.compression == Compression::None && hasGzipMemberOfRecords(file))
-      return indexRest({.compression = Compression::Gzip}, file, options);
-    index.foreign = describeHeaderless(file, index.compression);
-    index.layout = {};
-    index.stream = {};
-  }
-  return index;
+  if (!index.complete || !foundNoHeader(index)) return index;
+  return indexRest(emptyIndex(formatOfHeaderless(file, index.compression)), file, options, limit);
 }
 
 }  // namespace
 
-FileIndex indexFile(const MappedFile& file, const IndexOptions& options) {
-  FileFormat format = detectFormat(file);
-  return indexRest({.compression = format.compression, .foreign = std::move(format.foreign)}, file, options);
+Result<FileIndex> indexFile(const RandomAccessFile& file, const IndexOptions& options) {
+  FileAccess access(file, options.stop);
+  return indexRest(emptyIndex(detectFormat(access)), access, options);
 }
 
-bool hasOnlyGrown(const FileIndex& index, const MappedFile& file) {
-  return file.identity().sameFile(index.identity) && file.identity().size > index.identity.size &&
-         hashEdges(file.unstableBytes().substr(0, index.identity.size)) == index.edgeHash;
+Result<FileIndex> indexFileStart(const RandomAccessFile& file, std::uint64_t bytes, const std::stop_token& stop) {
+  FileAccess access(file, stop);
+  return indexRest(emptyIndex(detectFormat(access)), access, {.stop = stop}, bytes);
 }
 
-bool stillHolds(const FileIndex& index, const Path& path) {
-  const auto now = FileIdentity::of(path);
-  if (!now || !now->sameFile(index.identity) || now->sameContent(index.identity)) return true;
-  const auto file = MappedFile::open(path);
-  return file && hasOnlyGrown(index, **file);
+bool hasOnlyGrown(const FileIndex& index, const RandomAccessFile& file) {
+  FileAccess access(file);
+  return file.version().sameFile(index.version) && file.size() > index.version.size &&
+         hashEdges(access, index.version.size) == index.edgeHash && access.status();
 }
 
-FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOptions& options) {
+Result<FileIndex> extendIndex(FileIndex index, const RandomAccessFile& file, const IndexOptions& options) {
   // The first few bytes may have been too few to tell the format.
   if (index.records() == 0) return indexFile(file, options);
   index.complete = false;
@@ -154,10 +207,10 @@ FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOption
   std::erase_if(index.stream.checkpoints, [&](const Checkpoint& at) { return at.offset > index.layout.end.offset; });
   const std::uint64_t kept = index.stream.checkpoints.empty() ? 0 : index.stream.checkpoints.back().offset;
   std::erase_if(index.stream.faults, [&](const StreamFault& fault) {
-    return fault.offset > kept || fault.kind == StreamFault::Kind::CutShort ||
-           fault.kind == StreamFault::Kind::FalseEnd;
+    return fault.offset > kept || fault.isCut() || fault.kind == StreamFault::Kind::FalseEnd;
   });
-  return indexRest(std::move(index), file, options);
+  FileAccess access(file, options.stop);
+  return indexRest(std::move(index), access, options);
 }
 
 }  // namespace rs

@@ -4,7 +4,9 @@
 #include <functional>
 #include <stop_token>
 
+#include "core/base/parallel.h"
 #include "core/records/file_index.h"
+#include "core/records/record_batch.h"
 
 namespace rs {
 
@@ -17,18 +19,20 @@ struct IndexOptions {
   std::function<void(const FileIndex&)> onProgress;
   /// Leaves a plain file's pages mapped, for whoever reads it next.
   bool keepPages = false;
+  /// Gets every sound record as it is indexed, on several threads at once. What it returns runs in file order.
+  std::function<Delivery(const RecordBatch&)> onBatch;
 };
 
-/// After a stop, the index holds what was read and is not `complete`.
-FileIndex indexFile(const MappedFile& file, const IndexOptions& options);
+/// After a stop, the index holds what was read and is not `complete`. Fails if a read does.
+Result<FileIndex> indexFile(const RandomAccessFile& file, const IndexOptions& options);
+
+/// Indexes only the records that start in the first `bytes`, uncompressed.
+Result<FileIndex> indexFileStart(const RandomAccessFile& file, std::uint64_t bytes, const std::stop_token& stop);
 
 /// Whether `file` is the indexed one with more bytes at its end.
-bool hasOnlyGrown(const FileIndex& index, const MappedFile& file);
+bool hasOnlyGrown(const FileIndex& index, const RandomAccessFile& file);
 
-/// After reading a mapping of the indexed file: false if that was cut or rewritten meanwhile. A mapping keeps the
-/// content of a file that is deleted or replaced.
-bool stillHolds(const FileIndex& index, const Path& path);
 /// Reads only what was added to a file that `hasOnlyGrown`.
-FileIndex extendIndex(FileIndex index, const MappedFile& file, const IndexOptions& options);
+Result<FileIndex> extendIndex(FileIndex index, const RandomAccessFile& file, const IndexOptions& options);
 
 }  // namespace rs

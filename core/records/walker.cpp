@@ -15,8 +15,8 @@ constexpr std::uint64_t kWalkPiece = 16 << 20;
 
 }  // namespace
 
-Walker::Walker(ByteSource& source, RecordLayout& layout, std::stop_token stop)
-    : source_(source), layout_(layout), stop_(std::move(stop)), start_(layout.end.offset) {}
+Walker::Walker(ByteSource& source, RecordLayout& layout, std::stop_token stop, Sink sink)
+    : source_(source), layout_(layout), stop_(std::move(stop)), sink_(std::move(sink)), start_(layout.end.offset) {}
 
 bool Walker::walkTo(std::uint64_t limit) {
   while (!stop_.stop_requested()) {
@@ -29,6 +29,7 @@ bool Walker::walkTo(std::uint64_t limit) {
 
 /// The hot loop: sound records that lie whole in the bytes at hand.
 void Walker::takeSoundRun(std::uint64_t limit) {
+  const std::uint64_t first = layout_.end.record;
   Mark place = layout_.end;
   const Bytes bytes = source_.view(place.offset, kHeaderSize);
   const char* at = bytes.data();
@@ -46,6 +47,7 @@ void Walker::takeSoundRun(std::uint64_t limit) {
     place = {place.record + 1, place.offset + length + kFrameOverhead};
   }
   layout_.end = place;
+  if (sink_ && place.record != first) sink_(first, {bytes.data(), at});
 }
 
 bool Walker::takeOne() {
@@ -65,6 +67,7 @@ bool Walker::takeOne() {
   if (payload == Payload::Bad) {
     takeBadPayload(length);
   } else {
+    if (sink_) sink_(layout_.end.record, source_.slice(offset, length + kFrameOverhead));
     takeRecord(offset + length + kFrameOverhead);
   }
   return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stop_token>
 
@@ -12,8 +13,11 @@ namespace rs {
 
 class Walker {
  public:
+  /// Gets the frames of sound records that follow one another, and the number of the first.
+  using Sink = std::function<void(std::uint64_t first, Bytes frames)>;
+
   /// Goes on from `layout.end`, adding to `layout`.
-  Walker(ByteSource& source, RecordLayout& layout, std::stop_token stop);
+  Walker(ByteSource& source, RecordLayout& layout, std::stop_token stop, Sink sink = {});
 
   /// Takes every record and gap that starts before `limit`. False once the bytes have ended or a stop has come.
   bool walkTo(std::uint64_t limit);
@@ -38,6 +42,7 @@ class Walker {
   ByteSource& source_;
   RecordLayout& layout_;
   std::stop_token stop_;
+  Sink sink_;
   std::uint64_t start_;
   /// The next mark is due at this record or this offset, whichever comes first.
   Mark due_;

@@ -16,7 +16,7 @@ Bytes FileSource::view(std::uint64_t offset, std::size_t wanted) {
       buffer_ = std::make_unique_for_overwrite<char[]>(size + size / 2);
       capacity_ = size + size / 2;
     }
-    file_.copy(offset, size, buffer_.get());
+    file_.read(offset, {buffer_.get(), size});
     begin_ = offset;
     end_ = offset + size;
   }

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/storage/mapped_file.h"
+#include "core/storage/file_access.h"
 
 namespace rs {
 
@@ -30,7 +30,7 @@ class ByteSource {
 class FileSource final : public ByteSource {
  public:
   /// Copies `minCopy` bytes at a time, or more.
-  FileSource(const MappedFile& file, std::uint64_t length, std::size_t minCopy = 2048)
+  FileSource(FileAccess& file, std::uint64_t length, std::size_t minCopy = 2048)
       : file_(file), length_(std::min(length, file.size())), minCopy_(minCopy) {}
 
   Bytes view(std::uint64_t offset, std::size_t wanted) override;
@@ -38,7 +38,7 @@ class FileSource final : public ByteSource {
   [[nodiscard]] std::uint64_t length() const { return length_; }
 
  private:
-  const MappedFile& file_;
+  FileAccess& file_;
   std::uint64_t length_;
   std::size_t minCopy_;
   std::unique_ptr<char[]> buffer_;

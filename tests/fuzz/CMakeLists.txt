@@ -1,6 +1,6 @@
 add_library(fuzz_targets STATIC targets.cpp)
 use_profile(fuzz_targets test_code)
-target_link_libraries(fuzz_targets PUBLIC tests_support ${core})
+target_link_libraries(fuzz_targets PUBLIC tests_support core_tasks)
 
 # Compiled in every build, so that it is checked and cannot rot.
 add_library(fuzz_engine OBJECT engine/main.cpp)

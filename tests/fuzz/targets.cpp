@@ -2,9 +2,9 @@
 
 #include <xxhash.h>
 
-#include "core/checks/container_rules.h"
 #include "core/checks/dry_run/dry_run.h"
 #include "core/checks/explain/explain.h"
+#include "core/checks/files/container_rules.h"
 #include "core/dataset/open.h"
 #include "core/media/codecs/field_tree.h"
 #include "core/media/infer/sampling.h"
@@ -78,7 +78,7 @@ bool readAsFile(Bytes content) {
 
 std::string cacheEntry() {
   FileIndex index = openBytes("packed", gzipped(framed({"one", "two"}) + "cut"))->shard(0).index;
-  index.identity = {};
+  index.version = {};
   IndexCache(fuzzFolder() / "cache").store(index);
   return readFile(fuzzFolder() / "cache/0-0.index", 1 << 20).value();
 }
@@ -115,16 +115,15 @@ bool inferAndAnalyze(Bytes payload) {
     for (const Candidate& each : readings.candidates(parsed, feature))
       std::ignore = decode(feature, 0, each.reading, {.targetSize = 64});
   }
-  const Analysis analysis =
-      analyzeRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}, .readings = readings}).value();
-  parserModule(*dataset, inferSpec(*dataset, *analysis.profile, analysis.findings, readings));
+  const Analysis analysis = analyzeRecords(*dataset, dataset->allRecords(), readings, {.threads = 1}).value();
+  parserModule(*dataset, inferSpec(*dataset, *analysis.profile, {}, readings));
   return !parsed.features().empty();
 }
 
 std::string profileText(const std::vector<std::string>& payloads) {
   const DatasetPtr dataset = openBytes("table", framed(payloads));
   JsonWriter json;
-  writeProfile(json, profileRecords(*dataset, dataset->allRecords(), {.scan = {.threads = 1}}).value());
+  writeProfile(json, profileRecords(*dataset, dataset->allRecords(), {}, {.threads = 1}).value());
   return json.take();
 }
 
@@ -149,7 +148,7 @@ bool readAsFilter(Bytes text) {
 bool readAsSpec(Bytes text) {
   return parseSpec(text)
       .and_then([](const ParseSpec& spec) {
-        return dryRun(soundDataset(), soundDataset().allRecords(), spec, {.scan = {.threads = 1}});
+        return dryRun(soundDataset(), soundDataset().allRecords(), spec, {}, {.threads = 1});
       })
       .has_value();
 }

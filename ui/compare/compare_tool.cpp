@@ -196,11 +196,12 @@ void CompareTool::showVerdict() {
   std::vector<std::string> parts = compared_->changes;
   const FindingList& findings = compared_->findings;
   const bool leaks = std::ranges::any_of(
-      findings, [](const FindingPtr& each) { return each->rule == "leak" && each->severity != Severity::Note; });
+      findings, [](const FindingPtr& each) { return each->rule == Rule::Leak && each->severity != Severity::Note; });
   if (const std::size_t pairs = comparison.pairs.size(); pairs > 0)
     parts.push_back((pairs >= Comparison::kMaxPairs ? "at least " : "") +
                     (leaks ? counted(pairs, "leaked pair") : counted(pairs, "pair") + " equal by chance"));
-  const bool quiet = std::ranges::all_of(findings, [](const FindingPtr& each) { return each->rule == "not-judged"; });
+  const bool quiet =
+      std::ranges::all_of(findings, [](const FindingPtr& each) { return each->rule == Rule::NotJudged; });
   if (parts.empty() && !quiet) parts.emplace_back("see the findings");
   if (parts.empty())
     parts.emplace_back(findings.empty() ? "no leak, and no drift" : "no leak, and no drift in what was judged");

@@ -4,9 +4,8 @@
 #include <set>
 
 #include "core/checks/compare/drift.h"
-#include "core/dataset/open.h"
-#include "core/media/infer/sampling.h"
 #include "core/profile/describe.h"
+#include "core/tasks/compare.h"
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
@@ -17,30 +16,20 @@ namespace {
 enum class Change : std::uint8_t { Lost, Gained, Emptied, Retyped, Shifted, OneSided, None };
 constexpr std::array kChangeNames{"lost", "gained", "emptied", "retyped", "shifted", "one side", ""};
 
-Result<Side> openSide(const SideChoice& choice, const TaskInputs& inputs) {
-  if (choice.isOpen()) return Side{choice, inputs.dataset, inputs.readings};
-  const auto onProgress = [&](const DatasetPtr& partial) { inputs.scan.onProgress(partial->progress()); };
-  const auto dataset = openDataset(choice.names, {inputs.scan.stop, onProgress});
-  if (!dataset) return fail(dataset);
-  if (!(*dataset)->complete()) return fail("stopped before every record was found");
-  if (const Status usable = requireRecordFiles(**dataset); !usable) return fail(usable);
-  Readings readings = inferReadings(**dataset, {}, inputs.scan.stop);
+DataRequest requestFor(const SideChoice& choice, const TaskInputs& inputs) {
   // The same bytes must be read alike on both sides, or a choice of the user's would look like a change.
-  for (const auto& [key, view] : inputs.readings.views()) readings = readings.with(key, view);
-  return Side{choice, *dataset, readings};
-}
-
-ComparedSide recordsOfSide(const Side& side) {
-  const Dataset& dataset = *side.dataset;
-  return {dataset, side.choice.split.empty() ? dataset.allRecords() : recordsOfSplit(dataset, side.choice.split),
-          side.readings};
+  DataRequest request =
+      choice.isOpen() ? inputs.data()
+                      : DataRequest{.names = choice.names, .views = inputs.readings.views(), .checksViews = false};
+  request.split = choice.split;
+  return request;
 }
 
 Change changeOf(const FeaturePair& pair) {
   const auto [first, second] = pair.profiles;
   if (!pair.finding) return first != nullptr && second != nullptr ? Change::None : Change::OneSided;
   if (first == nullptr || second == nullptr) return first == nullptr ? Change::Gained : Change::Lost;
-  if (pair.finding->rule != "schema-drift") return Change::Shifted;
+  if (pair.finding->rule != Rule::SchemaDrift) return Change::Shifted;
   return isEmptied(*first, *second) ? Change::Emptied : Change::Retyped;
 }
 
@@ -55,7 +44,8 @@ QString gistOf(const FeatureProfile* feature, const Profile& profile) {
 void pairFeatures(Compared& compared) {
   std::map<std::string_view, FindingPtr> drifts;
   for (const FindingPtr& finding : compared.findings) {
-    if (finding->feature && finding->rule.ends_with("-drift")) drifts.emplace(*finding->feature, finding);
+    if (finding->feature && (finding->rule == Rule::SchemaDrift || finding->rule == Rule::ValueDrift))
+      drifts.emplace(*finding->feature, finding);
   }
   const auto add = [&](const std::string& key, const FeatureProfile* first, const FeatureProfile* second) {
     const auto drift = drifts.find(key);
@@ -85,16 +75,13 @@ void pairFeatures(Compared& compared) {
 }  // namespace
 
 Result<ComparedPtr> compareSides(const std::array<SideChoice, 2>& choices, const TaskInputs& inputs) {
+  auto outcome = runCompare({{requestFor(choices[0], inputs), requestFor(choices[1], inputs)}}, inputs.context);
+  if (!outcome) return fail(outcome);
   const auto compared = std::make_shared<Compared>();
-  for (const std::size_t place : {0, 1}) {
-    auto side = openSide(choices[place], inputs);
-    if (!side) return fail(side);
-    compared->sides[place] = std::move(*side);
-  }
-  auto comparison = compareDatasets(recordsOfSide(compared->sides[0]), recordsOfSide(compared->sides[1]), inputs.scan);
-  if (!comparison) return fail(comparison);
-  compared->findings = shareFindings(std::exchange(comparison->findings, {}));
-  compared->comparison = std::move(*comparison);
+  for (const std::size_t place : {0, 1})
+    compared->sides[place] = {choices[place], outcome->sides[place].dataset, outcome->sides[place].readings};
+  compared->findings = shareFindings(std::exchange(outcome->comparison.findings, {}));
+  compared->comparison = std::move(outcome->comparison);
   pairFeatures(*compared);
   return compared;
 }

@@ -14,7 +14,7 @@ SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, std::shared_ptr<cons
   std::map<std::string_view, Severity> severities;
   std::set<std::optional<std::string_view>> unjudged;
   for (const Finding& finding : run->findings) {
-    if (finding.rule == "not-judged") unjudged.emplace(finding.feature);
+    if (finding.rule == Rule::NotJudged) unjudged.emplace(finding.feature);
 
     if (finding.feature) severities.emplace(*finding.feature, finding.severity);
   }
@@ -63,7 +63,7 @@ void SpecTable::listRecords(const QModelIndex& index) {
   // A click may both click and activate; by the second, the list has taken this table's place.
   if (row.count == 0 || !isVisible()) return;
   const auto finding = std::make_shared<const Finding>(
-      Finding{.rule = "spec-mismatch", .feature = row.key, .count = row.count, .records = row.records});
+      Finding{.rule = Rule::SpecMismatch, .feature = row.key, .count = row.count, .records = row.records});
   listRecordsOf(finding, {.dataset = content_.dataset, .complete = content_.run->complete}, document_, browsing_);
 }
 

@@ -1,8 +1,7 @@
 #include "ui/document/analysis_session.h"
 
-#include "core/checks/analysis.h"
-#include "core/checks/container_rules.h"
-#include "core/checks/dry_run/dry_run.h"
+#include "core/checks/files/container_rules.h"
+#include "core/tasks/check.h"
 #include "ui/document/document.h"
 #include "ui/document/labelling.h"
 #include "ui/document/strings.h"
@@ -124,9 +123,10 @@ void AnalysisSession::scan(bool showsPartials) {
                      {dataset, shareFindings(std::move(analysis.findings)), among, analysis.complete}};
     };
     // Marks need every record of a finding; the analysis itself bounds the memory that they take.
-    AnalysisOptions options{.scan = {job.stop}, .readings = readings, .listed = UINT64_MAX};
-    if (map) options.labels = *map;
-    options.scan.onProgress = [&, told = 0.0](double share) mutable {
+    CheckRequest request{.data = {.dataset = dataset, .readings = readings}, .listed = UINT64_MAX};
+    if (among.records) request.data.records = *among.records;
+    if (map) request.labels = *map;
+    const auto onProgress = [&, told = 0.0](std::string_view, double share) mutable {
       if (share < 1 && share < told + 0.005) return;
       job.post([this, share = told = share] {
         progress_ = share;
@@ -134,13 +134,13 @@ void AnalysisSession::scan(bool showsPartials) {
       });
     };
     if (showsPartials) {
-      options.onPartial = [&](Analysis analysis) {
+      request.onPartial = [&](Analysis analysis) {
         job.post([this, partial = outcomeOf(std::move(analysis))] { show(partial, State::Running); });
       };
-      options.onPartial({.findings = containerFindings(*dataset)});
+      request.onPartial({.findings = containerFindings(*dataset)});
     }
-    const RecordSet all = dataset->allRecords();
-    job.post([this, outcome = analyzeRecords(*dataset, among.records ? *among.records : all, options).map(outcomeOf)] {
+    auto checked = runCheck(request, {job.stop, onProgress});
+    job.post([this, outcome = checked.map([&](CheckOutcome& made) { return outcomeOf(std::move(made.analysis)); })] {
       finish(outcome);
     });
   });

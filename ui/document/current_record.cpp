@@ -1,6 +1,6 @@
 #include "ui/document/current_record.h"
 
-#include "core/checks/damage_findings.h"
+#include "core/checks/files/damage_findings.h"
 #include "core/records/framing.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"

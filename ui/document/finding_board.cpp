@@ -21,11 +21,12 @@ FindingList shareFindings(std::vector<Finding> findings) {
 }
 
 bool namesRecords(const Finding& finding) {
-  return !finding.records.empty() || !finding.filter.empty();
+  return !finding.records.empty() || finding.filter;
 }
 
 QString silenceTitle(const Silence& silence) {
-  return qt(silence.rule + (silence.feature ? " for " + quoteName(printable(*silence.feature, 80)) : " everywhere"));
+  return qt(ruleName(silence.rule) +
+            (silence.feature ? " for " + quoteName(printable(*silence.feature, 80)) : " everywhere"));
 }
 
 FindingBoard::FindingBoard(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {

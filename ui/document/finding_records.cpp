@@ -8,10 +8,10 @@ namespace rs {
 void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing) {
   const std::uint64_t count = finding->count.value_or(finding->records.size());
   const bool hasAll = set.complete && !finding->records.empty() && finding->records.size() >= count;
-  if (!hasAll && !finding->filter.empty())
-    return browsing.filterBy(finding->filter, carriedOver(set.among, set.dataset, document.dataset()));
+  if (!hasAll && finding->filter)
+    return browsing.filterBy(finding->filter->text(), carriedOver(set.among, set.dataset, document.dataset()));
 
-  std::string title = finding->rule + (finding->feature ? " in " + quoteName(*finding->feature) : "");
+  std::string title = ruleName(finding->rule) + (finding->feature ? " in " + quoteName(*finding->feature) : "");
   if (!set.complete) {
     title += " (partial: those found so far)";
   } else if (!hasAll) {

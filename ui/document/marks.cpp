@@ -30,7 +30,7 @@ QString FindingMark::text() const {
   constexpr std::size_t kMaxReported = 4;
   QStringList lines;
   for (const FindingPtr& finding : std::span(findings).first(std::min(kMaxReported, findings.size())))
-    lines << shown(finding->rule + ": " + finding->message, 300);
+    lines << shown(ruleName(finding->rule) + ": " + finding->message, 300);
   if (findings.size() > kMaxReported) lines << qt("and " + counted(findings.size() - kMaxReported, "more finding"));
   return lines.join('\n');
 }

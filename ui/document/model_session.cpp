@@ -8,6 +8,7 @@
 #include "core/media/infer/sampling.h"
 #include "core/model/feed/feed_steps.h"
 #include "core/model/metrics/pixel_trial.h"
+#include "core/tasks/predict.h"
 #include "ui/document/column_layout.h"
 #include "ui/document/document.h"
 #include "ui/document/strings.h"
@@ -252,17 +253,24 @@ void ModelSession::run(const RecordSet& records) {
         if (const auto question = RunQuestion::of(model, *plan))
           return answerQuestion(*question, {model, records, *plan}, *dataset, earlier->scoringChoice(), job);
         const RecordSet wanted = records.without(earlier->records());
-        PredictionRequest request{.model = model, .plan = *plan, .label = earlier->scoringChoice().label};
+        RecordSet kept;
 
         const std::uint64_t capacity = ModelResults::kMaxRecords - earlier->records().size();
         for (const Range range : wanted.ranges()) {
-          const std::uint64_t taken = std::min(range.size(), capacity - request.records.size());
-          if (taken > 0) request.records.add({range.begin, range.begin + taken});
+          const std::uint64_t taken = std::min(range.size(), capacity - kept.size());
+          if (taken > 0) kept.add({range.begin, range.begin + taken});
         }
         Collector collector(*earlier, records,
                             [&](const Progress& progress) { job.post([this, progress] { take(progress); }); });
-        const auto sink = [&](std::vector<Prediction> batch) { collector.add(std::move(batch)); };
-        const Status ran = request.records.empty() ? Status() : predictor_.run(*dataset, request, sink, job.stop);
+        const PredictRequest request{.data = {.dataset = dataset, .records = kept.within({0, dataset->recordCount()})},
+                                     .model = {model, choices, std::make_shared<const RunPlan>(*plan)},
+                                     .predictor = &predictor_,
+                                     .label = earlier->scoringChoice().label,
+                                     .onBatch = [&](std::vector<Prediction> batch) {
+                                       collector.add(std::move(batch));
+                                       return Status();
+                                     }};
+        const auto ran = kept.empty() ? PredictOutcome() : runPredict(request, {job.stop});
         if (job.stop.stop_requested()) return;
         collector.flush();
         if (!ran) return giveUp(ModelFailure::ofRun(ran.error()));

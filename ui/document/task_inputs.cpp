@@ -8,17 +8,18 @@
 
 namespace rs {
 
-Result<Analysis> TaskInputs::analysis() const {
-  if (analyzed) {
-    Analysis known{.profile = analyzed->profile, .complete = true};
-    for (const FindingPtr& finding : analyzed->found.findings) known.findings.push_back(*finding);
-    return known;
-  }
-  AnalysisOptions options{.scan = scan, .readings = readings, .listed = UINT64_MAX};
-  if (labels) options.labels = *labels;
-  auto made = analyzeRecords(*dataset, dataset->allRecords(), options);
-  if (made && !made->complete) return fail("stopped before every record was checked");
-  return made;
+std::optional<Analysis> TaskInputs::analysis() const {
+  if (!analyzed) return std::nullopt;
+  Analysis known{.profile = analyzed->profile, .complete = true};
+  for (const FindingPtr& finding : analyzed->found.findings) known.findings.push_back(*finding);
+  return known;
+}
+
+CheckRequest TaskInputs::check() const {
+  CheckRequest request{.data = data(), .silences = silences, .listed = UINT64_MAX, .earlier = {analysis(), {}, spec}};
+  if (labels) request.labels = *labels;
+  for (const FindingPtr& finding : otherFindings) request.earlier.findings.push_back(*finding);
+  return request;
 }
 
 TaskInputs TaskSource::gather() const {

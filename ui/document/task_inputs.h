@@ -5,14 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "core/checks/analysis.h"
-#include "core/model/model.h"
+#include "core/tasks/check.h"
 #include "ui/document/analysis_session.h"
 
 namespace rs {
 
 class ModelSession;
-struct RunPlan;
 
 /// A snapshot of the window's state when the task began. Usable on any thread.
 struct TaskInputs {
@@ -29,10 +27,14 @@ struct TaskInputs {
   /// The chosen model, if any, and its plan if that follows the user's choices.
   std::optional<Model> model;
   std::shared_ptr<const RunPlan> plan;
-  ScanOptions scan;
+  TaskContext context;
 
-  /// Of all records; scans them unless `analyzed` is set. Fails after a stop.
-  [[nodiscard]] Result<Analysis> analysis() const;
+  /// All records, read as the window reads them.
+  [[nodiscard]] DataRequest data() const { return {.dataset = dataset, .readings = readings}; }
+  /// A copy of `analyzed`.
+  [[nodiscard]] std::optional<Analysis> analysis() const;
+  /// One that gives the findings of the Findings tab.
+  [[nodiscard]] CheckRequest check() const;
 };
 
 /// Gathers the inputs, so that a panel can run a task without knowing the objects that they come from. UI thread only.

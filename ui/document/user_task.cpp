@@ -72,13 +72,13 @@ void UserTask::advance() {
   }
   job_.start(
       [this, work = std::exchange(waiting_, nullptr), inputs = source_.gather()](const Job::Context& job) mutable {
-        inputs.scan = {job.stop, [&, told = 0.0](double share) mutable {
-                         if (std::abs(share - told) < 0.005) return;
-                         job.post([this, share = told = share] {
-                           progress_ = share;
-                           emit changed();
-                         });
-                       }};
+        inputs.context = {job.stop, [&, told = 0.0](std::string_view, double share) mutable {
+                            if (std::abs(share - told) < 0.005) return;
+                            job.post([this, share = told = share] {
+                              progress_ = share;
+                              emit changed();
+                            });
+                          }};
         const Result<Delivery> result = work(inputs);
         if (result) return job.post(*result);
         job.post([this, stopped = job.stop.stop_requested(), why = sentence(result.error().message)] {

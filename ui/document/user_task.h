@@ -7,7 +7,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/result.h"
-#include "core/checks/analysis.h"
 #include "ui/document/job.h"
 
 namespace rs {

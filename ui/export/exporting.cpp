@@ -2,10 +2,8 @@
 
 #include <QRegularExpression>
 
-#include "core/base/output.h"
-#include "core/checks/dry_run/dry_run.h"
-#include "core/output/export_job.h"
-#include "core/output/report.h"
+#include "core/tasks/export.h"
+#include "core/tasks/report.h"
 #include "ui/document/browsing.h"
 #include "ui/document/marks.h"
 #include "ui/document/strings.h"
@@ -15,39 +13,18 @@
 namespace rs {
 namespace {
 
-struct EffectiveAnalysis {
-  Analysis analysis;
-  std::size_t silenced = 0;
-};
-
-/// With the findings that the Findings tab would have.
-EffectiveAnalysis effectiveAnalysis(Analysis analysis, const TaskInputs& inputs) {
-  const std::size_t silenced =
-      std::erase_if(analysis.findings, [&](const Finding& each) { return isSilenced(each, inputs.silences); });
-  if (inputs.spec) deferToSpec(analysis.findings, *inputs.spec);
-  for (const FindingPtr& finding : inputs.otherFindings) analysis.findings.push_back(*finding);
-  sortBySeverity(analysis.findings);
-  return {std::move(analysis), silenced};
-}
-
-Result<ExportNotice> writeOrder(const ExportChoice& order, const Path& path, const TaskInputs& inputs) {
-  const Dataset& dataset = *inputs.dataset;
-  ExportRequest request{.records = order.records ? *order.records : dataset.allRecords(),
-                        .output = path,
-                        .format = order.format,
-                        .readings = inputs.readings,
-                        .withoutRepeats = order.withoutRepeats};
-  if (!order.split.empty()) request.records = request.records.among(recordsOfSplit(dataset, order.split));
-  if (order.partial && request.records.empty()) return fail("the list is not yet complete, and has no record so far");
-  if (order.withoutFindings) {
-    auto analysis = inputs.analysis();
-    if (!analysis) return fail(analysis);
-    request.withoutFindings = effectiveAnalysis(std::move(*analysis), inputs).analysis.findings;
-  }
-  return runExport(dataset, request, inputs.scan).map([&](ExportOutcome outcome) {
-    if (order.partial)
+Result<ExportNotice> writeChosen(const ExportChoice& choice, const Path& path, const TaskInputs& inputs) {
+  ExportRequest request{
+      .data = inputs.data(), .output = path, .format = choice.format, .withoutRepeats = choice.withoutRepeats};
+  if (choice.records) request.data.records = *choice.records;
+  request.data.split = choice.split;
+  if (choice.partial && choice.records && choice.records->empty())
+    return fail("the list is not yet complete, and has no record so far");
+  if (choice.withoutFindings) request.withoutFindings = inputs.check();
+  return runExport(request, inputs.context).map([&](ExportOutcome outcome) {
+    if (choice.partial)
       outcome.warnings.emplace_back("The list was not yet complete, so more records may belong to it.");
-    if (order.withoutRepeats && !order.split.empty())
+    if (choice.withoutRepeats && !choice.split.empty())
       outcome.summary += " Copies of other splits' records are kept; Tools > Compare finds them.";
     for (const std::string& warning : outcome.warnings) outcome.summary += ' ' + warning;
     return ExportNotice{outcome.summary, outcome.warnings.empty() ? Severity::Note : Severity::Warning};
@@ -55,13 +32,7 @@ Result<ExportNotice> writeOrder(const ExportChoice& order, const Path& path, con
 }
 
 Result<ExportNotice> writeReport(const Path& path, const TaskInputs& inputs) {
-  const Dataset& dataset = *inputs.dataset;
-  auto whole = refuseInput(dataset, path).and_then([&] { return inputs.analysis(); });
-  if (!whole) return fail(whole);
-  const auto [analysis, silenced] = effectiveAnalysis(std::move(*whole), inputs);
-  const std::string page = reportPage(dataset, dataset.allRecords(), analysis, inputs.readings, silenced);
-  if (inputs.scan.stop.stop_requested()) return fail("stopped");
-  return writeFile(path, page).map([&] {
+  return runReport(inputs.check(), path, inputs.context).map([&](const CheckOutcome&) {
     return ExportNotice{"Wrote the report to " + printable(path.string()) + "."};
   });
 }
@@ -108,20 +79,20 @@ void Exporting::askWhat() {
   dialog->open();
 }
 
-void Exporting::askWhere(const ExportChoice& order) {
-  const auto write = [this, order, chosenIn = document_.dataset()](const Path& path) {
-    ExportChoice now = order;
-    now.records = carriedOver({.records = order.records}, chosenIn, document_.dataset()).records;
+void Exporting::askWhere(const ExportChoice& choice) {
+  const auto write = [this, choice, chosenIn = document_.dataset()](const Path& path) {
+    ExportChoice now = choice;
+    now.records = carriedOver({.records = choice.records}, chosenIn, document_.dataset()).records;
     // A file's extension must match its format.
     if (const auto named = exportFormatOf(path); named && now.format) now.format = *named;
-    const UserTask::Needs ofRecords = order.records ? UserTask::Needs::Nothing : UserTask::Needs::Index;
+    const UserTask::Needs ofRecords = choice.records ? UserTask::Needs::Nothing : UserTask::Needs::Index;
     const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;
     run(
-        "Exporting", order.withoutFindings ? UserTask::Needs::Analysis : ofRecords,
-        [now, path](const TaskInputs& inputs) { return writeOrder(now, path, inputs); },
+        "Exporting", choice.withoutFindings ? UserTask::Needs::Analysis : ofRecords,
+        [now, path](const TaskInputs& inputs) { return writeChosen(now, path, inputs); },
         opensAgain ? std::optional(path) : std::nullopt);
   };
-  saver_->askForPath(order.format ? "Export to" : "Name a new folder for the pictures", datasetStem() + order.ending,
+  saver_->askForPath(choice.format ? "Export to" : "Name a new folder for the pictures", datasetStem() + choice.ending,
                      {}, write);
 }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "core/checks/container_rules.h"
+#include "core/checks/files/container_rules.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
 #include "ui/document/strings.h"
@@ -55,7 +55,7 @@ QString FilesModel::textAt(std::size_t file, int column) const {
   if (file >= dataset_->shards().size()) return column == kFileHealth ? "not indexed yet" : "";
   const Shard& shard = dataset_->shard(file);
   if (column == kFileHealth) return qt(healthOf(shard).text);
-  if (column == kFileSize) return qt(roughSize(shard.index.identity.size));
+  if (column == kFileSize) return qt(roughSize(shard.index.version.size));
   if (!shard.holdsRecords()) return {};
   if (column == kFileRecords) return qt((shard.index.complete ? "" : "≥ ") + grouped(shard.index.records()));
   return qt(compressionName(shard.index.compression));
@@ -69,7 +69,7 @@ QVariant FilesModel::data(const QModelIndex& index, int role) const {
   if (file >= dataset_->shards().size()) return {};
   const Shard& shard = dataset_->shard(file);
   if (role == Qt::ToolTipRole) {
-    return tooltip(shown(fmt::format("{}, {}", shard.file.path.string(), counted(shard.index.identity.size, "byte"))));
+    return tooltip(shown(fmt::format("{}, {}", shard.file.path.string(), counted(shard.index.version.size, "byte"))));
   }
   if (role == Qt::DecorationRole && column == kFileHealth && shard.index.complete) {
     const Severity severity = healthOf(shard).severity;

@@ -114,7 +114,7 @@ void Inspector::showMark() {
   mark_->setVisible(static_cast<bool>(mark));
   if (!mark) return;
   const std::size_t more = mark.findings.size() - 1;
-  const QString rules = qt(mark.findings[0]->rule + (more > 0 ? " and " + grouped(more) + " more" : ""));
+  const QString rules = qt(ruleName(mark.findings[0]->rule) + (more > 0 ? " and " + grouped(more) + " more" : ""));
   mark_->setText("<span style='color:" + severityColour(mark.severity()).name() + "'>" + rules.toHtmlEscaped() +
                  "</span>");
   mark_->setToolTip(tooltip(mark.text()));

@@ -1,6 +1,6 @@
 #include "ui/model/model_check.h"
 
-#include "core/checks/dry_run/preflight.h"
+#include "core/checks/dry_run/model_findings.h"
 #include "ui/document/document.h"
 #include "ui/document/finding_board.h"
 #include "ui/document/model_session.h"
@@ -48,9 +48,10 @@ void ModelCheck::start() {
   begunOn_ = document_.dataset();
   task_.start("Checking the model's inputs", UserTask::Needs::Index,
               [this, plan = checked_](const TaskInputs& inputs) -> Result<Delivery> {
-                auto run = preflight(*inputs.dataset, inputs.dataset->allRecords(), *plan, inputs.scan);
-                if (!run) return fail(run);
-                sortBySeverity(run->findings);
+                auto checked = runCheck(
+                    {.data = inputs.data(), .runsRules = false, .model = ModelRequest{.plan = plan}}, inputs.context);
+                if (!checked) return fail(checked);
+                std::optional<DryRun>& run = checked->modelRun;
                 Outcome outcome{.findings = shareFindings(run->findings)};
                 outcome.table = SpecTable::contentOf(inputs.dataset, std::make_shared<const DryRun>(std::move(*run)));
                 return [this, outcome] {

@@ -43,8 +43,9 @@ QWidget* invitation(QAction* choose) {
 
 /// The finding about the model itself that matters more than any about the data, or null.
 const Finding* findingBeforeRun(const FindingList& findings) {
-  const auto found = std::ranges::find_if(
-      findings, [](const FindingPtr& each) { return each->rule == "missing-op" || each->rule == "writes-files"; });
+  const auto found = std::ranges::find_if(findings, [](const FindingPtr& each) {
+    return each->rule == Rule::MissingOp || each->rule == Rule::WritesFiles;
+  });
   return found == findings.end() ? nullptr : found->get();
 }
 

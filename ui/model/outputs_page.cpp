@@ -124,7 +124,7 @@ void OutputsPage::exportTo(const Path& folder) {
   exporting_.start(
       "Exporting the model", UserTask::Needs::Nothing,
       [this, folder, choices = model_.choices()](const TaskInputs& inputs) {
-        return exportChosen(*inputs.model, choices, folder, inputs.scan.stop).map([&](const Signature& signature) {
+        return exportChosen(*inputs.model, choices, folder, inputs.context.stop).map([&](const Signature& signature) {
           const QString told =
               "Wrote " + shown(folder.string()) + qt(", which takes " + portNames(signature.inputs) + ".");
           return Delivery([this, told] { status_->say(told, icon("tick")); });

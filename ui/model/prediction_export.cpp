@@ -1,31 +1,12 @@
 #include "ui/model/prediction_export.h"
 
-#include "core/model/run/prediction_file.h"
+#include "core/tasks/predict.h"
 #include "ui/document/browsing.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
 
 namespace rs {
-namespace {
-
-/// Passes the stored outputs to the sink, as a run would.
-Status replay(const ModelResults& results, const RecordSet& records, const PredictionSink& sink,
-              const std::stop_token& stop) {
-  constexpr std::size_t kBatch = 256;
-  std::vector<Prediction> batch;
-  for (const Range range : records.ranges()) {
-    for (std::uint64_t record = range.begin; record < range.end; ++record) {
-      if (stop.stop_requested()) return fail("cancelled");
-      batch.push_back(*results.find(record)->prediction);
-      if (batch.size() == kBatch) sink(std::exchange(batch, {}));
-    }
-  }
-  sink(std::move(batch));
-  return {};
-}
-
-}  // namespace
 
 PredictionExport::PredictionExport(Document& document, ModelSession& model, const TaskSource& tasks, QWidget* window)
     : QObject(window),
@@ -50,34 +31,19 @@ void PredictionExport::ask(RecordSet records) {
 void PredictionExport::write(const Path& path, const RecordSet& records) {
   const auto work = [this, path, records, results = model_.results()](const TaskInputs& inputs) -> Result<Delivery> {
     if (!inputs.plan) return fail("the choices under Model > Inputs must be mended first");
-    auto file = inputs.plan->ready().and_then([&] { return refuseInput(*inputs.dataset, path); }).and_then([&] {
-      return PredictionFile::create(path, inputs.plan->signature.outputs);
-    });
-    if (!file) return fail(file);
-    std::stop_source stop;
-    const std::stop_callback relay(inputs.scan.stop, [&] { stop.request_stop(); });
-    Status written;
-    std::uint64_t count = 0;
-    std::uint64_t rejected = 0;
-    const auto sink = [&](const std::vector<Prediction>& batch) {
-      if (written) written = file->write(batch);
-      if (!written) stop.request_stop();
-      count += batch.size();
-      rejected += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
-      inputs.scan.onProgress(static_cast<double>(count) / static_cast<double>(records.size()));
-    };
-
-    const Status ran = results->keepsAllOutputs() && records.without(results->records()).empty()
-                           ? replay(*results, records, sink, stop.get_token())
-                           : model_.predictor().run(*inputs.dataset,
-                                                    {.model = *inputs.model, .records = records, .plan = *inputs.plan},
-                                                    sink, stop.get_token());
-    if (!written) return fail(written);
-    if (!ran && stop.stop_requested()) return fail(ran);
+    if (const Status ready = inputs.plan->ready(); !ready) return fail(ready);
+    PredictRequest request{.data = {.dataset = inputs.dataset, .records = records},
+                           .model = {*inputs.model, {}, inputs.plan},
+                           .predictor = &model_.predictor(),
+                           .output = path};
+    if (results->keepsAllOutputs() && records.without(results->records()).empty())
+      request.known = [&](std::uint64_t record) { return *results->find(record)->prediction; };
+    const auto ran = runPredict(request, inputs.context);
+    if (!ran && ran.error().remedy == Remedy::None) return fail(ran);
     if (!ran) return [this, failure = ModelFailure::ofRun(ran.error())] { model_.report(failure); };
-    if (const Status committed = file->commit(); !committed) return fail(committed);
-    const QString text = qt("Wrote the predictions for " + counted(count, "record") + " to ") + shown(path.string()) +
-                         (rejected > 0 ? qt("; the model rejected " + grouped(rejected)) : "") + ".";
+    const QString text = qt("Wrote the predictions for " + counted(ran->records, "record") + " to ") +
+                         shown(path.string()) +
+                         (ran->rejected > 0 ? qt("; the model rejected " + grouped(ran->rejected)) : "") + ".";
     return [this, text] { emit told(Severity::Note, text); };
   };
   task_.start("Writing predictions", UserTask::Needs::Nothing, work);

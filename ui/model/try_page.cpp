@@ -161,7 +161,7 @@ Result<Answer> TryPage::answerTo(const TaskInputs& inputs, const RunPlan& plan, 
     return fail("{}. {} its value under Inputs", ready.error().message,
                 suggested ? "Press Feed above, or choose" : "Choose");
   }
-  auto prediction = model_.predictor().runOne(*inputs.model, plan, payload, inputs.scan.stop);
+  auto prediction = model_.predictor().runOne(*inputs.model, plan, payload, inputs.context.stop);
   if (prediction) return Answer{title, std::make_shared<const Prediction>(std::move(*prediction))};
   const ModelFailure failure = ModelFailure::ofRun(prediction.error());
   if (failure.remedy == Remedy::None) return fail(prediction);

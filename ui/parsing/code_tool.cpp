@@ -5,6 +5,7 @@
 
 #include "core/spec/read/spec_reader.h"
 #include "core/spec/write/python_writer.h"
+#include "core/tasks/write_spec.h"
 #include "ui/controls/saver.h"
 #include "ui/document/analysis_session.h"
 #include "ui/document/strings.h"
@@ -79,12 +80,10 @@ void CodeTool::deliverCopy() {
 }
 
 Result<CodeTool::Written> CodeTool::writeFor(const TaskInputs& inputs) {
-  const auto analysis = inputs.analysis();
-  if (!analysis) return fail(analysis);
-  const Profile& profile = *analysis->profile;
-  if (profile.features.empty()) return fail("these records have no features: they are empty, or are not Examples");
-  const InferredSpec inferred = inferSpec(*inputs.dataset, profile, analysis->findings, inputs.readings);
-  std::string remark = profile.featuresLeftOut
+  const auto outcome = runWriteSpec({inputs.data(), inputs.analysis()}, inputs.context);
+  if (!outcome) return fail(outcome);
+  const InferredSpec& inferred = outcome->inferred;
+  std::string remark = outcome->featuresLeftOut
                            ? fmt::format("It has only the first {} keys.", grouped(Profile::kMaxFeatures))
                            : fmt::format("It has {}, and follows your “Decode as” choices.",
                                          counted(inferred.spec.features.size(), "feature"));

@@ -1,6 +1,6 @@
 #include "ui/parsing/explain_tool.h"
 
-#include "core/checks/explain/explain.h"
+#include "core/tasks/explain.h"
 #include "ui/document/current_record.h"
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
@@ -9,17 +9,6 @@
 #include "ui/widgets/tool_row.h"
 
 namespace rs {
-namespace {
-
-/// All that an explanation may draw on, besides the dataset.
-ExplainOptions explainOptionsOf(const TaskInputs& inputs) {
-  ExplainOptions options{.scan = inputs.scan, .readings = inputs.readings, .model = inputs.model};
-  if (inputs.plan) options.plan = *inputs.plan;
-  if (inputs.analyzed) options.analysis = *inputs.analysis();
-  return options;
-}
-
-}  // namespace
 
 ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks)
     : document_(document),
@@ -80,9 +69,12 @@ void ExplainTool::explain() {
   if (text_->content().isEmpty()) return verdict_->say("Paste an error first.");
   task_.start("Looking for the cause", UserTask::Needs::Analysis,
               [this, text = text_->content()](const TaskInputs& inputs) -> Result<Delivery> {
-                auto explanation = explainError(*inputs.dataset, text.toStdString(), explainOptionsOf(inputs));
+                ExplainRequest request{
+                    .data = inputs.data(), .error = text.toStdString(), .analysis = inputs.analysis()};
+                if (inputs.model) request.model = {*inputs.model, {}, inputs.plan};
+                auto explanation = runExplain(request, inputs.context);
                 if (!explanation) return fail(explanation);
-                if (inputs.scan.stop.stop_requested()) return fail("stopped");
+                if (inputs.context.stop.stop_requested()) return fail("stopped");
                 return [this, causes = FindingSet{inputs.dataset, shareFindings(std::move(explanation->findings))},
                         conclusion = shownLines(explanation->conclusion)] { showCauses(causes, conclusion); };
               });

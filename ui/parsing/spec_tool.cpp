@@ -129,9 +129,9 @@ void SpecTool::tryContent() {
               [this, text = text_->content()](const TaskInputs& inputs) -> Result<Delivery> {
                 const auto spec = parseSpec(text.toStdString());
                 if (!spec) return fail("the spec cannot be read: {}", spec.error().message);
-                auto run = dryRun(*inputs.dataset, inputs.dataset->allRecords(), *spec, {inputs.scan});
-                if (!run) return fail(run);
-                sortBySeverity(run->findings);
+                auto checked = runCheck({.data = inputs.data(), .runsRules = false, .spec = *spec}, inputs.context);
+                if (!checked) return fail(checked);
+                std::optional<DryRun>& run = checked->specRun;
                 const FindingList findings = shareFindings(run->findings);
                 return
                     [this, findings,

@@ -99,7 +99,7 @@ QStringList Presentation::lines() const {
   if (const FindingMark mark = annotations_.findings.marks().ofRecord(*record_)) {
     const Finding& worst = *mark.findings.front();
     const std::optional<std::string> feature = worst.featureIn(*record_);
-    about += "  ·  ⚠ " + qt(worst.rule) + (feature ? " in " + shown(*feature, 60) : "");
+    about += "  ·  ⚠ " + qt(ruleName(worst.rule)) + (feature ? " in " + shown(*feature, 60) : "");
   }
   if (!labelKey_.empty()) about += "  ·  " + shown(labelKey_) + " " + picture_.caption.text;
   return {prediction, about};

@@ -59,7 +59,7 @@ void FeatureDetails::showFindings() {
   for (const FindingPtr& finding : findings_.findings) {
     QString line = QString("<span style='color:%1'>%2: %3</span>")
                        .arg(severityColour(finding->severity).name(), qt(severityName(finding->severity)),
-                            qt(finding->rule).toHtmlEscaped());
+                            qt(ruleName(finding->rule)).toHtmlEscaped());
     if (namesRecords(*finding))
       line += QString(" &nbsp;<a href='%1'>%2</a>").arg(lines.size()).arg(recordsOffer(*finding));
     lines << line;

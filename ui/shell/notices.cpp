@@ -1,6 +1,6 @@
 #include "ui/shell/notices.h"
 
-#include "core/checks/container_rules.h"
+#include "core/checks/files/container_rules.h"
 #include "ui/document/strings.h"
 #include "ui/filter/filter_help.h"
 #include "ui/shell/workspace.h"
@@ -82,7 +82,7 @@ void Notices::showDamage() {
   }
   if (findings.empty()) dataset->hide();
   // A growing file is cut off at a new place every moment; a dismissed banner must not return for that.
-  const QString gist = findings.empty() ? QString() : qt(findings[0].rule + findings[0].file.value_or(""));
+  const QString gist = findings.empty() ? QString() : qt(ruleName(findings[0].rule) + findings[0].file.value_or(""));
   if (findings.empty() || (std::exchange(damageReported_, gist) == gist && dataset->isHidden())) return;
   QString text =
       shown(findings[0].message).remove(shown(Path(findings[0].file.value_or("")).remove_filename().string()));

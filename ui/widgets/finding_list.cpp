@@ -74,7 +74,7 @@ class FindingDelegate final : public QStyledItemDelegate {
 
 QString findingTitle(const Finding& finding) {
   const std::string subject = finding.feature.value_or(Path(finding.file.value_or("")).filename());
-  return qt(finding.rule) + (subject.empty() ? "" : "  ·  " + shown(subject, 200));
+  return qt(ruleName(finding.rule)) + (subject.empty() ? "" : "  ·  " + shown(subject, 200));
 }
 
 QString recordsOffer(const Finding& finding) {
@@ -97,7 +97,9 @@ QVariant FindingModel::data(const QModelIndex& index, int role) const {
   const Finding& finding = *findings_[index.row()];
   if (role == Qt::DisplayRole) return findingTitle(finding);
   if (role == Qt::AccessibleDescriptionRole) return qt(severityName(finding.severity)) + ": " + briefMessage(finding);
-  return role == Qt::ToolTipRole ? tooltip(briefMessage(finding)) : QVariant();
+  return role == Qt::ToolTipRole
+             ? tooltip(briefMessage(finding) + "\n\n" + qt(ruleName(finding.rule) + ": " + ruleHelp(finding.rule)))
+             : QVariant();
 }
 
 FindingListView::FindingListView() {

@@ -24,7 +24,7 @@ QString placesOf(const Finding& finding) {
   } else if (count > 0) {
     lines << qt(counted(count, "record"));
   }
-  if (!finding.filter.empty()) lines << "The filter for them is " + shown(finding.filter, 300);
+  if (finding.filter) lines << "The filter for them is " + shown(finding.filter->text(), 300);
   if (finding.file) lines << shown(*finding.file + (finding.offset ? ", at byte " + grouped(*finding.offset) : ""));
   return lines.join('\n');
 }

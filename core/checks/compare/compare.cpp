@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/checks/analysis.h"
+#include "core/checks/analysis/analysis.h"
 #include "core/checks/compare/drift.h"
 #include "core/checks/compare/leaks.h"
 
@@ -10,10 +10,10 @@ namespace rs {
 namespace {
 
 Result<ProfilePtr> profileOfSide(const ComparedSide& side, const ScanOptions& options, double from, double share,
-                                 decltype(ProfileOptions::watch) watch) {
+                                 std::shared_ptr<RecordWatcher> watcher) {
   ScanOptions scanning = options;
   if (options.onProgress) scanning.onProgress = [&](double done) { options.onProgress(from + done * share); };
-  auto profile = profileRecords(side.dataset, side.records, {scanning, side.readings, std::move(watch)});
+  auto profile = profileRecords(side.dataset, side.records, side.readings, scanning, std::move(watcher));
   if (!profile) return fail(profile);
   if (options.stop.stop_requested()) return fail("stopped before every record was compared");
   if (profile->records == profile->damaged)
@@ -27,9 +27,9 @@ Result<Comparison> compareDatasets(const ComparedSide& first, const ComparedSide
   const double share =
       static_cast<double>(first.records.size()) / static_cast<double>(first.records.size() + second.records.size() + 1);
   LeakFinder leaks;
-  const auto before = profileOfSide(first, options, 0, share, [&] { return leaks.watcher(false); });
+  const auto before = profileOfSide(first, options, 0, share, leaks.watcher(first.dataset, false));
   if (!before) return fail(before);
-  const auto after = profileOfSide(second, options, share, 1 - share, [&] { return leaks.watcher(true); });
+  const auto after = profileOfSide(second, options, share, 1 - share, leaks.watcher(second.dataset, true));
   if (!after) return fail(after);
 
   Comparison comparison{*before, *after};
@@ -37,7 +37,7 @@ Result<Comparison> compareDatasets(const ComparedSide& first, const ComparedSide
   if (options.stop.stop_requested()) return fail("stopped before every record was compared");
   if ((*before)->examples == 0 || (*after)->examples == 0)
     comparison.findings.push_back(
-        {.rule = "not-judged",
+        {.rule = Rule::NotJudged,
          .message = "A dataset holds no Examples, so no features were compared; only whole records were.",
          .fix = "Compare their contents with the message that they were written with."});
   std::ranges::move(driftFindings(**before, **after), std::back_inserter(comparison.findings));

@@ -1,7 +1,7 @@
 // Two datasets, or two parts of one, side by side. Blocks its caller; usable on any thread.
 #pragma once
 
-#include "core/checks/rule.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "core/checks/analysis.h"
+#include "core/checks/analysis/analysis.h"
 #include "core/checks/compare/overlay.h"
 #include "core/checks/compare/value_drift.h"
 #include "core/profile/describe.h"
@@ -69,7 +69,7 @@ class DriftJudge {
     if (!encoded_.empty()) parts.push_back("the numbers inside " + keysText(encoded_));
     if (!ids_.empty()) parts.push_back("the values of what is taken for an id, " + keysText(ids_));
     if (parts.empty()) return;
-    findings_.push_back({.rule = "not-judged",
+    findings_.push_back({.rule = Rule::NotJudged,
                          .message = fmt::format("Not compared for drift: {}.", fmt::join(parts, "; ")),
                          .fix = "If these may have changed, look at a few records of each dataset."});
   }
@@ -86,7 +86,7 @@ class DriftJudge {
     auto near = findings_.size() < kMaxCompared ? nearestName(feature.key, newKeys) : std::nullopt;
     if (other.find(feature.key + "_xf") != nullptr) near = feature.key + "_xf";
     findings_.push_back(
-        {.rule = "schema-drift",
+        {.rule = Rule::SchemaDrift,
          .severity = Severity::Warning,
          .message = fmt::format("{} is in {} of the {} dataset, and in none of the {}{}.", quoteName(feature.key),
                                 counted(feature.present, "record"), lost ? "first" : "second",
@@ -121,7 +121,7 @@ class DriftJudge {
 
   void addEmptied(const FeatureProfile& second) {
     findings_.push_back(
-        {.rule = "schema-drift",
+        {.rule = Rule::SchemaDrift,
          .severity = Severity::Warning,
          .message = fmt::format("{} is filled in the first dataset, and empty in all {} of the second that have it.",
                                 quoteName(second.key), counted(second.present, "record")),
@@ -135,7 +135,7 @@ class DriftJudge {
     const auto after = schemaOf(second);
     for (std::size_t part = 0; part < before.size(); ++part) {
       if (before[part].empty() || after[part].empty() || before[part] == after[part]) continue;
-      findings_.push_back({.rule = "schema-drift",
+      findings_.push_back({.rule = Rule::SchemaDrift,
                            .severity = Severity::Warning,
                            .message = fmt::format("{} is {} in the first dataset, and {} in the second.",
                                                   quoteName(first.key), before[part], after[part]),

@@ -1,7 +1,7 @@
 // How the features of two profiles differ by more than chance. Stateless.
 #pragma once
 
-#include "core/checks/rule.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 

@@ -117,7 +117,7 @@ std::uint64_t placeholderThreshold(const std::map<std::uint64_t, std::uint64_t>&
 }
 
 Finding leakFinding(const Matches& matches, const Profile& second, const std::string& what) {
-  return {.rule = "leak",
+  return {.rule = Rule::Leak,
           .severity = Severity::Warning,
           .message = fmt::format(
               "{} of the second dataset's {} {} the first. Record {} of the second matches record {} of the first.",
@@ -131,7 +131,7 @@ Finding leakFinding(const Matches& matches, const Profile& second, const std::st
 
 Finding placeholderFinding(const std::string& key, const Matches& matches) {
   return {
-      .rule = "not-judged",
+      .rule = Rule::NotJudged,
       .message = fmt::format("In {} of the second dataset, {} is a value that many records of the first have. It was "
                              "taken for a placeholder, and not judged as a leak.",
                              counted(matches.records.size(), "record"), quoteName(key)),
@@ -144,56 +144,64 @@ Finding placeholderFinding(const std::string& key, const Matches& matches) {
 
 }  // namespace
 
-class LeakFinder::Watcher final : public PieceWatcher {
+class LeakFinder::Watcher final : public RecordWatcher {
  public:
-  Watcher(LeakFinder& finder, bool second) : finder_(finder), second_(second) {}
+  Watcher(const Dataset& dataset, bool second) : dataset_(dataset), second_(second) {}
 
-  void meet(Bytes key) override {
-    if (namesMask(wordsOf(key))) masks_.emplace(key);
+  [[nodiscard]] std::unique_ptr<RecordWatcher> fork() const override {
+    return std::make_unique<Watcher>(dataset_, second_);
   }
+  [[nodiscard]] bool accepts(const RecordWatcher& /*other*/) const override { return true; }
 
-  void see(const ScannedRecord& scanned) override {
-    Owner owner{second_, scanned.record.number};
-    records_.push_back({scanned.hash, owner.packed()});
-    for (const ClassifiedValue& value : scanned.info) {
+  void add(const ScannedRecord& scanned) override {
+    for (const Bytes key : scanned.newKeys) {
+      if (namesMask(wordsOf(key))) masks_.emplace(key);
+    }
+    Owner owner{second_, dataset_.numberOf(scanned.id)};
+    records.add({scanned.fingerprint, owner.packed()});
+    for (const ClassifiedValue& value : scanned.values) {
       const Bytes key = value.feature->key;
       const auto hash = masks_.contains(key) ? std::nullopt : pictureHash(value);
       if (!hash) continue;
-      owner.key = keys_.add(key);
-      pictures_.push_back({*hash, owner.packed()});
+      // Only the second's keys are named, and it has at most as many as a profile takes.
+      if (second_) owner.key = keys.add(key);
+      pictures.add({*hash, owner.packed()});
     }
   }
 
-  void merge(std::size_t /*fileGroup*/) override {
-    for (Fingerprint& picture : pictures_) {
+  void merge(RecordWatcher& other) override {
+    auto& theirs = static_cast<Watcher&>(other);
+    records.merge(theirs.records);
+    pictures.merge(theirs.pictures, [&](Fingerprint picture) {
       Owner owner = Owner::of(picture);
-      // Only the second's keys are named, and it has at most as many as a profile takes.
-      owner.key = second_ ? finder_.keys_.add(keys_.keys()[owner.key]) : 0;
-      picture.owner = owner.packed();
-    }
-    finder_.records_.add(records_);
-    finder_.pictures_.add(pictures_);
+      if (owner.second) owner.key = keys.add(theirs.keys.keys()[owner.key]);
+      return Fingerprint{picture.hash, owner.packed()};
+    });
   }
+
+  FingerprintSorter records;
+  FingerprintSorter pictures;
+  /// Numbers the keys of `pictures`.
+  KeyTable keys;
 
  private:
-  LeakFinder& finder_;
+  const Dataset& dataset_;
   bool second_;
   std::set<std::string, std::less<>> masks_;
-  KeyTable keys_;
-  std::vector<Fingerprint> records_;
-  std::vector<Fingerprint> pictures_;
 };
 
-std::unique_ptr<PieceWatcher> LeakFinder::watcher(bool second) {
-  return std::make_unique<Watcher>(*this, second);
+std::shared_ptr<RecordWatcher> LeakFinder::watcher(const Dataset& dataset, bool second) {
+  return watchers_[second] = std::make_shared<Watcher>(dataset, second);
 }
 
 Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
+  Watcher& both = *watchers_[0];
+  both.merge(*std::exchange(watchers_[1], nullptr));
   const Profile& first = *comparison.first;
   const Profile& second = *comparison.second;
   std::map<std::uint64_t, std::uint64_t> picturesByHolders;
   Status read = forEachMatch(
-      pictures_, stop, [&](const Holders& holders) { ++picturesByHolders[holders.count]; },
+      both.pictures, stop, [&](const Holders& holders) { ++picturesByHolders[holders.count]; },
       [](const Holders&, const Owner&) {});
   const std::uint64_t threshold = placeholderThreshold(picturesByHolders);
 
@@ -202,13 +210,13 @@ Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
   RecordBitmap paired;
   FirstPairs pairs;
   const auto matchPicture = [&](const Holders& holders, const Owner& owner) {
-    const std::string& key = keys_.keys()[owner.key];
+    const std::string& key = both.keys.keys()[owner.key];
     if (holders.count >= threshold) return placeholders[key].add(owner.record, holders.first);
     samePicture[key].add(owner.record, holders.first);
     paired.add(owner.record);
     pairs.add(owner.record, holders.first, &key);
   };
-  if (read) read = forEachMatch(pictures_, stop, [](const Holders&) {}, matchPicture);
+  if (read) read = forEachMatch(both.pictures, stop, [](const Holders&) {}, matchPicture);
 
   Matches sameRecord;
   Repetition repetition;
@@ -222,7 +230,7 @@ Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
     anyUnpaired |= !paired.contains(owner.record);
     pairs.add(owner.record, holders.first, nullptr);
   };
-  if (read) read = forEachMatch(records_, stop, countRepetition, matchRecord);
+  if (read) read = forEachMatch(both.records, stop, countRepetition, matchRecord);
   if (!read) return read;
 
   pairs.moveTo(comparison.pairs);

@@ -10,18 +10,15 @@ namespace rs {
 
 class LeakFinder {
  public:
-  /// For one piece of the scan of the first or the second dataset. The finder must outlive it.
-  std::unique_ptr<PieceWatcher> watcher(bool second);
+  /// For the scan of the first or the second dataset. It must outlive the watcher.
+  std::shared_ptr<RecordWatcher> watcher(const Dataset& dataset, bool second);
   /// Once both are scanned, and `comparison` has their profiles: adds its pairs and its findings about leaks.
   Status report(Comparison& comparison, const std::stop_token& stop);
 
  private:
   class Watcher;
 
-  FingerprintSorter records_;
-  FingerprintSorter pictures_;
-  /// Numbers the keys of `pictures_`.
-  KeyTable keys_;
+  std::array<std::shared_ptr<Watcher>, 2> watchers_;
 };
 
 }  // namespace rs

@@ -233,7 +233,7 @@ ValueDrift valueDrift(const Profile& first, const FeatureProfile& before, const 
   });
   const std::string key = quoteName(before.key);
   if (worst.isFinding()) {
-    return {Finding{.rule = "value-drift",
+    return {Finding{.rule = Rule::ValueDrift,
                     .severity = worst.severity,
                     .message = fmt::format("{} {}.", key, worst.words),
                     .effect = "Nothing fails, but a model that learns from one meets other values in the other.",

@@ -1,7 +1,8 @@
-// Tries a parse spec on every record, with no TensorFlow. Blocks its caller; usable on any thread.
+// Tries a parse spec on every record, with no TensorFlow. One thread at a time.
 #pragma once
 
-#include "core/checks/rule.h"
+#include "core/checks/evidence.h"
+#include "core/dataset/scan.h"
 #include "core/spec/judge/judge.h"
 
 namespace rs {
@@ -35,15 +36,34 @@ struct DryRun {
 };
 
 struct DryRunOptions {
-  ScanOptions scan;
   /// Who wants the features, to start a sentence.
   std::string asker = "The spec";
   /// Heeds this fault alone.
   std::optional<Fault> only;
 };
 
-Result<DryRun> dryRun(const Dataset& dataset, const RecordSet& records, ParseSpec spec,
-                      const DryRunOptions& options = {});
+class SpecAccumulator;
+
+class DryRunner {
+ public:
+  /// Reads the dataset's first records, to settle what the spec leaves open.
+  DryRunner(const Dataset& dataset, ParseSpec spec, DryRunOptions options = {});
+
+  /// To be given to a scan.
+  [[nodiscard]] AccumulatorPtr accumulator() const;
+  /// `records` are those that were to be scanned.
+  [[nodiscard]] DryRun finish(const Dataset& dataset, const RecordSet& records, const std::stop_token& stop) const;
+
+ private:
+  DryRunOptions options_;
+  /// The keys of the first records that the spec does not ask for, with what each holds.
+  std::map<std::string, std::string> unasked_;
+  std::shared_ptr<SpecAccumulator> sums_;
+};
+
+/// With a scan of its own.
+Result<DryRun> dryRun(const Dataset& dataset, const RecordSet& records, ParseSpec spec, DryRunOptions options = {},
+                      const ScanOptions& scanning = {});
 
 /// Adds the parts to `run.unjudged`, with a `not-judged` note for each feature and one for the rest.
 void addUnjudged(DryRun& run, std::span<const Unjudged> parts);

@@ -22,7 +22,7 @@ std::string rejectionText(const DryRun& run, std::string_view subject, const std
 
 std::string acceptanceText(const DryRun& run, std::string_view subject, const std::string& tried) {
   const bool misreads = std::ranges::any_of(run.findings, [](const Finding& finding) {
-    return finding.rule == "spec-mismatch" && finding.severity != Severity::Note;
+    return finding.rule == Rule::SpecMismatch && finding.severity != Severity::Note;
   });
   std::string caveat = misreads ? ", but misread some" : "";
   if (const std::uint64_t bare = run.defaulted.tally.count; bare > 0)
@@ -40,7 +40,7 @@ void addUnjudged(DryRun& run, std::span<const Unjudged> parts) {
     byFeature[each.feature].push_back(each.part);
   }
   for (const auto& [feature, names] : byFeature) {
-    run.findings.push_back({.rule = "not-judged",
+    run.findings.push_back({.rule = Rule::NotJudged,
                             .message = fmt::format("Not judged: {}.", fmt::join(names, "; ")),
                             .effect = "Records that pass everything else may still fail there.",
                             .fix = "Run the parser, the model or the validator itself on these records to be sure.",
@@ -52,7 +52,7 @@ std::string dryRunSummary(const DryRun& run, std::string_view subject) {
   const std::string tried = counted(run.records, "undamaged record");
   std::string text = "There is no undamaged record to try it on.";
   if (run.records > 0) text = (run.rejected > 0 ? rejectionText : acceptanceText)(run, subject, tried);
-  if (const auto broken = std::ranges::count(run.findings, "schema-violation", &Finding::rule); broken > 0)
+  if (const auto broken = std::ranges::count(run.findings, Rule::SchemaViolation, &Finding::rule); broken > 0)
     text += fmt::format(" {} the schema.", counted(broken, "feature breaks", "features break"));
   if (!run.unjudged.empty()) {
     constexpr std::size_t kMaxNamed = 3;

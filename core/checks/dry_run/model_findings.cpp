@@ -9,7 +9,7 @@ namespace {
 
 Finding writesFinding(const Signature& signature) {
   return {
-      .rule = "writes-files",
+      .rule = Rule::WritesFiles,
       .severity = Severity::Warning,
       .message = fmt::format("Running signature {} writes or deletes files, with {}.", quoteName(signature.name),
                              opsText(signature.effects.writes)),
@@ -18,7 +18,7 @@ Finding writesFinding(const Signature& signature) {
 }
 
 Finding pythonFinding(const Signature& signature) {
-  return {.rule = "missing-op",
+  return {.rule = Rule::MissingOp,
           .severity = Severity::Error,
           .message = fmt::format("Signature {} calls Python code that is not saved with the model, with {}.",
                                  quoteName(signature.name), opsText(signature.effects.needPython)),
@@ -29,14 +29,14 @@ Finding pythonFinding(const Signature& signature) {
 Finding missingOpFinding(const MissingOps& missing) {
   if (missing.whyUnknown) {
     return {
-        .rule = "not-judged",
+        .rule = Rule::NotJudged,
         .message = fmt::format("Not judged: whether the model loads. It uses {}, which standard TensorFlow does not "
                                "have, and yours could not be asked: {}.",
                                opsText(missing.ops), printable(*missing.whyUnknown)),
         .effect = "Without a library that defines its ops, the model does not load.",
         .fix = "Make TensorFlow available, and check again with the model's op library."};
   }
-  return {.rule = "missing-op",
+  return {.rule = Rule::MissingOp,
           .severity = Severity::Error,
           .message = fmt::format("The model uses {}, which this TensorFlow does not have.", opsText(missing.ops)),
           .effect = "The model does not load: \"Op type not registered\".",
@@ -51,7 +51,7 @@ std::optional<Finding> unbatchableFinding(const Signature& signature) {
   const Port* input = signature.recordInput();
   if (input == nullptr || signature.batches()) return std::nullopt;
   return Finding{
-      .rule = "unbatchable-model",
+      .rule = Rule::UnbatchableModel,
       .severity = Severity::Warning,
       .message = fmt::format("Signature {} takes one serialized record a call: its input {} {}.",
                              quoteName(signature.name), quoteName(input->name),

@@ -18,7 +18,7 @@ SchemaTally::SchemaTally(std::span<const Constraint> constraints)
   for (const Constraint& wanted : constraints) keyNumbers_.push_back(keys_.add(wanted.key));
 }
 
-void SchemaTally::add(const Record& record) {
+void SchemaTally::add(const SoundRecord& record) {
   if (constraints_.empty()) return;
   ++records_;
   example_.parse(record.payload);
@@ -26,10 +26,10 @@ void SchemaTally::add(const Record& record) {
   for (const Feature& feature : example_.features()) {
     if (const std::uint32_t number = keys_.find(feature.key); number != KeyTable::kNoKey) found_[number] = &feature;
   }
-  for (std::size_t place = 0; place < constraints_.size(); ++place) addFeature(place, record.number);
+  for (std::size_t place = 0; place < constraints_.size(); ++place) addFeature(place, record.id);
 }
 
-void SchemaTally::addFeature(std::size_t place, std::uint64_t record) {
+void SchemaTally::addFeature(std::size_t place, RecordId record) {
   const Constraint& wanted = constraints_[place];
   const FeatureList* list = wanted.isList ? example_.findList(wanted.key) : nullptr;
   const Feature* single = wanted.isList ? nullptr : found_[keyNumbers_[place]];
@@ -59,12 +59,12 @@ void SchemaTally::addFeature(std::size_t place, std::uint64_t record) {
   ++sums.byBreaches[breaches];
 }
 
-void SchemaTally::merge(const SchemaTally& later) {
-  records_ += later.records_;
-  flags_.merge(later.flags_, 0);
+void SchemaTally::merge(const SchemaTally& other) {
+  records_ += other.records_;
+  flags_.merge(other.flags_);
   for (std::size_t place = 0; place < sums_.size(); ++place) {
     Sums& sums = sums_[place];
-    const Sums& more = later.sums_[place];
+    const Sums& more = other.sums_[place];
     sums.present += more.present;
     sums.values += more.values;
     sums.outside += more.outside;
@@ -72,7 +72,7 @@ void SchemaTally::merge(const SchemaTally& later) {
   }
 }
 
-std::optional<Finding> SchemaTally::violationOf(std::size_t place) const {
+std::optional<Finding> SchemaTally::violationOf(std::size_t place, const Flags& flags) const {
   const Constraint& wanted = constraints_[place];
   const Sums& sums = sums_[place];
   const auto share = [](std::uint64_t part, std::uint64_t whole) {
@@ -83,7 +83,7 @@ std::optional<Finding> SchemaTally::violationOf(std::size_t place) const {
   if (tooRare || std::cmp_less(sums.present, wanted.minCount)) broken |= kPresenceBit;
   if (share(sums.values - sums.outside, sums.values) < wanted.minDomainMass) broken |= kDomainBit;
 
-  Finding finding{.rule = "schema-violation",
+  Finding finding{.rule = Rule::SchemaViolation,
                   .severity = Severity::Warning,
                   .effect = "TensorFlow Data Validation reports an anomaly. Parsing does not check this.",
                   .fix = "Mend or leave out these records, or relax the schema if they are as they should be.",
@@ -91,8 +91,8 @@ std::optional<Finding> SchemaTally::violationOf(std::size_t place) const {
   std::vector<std::string> sentences;
   for (std::size_t bit = 0; bit < kConstraintNames.size(); ++bit) {
     if ((broken & 1U << bit) == 0) continue;
-    const FlaggedRecords& odd = flags_.of(kConstraintNames[bit], std::to_string(place));
-    for (const Range range : odd.records.ranges()) finding.records.add(range);
+    const FlaggedRecords& odd = flags.of(kConstraintNames[bit], std::to_string(place));
+    finding.records.add(odd.records);
     if (1U << bit == kPresenceBit) {
       sentences.push_back(fmt::format(
           "{} is present in {} of {}, and the schema's {}.{}", quoteName(wanted.key), grouped(sums.present),
@@ -113,14 +113,15 @@ std::optional<Finding> SchemaTally::violationOf(std::size_t place) const {
   return finding;
 }
 
-void SchemaTally::report(Findings& findings, std::vector<Unjudged>& unjudged) const {
+void SchemaTally::report(const Dataset& dataset, Findings& findings, std::vector<Unjudged>& unjudged) const {
+  const Flags flags = flags_.finish(dataset);
   for (std::size_t place = 0; place < constraints_.size() && records_ > 0; ++place) {
     const Constraint& wanted = constraints_[place];
     if (wanted.dependsOnEnvironment && sums_[place].present == 0) {
       unjudged.push_back(
           {fmt::format("the absence of {}, which only some of the schema's environments need", quoteName(wanted.key)),
            wanted.key});
-    } else if (auto finding = violationOf(place)) {
+    } else if (auto finding = violationOf(place, flags)) {
       findings.push_back(std::move(*finding));
     }
   }

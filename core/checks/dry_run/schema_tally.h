@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/key_table.h"
-#include "core/checks/rule.h"
+#include "core/checks/record_rule.h"
 #include "core/spec/spec.h"
 
 namespace rs {
@@ -11,10 +11,11 @@ class SchemaTally {
  public:
   explicit SchemaTally(std::span<const Constraint> constraints);
 
-  void add(const Record& record);
-  void merge(const SchemaTally& later);
+  void begin(const PieceInfo& piece) { flags_.begin(piece); }
+  void add(const SoundRecord& record);
+  void merge(const SchemaTally& other);
   /// One `schema-violation` for each feature that breaks a constraint, and the constraints that could not be judged.
-  void report(Findings& findings, std::vector<Unjudged>& unjudged) const;
+  void report(const Dataset& dataset, Findings& findings, std::vector<Unjudged>& unjudged) const;
 
  private:
   struct Sums {
@@ -25,12 +26,12 @@ class SchemaTally {
     std::array<std::uint64_t, 8> byBreaches{};
   };
 
-  void addFeature(std::size_t place, std::uint64_t record);
-  [[nodiscard]] std::optional<Finding> violationOf(std::size_t place) const;
+  void addFeature(std::size_t place, RecordId record);
+  [[nodiscard]] std::optional<Finding> violationOf(std::size_t place, const Flags& flags) const;
 
   std::span<const Constraint> constraints_;
   std::vector<Sums> sums_;
-  Flags flags_;
+  FlagCounter flags_;
   std::uint64_t records_ = 0;
   Example example_;
   /// The present record's features by the number of their key.

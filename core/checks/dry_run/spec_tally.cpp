@@ -20,8 +20,8 @@ MismatchText absenceText(const SpecMismatch& mismatch, const SpecTally::Violatio
   const FeatureSpec& wanted = mismatch.wanted;
   MismatchText words{first.seen.present ? "it has no kind, or is absent," : "it is absent",
                      "is required but could not be found"};
-  const auto near = nearestName(wanted.key, mismatch.unaskedKeys);
-  if (mismatch.inOtherPart) {
+  const auto near = nearestName(wanted.key, *first.unaskedKeys);
+  if (first.inOtherPart) {
     words.found = wanted.isList ? "it is a context feature" : "it is a feature list of a SequenceExample";
     words.fix = fmt::format("Use tf.io.parse_single_sequence_example, with this key in {}.",
                             wanted.isList ? "context_features" : "sequence_features");
@@ -98,19 +98,23 @@ MismatchText textFor(const SpecMismatch& mismatch, Fault fault, const SpecTally:
 
 }  // namespace
 
-void SpecTally::blame(std::uint64_t record, const ParsedEntry& seen, const std::string& cause) {
+bool SpecTally::blame(RecordId record, const ParsedEntry& seen, const std::string& cause) {
   Violation& violation = violations[seen.fault];
-  if (violation.count++ == 0) violation = {1, record, seen, seen.fault >= Fault::Undecodable ? cause : ""};
+  if (violation.count++ > 0) return false;
+  violation = {1, record, seen, seen.fault >= Fault::Undecodable ? cause : ""};
+  return true;
 }
 
-void SpecTally::merge(const SpecTally& later) {
-  absent += later.absent;
-  for (std::size_t type = 0; type < ofType.size(); ++type) ofType[type] += later.ofType[type];
-  least = std::min(least, later.least);
-  most = std::max(most, later.most);
-  for (const auto& [fault, violation] : later.violations) {
-    if (const auto [known, isNew] = violations.emplace(fault, violation); !isNew)
-      known->second.count += violation.count;
+void SpecTally::merge(const SpecTally& other) {
+  absent += other.absent;
+  for (std::size_t type = 0; type < ofType.size(); ++type) ofType[type] += other.ofType[type];
+  least = std::min(least, other.least);
+  most = std::max(most, other.most);
+  for (const auto& [fault, violation] : other.violations) {
+    Violation& own = violations[fault];
+    const std::uint64_t count = own.count + violation.count;
+    if (own.count == 0 || violation.record < own.record) own = violation;
+    own.count = count;
   }
 }
 
@@ -131,7 +135,7 @@ std::string SpecTally::foundText(bool isList) const {
 }
 
 Finding SpecMismatch::finding() const {
-  Finding finding{.rule = "spec-mismatch", .severity = Severity::Warning, .feature = wanted.key};
+  Finding finding{.rule = Rule::SpecMismatch, .severity = Severity::Warning, .feature = wanted.key};
   FeatureSpec mended = wanted;
   std::vector<std::string> found;
   std::vector<std::string> errors;
@@ -146,15 +150,18 @@ Finding SpecMismatch::finding() const {
     if (!words.error.empty()) errors.push_back('"' + words.error + '"');
     const bool said = std::ranges::find(fixes, words.fix) != fixes.end();
     if (!said && (fault != Fault::Absent || !tally.violations.contains(Fault::WrongCount))) fixes.push_back(words.fix);
-    if (!first.cause.empty()) details += fmt::format(" Record {}: {}.", first.record, first.cause);
+    if (!first.cause.empty()) details += fmt::format(" Record {}: {}.", dataset.numberOf(first.record), first.cause);
     if (isRejection(fault)) finding.severity = Severity::Error;
   }
+  const auto absence = tally.violations.find(Fault::Absent);
+  const auto unaskedKeys =
+      absence != tally.violations.end() ? std::span(*absence->second.unaskedKeys) : std::span<const std::string>();
   if (const auto near = nearestName(wanted.key, unaskedKeys)) {
     details += fmt::format(" The nearest key there is {}.", quoteName(*near));
-  } else if (!unaskedKeys.empty() && !inOtherPart && tally.absent == records) {
+  } else if (!unaskedKeys.empty() && !absence->second.inOtherPart && tally.absent == records) {
     constexpr std::size_t kNamed = 8;
     std::vector<std::string> named;
-    for (const std::string& key : std::span(unaskedKeys).first(std::min(kNamed, unaskedKeys.size())))
+    for (const std::string& key : unaskedKeys.first(std::min(kNamed, unaskedKeys.size())))
       named.push_back(quoteName(key));
     if (unaskedKeys.size() > kNamed) named.push_back(grouped(unaskedKeys.size() - kNamed) + " more");
     details += fmt::format(" The first record has {}.", listText(named));

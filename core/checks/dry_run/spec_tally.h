@@ -6,6 +6,7 @@
 
 #include "core/checks/finding.h"
 #include "core/checks/flags.h"
+#include "core/dataset/dataset.h"
 #include "core/spec/judge/judge.h"
 
 namespace rs {
@@ -14,9 +15,13 @@ struct SpecTally {
   /// The first record with each fault, and what it had.
   struct Violation {
     std::uint64_t count = 0;
-    std::uint64_t record = 0;
+    RecordId record;
     ParsedEntry seen;
     std::string cause;
+    /// If the key is absent: the record's keys that the spec does not ask for, and whether it has this one as a feature
+    /// where a list is wanted, or the other way round.
+    std::shared_ptr<const std::vector<std::string>> unaskedKeys;
+    bool inOtherPart = false;
   };
 
   [[gnu::always_inline]] void see(const ParsedEntry& seen) {
@@ -25,8 +30,9 @@ struct SpecTally {
     least = std::min(least, seen.count);
     most = std::max(most, seen.count);
   }
-  void blame(std::uint64_t record, const ParsedEntry& seen, const std::string& cause);
-  void merge(const SpecTally& later);
+  /// True if it is the first record with that fault.
+  bool blame(RecordId record, const ParsedEntry& seen, const std::string& cause);
+  void merge(const SpecTally& other);
 
   /// "float32 ×1 in 198, absent in 2".
   [[nodiscard]] std::string foundText(bool isList) const;
@@ -43,10 +49,7 @@ struct SpecMismatch {
   const SpecTally& tally;
   std::string_view asker;
   std::uint64_t records = 0;
-  /// The keys that the first record which lacks this one has, and that the spec does not ask for.
-  std::vector<std::string> unaskedKeys;
-  /// Whether that record has the key as a feature where a list is wanted, or the other way round.
-  bool inOtherPart = false;
+  const Dataset& dataset;
 
   /// Without its records.
   [[nodiscard]] Finding finding() const;

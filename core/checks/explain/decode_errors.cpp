@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/checks/explain/explainer.h"
 #include "core/profile/describe.h"
-#include "core/query/filter.h"
+#include "core/query/filter_subject.h"
 
 namespace rs {
 namespace {
@@ -71,14 +71,14 @@ void explainUnequalSizes(Explainer& explainer, std::uint64_t one, std::uint64_t 
                             "Its values differ in size, so they must be decoded one by one, before batching.");
       continue;
     }
-    explainer.blameMatches({.rule = "odd-shape",
+    explainer.blameMatches({.rule = Rule::OddShape,
                             .severity = Severity::Warning,
                             .message = fmt::format("{} has another size than the usual {}", quoteName(feature->key),
                                                    counted(usual, "byte")),
                             .effect = "decode_raw fails on a batch that holds one of them.",
                             .fix = "Write every value with one dtype and shape, or leave those records out.",
                             .feature = feature->key,
-                            .filter = fmt::format("{} != {}", filterCall("size", feature->key), usual)});
+                            .filter = FilterSubject(Measure::Size, feature->key).isNot(usual)});
   }
 }
 
@@ -117,7 +117,7 @@ void blameOtherKinds(Explainer& explainer, IsItsKind isItsKind, const std::strin
 
 void explainPictures(Explainer& explainer, bool ofFormat) {
   for (const Finding& finding : explainer.analysis().findings) {
-    if (finding.rule == "broken-image" && finding.severity == Severity::Error) explainer.blame(finding);
+    if (finding.error == TensorFlowError::UndecodablePicture) explainer.blame(finding);
   }
   if (explainer.hasFindings() && !ofFormat) return;
   for (const FeatureProfile* feature : bytesFeatures(explainer)) {
@@ -125,8 +125,8 @@ void explainPictures(Explainer& explainer, bool ofFormat) {
     if (!isEncodedPicture(kind)) continue;
     const auto decoding = explainer.specOf(*feature).decoding;
     if (ofFormat && feature->ofEmptiness(Emptiness::EmptyString).count > 0)
-      explainer.blameAnalyzed("empty-feature", feature);
-    if (ofFormat && !isTensorFlowPicture(kind)) explainer.blameAnalyzed("wrong-format", feature);
+      explainer.blameAnalyzed(Rule::EmptyFeature, feature);
+    if (ofFormat && !isTensorFlowPicture(kind)) explainer.blameAnalyzed(Rule::WrongFormat, feature);
     if (ofFormat && decoding && decoding->wrapping != Wrapping::None)
       explainer.blameReader(*feature, "The picture is wrapped, and must be unwrapped first.");
     const auto isCmyk = [](const Encoding& each) { return each.isCmyk(); };
@@ -166,7 +166,7 @@ void explainDecodeErrors(Explainer& explainer) {
                              "a picture that does not decode")) {
     explainPictures(explainer, false);
   }
-  if (explainer.match("Corrupt JPEG data", "a damaged picture")) explainer.blameAnalyzed("broken-image");
+  if (explainer.match("Corrupt JPEG data", "a damaged picture")) explainer.blameAnalyzed(Rule::BrokenImage);
 }
 
 }  // namespace rs

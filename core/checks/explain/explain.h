@@ -2,7 +2,7 @@
 // Blocks its caller; usable on any thread.
 #pragma once
 
-#include "core/checks/analysis.h"
+#include "core/checks/analysis/analysis.h"
 #include "core/model/feed/run_plan.h"
 
 namespace rs {
@@ -17,7 +17,7 @@ struct Explanation {
 struct ExplainOptions {
   ScanOptions scan;
   Readings readings;
-  /// A complete survey of all records, if there is one already.
+  /// A complete analysis of all records, if there is one already.
   std::optional<Analysis> analysis;
   /// The model that gave the error, and how it is run.
   std::optional<Model> model;

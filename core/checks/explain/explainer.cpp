@@ -66,7 +66,7 @@ std::optional<Captures> Explainer::match(const char* pattern, std::string_view s
 
 const Analysis& Explainer::analysis() {
   if (!analysis_) {
-    auto made = analyzeRecords(dataset_, dataset_.allRecords(), {.scan = options_.scan, .readings = options_.readings});
+    auto made = analyzeRecords(dataset_, dataset_.allRecords(), options_.readings, options_.scan);
     if (!made) status_ = fail(made);
     analysis_ = made.value_or(Analysis{std::make_shared<Profile>()});
   }
@@ -79,7 +79,7 @@ FeatureSpec Explainer::specOf(const FeatureProfile& feature) {
 
 Findings Explainer::tryFeature(FeatureSpec feature, Fault fault) {
   const ParseSpec::Op op = feature.isList ? ParseSpec::Op::SequenceExample : ParseSpec::Op::Example;
-  auto run = dryRun(dataset_, dataset_.allRecords(), {op, {std::move(feature)}}, {options_.scan, "The code", fault});
+  auto run = dryRun(dataset_, dataset_.allRecords(), {op, {std::move(feature)}}, {"The code", fault}, options_.scan);
   if (!run) status_ = fail(run);
   return run ? std::move(run->findings) : Findings();
 }
@@ -93,9 +93,8 @@ void Explainer::blame(Finding finding) {
 }
 
 void Explainer::blameMatches(Finding finding) {
-  const auto records = Filter::parse(finding.filter).and_then([&](const Filter& filter) {
-    return findRecords(dataset_, filter, dataset_.allRecords(), {options_.scan, options_.readings});
-  });
+  const auto records =
+      findRecords(dataset_, *finding.filter, dataset_.allRecords(), {options_.scan, options_.readings});
   if (!records) status_ = fail("{}", records.error().message);
   if (!records || records->empty()) return;
   finding.records = *records;
@@ -104,7 +103,7 @@ void Explainer::blameMatches(Finding finding) {
   blame(std::move(finding));
 }
 
-bool Explainer::blameAnalyzed(std::string_view rule, const FeatureProfile* feature) {
+bool Explainer::blameAnalyzed(Rule rule, const FeatureProfile* feature) {
   bool any = false;
   for (const Finding& finding : analysis().findings) {
     if (finding.rule != rule || (feature != nullptr && finding.feature != feature->key)) continue;
@@ -120,7 +119,7 @@ void Explainer::blameReader(const FeatureProfile& feature, const std::string& mi
 
 void Explainer::blameReader(const FeatureProfile& feature, const FeatureSpec& spec, const std::string& mistake,
                             bool inBatches) {
-  Finding finding{.rule = "wrong-reader",
+  Finding finding{.rule = Rule::WrongReader,
                   .severity = Severity::Error,
                   .message = featureSentence(profile(), feature) + " " + mistake,
                   .effect = "The records are sound; the code reads them wrongly.",
@@ -165,7 +164,7 @@ Result<Explanation> explainError(const Dataset& dataset, std::string_view pasted
   if (!explainer.hasFindings() &&
       explainer.match("is closed and has insufficient elements", "an input queue that ended early")) {
     for (const Finding& finding : explainer.analysis().findings) {
-      if (finding.severity != Severity::Note && finding.rule != "blank-image" && finding.rule != "not-finite")
+      if (finding.severity != Severity::Note && finding.rule != Rule::BlankImage && finding.rule != Rule::NotFinite)
         explainer.blame(finding);
     }
   }

@@ -33,8 +33,8 @@ class Explainer {
   void blame(Finding finding);
   /// Gives it the records that its filter matches, and adds it if there are any.
   void blameMatches(Finding finding);
-  /// Adds the survey's findings of that rule, about that feature or about any. False if it has none.
-  bool blameAnalyzed(std::string_view rule, const FeatureProfile* feature = nullptr);
+  /// Adds the analysis's findings of that rule, about that feature or about any. False if it has none.
+  bool blameAnalyzed(Rule rule, const FeatureProfile* feature = nullptr);
   /// The data is sound, and the code should read the feature as it says.
   void blameReader(const FeatureProfile& feature, const std::string& mistake, bool inBatches = false);
   /// The same, as `spec` says.

@@ -1,9 +1,8 @@
 // DataLossError: damage, and the wrong compression type.
 #include "core/base/text.h"
-#include "core/checks/container_rules.h"
 #include "core/checks/explain/explainer.h"
+#include "core/checks/files/container_rules.h"
 #include "core/records/framing.h"
-#include "core/spec/write/python_writer.h"
 
 namespace rs {
 namespace {
@@ -23,12 +22,12 @@ void blameCompression(Explainer& explainer, Misread misread, std::string_view mi
   const auto shard = std::ranges::find_if(
       shards, [&](const auto& each) { return each->index.records() > 0 && misread(each->index.compression); });
   if (shard == shards.end()) return;
-  blameFiles(explainer, [](const Finding& finding) { return finding.rule == "mixed-compression"; });
+  blameFiles(explainer, [](const Finding& finding) { return finding.rule == Rule::MixedCompression; });
   const Compression compression = (*shard)->index.compression;
   const std::string type = compressionType(compression);
   const std::string path = (*shard)->file.path;
   explainer.blame(
-      {.rule = "wrong-reader",
+      {.rule = Rule::WrongReader,
        .severity = Severity::Error,
        .message = fmt::format(
            "{} is {}, whatever its name, and the code reads it {}.", path,
@@ -40,10 +39,6 @@ void blameCompression(Explainer& explainer, Misread misread, std::string_view mi
        .file = path});
 }
 
-bool effectQuotes(const Finding& finding, std::string_view words) {
-  return finding.effect.find(words) != std::string::npos;
-}
-
 }  // namespace
 
 void explainFileErrors(Explainer& explainer) {
@@ -52,9 +47,9 @@ void explainFileErrors(Explainer& explainer) {
     // TensorFlow names a record's start, or that of its payload.
     blameFiles(explainer, [&](const Finding& finding) {
       return (finding.offset == offset || finding.offset == offset - kHeaderSize) &&
-             finding.rule != "oversized-block" &&
-             (finding.rule == "truncated" || (*place)[0] == "corrupted" || effectQuotes(finding, "truncated") ||
-              offset == 0);
+
+             (finding.rule == Rule::Truncated || (*place)[0] == "corrupted" ||
+              finding.error == TensorFlowError::TruncatedRecord || offset == 0);
     });
     if (offset == 0)
       blameCompression(explainer, [](Compression each) { return each != Compression::None; }, "as plain");
@@ -64,8 +59,8 @@ void explainFileErrors(Explainer& explainer) {
           "compression")) {
     const bool atHeader = !(*inflated)[0].empty();
     blameFiles(explainer, [atHeader](const Finding& finding) {
-      if (atHeader) return effectQuotes(finding, "incorrect header check") || finding.rule == "not-tfrecord";
-      return effectQuotes(finding, "incorrect data check") || effectQuotes(finding, "DataLossError");
+      if (atHeader) return finding.error == TensorFlowError::BadStreamHeader || finding.rule == Rule::NotTfRecord;
+      return finding.error == TensorFlowError::BadStream;
     });
     if (atHeader) {
       blameCompression(
@@ -78,9 +73,7 @@ void explainFileErrors(Explainer& explainer) {
   if (explainer.match(
           R"(Output buffer ?\(size: \d+ bytes\) too small|Input buffer ?\(size: \d+ bytes\) too small|Possible data corruption)",
           "Snappy blocks")) {
-    blameFiles(explainer, [](const Finding& finding) {
-      return finding.rule == "oversized-block" || effectQuotes(finding, "Possible data corruption");
-    });
+    blameFiles(explainer, [](const Finding& finding) { return finding.error == TensorFlowError::BadSnappyBlock; });
     blameCompression(explainer, [](Compression each) { return each != Compression::Snappy; }, "as SNAPPY");
   }
 }

@@ -42,7 +42,7 @@ void explainScalarError(Explainer& explainer) {
   if (!explainer.match("Expected serialized to be a scalar", "a batch given to a parser of single records")) return;
   if (blameSingleRecords(explainer)) return;
   const bool modelBatches = explainer.options().model.has_value();
-  explainer.blame({.rule = "wrong-reader",
+  explainer.blame({.rule = Rule::WrongReader,
                    .severity = Severity::Error,
                    .message = fmt::format(
                        "A batch of records reached parse_single_example, which takes one. {}",
@@ -62,7 +62,7 @@ void explainJsonError(Explainer& explainer) {
   if (dataset.recordCount() == 0) return;
   const bool gzip = dataset.shard(dataset.shardOf(0)).index.compression == Compression::Gzip;
   explainer.blame(
-      {.rule = "wrong-reader",
+      {.rule = Rule::WrongReader,
        .severity = Severity::Error,
        .message = "The file was read as lines of JSON, but it holds TFRecords.",
        .effect = "No record reaches the model.",
@@ -78,7 +78,7 @@ void explainFetchError(Explainer& explainer) {
   std::string code = "results = session.run([\"OUTPUT:0\"], feed_dict={\"INPUT:0\": batch})";
   if (options.model && options.plan) code = sessionRunCode(*options.model, options.plan->signature);
   explainer.blame(
-      {.rule = "wrong-reader",
+      {.rule = Rule::WrongReader,
        .severity = Severity::Error,
        .message = "The first argument of session.run holds a value, not a tensor. It names what to fetch; the "
                   "input belongs in feed_dict.",

@@ -105,7 +105,7 @@ void explainParseErrors(Explainer& explainer) {
           "Could not parse example input|Unsupported datatype|Invalid protocol message input|Error parsing message",
           "a record that is no Example")) {
     for (Finding finding : explainer.analysis().findings) {
-      if (finding.rule != "unparsable" || finding.severity == Severity::Warning) continue;
+      if (finding.error != TensorFlowError::NotAnExample) continue;
       finding.severity = Severity::Error;
       explainer.blame(std::move(finding));
     }

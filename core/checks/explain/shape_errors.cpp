@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/checks/explain/explainer.h"
 #include "core/profile/describe.h"
-#include "core/query/filter.h"
+#include "core/query/filter_subject.h"
 
 namespace rs {
 namespace {
@@ -14,7 +14,7 @@ struct ElementCounts {
   const FeatureProfile* feature;
   std::map<std::uint64_t, std::uint64_t> values;
   /// The filter for values with another number of elements than this.
-  std::function<std::string(std::uint64_t)> otherThan;
+  std::function<Filter(std::uint64_t)> otherThan;
   /// What the code must have done; empty if that is the right way to read it.
   std::string mistake;
 
@@ -26,7 +26,7 @@ struct ElementCounts {
 ElementCounts rawCounts(const FeatureProfile& feature, std::uint64_t unit) {
   const Encoding usual = feature.encodings.commonest()->first;
   ElementCounts counts{&feature, {}, [&feature, unit](std::uint64_t elements) {
-                         return fmt::format("{} != {}", filterCall("size", feature.key), elements * unit);
+                         return FilterSubject(Measure::Size, feature.key).isNot(elements * unit);
                        }};
   for (const auto& [size, tally] : feature.sizes.classes) {
     if (size % unit == 0) counts.values[size / unit] += tally.count;
@@ -50,11 +50,11 @@ ElementCounts decodedCounts(const FeatureProfile& feature, std::int64_t channels
     counts.values[shapes[shapeText(form.shape)] = elementCount(shape).value_or(0)] += tally.count;
   }
   counts.otherThan = [&feature, shapes](std::uint64_t elements) {
-    std::vector<std::string> fitting;
+    std::vector<FilterSubject::Literal> fitting;
     for (const auto& [shape, count] : shapes) {
-      if (count == elements) fitting.push_back(filterString(shape));
+      if (count == elements) fitting.emplace_back(shape);
     }
-    return fmt::format("{} not in [{}]", filterCall("shape", feature.key), fmt::join(fitting, ", "));
+    return FilterSubject(Measure::Dimensions, feature.key).isNotIn(fitting);
   };
   return counts;
 }
@@ -66,7 +66,7 @@ std::vector<ElementCounts> waysToCount(const Profile& profile) {
     if (feature.commonestType() != FeatureType::Binary) {
       ElementCounts& counts =
           ways.emplace_back(ElementCounts{&feature, {}, [&feature](std::uint64_t elements) {
-                                            return fmt::format("{} != {}", filterCall("len", feature.key), elements);
+                                            return FilterSubject(Measure::Length, feature.key).isNot(elements);
                                           }});
       for (const auto& [length, tally] : feature.recordLengths().classes) counts.values[length] = tally.count;
       if (feature.recordLengths().most < 2) ways.pop_back();
@@ -87,7 +87,7 @@ std::vector<ElementCounts> waysToCount(const Profile& profile) {
 
 void blameOddCounts(Explainer& explainer, const ElementCounts& way, std::uint64_t wanted, std::string effect) {
   explainer.blameMatches(
-      {.rule = way.feature->commonestType() == FeatureType::Binary ? "odd-shape" : "odd-length",
+      {.rule = way.feature->commonestType() == FeatureType::Binary ? Rule::OddShape : Rule::OddLength,
        .severity = Severity::Warning,
        .message = fmt::format("{} It does not give {}", featureSentence(explainer.profile(), *way.feature),
                               counted(wanted, "value")),
@@ -105,7 +105,7 @@ void explainReshape(Explainer& explainer, std::uint64_t found, std::uint64_t wan
     if (!way.values.contains(found) || told.contains(way.feature)) continue;
     // A reshape to the record's own height and width fails only where they are wrong.
     const bool sized = way.feature->fitting * 2 > way.feature->present;
-    if (sized && explainer.blameAnalyzed("size-mismatch", way.feature)) {
+    if (sized && explainer.blameAnalyzed(Rule::SizeMismatch, way.feature)) {
       told.insert(way.feature);
     } else if (way.values.contains(wanted) && (way.mistake.empty() || way.usual() == wanted)) {
       blameOddCounts(explainer, way, wanted, "The reshape fails on each.");
@@ -141,7 +141,7 @@ void explainBatching(Explainer& explainer, const Shape& one, const Shape& other)
     }
     const bool picture = one.size() == 3;
     explainer.blame(
-        {.rule = "wrong-reader",
+        {.rule = Rule::WrongReader,
          .severity = Severity::Error,
          .message = featureSentence(explainer.profile(), *way.feature) + " batch() needs one shape.",
          .effect = "The records are sound; their sizes vary.",

@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/media/render/overlays.h"
 
 namespace rs {
@@ -73,7 +72,7 @@ bool isFairInPixels(const BoxEdges& box, const std::optional<std::array<float, 2
          std::isfinite(box[2] + box[3]) && (!size || (box[2] <= (*size)[0] + kSlack && box[3] <= (*size)[1] + kSlack));
 }
 
-class BadBox final : public Rule {
+class BadBox final : public RecordRule {
  public:
   explicit BadBox(Readings readings) : readings_(std::move(readings)) {}
 
@@ -96,24 +95,24 @@ class BadBox final : public Rule {
   }
 
   void inspectPixels(const ScannedRecord& scanned, Bytes key, std::span<const BoxEdges> boxes, const BoxFormat& format,
-                     Flags& flags) const {
+                     FlagCounter& flags) const {
     const auto size = boxScaleOf(format, *scanned.example, readings_);
     for (const BoxEdges& box : boxes) {
       if (isFairInPixels(box, size)) continue;
-      flags.raise(kBadBox, key, scanned.record.number, [&] {
+      flags.raise(kBadBox, key, scanned.id, [&] {
         return boxRunsText(box) +
                (size ? fmt::format(", in a picture {} wide and {} high", (*size)[1], (*size)[0]) : "");
       });
     }
   }
 
-  void inspect(const ScannedRecord& scanned, Flags& flags) const override {
+  void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
     thread_local std::vector<BoxEdges> boxes;
     for (const Feature& feature : scanned.example->features()) {
       if (!watches(feature.key)) continue;
       const FeatureHint* const hint = readings_.hintOf(feature.key);
       if (hint != nullptr && !hint->strangeBoxFormat.empty()) {
-        flags.raise(kStrangeFormat, feature.key, scanned.record.number, [&] { return hint->strangeBoxFormat; });
+        flags.raise(kStrangeFormat, feature.key, scanned.id, [&] { return hint->strangeBoxFormat; });
         continue;
       }
       readBoxes(*scanned.example, feature, boxes);
@@ -125,11 +124,11 @@ class BadBox final : public Rule {
       }
       for (const BoxEdges& box : boxes) {
         if (std::ranges::all_of(box, isFraction) && box[0] < box[2] && box[1] < box[3]) {
-          if (!isConventional(feature.key)) flags.raise(kFairBox, feature.key, scanned.record.number);
+          if (!isConventional(feature.key)) flags.raise(kFairBox, feature.key, scanned.id);
           continue;
         }
-        flags.raise(kBadBox, feature.key, scanned.record.number, [&] { return boxFaultText(box); });
-        flags.raise(kEdgeFaults[edgeAtFault(box)], feature.key, scanned.record.number);
+        flags.raise(kBadBox, feature.key, scanned.id, [&] { return boxFaultText(box); });
+        flags.raise(kEdgeFaults[edgeAtFault(box)], feature.key, scanned.id);
       }
     }
   }
@@ -144,7 +143,7 @@ class BadBox final : public Rule {
       const bool fractions =
           format || isConventional(key) || evidence.flags.of(kFairBox, key).tally.count > 4 * bad.tally.count;
       Finding finding = {
-          .rule = "bad-box",
+          .rule = Rule::BadBox,
           .severity = fractions ? Severity::Warning : Severity::Note,
           .effect =
               "They parse. Code that expects fractions then fails an assertion, drops the box, or gets a NaN loss.",
@@ -166,7 +165,7 @@ class BadBox final : public Rule {
     }
     for (const auto& [key, strange] : evidence.flags.of(kStrangeFormat)) {
       findings.push_back(
-          {.rule = "not-judged",
+          {.rule = Rule::NotJudged,
            .message = fmt::format(
                "The boxes of {} were not judged: features.json gives them the format {}, which is not known.",
                quoteName(key), quoteName(strange.detail)),
@@ -193,8 +192,8 @@ class BadBox final : public Rule {
 
 }  // namespace
 
-RulePtr badBoxRule(Readings readings) {
-  return std::make_shared<BadBox>(std::move(readings));
+RecordRulePtr makeBadBox(const RuleContext& context) {
+  return std::make_shared<BadBox>(context.readings);
 }
 
 }  // namespace rs

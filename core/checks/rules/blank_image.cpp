@@ -1,5 +1,4 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/media/codecs/decode.h"
 #include "core/media/infer/key_words.h"
 #include "core/profile/describe.h"
@@ -20,7 +19,7 @@ bool isFlatList(const Feature& list) {
 
 class BlankImage final : public ValueRule {
   /// Encoded pictures are flagged where they are decoded.
-  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, Flags& flags) const override {
+  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     const Reading& reading = value.info->reading;
     if (reading.display != Display::Picture || isEncodedPicture(reading.kind) || !reading.dtype) return;
     bool flat = false;
@@ -33,7 +32,7 @@ class BlankImage final : public ValueRule {
       const bool interleaved = reading.shape.size() > 2 && reading.layout.axes == Axes::ChannelsLast;
       flat = repeatsEvery(pixels, dtypeSize(*reading.dtype) * (interleaved ? reading.shape.back() : 1));
     }
-    if (flat) flags.raise(kBlankFlag, value.feature->key, scanned.record.number);
+    if (flat) flags.raise(kBlankFlag, value.feature->key, scanned.id);
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {
@@ -52,7 +51,7 @@ class BlankImage final : public ValueRule {
           blank.tally.count * 10 <= feature.present || evidence.isConfined(blank.tally, feature.present);
       findings.push_back(about(
           key, blank,
-          {.rule = "blank-image",
+          {.rule = Rule::BlankImage,
            .severity = departs || allAlike ? Severity::Warning : Severity::Note,
            .message = fmt::format("{} is one flat colour in {}.", quoteName(key), evidence.share(blank.tally)),
            .effect = "It decodes with no complaint, and a model learns nothing from it.",
@@ -64,7 +63,7 @@ class BlankImage final : public ValueRule {
 
 }  // namespace
 
-RulePtr blankImageRule() {
+RecordRulePtr makeBlankImage(const RuleContext& /*context*/) {
   return std::make_shared<BlankImage>();
 }
 

@@ -1,28 +1,26 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/media/codecs/decode.h"
 #include "core/media/codecs/verify.h"
-#include "core/query/filter.h"
 
 namespace rs {
 namespace {
 
-class BrokenImage final : public Rule {
+class BrokenImage final : public RecordRule {
   static constexpr std::string_view kBroken = "broken";
   static constexpr std::string_view kBlemished = "blemished";
   static constexpr std::string_view kUnjudged = "unjudged";
 
   [[nodiscard]] bool watchesAll() const override { return true; }
 
-  void inspect(const ScannedRecord& scanned, Flags& flags) const override {
-    for (const ClassifiedValue& value : scanned.info) {
+  void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
+    for (const ClassifiedValue& value : scanned.values) {
       if (!isEncodedPicture(value.info->form.encoding.kind)) continue;
       thread_local std::string unwrapped;
       const auto encoded = unwrap(value.value, value.info->reading.wrapping, unwrapped);
       const PictureVerdict verdict =
           encoded ? verify(*encoded) : PictureVerdict{PictureVerdict::Outcome::Broken, encoded.error().message};
       const auto raise = [&](std::string_view fault) {
-        flags.raise(fault, value.feature->key, scanned.record.number, [&] { return printable(verdict.complaint); });
+        flags.raise(fault, value.feature->key, scanned.id, [&] { return printable(verdict.complaint); });
       };
       if (verdict.outcome == PictureVerdict::Outcome::Broken) raise(kBroken);
       if (verdict.outcome == PictureVerdict::Outcome::Blemished) raise(kBlemished);
@@ -42,26 +40,27 @@ class BrokenImage final : public Rule {
     if (broken.tally.count + foreign.count == 0) return std::nullopt;
     Finding finding = about(
         feature.key, broken,
-        {.rule = "broken-image",
+        {.rule = Rule::BrokenImage,
          .severity = Severity::Error,
          .effect = "decode_image and decode_jpeg fail on them, which ends the input pipeline.",
+         .error = TensorFlowError::UndecodablePicture,
          .fix = "Replace those pictures or leave their records out, and decode each picture once before writing it."});
     if (broken.tally.count > 0)
-      finding.message = fmt::format("{} does not decode in {}. {} ", quoteName(feature.key),
+      finding.message = fmt::format("{} does not decode in {}. {}", quoteName(feature.key),
                                     evidence.share(broken.tally), firstFlaggedText(broken));
     if (foreign.count > 0) {
+      if (broken.tally.count > 0) finding.message += ' ';
       finding.message += fmt::format("{} is in no picture format that TensorFlow reads in {}.", quoteName(feature.key),
                                      evidence.share(foreign, feature.encodings.total(),
                                                     feature.lengths.most > 1 || feature.isList ? "value" : "record"));
-      std::vector<std::string_view> names;
+      std::vector<FilterSubject::Literal> names;
       for (const Kind kind : codecKinds()) {
-        if (accepted(kind)) names.push_back(kindName(kind));
+        if (accepted(kind)) names.emplace_back(std::string(kindName(kind)));
       }
-      finding.filter =
-          fmt::format(R"({} not in ["{}"])", filterCall("format", feature.key), fmt::join(names, R"(", ")"));
+      finding.filter = FilterSubject(Measure::Format, feature.key).isNotIn(names);
       finding.count.reset();
     }
-    if (finding.message.ends_with(' ')) finding.message.pop_back();
+
     return finding;
   }
 
@@ -77,7 +76,7 @@ class BrokenImage final : public Rule {
         findings.push_back(std::move(*finding));
       } else if (blemished.tally.count > 0) {
         findings.push_back(about(feature.key, blemished,
-                                 {.rule = "broken-image",
+                                 {.rule = Rule::BrokenImage,
                                   .severity = Severity::Warning,
                                   .message = fmt::format("{} is damaged in {}. {}", quoteName(feature.key),
                                                          evidence.share(blemished.tally), firstFlaggedText(blemished)),
@@ -86,7 +85,7 @@ class BrokenImage final : public Rule {
       }
       if (unjudged.tally.count > 0) {
         findings.push_back(about(feature.key, unjudged,
-                                 {.rule = "not-judged",
+                                 {.rule = Rule::NotJudged,
                                   .severity = Severity::Warning,
                                   .message = fmt::format("{} was too large to check in {}. {}", quoteName(feature.key),
                                                          evidence.share(unjudged.tally), firstFlaggedText(unjudged)),
@@ -98,7 +97,7 @@ class BrokenImage final : public Rule {
 
 }  // namespace
 
-RulePtr brokenImageRule() {
+RecordRulePtr makeBrokenImage(const RuleContext& /*context*/) {
   return std::make_shared<BrokenImage>();
 }
 

@@ -1,5 +1,4 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/media/infer/feature_traits.h"
 
 namespace rs {
@@ -11,7 +10,7 @@ class BrokenValue final : public ValueRule {
   static constexpr std::string_view kUnknownFormat = "value of an unknown format";
   static constexpr std::string_view kTooLarge = "value too large";
 
-  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, Flags& flags) const override {
+  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     const Reading& reading = value.info->reading;
     if (reading.soundness == Soundness::Sound || isEncodedPicture(reading.kind)) return;
     // Among raw bytes or words, a few start like a tensor by chance.
@@ -22,7 +21,7 @@ class BrokenValue final : public ValueRule {
     const std::string_view fault = reading.soundness == Soundness::Broken     ? kBroken
                                    : reading.soundness == Soundness::TooLarge ? kTooLarge
                                                                               : kUnknownFormat;
-    flags.raise(fault, value.feature->key, scanned.record.number, [&] { return reading.problem; });
+    flags.raise(fault, value.feature->key, scanned.id, [&] { return reading.problem; });
   }
 
   static bool statesNoFormat(const Evidence& evidence, const std::string& key) {
@@ -41,22 +40,23 @@ class BrokenValue final : public ValueRule {
       }
     };
     add(kBroken, "does not decode in full",
-        {.rule = "broken-value",
+        {.rule = Rule::BrokenValue,
          .severity = Severity::Error,
          .effect = "They parse. Decoding or reshaping then fails on them, which ends the input pipeline.",
+         .error = TensorFlowError::UndecodableValue,
          .fix = "Write those values again from their sources, or leave their records out."});
     add(kTooLarge, "was too large to check",
-        {.rule = "not-judged",
+        {.rule = Rule::NotJudged,
          .severity = Severity::Warning,
          .fix = "Make sure that values so large are meant to be there."});
     add(kUnknownFormat, "was not checked",
-        {.rule = "not-judged", .fix = "Decode them once with the code that reads them."});
+        {.rule = Rule::NotJudged, .fix = "Decode them once with the code that reads them."});
   }
 };
 
 }  // namespace
 
-RulePtr brokenValueRule() {
+RecordRulePtr makeBrokenValue(const RuleContext& /*context*/) {
   return std::make_shared<BrokenValue>();
 }
 

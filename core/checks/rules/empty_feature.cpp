@@ -1,7 +1,5 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/profile/describe.h"
-#include "core/query/filter.h"
 
 namespace rs {
 namespace {
@@ -54,7 +52,7 @@ class EmptyFeature final : public FeatureRule {
                              feature.encodings.commonest()->first.dtype;
     const bool departs = evidence.standsOut(empty, feature.present) && !isShortList(feature, empty.count);
     return Finding{
-        .rule = "empty-feature",
+        .rule = Rule::EmptyFeature,
         .severity = (always ? common : departs || undecodable) ? Severity::Warning : Severity::Note,
         .message =
             fmt::format("{} is empty in {}: {}.", quoteName(feature.key), evidence.share(empty), listText(kinds)),
@@ -65,13 +63,13 @@ class EmptyFeature final : public FeatureRule {
                 ? "Fill it where the records are written, or leave those records out."
                 : "Fill it where the records are written, leave those records out, or parse it with a VarLenFeature.",
         .count = empty.count,
-        .filter = filterCall("empty", feature.key)};
+        .filter = FilterSubject(Measure::Empty, feature.key).holds()};
   }
 };
 
 }  // namespace
 
-RulePtr emptyFeatureRule() {
+RecordRulePtr makeEmptyFeature(const RuleContext& /*context*/) {
   return std::make_shared<EmptyFeature>();
 }
 

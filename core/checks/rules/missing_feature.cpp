@@ -1,8 +1,6 @@
 #include <absl/strings/ascii.h>
 
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
-#include "core/query/filter.h"
+#include "core/checks/record_rule.h"
 #include "core/spec/spec.h"
 
 namespace rs {
@@ -25,10 +23,7 @@ const FeatureProfile* nearMissOf(const Evidence& evidence, const FeatureProfile&
   const auto nearest = nearestName(feature.key, keys);
   if (!nearest) return nullptr;
   const FeatureProfile* other = evidence.profile.find(*nearest);
-  RecordReader reader(evidence.dataset);
-  const auto record = reader.read(other->firstRecord);
-  const Example example(record ? record->payload : Bytes());
-  return example.find(feature.key) == nullptr && example.findList(feature.key) == nullptr ? other : nullptr;
+  return other->firstRecordHas(feature.key) ? nullptr : other;
 }
 
 std::string defaultingCode(const FeatureProfile& feature) {
@@ -50,7 +45,7 @@ class MissingFeature final : public FeatureRule {
     if (objects) return std::nullopt;
 
     Finding finding{
-        .rule = "missing-feature",
+        .rule = Rule::MissingFeature,
         .severity = near != nullptr || evidence.standsOut(absent, examples) ? Severity::Warning : Severity::Note,
         .message = fmt::format("{} is absent from {}.", quoteName(feature.key), evidence.share(absent)),
         .effect = feature.isList
@@ -59,7 +54,7 @@ class MissingFeature final : public FeatureRule {
         .fix = "Write the feature in every record, or parse it so that it may be absent.",
         .code = defaultingCode(feature),
         .count = absent.count,
-        .filter = filterCall("missing", feature.key)};
+        .filter = FilterSubject(Measure::Missing, feature.key).holds()};
     if (near != nullptr) {
       finding.message += fmt::format(" In its place, {} {}.", counted(near->present, "record has", "records have"),
                                      quoteName(near->key));
@@ -72,7 +67,7 @@ class MissingFeature final : public FeatureRule {
 
 }  // namespace
 
-RulePtr missingFeatureRule() {
+RecordRulePtr makeMissingFeature(const RuleContext& /*context*/) {
   return std::make_shared<MissingFeature>();
 }
 

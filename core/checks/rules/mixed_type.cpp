@@ -1,7 +1,5 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/profile/describe.h"
-#include "core/query/filter.h"
 
 namespace rs {
 namespace {
@@ -11,16 +9,15 @@ class MixedType final : public FeatureRule {
     const FeatureType usual = feature.commonestType();
     Tally odd;
     std::vector<std::string> names;
-    std::vector<std::string> literals;
+
     for (const FeatureType type : {FeatureType::Binary, FeatureType::Float, FeatureType::Int64}) {
       if (type == usual || feature.ofType(type).count == 0) continue;
       odd += feature.ofType(type);
       names.emplace_back(typeName(type));
-      literals.push_back(filterString(typeName(type)));
     }
     if (odd.count == 0) return std::nullopt;
     return Finding{
-        .rule = "mixed-type",
+        .rule = Rule::MixedType,
         .severity = Severity::Error,
         .message = fmt::format(
             "{} is {} in {}, and {} in {}.", quoteName(feature.key), fmt::join(names, " or "),
@@ -30,13 +27,13 @@ class MixedType final : public FeatureRule {
         .fix = fmt::format("Always write it as {}. Choosing the list by each value's Python type is the usual cause.",
                            typeName(usual)),
         .count = feature.isList ? std::nullopt : std::optional(odd.count),
-        .filter = fmt::format("{} in [{}]", filterCall("type", feature.key), fmt::join(literals, ", "))};
+        .filter = FilterSubject(Measure::Type, feature.key).isIn({names.begin(), names.end()})};
   }
 };
 
 }  // namespace
 
-RulePtr mixedTypeRule() {
+RecordRulePtr makeMixedType(const RuleContext& /*context*/) {
   return std::make_shared<MixedType>();
 }
 

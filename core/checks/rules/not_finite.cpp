@@ -1,8 +1,6 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/media/codecs/decode.h"
 #include "core/profile/describe.h"
-#include "core/query/filter.h"
 
 namespace rs {
 namespace {
@@ -30,7 +28,7 @@ bool holdsNotFinite(Bytes elements, DType dtype) {
 class NotFinite final : public ValueRule {
   static constexpr std::string_view kInBytes = "not finite";
 
-  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, Flags& flags) const override {
+  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     const ValueInfo& info = *value.info;
     const std::optional<DType> dtype = info.form.encoding.dtype;
     if (!dtype || !(isFloating(*dtype) || dtype == DType::Complex64 || dtype == DType::Complex128)) return;
@@ -42,12 +40,12 @@ class NotFinite final : public ValueRule {
       const auto decoded = decode(onlyString(*value.feature, value.value), 0, info.reading);
       found = decoded && holdsNotFinite(decoded->array.data, *dtype);
     }
-    if (found) flags.raise(kInBytes, value.feature->key, scanned.record.number);
+    if (found) flags.raise(kInBytes, value.feature->key, scanned.id);
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {
     const auto finding = [](std::string message) {
-      return Finding{.rule = "not-finite",
+      return Finding{.rule = Rule::NotFinite,
                      .severity = Severity::Warning,
                      .message = std::move(message),
                      .effect = "It parses with no complaint, and makes any loss that it reaches NaN.",
@@ -69,14 +67,14 @@ class NotFinite final : public ValueRule {
                         feature.isList ? evidence.share(some, feature.steps.sum, "step") : evidence.share(some))));
         added.feature = feature.key;
         if (!feature.isList) added.count = feature.notFinite;
-        added.filter = filterCall("nonfinite", feature.key);
+        added.filter = FilterSubject(Measure::NotFinite, feature.key).holds();
       } else if (inBytes.tally.count > 0) {
         const ValueForm& usual = feature.forms.commonest()->first;
         // Many NaNs under a guessed dtype speak against the guess, not against the data.
         if (usual.guessed && !isRare(inBytes.tally.count, feature.present)) {
           findings.push_back(about(
               feature.key, inBytes,
-              {.rule = "not-judged",
+              {.rule = Rule::NotJudged,
                .message = fmt::format(
                    "{} is {}, and would then have NaN or infinity in {}. So many may mean that the guess is wrong.",
                    quoteName(feature.key), usual.phrase(), evidence.share(inBytes.tally)),
@@ -94,7 +92,7 @@ class NotFinite final : public ValueRule {
 
 }  // namespace
 
-RulePtr notFiniteRule() {
+RecordRulePtr makeNotFinite(const RuleContext& /*context*/) {
   return std::make_shared<NotFinite>();
 }
 

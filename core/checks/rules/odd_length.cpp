@@ -1,6 +1,4 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
-#include "core/query/filter.h"
+#include "core/checks/record_rule.h"
 #include "core/spec/spec.h"
 
 namespace rs {
@@ -37,10 +35,9 @@ class OddLength final : public FeatureRule {
     if (!departure) departure = lengthDeparture(evidence, feature.steps);
     if (!departure) return std::nullopt;
 
-    const std::string length = filterCall(inSteps ? "steplen" : "len", feature.key);
     const bool ofSteps = feature.isList && !inSteps;
     return Finding{
-        .rule = "odd-length",
+        .rule = Rule::OddLength,
         .severity = Severity::Warning,
         .message = fmt::format(
             "{} mostly has {}, but has {} in {}.", quoteName(feature.key),
@@ -55,13 +52,14 @@ class OddLength final : public FeatureRule {
         .code = fmt::format("{}: tf.io.RaggedFeature({})", pythonLiteral(feature.key),
                             dtypeCode(dtypeOf(feature.commonestType()))),
         .count = inSteps ? std::nullopt : std::optional(departure->odd.count),
-        .filter = fmt::format("{} not in [0, {}]", length, departure->usual)};
+        .filter = FilterSubject(inSteps ? Measure::StepLength : Measure::Length, feature.key)
+                      .isNotIn({0U, departure->usual})};
   }
 };
 
 }  // namespace
 
-RulePtr oddLengthRule() {
+RecordRulePtr makeOddLength(const RuleContext& /*context*/) {
   return std::make_shared<OddLength>();
 }
 

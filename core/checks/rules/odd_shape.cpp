@@ -1,7 +1,5 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/profile/describe.h"
-#include "core/query/filter.h"
 
 namespace rs {
 namespace {
@@ -9,7 +7,7 @@ namespace {
 struct ShapeDeparture {
   Severity severity = Severity::Warning;
   std::string message;
-  std::vector<std::string> filters;
+  std::vector<Filter> filters;
   /// In values.
   std::optional<std::uint64_t> count;
 };
@@ -45,7 +43,7 @@ std::optional<ShapeDeparture> rawDeparture(const Evidence& evidence, const Featu
       .message = fmt::format("{} has {}{}, but another size in {}: {}.", quoteName(feature.key), counted(usual, "byte"),
                              form.encoding.dtype ? fmt::format(" ({})", form.phrase()) : "",
                              evidence.share(odd, whole, unitOf(feature)), sizeShares(sizes) + " bytes"),
-      .filters = {fmt::format("{} not in [0, {}]", filterCall("size", feature.key), usual)},
+      .filters = {FilterSubject(Measure::Size, feature.key).isNotIn({0U, usual})},
       .count = odd.count};
 }
 
@@ -104,7 +102,7 @@ std::optional<ShapeDeparture> statedDeparture(const Evidence& evidence, const Fe
   const std::string usual = elements.commonest()->first;
   ShapeDeparture departure{.severity = Severity::Note};
   std::vector<std::string> parts;
-  const auto add = [&](const std::string& what, const Tally& tally, std::string filter, bool fault) {
+  const auto add = [&](const std::string& what, const Tally& tally, Filter filter, bool fault) {
     // Ordinary variety is only told of when there is no fault.
     if (fault && departure.severity == Severity::Note) {
       departure = {};
@@ -121,14 +119,15 @@ std::optional<ShapeDeparture> statedDeparture(const Evidence& evidence, const Fe
       return isPeer(each.first) && encodingText(each.first) == wanted;
     };
     const Encoding& encoding = std::ranges::find_if(feature.encodings.classes, isThis)->first;
-    std::string filter = fmt::format("{} == \"{}\"", filterCall("dtype", feature.key), dtypeName(*encoding.dtype));
-    if (pictures) filter += fmt::format(" and {} == {}", filterCall("channels", feature.key), encoding.channels);
+    Filter filter = FilterSubject(Measure::ElementType, feature.key).is(std::string(dtypeName(*encoding.dtype)));
+    if (pictures)
+      filter = Filter::allOf(std::array{filter, FilterSubject(Measure::Channels, feature.key).is(encoding.channels)});
     add(text, tally, filter, !pictures || evidence.standsOut(tally, whole));
   }
-  const auto isStranger = [&](const Encoding& each) { return !pictures && each.kind != usualKind; };
-  if (const Tally strangers = feature.encodings.where(isStranger); strangers.count > 0) {
-    add(fmt::format("no {}", kindTitle(usualKind)), strangers,
-        fmt::format("{} != \"{}\"", filterCall("format", feature.key), kindName(usualKind)), true);
+  const auto isOtherKind = [&](const Encoding& each) { return !pictures && each.kind != usualKind; };
+  if (const Tally otherKinds = feature.encodings.where(isOtherKind); otherKinds.count > 0) {
+    add(fmt::format("no {}", kindTitle(usualKind)), otherKinds,
+        FilterSubject(Measure::Format, feature.key).isNot(std::string(kindName(usualKind))), true);
   }
   const FeatureHint* const hint = evidence.readings.hintOf(feature.key);
   const bool anySize = hint != nullptr && !elementCount(hint->shape);
@@ -137,7 +136,7 @@ std::optional<ShapeDeparture> statedDeparture(const Evidence& evidence, const Fe
     for (const auto& [form, tally] : odd.classes) shapes.insert(shapeText(form.shape));
     add(shapes.size() <= 3 ? fmt::format("{}", fmt::join(shapes, " or ")) : "of other shapes",
         odd.where([](const ValueForm&) { return true; }),
-        fmt::format("{} in [\"{}\"]", filterCall("shape", feature.key), fmt::join(shapes, "\", \"")), !anySize);
+        FilterSubject(Measure::Dimensions, feature.key).isIn({shapes.begin(), shapes.end()}), !anySize);
   }
   if (parts.empty()) return std::nullopt;
   const auto& [form, tally] = *forms.commonest();
@@ -159,13 +158,13 @@ class OddShape final : public FeatureRule {
     if (!departure) return std::nullopt;
 
     Finding finding{
-        .rule = "odd-shape",
+        .rule = Rule::OddShape,
         .severity = departure->severity,
         .message = departure->message,
         .effect = "Code that fits the other records fails on these, when it decodes, reshapes or batches them.",
         .fix = "Convert every value to one dtype and shape before it is serialized.",
         .count = unitOf(feature) == "record" ? departure->count : std::nullopt,
-        .filter = fmt::format("{}", fmt::join(departure->filters, " or "))};
+        .filter = Filter::anyOf(departure->filters)};
     if (raw) {
       finding.effect =
           "After decode_raw, a reshape fails on them or, with -1 in its shape, silently makes another number of rows.";
@@ -185,7 +184,7 @@ class OddShape final : public FeatureRule {
 
 }  // namespace
 
-RulePtr oddShapeRule() {
+RecordRulePtr makeOddShape(const RuleContext& /*context*/) {
   return std::make_shared<OddShape>();
 }
 

@@ -1,5 +1,4 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 #include "core/media/infer/key_words.h"
 #include "core/profile/describe.h"
 
@@ -11,10 +10,10 @@ class SizeMismatch final : public ValueRule {
   static constexpr std::string_view kOwnMisfit = "own misfit";
   static constexpr std::string_view kMisfit = "misfit";
 
-  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, Flags& flags) const override {
+  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     const ValueInfo& info = *value.info;
     if (info.fit != ValueInfo::Fit::Misfits) return;
-    flags.raise(value.traits->siblings.own ? kOwnMisfit : kMisfit, value.feature->key, scanned.record.number, [&] {
+    flags.raise(value.traits->siblings.own ? kOwnMisfit : kMisfit, value.feature->key, scanned.id, [&] {
       const Kind kind = info.form.encoding.kind;
       std::string found = "is " + info.form.phrase();
       if (kind == Kind::Raw || kind == Kind::Unknown) found = "has " + counted(value.value.size(), "byte");
@@ -44,7 +43,7 @@ class SizeMismatch final : public ValueRule {
       if (odd.tally.count == 0 || (&odd != &own && !isWhatSizesDescribe(evidence, feature, odd.tally.count))) continue;
       findings.push_back(about(
           feature.key, odd,
-          {.rule = "size-mismatch",
+          {.rule = Rule::SizeMismatch,
            .severity = Severity::Warning,
            .message = fmt::format("{} disagrees with the size that its record gives in {}. {}", quoteName(feature.key),
                                   evidence.share(odd.tally), firstFlaggedText(odd)),
@@ -59,7 +58,7 @@ class SizeMismatch final : public ValueRule {
 
 }  // namespace
 
-RulePtr sizeMismatchRule() {
+RecordRulePtr makeSizeMismatch(const RuleContext& /*context*/) {
   return std::make_shared<SizeMismatch>();
 }
 

@@ -1,5 +1,4 @@
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 namespace {
@@ -14,7 +13,7 @@ class SortedByLabel final : public FeatureRule {
     const double expected = static_cast<double>(feature.values.count) * (1 - feature.values.collision);
     if (expected < kMinExpected || static_cast<double>(feature.changes) >= expected * kSortedShare) return std::nullopt;
     return Finding{
-        .rule = "sorted-by-label",
+        .rule = Rule::SortedByLabel,
         .message = fmt::format("The records are not shuffled: {} changes {} from one to the next, where chance would "
                                "change it about {} times.",
                                quoteName(feature.key), feature.changes == 1 ? "once" : counted(feature.changes, "time"),
@@ -26,7 +25,7 @@ class SortedByLabel final : public FeatureRule {
 
 }  // namespace
 
-RulePtr sortedByLabelRule() {
+RecordRulePtr makeSortedByLabel(const RuleContext& /*context*/) {
   return std::make_shared<SortedByLabel>();
 }
 

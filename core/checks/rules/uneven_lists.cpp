@@ -3,8 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "core/base/key_table.h"
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 namespace {
@@ -114,7 +113,7 @@ void addObservedGroups(const SampledLengths& lengths, std::vector<ParallelGroup>
                        [](const ParallelGroup& group) { return group.lists.size() > 1; });
 }
 
-class UnevenLists final : public Rule {
+class UnevenLists final : public RecordRule {
  public:
   explicit UnevenLists(std::span<const Example> samples) {
     SampledLengths lengths = sampledLengths(samples);
@@ -137,9 +136,19 @@ class UnevenLists final : public Rule {
     }
   };
 
+  [[nodiscard]] std::string learned() const override {
+    std::string text;
+    for (const ParallelGroup& group : groups_) {
+      for (const ParallelList& list : group.lists)
+        text += fmt::format("{} {} {}, ", filterKey(list.key), list.stride, list.optional);
+      text += '\n';
+    }
+    return text;
+  }
+
   [[nodiscard]] bool watchesAll() const override { return !groups_.empty(); }
 
-  void inspect(const ScannedRecord& scanned, Flags& flags) const override {
+  void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
     thread_local std::vector<Measured> measured;
     thread_local std::vector<std::optional<std::uint64_t>> lengths;
     lengths.assign(keys_.size(), std::nullopt);
@@ -161,7 +170,7 @@ class UnevenLists final : public Rule {
       const Measured standard = std::ranges::max(measured, {}, agreeing);
       for (const Measured& each : measured) {
         if (each.agreesWith(standard)) continue;
-        flags.raise(kUneven, each.list->key, scanned.record.number, [&] {
+        flags.raise(kUneven, each.list->key, scanned.id, [&] {
           return fmt::format("its length is {}, where that of {} is {}", grouped(each.length),
                              quoteName(standard.list->key), grouped(standard.length));
         });
@@ -179,7 +188,7 @@ class UnevenLists final : public Rule {
         if (!group.byConvention && !evidence.standsOut(odd.tally, evidence.profile.examples * 2)) continue;
         findings.push_back(
             about(list.key, odd,
-                  {.rule = "uneven-lists",
+                  {.rule = Rule::UnevenLists,
                    .severity = Severity::Warning,
                    .message = fmt::format("{} does not keep step with the lists beside it in {}. {}",
                                           quoteName(list.key), evidence.share(odd.tally), firstFlaggedText(odd)),
@@ -195,8 +204,8 @@ class UnevenLists final : public Rule {
 
 }  // namespace
 
-RulePtr unevenListsRule(std::span<const Example> samples) {
-  return std::make_shared<UnevenLists>(samples);
+RecordRulePtr makeUnevenLists(const RuleContext& context) {
+  return std::make_shared<UnevenLists>(context.samples);
 }
 
 }  // namespace rs

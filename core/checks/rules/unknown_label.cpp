@@ -1,12 +1,11 @@
 #include <set>
 
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 namespace {
 
-class UnknownLabel final : public Rule {
+class UnknownLabel final : public RecordRule {
  public:
   UnknownLabel(std::span<const Example> samples, std::optional<LabelMap> labels) : labels_(std::move(labels)) {
     std::set<std::string_view> keys;
@@ -26,11 +25,12 @@ class UnknownLabel final : public Rule {
   static constexpr std::string_view kBackground = "background";
   static constexpr std::string_view kDetectionIds = "image/object/class/label";
 
+  [[nodiscard]] std::string learned() const override { return fmt::format("{}", fmt::join(keys_, "\n")); }
   [[nodiscard]] bool watchesAll() const override { return !keys_.empty(); }
   [[nodiscard]] bool watches(Bytes key) const override { return key == kDetectionIds; }
 
-  void inspect(const ScannedRecord& scanned, Flags& flags) const override {
-    const std::uint64_t record = scanned.record.number;
+  void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
+    const RecordId record = scanned.id;
     if (const Feature* ids = scanned.example->find(kDetectionIds)) {
       ids->forEachInt([&](std::int64_t id, Bytes) {
         if (id == 0) flags.raise(kBackground, kDetectionIds, record);
@@ -57,7 +57,7 @@ class UnknownLabel final : public Rule {
     for (const auto& [key, unknown] : evidence.flags.of(kUnknownLabel)) {
       findings.push_back(
           about(key, unknown,
-                {.rule = "unknown-label",
+                {.rule = Rule::UnknownLabel,
                  .severity = Severity::Warning,
                  .message = fmt::format("{} has a label that {} lacks in {}. {}{}", quoteName(key),
                                         quoteName(labels_->path.filename().string()), evidence.share(unknown.tally),
@@ -69,7 +69,7 @@ class UnknownLabel final : public Rule {
     if (zeros.tally.count > 0 && evidence.flags.of(kUnknownLabel, kDetectionIds).tally.count == 0) {
       findings.push_back(
           about(kDetectionIds, zeros,
-                {.rule = "unknown-label",
+                {.rule = Rule::UnknownLabel,
                  .severity = Severity::Warning,
                  .message = zeroText,
                  .effect = "The Object Detection API numbers classes from 1, so these objects are never learned.",
@@ -77,7 +77,7 @@ class UnknownLabel final : public Rule {
     }
     if (labels_ && keys_.empty()) {
       findings.push_back(
-          {.rule = "not-judged",
+          {.rule = Rule::NotJudged,
            .message = "No key of the sampled records is named like a label, so the label file was not used.",
            .fix = "Find unknown labels with a filter: KEY not in [0, 1, 2]."});
     }
@@ -90,8 +90,8 @@ class UnknownLabel final : public Rule {
 
 }  // namespace
 
-RulePtr unknownLabelRule(std::span<const Example> samples, std::optional<LabelMap> labels) {
-  return std::make_shared<UnknownLabel>(samples, std::move(labels));
+RecordRulePtr makeUnknownLabel(const RuleContext& context) {
+  return std::make_shared<UnknownLabel>(context.samples, context.labels);
 }
 
 }  // namespace rs

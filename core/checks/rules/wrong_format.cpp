@@ -1,7 +1,6 @@
 #include <absl/strings/ascii.h>
 
-#include "core/base/text.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/record_rule.h"
 
 namespace rs {
 namespace {
@@ -15,31 +14,33 @@ std::optional<Kind> declaredKind(Bytes declared) {
 
 class WrongFormat final : public ValueRule {
   static constexpr std::string_view kOtherFormat = "other format";
+  /// These two have another key as their detail: the feature that agrees, and the one that declares.
   static constexpr std::string_view kDeclaredFormat = "declared format";
+  static constexpr std::string_view kDeclaredBy = "declared by";
 
-  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, Flags& flags) const override {
+  void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     const SiblingKeys& siblings = value.traits->siblings;
     if (siblings.format.empty() || value.value.empty()) return;
     const Feature* format = scanned.example->find(siblings.format);
     const auto declared = format != nullptr ? declaredKind(format->stringAt(0)) : std::nullopt;
     const Kind kind = value.info->form.encoding.kind;
     if (!declared) return;
-    flags.raise(*declared == kind ? kDeclaredFormat : kOtherFormat,
-                *declared == kind ? siblings.format : value.feature->key, scanned.record.number, [&] {
-                  return *declared == kind ? std::string(value.feature->key)
-                                           : fmt::format("it is {}, and {} says {}", value.info->form.phrase(),
-                                                         quoteName(siblings.format), quoteName(format->stringAt(0)));
-                });
+    if (*declared == kind)
+      return flags.raise(kDeclaredFormat, siblings.format, scanned.id, [&] { return std::string(value.feature->key); });
+    flags.raise(kDeclaredBy, value.feature->key, scanned.id, [&] { return siblings.format; });
+    flags.raise(kOtherFormat, value.feature->key, scanned.id, [&] {
+      return fmt::format("it is {}, and {} says {}", value.info->form.phrase(), quoteName(siblings.format),
+                         quoteName(format->stringAt(0)));
+    });
   }
 
   /// `image/format` is offered to every feature under `image/`, and is about the one that agrees with it.
   static bool isAboutAnother(const Evidence& evidence, const FeatureProfile& feature, const FlaggedRecords& odd) {
     if (feature.key.find("mask") != std::string::npos || isObjectList(feature.key)) return true;
     if (odd.tally.count * 2 < feature.present) return false;
-    const auto agreesElsewhere = [&](const auto& each) {
-      return each.second.detail != feature.key && odd.detail.find(quoteName(each.first)) != std::string::npos;
-    };
-    return std::ranges::any_of(evidence.flags.of(kDeclaredFormat), agreesElsewhere) ||
+    const FlaggedRecords& agreeing =
+        evidence.flags.of(kDeclaredFormat, evidence.flags.of(kDeclaredBy, feature.key).detail);
+    return (agreeing.tally.count > 0 && agreeing.detail != feature.key) ||
            std::ranges::any_of(evidence.flags.of(kOtherFormat), [&](const auto& each) {
              return evidence.profile.find(each.first)->sizes.sum > feature.sizes.sum;
            });
@@ -52,7 +53,7 @@ class WrongFormat final : public ValueRule {
       if (odd.tally.count > 0 && !isAboutAnother(evidence, feature, odd)) {
         findings.push_back(
             about(feature.key, odd,
-                  {.rule = "wrong-format",
+                  {.rule = Rule::WrongFormat,
                    .severity = Severity::Warning,
                    .message = fmt::format("{} is not in its declared format in {}. {}", quoteName(feature.key),
                                           evidence.share(odd.tally), firstFlaggedText(odd)),
@@ -62,7 +63,7 @@ class WrongFormat final : public ValueRule {
                           "picture anew."}));
       } else if (usual != nullptr && isEncodedPicture(usual->first.kind) && !isTensorFlowPicture(usual->first.kind)) {
         const std::string_view title = kindTitle(usual->first.kind);
-        findings.push_back({.rule = "wrong-format",
+        findings.push_back({.rule = Rule::WrongFormat,
                             .message = fmt::format("{} holds {} pictures.", quoteName(feature.key), title),
                             .effect = fmt::format("TensorFlow 2.19's decode_image does not read {}.", title),
                             .fix = "Use a decoder that does, or store them as JPEG or PNG.",
@@ -74,7 +75,7 @@ class WrongFormat final : public ValueRule {
 
 }  // namespace
 
-RulePtr wrongFormatRule() {
+RecordRulePtr makeWrongFormat(const RuleContext& /*context*/) {
   return std::make_shared<WrongFormat>();
 }
 

@@ -56,6 +56,8 @@ class Readings {
   /// The feature, or the first step of the list, that best stands for the record: the image, not its mask. Or null.
   [[nodiscard]] const Feature* mainPicture(const Example& example) const;
 
+  /// Whether these and `other`, which were inferred from another sample of the same data, read every value alike.
+  [[nodiscard]] bool agreesWith(const Readings& other) const;
   /// What is known of the feature's key.
   [[nodiscard]] FeatureTraits traitsOf(const Example& example, const Feature& feature) const;
   /// What features.json says of a key; null if nothing.

@@ -7,34 +7,25 @@
 
 #include "core/base/text.h"
 #include "core/model/feed/arrays.h"
+#include "core/proto/example.pb.h"
 
 namespace rs {
 namespace {
 
-void appendVarint(std::string& out, std::uint64_t number) {
-  for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
-  out += static_cast<char>(number);
-}
-
-std::string sized(std::uint32_t field, Bytes content) {
-  std::string out;
-  appendVarint(out, field << 3 | static_cast<std::uint32_t>(WireType::Sized));
-  appendVarint(out, content.size());
-  return out += content;
-}
-
-std::string featureMessage(const Array& values) {
-  std::string list;
+std::string serializedEntry(std::string_view key, const Array& values) {
+  tf::FeatureEntry entry;
+  entry.set_key(std::string(key));
+  tf::Feature& feature = *entry.mutable_value();
   if (values.dtype == DType::String) {
-    for (const std::string& value : values.strings) list += sized(1, value);
-    return sized(static_cast<std::uint32_t>(FeatureType::Binary), list);
+    feature.mutable_bytes_list()->mutable_value()->Add(values.strings.begin(), values.strings.end());
+  } else if (values.dtype == DType::Float32) {
+    tf::FloatList& list = *feature.mutable_float_list();
+    for (std::size_t i = 0; i < values.size(); ++i) list.add_value(load<float>(&values.data[4 * i]));
+  } else {
+    tf::Int64List& list = *feature.mutable_int64_list();
+    for (std::size_t i = 0; i < values.size(); ++i) list.add_value(load<std::int64_t>(&values.data[8 * i]));
   }
-  const bool floats = values.dtype == DType::Float32;
-  if (floats) list = values.data;
-  for (std::size_t i = 0; !floats && i < values.size(); ++i)
-    appendVarint(list, load<std::uint64_t>(&values.data[8 * i]));
-  return sized(static_cast<std::uint32_t>(floats ? FeatureType::Float : FeatureType::Int64),
-               list.empty() ? "" : sized(1, list));
+  return entry.SerializeAsString();
 }
 
 std::optional<Array> listedStrings(std::string_view typed) {
@@ -84,17 +75,16 @@ Result<std::string> withTypedValues(Bytes payload, std::string_view key, std::st
 }
 
 std::string withValues(Bytes payload, std::string_view key, const Array& values) {
-  const Example example(payload);
-  std::string features;
-  for (const Feature& feature : example.features()) {
-    if (feature.key != key) features += feature.span;
-  }
-  std::string edited = sized(1, features + sized(1, sized(1, key) + sized(2, featureMessage(values))));
-  WireField field;
-  for (WireReader reader(payload); reader.next(field);) {
-    if (field.number != 1) edited += field.whole();
-  }
-  return edited;
+  tf::OpaqueExample example;
+  example.ParseFromArray(payload.data(), static_cast<int>(payload.size()));
+  auto& entries = *example.mutable_features()->mutable_entry();
+  const auto hasKey = [key](const std::string& serialized) {
+    tf::FeatureEntry entry;
+    return entry.ParseFromString(serialized) && entry.key() == key;
+  };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), hasKey), entries.end());
+  entries.Add(serializedEntry(key, values));
+  return example.SerializeAsString();
 }
 
 }  // namespace rs

@@ -1,24 +1,17 @@
 #include "core/records/compression/compressed_source.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 namespace rs {
 
-std::string_view compressionName(Compression compression) {
-  constexpr std::array names{"none", "gzip", "zlib", "snappy"};
-  return names.at(static_cast<std::size_t>(compression));
-}
-
-CompressedSource::CompressedSource(const MappedFile& file, std::uint64_t length, Compression compression,
-                                   StreamMap known, std::uint64_t spacing, std::stop_token stop)
+CompressedSource::CompressedSource(FileAccess& file, std::uint64_t length, Compression compression, StreamMap known,
+                                   std::uint64_t spacing)
     : input_(file, length, 256 << 10),
-      decoder_(compression == Compression::Snappy ? makeSnappyDecoder(input_)
-                                                  : makeDeflateDecoder(input_, compression)),
+      decoder_(formatOf(compression).makeDecoder(input_)),
       map_(std::move(known)),
       spacing_(spacing),
-      stop_(std::move(stop)) {}
+      stop_(file.stop()) {}
 
 CompressedSource::~CompressedSource() {
   std::free(window_);

@@ -7,7 +7,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "core/records/compression/decoder.h"
+#include "core/records/compression/compression.h"
 
 namespace rs {
 
@@ -32,8 +32,8 @@ class CompressedSource final : public ByteSource {
 
   /// Reads the file's first `length` bytes. Adds to `known` as it goes, keeping checkpoints at least `spacing`
   /// compressed bytes apart. After a stop, the bytes seem to end.
-  CompressedSource(const MappedFile& file, std::uint64_t length, Compression compression, StreamMap known = {},
-                   std::uint64_t spacing = kNoCheckpoints, std::stop_token stop = {});
+  CompressedSource(FileAccess& file, std::uint64_t length, Compression compression, StreamMap known = {},
+                   std::uint64_t spacing = kNoCheckpoints);
   ~CompressedSource() override;
 
   Bytes view(std::uint64_t offset, std::size_t wanted) override;

@@ -11,20 +11,20 @@
 
 namespace rs {
 
-enum class Compression : std::uint8_t { None, Gzip, Zlib, Snappy };
-
-/// "none", "gzip", "zlib" or "snappy".
-std::string_view compressionName(Compression compression);
-
 /// TensorFlow writes larger blocks, and cannot read them back.
 inline constexpr std::size_t kMaxSnappyBlockSize = 256 << 10;
 
 struct StreamFault {
   enum class Kind : std::uint8_t {
+    /// TensorFlow takes it for the end of the file.
     CutShort,
+    /// A cut that TensorFlow notices.
+    CutBlock,
     BadData,
     BadChecksum,
+    /// Bytes after the stream, at which TensorFlow fails, or which it ignores.
     TrailingBytes,
+    IgnoredBytes,
     SecondZlibStream,
     /// The end of a sound gzip member, which TensorFlow takes for the end of the file.
     FalseEnd,
@@ -38,6 +38,8 @@ struct StreamFault {
   std::uint64_t compressedOffset = 0;
   /// Compressed bytes that could not be used.
   std::uint64_t skipped = 0;
+
+  [[nodiscard]] bool isCut() const { return kind == Kind::CutShort || kind == Kind::CutBlock; }
 };
 
 struct DecodedBlock {
@@ -70,17 +72,10 @@ class Decoder {
   virtual void restore(std::uint64_t compressedOffset, Bytes state) = 0;
 };
 
-std::unique_ptr<Decoder> makeDeflateDecoder(FileSource& input, Compression wrapper);
-std::unique_ptr<Decoder> makeSnappyDecoder(FileSource& input);
 /// Runs `inner`, whose `nextBlockSize` never changes, on a thread of its own and a few megabytes ahead.
 std::unique_ptr<Decoder> readingAhead(std::unique_ptr<Decoder> inner);
 
 /// Saved states fit only a decoder with the same value.
 std::uint64_t decoderStateVersion();
-
-bool startsLikeGzip(Bytes input);
-bool startsLikeZlib(Bytes input);
-/// Whether the first block is sound.
-bool startsLikeSnappy(FileSource& input);
 
 }  // namespace rs

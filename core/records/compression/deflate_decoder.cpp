@@ -5,7 +5,7 @@
 #include <isa-l.h>
 
 #include "core/records/compression/decoder.h"
-#include "core/records/compression/deflate_search.h"
+#include "core/records/compression/deflate.h"
 
 namespace rs {
 namespace {
@@ -31,7 +31,7 @@ struct TensorFlowBuffer {
   /// Whether it ends after the member that ends at `end`.
   bool endsAfter(std::uint64_t end, bool emptyMember, std::uint64_t fileSize) {
     bool onlyTrailerLeft = false;
-    for (; filled < end; filled += kSize) onlyTrailerLeft = end - filled <= trailerSize(Compression::Gzip);
+    for (; filled < end; filled += kSize) onlyTrailerLeft = end - filled <= trailerSize(DeflateWrapper::Gzip);
     if (!emptyMember && !onlyTrailerLeft) return false;
     if (filled >= fileSize) return true;
     filled = end + kSize;
@@ -44,7 +44,7 @@ struct TensorFlowBuffer {
 
 class DeflateDecoder final : public Decoder {
  public:
-  DeflateDecoder(FileSource& input, Compression wrapper)
+  DeflateDecoder(FileSource& input, DeflateWrapper wrapper)
       : input_(input), wrapper_(wrapper), dataEnd_(startOfZeroTail(input)) {
     startMember(0);
   }
@@ -127,7 +127,7 @@ class DeflateDecoder final : public Decoder {
   void startMember(std::uint64_t offset) {
     recovery_.start = position_ = std::min<std::uint64_t>(offset, input_.length());
     isal_inflate_init(&state_);
-    state_.crc_flag = wrapper_ == Compression::Gzip ? ISAL_GZIP : ISAL_ZLIB;
+    state_.crc_flag = wrapper_ == DeflateWrapper::Gzip ? ISAL_GZIP : ISAL_ZLIB;
   }
 
   /// What the block copies from lost bytes comes out as zeros. The records' own checksums tell which are whole.
@@ -146,14 +146,15 @@ class DeflateDecoder final : public Decoder {
     const bool startedInside = state_.crc_flag == ISAL_DEFLATE;
     if (startedInside) position_ = std::min(position_ + trailerSize(wrapper_), input_.length());
     if (!isStreamBoundary(input_.view(position_, 16), wrapper_)) {
-      return breakOff(block, checksumHolds && !startedInside ? Kind::TrailingBytes : Kind::BadData);
+      if (!checksumHolds || startedInside) return breakOff(block, Kind::BadData);
+      return breakOff(block, wrapper_ == DeflateWrapper::Gzip ? Kind::TrailingBytes : Kind::IgnoredBytes);
     }
     // Codes fall back into step by themselves, so a cut member may even end where a later one does.
     if (!checksumHolds && returnToOverrunMember(block)) return;
     block.last = position_ == input_.length();
     if (!checksumHolds) {
       block.fault = StreamFault{.kind = Kind::BadChecksum, .compressedOffset = position_};
-    } else if (wrapper_ == Compression::Zlib && !block.last) {
+    } else if (wrapper_ == DeflateWrapper::Zlib && !block.last) {
       block.fault = StreamFault{.kind = Kind::SecondZlibStream, .compressedOffset = position_};
     } else if (!block.last && recovery_.tensorFlow.endsAfter(position_, state_.total_out == 0, input_.length())) {
       block.fault = StreamFault{.kind = Kind::FalseEnd, .compressedOffset = position_};
@@ -170,7 +171,7 @@ class DeflateDecoder final : public Decoder {
   /// Where a member was cut and another joined on, the decoder reads on for a while before it notices.
   bool returnToOverrunMember(DecodedBlock& block) {
     constexpr std::uint64_t kLookedBack = 256 << 10;
-    if (wrapper_ != Compression::Gzip) return false;
+    if (wrapper_ != DeflateWrapper::Gzip) return false;
     const std::uint64_t from = std::max(recovery_.start + 1, position_ - std::min(position_, kLookedBack));
     // Rationed, so that the time stays linear whatever the file holds.
     const auto member = findOverrunMember(input_, from, position_, recovery_.work, 4 * (position_ + kLookedBack));
@@ -200,7 +201,7 @@ class DeflateDecoder final : public Decoder {
   }
 
   FileSource& input_;
-  Compression wrapper_;
+  DeflateWrapper wrapper_;
   std::uint64_t dataEnd_;
   std::uint64_t position_ = 0;
   inflate_state state_{};
@@ -209,7 +210,7 @@ class DeflateDecoder final : public Decoder {
 
 }  // namespace
 
-std::unique_ptr<Decoder> makeDeflateDecoder(FileSource& input, Compression wrapper) {
+std::unique_ptr<Decoder> makeDeflateDecoder(FileSource& input, DeflateWrapper wrapper) {
   return std::make_unique<DeflateDecoder>(input, wrapper);
 }
 

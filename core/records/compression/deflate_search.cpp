@@ -1,7 +1,7 @@
-#include "core/records/compression/deflate_search.h"
-
 #include <algorithm>
 #include <array>
+
+#include "core/records/compression/deflate.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -84,7 +84,7 @@ std::optional<Bytes> afterStoredBlock(Bytes input) {
 
 }  // namespace
 
-std::optional<DeflateStart> findDeflateStart(FileSource& input, Compression wrapper, std::uint64_t from,
+std::optional<DeflateStart> findDeflateStart(FileSource& input, DeflateWrapper wrapper, std::uint64_t from,
                                              std::uint64_t limit) {
   // Two stored blocks, and the header after them.
   constexpr std::uint64_t kBeyond = 132 << 10;
@@ -96,7 +96,7 @@ std::optional<DeflateStart> findDeflateStart(FileSource& input, Compression wrap
   };
   for (std::uint64_t at = from; at < limit; ++at) {
     const Bytes rest = window.substr(at - from);
-    if (wrapper == Compression::Gzip && startsLikeGzip(rest)) return DeflateStart{.offset = at, .isMember = true};
+    if (wrapper == DeflateWrapper::Gzip && startsLikeGzip(rest)) return DeflateStart{.offset = at, .isMember = true};
     for (int bit = 0; bit < 8; ++bit) {
       if (!startsCodedBlock(rest, bit)) continue;
       return DeflateStart{.offset = at + 1,
@@ -129,7 +129,7 @@ std::optional<std::uint64_t> findOverrunMember(FileSource& input, std::uint64_t 
     const std::uint64_t reached = at + trial.consumed();
     work += trial.consumed();
     // A gzip file kept inside a record inflates too, but no other member follows it.
-    const bool whole = status == Z_STREAM_END && isStreamBoundary(window.substr(reached), Compression::Gzip);
+    const bool whole = status == Z_STREAM_END && isStreamBoundary(window.substr(reached), DeflateWrapper::Gzip);
     if (whole || (status == Z_BUF_ERROR && reached == tried)) return from + at;
   }
   return std::nullopt;
@@ -139,13 +139,13 @@ std::string startOfGzipMember(Bytes input, std::size_t size) {
   return TrialInflater(MAX_WBITS + 16).readStart(input, size);
 }
 
-bool isStreamBoundary(Bytes rest, Compression wrapper) {
-  if (wrapper == Compression::Gzip) return kGzipMagic.starts_with(rest.substr(0, kGzipMagic.size()));
+bool isStreamBoundary(Bytes rest, DeflateWrapper wrapper) {
+  if (wrapper == DeflateWrapper::Gzip) return kGzipMagic.starts_with(rest.substr(0, kGzipMagic.size()));
   return rest.empty() || startsLikeZlib(rest);
 }
 
-std::size_t trailerSize(Compression wrapper) {
-  return wrapper == Compression::Gzip ? 8 : 4;
+std::size_t trailerSize(DeflateWrapper wrapper) {
+  return wrapper == DeflateWrapper::Gzip ? 8 : 4;
 }
 
 bool startsLikeGzip(Bytes input) {

@@ -222,17 +222,11 @@ FeatureSpec inferCounting(const Dataset& dataset, const Profile& profile, const 
   return entry;
 }
 
-/// What only decoding each value shows, and the profile does not.
-std::uint64_t brokenValues(std::span<const Finding> findings, const FeatureSpec& entry) {
+std::uint64_t brokenValues(const std::map<std::string, DecodingFaults>& faults, const FeatureSpec& entry) {
+  const auto own = faults.find(entry.key);
+  if (own == faults.end()) return 0;
   const bool sized = entry.decoding && (!entry.decoding->sizeKeys.empty() || !entry.decoding->shapeKey.empty());
-  std::uint64_t count = 0;
-  for (const Finding& finding : findings) {
-    const bool fails = (finding.rule.starts_with("broken-") && finding.severity == Severity::Error) ||
-                       (finding.rule == "not-judged" && finding.severity == Severity::Warning) ||
-                       (sized && finding.rule == "size-mismatch");
-    if (fails && finding.feature == entry.key) count = std::max(count, finding.count.value_or(1));
-  }
-  return count;
+  return std::max(own->second.undecodable, sized ? own->second.missized : 0);
 }
 
 /// Undoes the decoding that an ambiguous guess would apply, and says so.
@@ -277,8 +271,8 @@ FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const F
   return inferCounting(dataset, profile, feature, readings, support);
 }
 
-InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span<const Finding> findings,
-                       const Readings& readings) {
+InferredSpec inferSpec(const Dataset& dataset, const Profile& profile,
+                       const std::map<std::string, DecodingFaults>& faults, const Readings& readings) {
   InferredSpec inferred{.spec = {ParseSpec::Op::Example},
                         .strangers = profile.records - profile.examples - profile.damaged};
   for (const FeatureProfile& feature : profile.features) {
@@ -292,7 +286,7 @@ InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span
         feature.fillings.total() - feature.ofType(entry.type).count - feature.ofType(FeatureType::None).count;
     const std::uint64_t values = entry.type == FeatureType::Binary ? feature.sizes.total() : feature.forms.total();
     const std::uint64_t undecoded =
-        entry.decoding ? std::max(values - support.decoded, brokenValues(findings, entry)) : 0;
+        entry.decoding ? std::max(values - support.decoded, brokenValues(faults, entry)) : 0;
     const std::uint64_t absent =
         profile.examples - feature.present + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::NoKind).count);
     if (absent > 0) remarks.push_back("absent from " + counted(absent, "record"));

@@ -1,10 +1,9 @@
-// The spec that reads a dataset, from its survey. Reads a record for each feature that is decoded; any thread.
+// The spec that reads a dataset, from its profile. Reads a record for each feature that is decoded; any thread.
 #pragma once
 
 #include <map>
 #include <set>
 
-#include "core/checks/finding.h"
 #include "core/dataset/dataset.h"
 #include "core/media/infer/readings.h"
 #include "core/profile/profile.h"
@@ -24,10 +23,18 @@ struct InferredSpec {
   std::uint64_t strangers = 0;
 };
 
+/// What only decoding each value of a feature shows, and the profile does not.
+struct DecodingFaults {
+  /// Records that do not decode, or were too large to try.
+  std::uint64_t undecodable = 0;
+  /// Records whose value disagrees with the size that they give.
+  std::uint64_t missized = 0;
+};
+
 /// Every Example parses and decodes under it, but for the `unparsable` keys. Decoding follows `readings`, which must be
 /// those that the profile was made with. An ambiguous guess is not applied, and its remark names the candidates.
-InferredSpec inferSpec(const Dataset& dataset, const Profile& profile, std::span<const Finding> findings,
-                       const Readings& readings);
+InferredSpec inferSpec(const Dataset& dataset, const Profile& profile,
+                       const std::map<std::string, DecodingFaults>& faults, const Readings& readings);
 
 /// For one feature, with the decoding that fits most of its values.
 FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,

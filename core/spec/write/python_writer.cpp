@@ -130,10 +130,6 @@ std::string loaderCode(const Dataset& dataset, std::uint64_t strangers) {
 
 }  // namespace
 
-std::string compressionType(Compression compression) {
-  return compression == Compression::None ? "" : absl::AsciiStrToUpper(std::string(compressionName(compression)));
-}
-
 std::vector<std::string> decodingLines(const Decoding& decoding, std::string_view value) {
   using enum Decoding::Step;
   std::vector<std::string> lines;

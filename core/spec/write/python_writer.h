@@ -16,7 +16,4 @@ std::string decodingCode(const FeatureSpec& feature);
 /// The same for a batch, as a TensorFlow Transform `preprocessing_fn` gets it in `inputs`.
 std::string batchDecodingCode(const FeatureSpec& feature);
 
-/// "GZIP", "ZLIB", "SNAPPY", or empty.
-std::string compressionType(Compression compression);
-
 }  // namespace rs

@@ -1,11 +1,12 @@
-// Datasets made record by record, and what a survey says of them.
+// Datasets made record by record, and what a check says of them.
 #pragma once
 
 #include <functional>
 
-#include "core/checks/analysis.h"
+#include "core/checks/analysis/analysis.h"
 #include "core/dataset/open.h"
 #include "core/media/infer/sampling.h"
+#include "core/tasks/check.h"
 #include "tests/core/media/samples.h"
 
 namespace rs::test {
@@ -17,7 +18,8 @@ using testing::IsEmpty;
 inline std::vector<std::string> alarmsOf(const Findings& findings) {
   std::vector<std::string> alarms;
   for (const Finding& finding : findings) {
-    if (finding.severity != Severity::Note) alarms.push_back(finding.rule + ":" + finding.feature.value_or(""));
+    if (finding.severity != Severity::Note)
+      alarms.push_back(ruleName(finding.rule) + ":" + finding.feature.value_or(""));
   }
   return alarms;
 }
@@ -27,10 +29,10 @@ inline Numbers recordsOf(const Finding& finding) {
 }
 
 /// Fails the test if there is none.
-inline Finding findingOf(const Findings& findings, std::string_view rule) {
+inline Finding findingOf(const Findings& findings, Rule rule) {
   const auto found = std::ranges::find(findings, rule, &Finding::rule);
   if (found != findings.end()) return *found;
-  ADD_FAILURE() << "no " << rule << " among " << testing::PrintToString(alarmsOf(findings));
+  ADD_FAILURE() << "no " << ruleName(rule) << " among " << testing::PrintToString(alarmsOf(findings));
   return {};
 }
 
@@ -49,11 +51,16 @@ class AnalysisTest : public testing::Test {
   }
 
   static DatasetPtr open(const std::vector<std::string>& paths) { return openDataset(paths).value(); }
-  static Analysis analysis(const std::vector<std::string>& paths, AnalysisOptions options = {}) {
-    const DatasetPtr dataset = open(paths);
-    options.readings = inferReadings(*dataset);
-    return analyzeRecords(*dataset, dataset->allRecords(), options).value();
+  static Analysis analysis(const std::vector<std::string>& paths, CheckRequest request = {}) {
+    request.data.names = paths;
+    return runCheck(request, {}).value().analysis;
   }
+
+  static Analysis analysisWith(const std::vector<std::string>& paths, const ScanOptions& options) {
+    const DatasetPtr dataset = open(paths);
+    return analyzeRecords(*dataset, dataset->allRecords(), inferReadings(*dataset), options).value();
+  }
+
   Findings check(int count, const Maker& make) { return analysis({write(count, make)}).findings; }
 
   Scratch scratch;

@@ -41,7 +41,7 @@ TEST_F(Comparing, RecordsThatRepeatNaturallyAreNoLeak) {
     return Features{{"a", ints({static_cast<std::int64_t>(random() % 40)})},
                     {"b", ints({static_cast<std::int64_t>(random() % 40)})}};
   };
-  EXPECT_EQ(findingOf(compare(300, make, 100, make).findings, "leak").severity, Severity::Note);
+  EXPECT_EQ(findingOf(compare(300, make, 100, make).findings, Rule::Leak).severity, Severity::Note);
 }
 
 TEST_F(Comparing, NeitherALargeNorAnOversampledFirstMakesALeakNatural) {
@@ -81,7 +81,7 @@ TEST_F(Comparing, WhatIsNotComparedIsNamed) {
   };
   const Comparison made = compare(100, measured(1, 0), 100, measured(2, 100));
   EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("value-drift:mass_index"));
-  EXPECT_EQ(findingOf(made.findings, "not-judged").message,
+  EXPECT_EQ(findingOf(made.findings, Rule::NotJudged).message,
             "Not compared for drift: the numbers inside `scan`; the values of what is taken for an id, `id`.");
 }
 
@@ -103,8 +103,8 @@ TEST_F(Comparing, OversampledPicturesLeakAndAPlaceholderIsNamed) {
       [&](int record) {
         return pictured(record == 3 ? 7 : record == 5 ? 99 : 30 + record, 1000 + record);
       });
-  EXPECT_EQ(recordsOf(findingOf(made.findings, "leak")), Numbers{3});
-  EXPECT_EQ(recordsOf(findingOf(made.findings, "not-judged")), Numbers{5});
+  EXPECT_EQ(recordsOf(findingOf(made.findings, Rule::Leak)), Numbers{3});
+  EXPECT_EQ(recordsOf(findingOf(made.findings, Rule::NotJudged)), Numbers{5});
 }
 
 TEST_F(Comparing, ANewCategoryIsAWarningButANewNameIsNot) {
@@ -132,7 +132,7 @@ TEST_F(Comparing, ADifferenceThatChanceExplainsIsStillPutInWords) {
   const Comparison few = compare(50, labelled(43), 50, labelled(30));
   EXPECT_THAT(valueDrift(*few.first, *few.first->find("label"), *few.second, *few.second->find("label")).remark,
               testing::AllOf(testing::ContainsRegex("86.0%|14.0%"), HasSubstr("chance could explain that")));
-  EXPECT_EQ(findingOf(compare(200, labelled(43), 200, labelled(30)).findings, "value-drift").feature, "label");
+  EXPECT_EQ(findingOf(compare(200, labelled(43), 200, labelled(30)).findings, Rule::ValueDrift).feature, "label");
 }
 
 TEST_F(Comparing, ALeakIsGivenInPairs) {
@@ -167,7 +167,7 @@ TEST_F(Comparing, LostGainedAndRetypedFeaturesAreNamed) {
 TEST_F(Comparing, AnEmptiedFeatureIsNotCalledRetyped) {
   const Comparison made = compare(
       30, [](int record) { return Features{{"a", ints({record})}}; }, 40, [](int) { return Features{{"a", ""}}; });
-  EXPECT_EQ(findingOf(made.findings, "schema-drift").message,
+  EXPECT_EQ(findingOf(made.findings, Rule::SchemaDrift).message,
             "`a` is filled in the first dataset, and empty in all 40 records of the second that have it.");
 }
 
@@ -189,7 +189,7 @@ TEST_F(Comparing, NothingIsNoMatchForAnything) {
 TEST_F(Comparing, AChangeOfUnitsIsDrift) {
   const Comparison made = compare(200, [this](int) { return person(); }, 200, [this](int) { return person(12); });
   ASSERT_EQ(made.findings.size(), 1);
-  EXPECT_EQ(findingOf(made.findings, "value-drift").feature, "age");
+  EXPECT_EQ(findingOf(made.findings, Rule::ValueDrift).feature, "age");
   EXPECT_EQ(made.findings[0].severity, Severity::Warning);
   const Overlay overlay = overlayOf(*made.first->find("age"), *made.second->find("age"));
   EXPECT_GT(overlay.bars.at(0).shares[0].value, 0.5);
@@ -205,7 +205,7 @@ TEST_F(Comparing, LongValuesThatAreShownAlikeStayApart) {
     };
   };
   const Comparison made = compare(1000, urls(10), 1000, urls(90));
-  EXPECT_THAT(findingOf(made.findings, "value-drift").message,
+  EXPECT_THAT(findingOf(made.findings, Rule::ValueDrift).message,
               testing::AnyOf(HasSubstr("90.0% of its values in the first dataset, and in 10.0%"),
                              HasSubstr("10.0% of its values in the first dataset, and in 90.0%")));
   EXPECT_EQ(overlayOf(*made.first->find("url"), *made.second->find("url")).bars.size(), 2);
@@ -219,7 +219,7 @@ TEST_F(Comparing, AShareThatWasNotCountedIsGivenAsABound) {
       [](int record) {
         return Features{{"id", ints({~record})}, {"town", strings({fmt::format("town {}", record % 250)})}};
       });
-  EXPECT_EQ(findingOf(made.findings, "value-drift").message,
+  EXPECT_EQ(findingOf(made.findings, Rule::ValueDrift).message,
             "`town` is Leeds in 99.6% of its values in the first dataset, and in at most 0.4% in the second.");
   EXPECT_THAT(overlayOf(*made.first->find("town"), *made.second->find("town")).caveat, HasSubstr("not counted"));
 }
@@ -230,7 +230,7 @@ TEST_F(Comparing, KeysPastTheLimitAreSaidToBeLeftOut) {
     for (int key = 0; key < 6000; ++key) features.emplace_back(fmt::format("k{}_{}", record, key), ints({1}));
     return features;
   };
-  EXPECT_EQ(findingOf(compare(2, wide, 1, wide).findings, "too-many-features").message,
+  EXPECT_EQ(findingOf(compare(2, wide, 1, wide).findings, Rule::TooManyFeatures).message,
             "There are more than 10,000 keys. Those met later were not compared.");
 }
 

@@ -17,7 +17,7 @@ DryRun tried(const std::string& spec, const std::vector<std::string>& payloads) 
 std::string outline(const DryRun& run) {
   std::vector<std::string> parts;
   for (const Finding& finding : run.findings) {
-    parts.push_back(fmt::format("{} {} {} [{}]", finding.rule, severityName(finding.severity),
+    parts.push_back(fmt::format("{} {} {} [{}]", ruleName(finding.rule), severityName(finding.severity),
                                 finding.feature.value_or("-"), fmt::join(finding.records.first(9), " ")));
   }
   return fmt::format("{}", fmt::join(parts, " | "));

@@ -4,6 +4,7 @@
 #include "core/checks/dry_run/dry_run.h"
 #include "core/spec/read/spec_reader.h"
 #include "core/spec/write/python_writer.h"
+#include "core/tasks/write_spec.h"
 #include "tests/core/checks/analyzing.h"
 
 namespace rs::test {
@@ -40,8 +41,7 @@ class Explaining : public AnalysisTest {
   static std::string parserOf(const Path& path, const std::optional<View>& view = {}) {
     const DatasetPtr dataset = open({path});
     const Readings readings = inferReadings(*dataset).with("x", view);
-    const Analysis made = analyzeRecords(*dataset, dataset->allRecords(), {{}, readings}).value();
-    return parserModule(*dataset, inferSpec(*dataset, *made.profile, made.findings, readings));
+    return parserModule(*dataset, runWriteSpec({{.dataset = dataset, .readings = readings}}, {}).value().inferred);
   }
 
   static std::string number(int /*record*/) { return floats({1}); }
@@ -165,7 +165,7 @@ TEST_F(Explaining, SoundDataPutsTheBlameOnTheReader) {
   };
   for (const auto& [usual, error, code] : cases) {
     const Finding finding = cause(writeAll(usual), error);
-    EXPECT_EQ(finding.rule, "wrong-reader") << error;
+    EXPECT_EQ(finding.rule, Rule::WrongReader) << error;
     EXPECT_THAT(finding.code, HasSubstr(code)) << error;
   }
   EXPECT_THAT(explain(writeAll(raw), "OOM when allocating tensor").conclusion, HasSubstr("none of the errors"));
@@ -178,7 +178,7 @@ TEST_F(Explaining, DamageIsFoundByTensorFlowsOffsets) {
   const Path path = scratch.write("damaged", bytes);
   EXPECT_EQ(recordsOf(cause(path, fmt::format("corrupted record at {}", record.size() + 12))), Numbers{1});
   EXPECT_EQ(cause(path, fmt::format("truncated record at {}' failed with Read less", record.size() * 2)).rule,
-            "truncated");
+            Rule::Truncated);
   EXPECT_EQ(explain(path, "corrupted record at 999").findings.size(), 0);
   EXPECT_THAT(cause(scratch.write("z", zlibbed(record)), "corrupted record at 0").fix, HasSubstr("\"ZLIB\""));
 }

@@ -119,7 +119,7 @@ TEST_P(Twins, TheFaultIsNamedWithItsRecords) {
   EXPECT_THAT(findings[0].message, HasSubstr(GetParam().says));
   EXPECT_NE(findings[0].effect, "");
   EXPECT_NE(findings[0].fix, "");
-  EXPECT_TRUE(Silence::parse(findings[0].rule));
+  EXPECT_TRUE(Silence::parse(ruleName(findings[0].rule)));
 }
 
 TEST_P(Twins, TheHealthyTwinHasNoFinding) {
@@ -148,7 +148,7 @@ TEST_F(Rules, OrdinaryVarietyRaisesNoAlarm) {
 TEST_F(Rules, ADepartureThatFillsOneFileIsAWarning) {
   const auto has = [](int record) { return Features{{"id", ints({record})}, {"x", ints({1})}}; };
   const auto lacks = [](int record) { return with("id", ints({record + 50})); };
-  const Finding finding = findingOf(analysis({write(50, has), write(50, lacks)}).findings, "missing-feature");
+  const Finding finding = findingOf(analysis({write(50, has), write(50, lacks)}).findings, Rule::MissingFeature);
   EXPECT_EQ(finding.severity, Severity::Warning);
   EXPECT_EQ(finding.records, RecordSet({50, 100}));
   EXPECT_THAT(finding.message, HasSubstr("only in `data"));
@@ -159,7 +159,7 @@ TEST_F(Rules, ABlankCameraBesideRealOnesIsOnlyANote) {
     return Features{{"image_0", strings({greyPixels(28, 28, record)})},
                     {"image_1", strings({tensorOf(DType::UInt8, {28, 28}, std::string(784, '\0'))})}};
   };
-  EXPECT_EQ(findingOf(check(30, cameras), "blank-image").severity, Severity::Note);
+  EXPECT_EQ(findingOf(check(30, cameras), Rule::BlankImage).severity, Severity::Note);
 }
 
 TEST_F(Rules, ARepeatIsFoundWhateverTheOrderOfItsKeys) {
@@ -168,8 +168,8 @@ TEST_F(Rules, ARepeatIsFoundWhateverTheOrderOfItsKeys) {
     if (record == 8) std::swap(features[0], features[1]);
     return features;
   });
-  EXPECT_EQ(recordsOf(findingOf(findings, "duplicate")), Numbers{8});
-  EXPECT_THAT(findingOf(findings, "duplicate").message, testing::EndsWith("Record 8 repeats record 3."));
+  EXPECT_EQ(recordsOf(findingOf(findings, Rule::Duplicate)), Numbers{8});
+  EXPECT_THAT(findingOf(findings, Rule::Duplicate).message, testing::EndsWith("Record 8 repeats record 3."));
 }
 
 TEST_F(Rules, SortedLabelsAreToldFromShuffledOnes) {
@@ -177,7 +177,7 @@ TEST_F(Rules, SortedLabelsAreToldFromShuffledOnes) {
     return Features{{"id", ints({record})}, {"label", ints({label})}};
   };
   EXPECT_THAT(
-      findingOf(check(200, [&](int record) { return labelled(record, record / 50); }), "sorted-by-label").message,
+      findingOf(check(200, [&](int record) { return labelled(record, record / 50); }), Rule::SortedByLabel).message,
       HasSubstr("changes 3 times"));
   std::mt19937 random(2);
   EXPECT_EQ(check(200, [&](int record) { return labelled(record, random() % 4); }).size(), 0);
@@ -188,7 +188,7 @@ TEST_F(Rules, EmptyListsThatFitTheOtherLengthsAreOnlyANote) {
     const Findings findings = check(4000, [&](int record) {
       return Features{{"id", ints({record})}, {"history", ints(std::vector<std::int64_t>(lengthOf(record), 7))}};
     });
-    return findingOf(findings, "empty-feature").severity;
+    return findingOf(findings, Rule::EmptyFeature).severity;
   };
   std::mt19937 random(3);
   EXPECT_EQ(severityOf([&](int) { return std::poisson_distribution(4)(random); }), Severity::Note);
@@ -201,7 +201,7 @@ TEST_F(Rules, ARecordThatIsNoExampleIsUnparsable) {
   std::vector<std::string> payloads(100);
   for (int record = 0; record < 100; ++record) payloads[record] = example(with("id", ints({record})));
   payloads[40] = R"({"id": 40})";
-  const Finding finding = findingOf(analysis({writePayloads(payloads)}).findings, "unparsable");
+  const Finding finding = findingOf(analysis({writePayloads(payloads)}).findings, Rule::Unparsable);
   EXPECT_EQ(finding.severity, Severity::Error);
   EXPECT_EQ(recordsOf(finding), Numbers{40});
   EXPECT_THAT(alarmsOf(analysis({writePayloads({"one", "two", "three"})}).findings), IsEmpty());
@@ -219,7 +219,7 @@ TEST_F(Rules, LabelFilesAreReadAsPeopleSaveThem) {
         "# map\nitem {\n id: 1\n name: 'cat'\n}\nitem { name: \"/m/2\" id: 2 display_name: \"dog\" }"}) {
     const Findings findings =
         analysis({data}, {.labels = LabelMap::read(scratch.write("LABELS", text)).value()}).findings;
-    EXPECT_EQ(recordsOf(findingOf(findings, "unknown-label")), Numbers{9}) << text;
+    EXPECT_EQ(recordsOf(findingOf(findings, Rule::UnknownLabel)), Numbers{9}) << text;
   }
   EXPECT_THAT(LabelMap::read(scratch.write("l", "item { id: 1\n name: cat }")).error().message, HasSubstr("line 2"));
   EXPECT_THAT(LabelMap::read(scratch.write("l", R"({"cat": 1})")).error().message, HasSubstr("JSON"));

@@ -56,7 +56,7 @@ TEST_F(Values, ThatAreCutAreErrorsWhateverTheirFormatAndSize) {
                     const std::string value = format(record);
                     return record == 7 ? value.substr(0, value.size() - 3) : record == 30 ? value.substr(0, 3) : value;
                   }),
-                  "broken-value");
+                  Rule::BrokenValue);
     EXPECT_EQ(recordsOf(broken), (Numbers{7, 30})) << broken.message;
     EXPECT_EQ(broken.severity, Severity::Error);
   }
@@ -74,13 +74,13 @@ TEST_F(Values, HoldNoNaNThatIsNotFound) {
         return npyOf(">f4", number, 1);
       }};
   for (const ValueMaker& format : formats)
-    EXPECT_EQ(recordsOf(findingOf(checkValues(format), "not-finite")), Numbers{9});
+    EXPECT_EQ(recordsOf(findingOf(checkValues(format), Rule::NotFinite)), Numbers{9});
 }
 
 TEST_F(Values, OfAVarietyThatIsNotReadAreSaidToBeUnjudged) {
   const Findings findings = checkValues([](int) { return npyOf("<U3", "abcdefghijkl", 1); });
   EXPECT_THAT(alarmsOf(findings), IsEmpty());
-  EXPECT_EQ(findingOf(findings, "not-judged").count, 40);
+  EXPECT_EQ(findingOf(findings, Rule::NotJudged).count, 40);
 }
 
 TEST_F(Values, OfTfdsTakeTheirShapesFromBesideThem) {
@@ -124,7 +124,7 @@ TEST_F(Values, BoxesAreJudgedAndDrawnInTheFormatThatTfdsNames) {
     return Features{{"image", strings({tensorOf(DType::UInt8, {20, 40}, greyPixels(20, 40, record))})},
                     {"objects/bbox", floats({30, 5, record == 4 ? 25.F : 10, record == 6 ? 0.F : 5})}};
   });
-  EXPECT_EQ(recordsOf(findingOf(analysis({path}).findings, "bad-box")), (Numbers{4, 6}));
+  EXPECT_EQ(recordsOf(findingOf(analysis({path}).findings, Rule::BadBox)), (Numbers{4, 6}));
   const DatasetPtr dataset = open({path});
   const std::string payload = firstPayloads(*dataset, 1).at(0);
   const Box box = boxesOf(Example(payload), inferReadings(*dataset)).at(0);

@@ -45,7 +45,7 @@ TEST_F(Files, MissingShardsAreNamed) {
   write({"d/t-00000-of-00005", "d/t-00001-of-00005", "d/t-00003-of-00005"});
   for (const char* name : {"d", "d/t@5", "d/t-*"}) {
     const Finding finding = findings(name).at(0);
-    EXPECT_EQ(finding.rule, "missing-shard");
+    EXPECT_EQ(finding.rule, Rule::MissingShard);
     EXPECT_EQ(finding.severity, Severity::Warning);
     EXPECT_THAT(finding.message, HasSubstr("t-00002-of-00005: 00002, 00004."));
   }
@@ -62,7 +62,7 @@ TEST_F(Files, MixedCompressionPointsAtTheOddFile) {
   write({"d/a", "d/c"});
   const Path odd = scratch.write("d/b", gzipped(evenRecords(2)));
   const Finding finding = findings("d").at(0);
-  EXPECT_EQ(finding.rule, "mixed-compression");
+  EXPECT_EQ(finding.rule, Rule::MixedCompression);
   EXPECT_EQ(finding.file, odd.string());
   EXPECT_EQ(finding.records, RecordSet({1, 3}));
 }
@@ -82,8 +82,8 @@ TEST_F(Files, ForeignFilesAreNamedForWhatTheyAre) {
   };
   for (const auto& [content, name] : cases) {
     const DatasetPtr dataset = open(content);
-    EXPECT_EQ(dataset->shard(0).index.foreign, name);
-    EXPECT_EQ(containerFindings(*dataset).at(0).rule, "not-tfrecord");
+    EXPECT_EQ(dataset->shard(0).index.foreign.name, name);
+    EXPECT_EQ(containerFindings(*dataset).at(0).rule, Rule::NotTfRecord);
     EXPECT_THAT(errorOf(requireRecordFiles(*dataset)), HasSubstr(name));
   }
 }

@@ -2,13 +2,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
-#include "core/checks/repeats.h"
-#include "core/checks/rules/rules.h"
+#include "core/checks/analysis/repeats.h"
+#include "core/checks/record_rule.h"
 #include "core/example/fingerprint.h"
 #include "core/profile/describe.h"
 #include "core/profile/histograms.h"
 #include "core/profile/profile_json.h"
-#include "core/profile/record_meter.h"
+#include "core/profile/record_profiler.h"
 #include "core/query/find.h"
 #include "core/records/framing.h"
 #include "tests/core/checks/analyzing.h"
@@ -58,7 +58,7 @@ TEST_F(Profiles, OfARepeatedKeyOnlyTheLastCounts) {
 TEST_F(Profiles, AVarLenFeatureIsOfferedOnlyWhereItHelps) {
   const auto fixFor = [this](const std::string& empty) {
     const Maker make = [&](int record) { return Features{{"x", record == 3 ? empty : strings({"word"})}}; };
-    return findingOf(check(200, make), "empty-feature").fix;
+    return findingOf(check(200, make), Rule::EmptyFeature).fix;
   };
   EXPECT_THAT(fixFor(strings({})), testing::HasSubstr("VarLenFeature"));
   EXPECT_THAT(fixFor(strings({""})), testing::Not(testing::HasSubstr("VarLenFeature")));
@@ -124,9 +124,7 @@ TEST_F(Profiles, ThreadsChangeNothingAndEstimatesAreMarked) {
                       {"x", record % 999 == 0 ? "" : floats({std::normal_distribution<float>()(random)})}};
     }));
   }
-  const auto printed = [&](std::size_t threads) {
-    return printedAnalysis(analysis(paths, {.scan = {.threads = threads}}));
-  };
+  const auto printed = [&](std::size_t threads) { return printedAnalysis(analysisWith(paths, {.threads = threads})); };
   const std::string alone = printed(1);
   EXPECT_EQ(printed(2), alone);
   EXPECT_EQ(printed(7), alone);
@@ -147,7 +145,7 @@ TEST_F(Profiles, ColumnsMeasureWhatTheGeneralParserDoes) {
                                                   nlohmann::json::parse(printedAnalysis(quick)));
     ASSERT_EQ(differences.size(), 1) << differences;
     // It gives a record's size, which the layout changes.
-    EXPECT_EQ(differences[0]["value"], findingOf(quick.findings, "unparsable").message);
+    EXPECT_EQ(differences[0]["value"], findingOf(quick.findings, Rule::Unparsable).message);
     for (const FeatureProfile& feature : general.profile->features)
       EXPECT_EQ(quick.profile->find(feature.key)->changes, feature.changes) << feature.key;
   }
@@ -172,7 +170,7 @@ TEST_F(Profiles, ARepeatIsFoundWhicheverWayItWasRead) {
   }
   payloads.push_back(payloads[0]);
   payloads.push_back(inUnusualLayout(payloads)[150]);
-  EXPECT_EQ(recordsOf(findingOf(analysis({writePayloads(payloads)}).findings, "duplicate")), (Numbers{200, 201}));
+  EXPECT_EQ(recordsOf(findingOf(analysis({writePayloads(payloads)}).findings, Rule::Duplicate)), (Numbers{200, 201}));
 }
 
 TEST_F(Profiles, RecordsThatDifferOnlyInAKindOfNothingOrASignAreNoRepeats) {
@@ -187,14 +185,14 @@ TEST_F(Profiles, RecordsThatDifferOnlyInAKindOfNothingOrASignAreNoRepeats) {
   }
   payloads.push_back(sequenceExample({}, {{"a", {}}}));
   payloads.push_back(payloads[4]);
-  EXPECT_EQ(recordsOf(findingOf(analysis({writePayloads(payloads)}).findings, "duplicate")),
+  EXPECT_EQ(recordsOf(findingOf(analysis({writePayloads(payloads)}).findings, Rule::Duplicate)),
             Numbers{payloads.size() - 1});
 }
 
 TEST_F(Profiles, ARepeatInAnotherLayoutNamesItsOriginal) {
   const std::string unpacked = sizedField(3, "\x08\x05\x08\x06");
   const std::vector payloads{example({{"n", ints({5})}}), example({{"n", ints({5, 6})}}), example({{"n", unpacked}})};
-  EXPECT_THAT(findingOf(analysis({writePayloads(inUnusualLayout(payloads))}).findings, "duplicate").message,
+  EXPECT_THAT(findingOf(analysis({writePayloads(inUnusualLayout(payloads))}).findings, Rule::Duplicate).message,
               testing::EndsWith("Record 2 repeats record 1."));
 }
 
@@ -204,12 +202,12 @@ TEST_F(Profiles, TheScanFingerprintsEachRecordAsFingerprintOfDoesEvenPastTheCapO
     payloads.push_back(example({{fmt::format("key{}", key), strings({std::string(key % 40, 'x')})}}));
   payloads.push_back(sequenceExample({{"n", ints({1})}}, {{"steps", {ints({1}), floats({2})}}}));
   const KnownFeatures none;
-  RecordProfiler profiler(none, [](Bytes) {});
   const Readings readings;
-  for (const std::string& payload : payloads) {
+  RecordProfiler profiler(none, readings, 0);
+  for (std::uint64_t number = 0; const std::string& payload : payloads) {
     const std::string frame = framed({payload});
-    const Record record{.frame = frame, .payload = Bytes(frame).substr(kHeaderSize, payload.size())};
-    ASSERT_EQ(profiler.measure(record, readings).hash, fingerprintOf(Example(payload))) << printable(payload);
+    const SoundRecord record{{number++}, Bytes(frame).substr(kHeaderSize, payload.size())};
+    ASSERT_EQ(profiler.measure(record).fingerprint, fingerprintOf(Example(payload))) << printable(payload);
   }
   EXPECT_TRUE(profiler.leftFeaturesOut());
 }
@@ -218,11 +216,12 @@ TEST_F(Profiles, ANewKeyInEveryRecordReachesTheCapAndSaysSo) {
   const Analysis made = analysis({write(
       Profile::kMaxFeatures + 50, [](int record) { return Features{{fmt::format("key{}", record), ints({1})}}; })});
   EXPECT_EQ(made.profile->features.size(), Profile::kMaxFeatures);
-  EXPECT_THAT(findingOf(made.findings, "too-many-features").message, HasSubstr("10,000"));
+  EXPECT_THAT(findingOf(made.findings, Rule::TooManyFeatures).message, HasSubstr("10,000"));
   EXPECT_THAT(alarmsOf(made.findings), testing::ElementsAre("too-many-features:"));
 }
 
-TEST(Repeats, AreTheSameHoweverManyRunsWereSpilled) {
+TEST_F(Profiles, RepeatsAreTheSameHoweverManyRunsWereSpilled) {
+  const DatasetPtr dataset = open({writePayloads({""})});
   std::mt19937_64 random(4);
   std::vector<Fingerprint> all;
   std::map<std::uint64_t, std::uint64_t> originals;
@@ -233,9 +232,10 @@ TEST(Repeats, AreTheSameHoweverManyRunsWereSpilled) {
   }
   for (const std::size_t capacity : {1, 300, 4999, 5000, 100'000}) {
     FingerprintSorter sorter(capacity);
-    sorter.add(std::span(all).first(1234));
-    sorter.add(std::span(all).subspan(1234));
-    const Repeats repeats = repeatsAmong(sorter, {}).value();
+    FingerprintSorter other(capacity);
+    for (std::size_t place = 0; place < all.size(); ++place) (place < 1234 ? sorter : other).add(all[place]);
+    sorter.merge(other);
+    const Repeats repeats = repeatsAmong(sorter, *dataset, {}).value();
     EXPECT_EQ(repeats.records.listed().first(SIZE_MAX), expected) << capacity;
     EXPECT_EQ(std::pair(repeats.first, repeats.original), std::pair(3UL, 0UL));
   }
@@ -244,7 +244,7 @@ TEST(Repeats, AreTheSameHoweverManyRunsWereSpilled) {
 TEST_F(Profiles, AStoppedAnalysisIsNotComplete) {
   const std::stop_source stop;
   stop.request_stop();
-  EXPECT_FALSE(analysis({write(3, [](int) { return Features(); })}, {.scan = {.stop = stop.get_token()}}).complete);
+  EXPECT_FALSE(analysisWith({write(3, [](int) { return Features(); })}, {stop.get_token()}).complete);
 }
 
 TEST_F(Profiles, CommandsSelectSilenceAndFail) {

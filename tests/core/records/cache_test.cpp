@@ -19,12 +19,12 @@ namespace fs = std::filesystem;
 class Cache : public ReaderTest {
  protected:
   FileIndex indexOf(const Path& name, Bytes content) {
-    return indexFile(*MappedFile::open(scratch.write(name, content)).value(), {});
+    return indexFile(*localFileSystem().open(scratch.write(name, content)).value(), {}).value();
   }
   /// A file that is large enough, and old enough, to be cached.
   Path settled(Bytes content) {
     Path path = scratch.write("settled", content);
-    waitUntil([&] { return IndexCache::admits(FileIdentity::of(path).value()); });
+    waitUntil([&] { return IndexCache::admits(localFileSystem().versionOf(path).value()); });
     return path;
   }
   [[nodiscard]] std::vector<Path> entries() const { return {fs::directory_iterator(folder), {}}; }
@@ -41,7 +41,7 @@ TEST_F(Cache, AStoredIndexReadsTheSameRecordsAndDamage) {
   const Payloads payloads = Dice(1).payloads(1500, 8000, 0x01);
   const Path path = settled(gzipped(framed(payloads) + flipped(evenRecords(1), 50), 0) + "rubbish");
   const DatasetPtr fresh = opened(path);
-  ASSERT_TRUE(IndexCache().load(FileIdentity::of(path).value(), 0));
+  ASSERT_TRUE(IndexCache().load(localFileSystem().versionOf(path).value(), 0));
   bool indexed = false;
   const DatasetPtr cached = opened(path, {.onProgress = [&](const DatasetPtr&) { indexed = true; }});
   EXPECT_FALSE(indexed);
@@ -65,11 +65,11 @@ TEST_F(Cache, ACorruptOrCutEntryIsIgnored) {
   cache.store(index);
   const Path entry = entries().at(0);
   const std::string sound = readFile(entry, UINT64_MAX).value();
-  ASSERT_TRUE(cache.load(index.identity, 0));
+  ASSERT_TRUE(cache.load(index.version, 0));
   for (std::size_t at = 0; at < sound.size(); at += 3) {
     for (const std::string& spoilt : {flipped(sound, at), sound.substr(0, at)}) {
       ASSERT_TRUE(writeFile(entry, spoilt));
-      EXPECT_FALSE(cache.load(index.identity, 0)) << at;
+      EXPECT_FALSE(cache.load(index.version, 0)) << at;
     }
   }
 }
@@ -88,7 +88,7 @@ TEST_F(Cache, ProcessesThatBuildItAtOnceLeaveOneSoundEntry) {
   for (auto& run : runs) run = std::async(std::launch::async, [&] { return info(path); });
   for (auto& run : runs) EXPECT_THAT(run.get().out, StartsWith("10,000 records"));
   EXPECT_EQ(entries().size(), 1);
-  EXPECT_EQ(cache.load(FileIdentity::of(path).value(), 0).value().records(), 10'000);
+  EXPECT_EQ(cache.load(localFileSystem().versionOf(path).value(), 0).value().records(), 10'000);
   EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
 }
 
@@ -101,7 +101,7 @@ TEST_F(Cache, AWriterKilledHalfWayLeavesNoEntryAndIsSweptUpLater) {
     cache.store(index);
   };
   EXPECT_EXIT(dieWhileStoring(), testing::KilledBySignal(SIGKILL), "");
-  EXPECT_FALSE(cache.load(index.identity, 0));
+  EXPECT_FALSE(cache.load(index.version, 0));
   // As it leaves on a file system with no unnamed files.
   const Path left = folder / ".recordscope-1-1.partial";
   std::ofstream(left) << "half";
@@ -111,7 +111,7 @@ TEST_F(Cache, AWriterKilledHalfWayLeavesNoEntryAndIsSweptUpLater) {
   fs::last_write_time(left, std::chrono::file_clock::now() - std::chrono::hours(2));
   cache.trim();
   EXPECT_FALSE(fs::exists(left));
-  EXPECT_TRUE(cache.load(index.identity, 0));
+  EXPECT_TRUE(cache.load(index.version, 0));
 }
 
 TEST_F(Cache, TheEntriesUsedLongestAgoGoFirst) {
@@ -119,10 +119,10 @@ TEST_F(Cache, TheEntriesUsedLongestAgoGoFirst) {
   for (const FileIndex& index : indexes) cache.store(index);
   for (const Path& entry : entries())
     fs::last_write_time(entry, std::chrono::file_clock::now() - std::chrono::minutes(1));
-  ASSERT_TRUE(cache.load(indexes[0].identity, 0) && cache.load(indexes[2].identity, 0));
+  ASSERT_TRUE(cache.load(indexes[0].version, 0) && cache.load(indexes[2].version, 0));
   IndexCache(folder, 2 * fs::file_size(entries().at(0))).trim();
   EXPECT_EQ(entries().size(), 2);
-  EXPECT_FALSE(cache.load(indexes[1].identity, 0));
+  EXPECT_FALSE(cache.load(indexes[1].version, 0));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // One test for each kind of damage. The quoted errors are TensorFlow 2.19's.
 #include "core/dataset/rows.h"
+#include "core/records/compression/deflate.h"
 #include "core/records/framing.h"
 #include "core/records/walker.h"
 #include "tests/core/records/reading.h"
@@ -16,7 +17,7 @@ class Damaged : public ReaderTest {
     EXPECT_EQ(dataset->recordCount(), records);
     EXPECT_EQ(findings.size(), 1);
     const Finding& finding = findings.at(0);
-    EXPECT_EQ(finding.rule, rule) << finding.message;
+    EXPECT_EQ(ruleName(finding.rule), rule) << finding.message;
     EXPECT_EQ(finding.file, (scratch / "data").string());
     EXPECT_EQ(finding.offset, offset);
     return finding;

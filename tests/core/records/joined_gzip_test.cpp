@@ -1,5 +1,5 @@
 // Gzip files of several members.
-#include "core/checks/container_rules.h"
+#include "core/checks/files/container_rules.h"
 #include "tests/core/records/reading.h"
 
 namespace rs::test {

@@ -8,7 +8,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/checks/container_rules.h"
+#include "core/checks/files/container_rules.h"
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
 #include "tests/support/builders.h"

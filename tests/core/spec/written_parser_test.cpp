@@ -1,5 +1,6 @@
 #include "core/checks/dry_run/dry_run.h"
 #include "core/spec/write/python_writer.h"
+#include "core/tasks/write_spec.h"
 #include "tests/core/checks/analyzing.h"
 
 namespace rs::test {
@@ -14,7 +15,7 @@ class WrittenParser : public AnalysisTest {
   std::string parserOf(const std::vector<std::string>& paths) {
     const DatasetPtr dataset = open(paths);
     const Analysis found = analysis(paths);
-    InferredSpec inferred = inferSpec(*dataset, *found.profile, found.findings, inferReadings(*dataset));
+    InferredSpec inferred = runWriteSpec({{.dataset = dataset}, found}, {}).value().inferred;
     const std::string module = parserModule(*dataset, inferred);
     std::erase_if(inferred.spec.features,
                   [&](const FeatureSpec& each) { return inferred.unparsable.contains(each.key); });

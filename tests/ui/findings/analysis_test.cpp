@@ -119,9 +119,9 @@ TEST_F(Analyzing, KeysGoRoundTheMarkedRecords) {
 
 TEST_F(Analyzing, OtherSetsJoinTheListWorstFirst) {
   openRecords(faulty());
-  const Finding rejected{.rule = "spec-mismatch", .severity = Severity::Error, .records = RecordSet({3, 4})};
+  const Finding rejected{.rule = Rule::SpecMismatch, .severity = Severity::Error, .records = RecordSet({3, 4})};
   board().post("spec", {workspace().document.dataset(), shareFindings({rejected})});
-  EXPECT_EQ(board().all().at(0)->rule, "spec-mismatch");
+  EXPECT_EQ(board().all().at(0)->rule, Rule::SpecMismatch);
   EXPECT_THAT(
       find<QTableView>("records").model()->headerData(3, Qt::Vertical, Qt::ToolTipRole).toString().toStdString(),
       HasSubstr("spec-mismatch"));
@@ -137,7 +137,7 @@ TEST_F(Analyzing, ALabelMapBesideTheDataIsOfferedNamesClassesAndIsRemembered) {
   settle();
   restart();
   open(path);
-  EXPECT_EQ(board().all().at(0)->rule, "unknown-label");
+  EXPECT_EQ(board().all().at(0)->rule, Rule::UnknownLabel);
   EXPECT_EQ(find<QTreeView>("features").model()->index(1, 3).data().toString().toStdString(), "0  (cat)");
   workspace().labels.open(scratch / "absent.pbtxt");
   settle();

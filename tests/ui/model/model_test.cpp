@@ -22,7 +22,7 @@ TEST_F(ModelTab, SaysWhyABatchIsRefusedAndPredictsAnyway) {
   EXPECT_THAT(find<QWidget>("modelProblems").findChild<QPlainTextEdit*>()->toPlainText().toStdString(),
               testing::AllOf(HasSubstr("parse_example"), HasSubstr("visits")));
   const FindingList& board = workspace().findings.all();
-  EXPECT_EQ(std::ranges::count(board, "unbatchable-model", [](const FindingPtr& each) { return each->rule; }), 1);
+  EXPECT_EQ(std::ranges::count(board, Rule::UnbatchableModel, [](const FindingPtr& each) { return each->rule; }), 1);
   EXPECT_FALSE(hasRun());
 
   runListed();

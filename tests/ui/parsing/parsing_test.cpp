@@ -43,7 +43,7 @@ TEST_F(Parsing, ASpecIsTheStandardUntilItIsCleared) {
   const auto findings = [this] {
     std::vector<std::string> all;
     for (const FindingPtr& each : workspace().findings.all())
-      all.push_back(each->rule + " " + std::string(severityName(each->severity)));
+      all.push_back(ruleName(each->rule) + " " + std::string(severityName(each->severity)));
     return all;
   };
   openRecords(people());

@@ -1,0 +1,105 @@
+#include "core/checks/analysis/analysis.h"
+
+#include "core/checks/analysis/repeats.h"
+#include "core/checks/analysis/rule_runner.h"
+#include "core/checks/files/container_rules.h"
+#include "core/dataset/samples.h"
+#include "core/profile/profiler.h"
+#include "core/query/find.h"
+
+namespace rs {
+namespace {
+
+/// What a features.json allows is ordinary variety, however rare.
+void deferToHints(Findings& findings, const Readings& readings) {
+  for (Finding& finding : findings) {
+    const FeatureHint* const hint = finding.feature ? readings.hintOf(*finding.feature) : nullptr;
+    if (hint == nullptr || finding.severity != Severity::Warning) continue;
+    const bool lacking = finding.rule == Rule::MissingFeature || finding.rule == Rule::EmptyFeature;
+    const bool allowed =
+        (lacking && hint->optional) ||
+        ((finding.rule == Rule::OddLength || finding.rule == Rule::EmptyFeature) && hint->variesInLength());
+    if (!allowed) continue;
+    finding.severity = Severity::Note;
+    finding.message += " This is only a note, since features.json allows it.";
+  }
+}
+
+}  // namespace
+
+Analyzer::Analyzer(const Dataset& dataset, Readings readings, const std::optional<LabelMap>& labels)
+    : readings_(std::move(readings)) {
+  constexpr std::size_t kSampledRecords = 500;
+  const std::vector<std::string> payloads = sampledPayloads(dataset, kSampledRecords, 16 << 20);
+  const std::vector<Example> samples(payloads.begin(), payloads.end());
+  rules_ = std::make_shared<RuleRunner>(RuleContext{samples, readings_, labels});
+  profiler_ = std::make_shared<Profiler>(readings_, rules_);
+}
+
+AccumulatorPtr Analyzer::accumulator() const {
+  return profiler_;
+}
+
+Analysis Analyzer::partial(const Dataset& dataset) const {
+  Analysis analysis{std::make_shared<const Profile>(profiler_->profile(dataset)), containerFindings(dataset)};
+  rules_->report(dataset, *analysis.profile, readings_, analysis.findings);
+  if (analysis.profile->featuresLeftOut) analysis.findings.push_back(tooManyFeatures("checked"));
+  deferToHints(analysis.findings, readings_);
+  sortBySeverity(analysis.findings);
+  return analysis;
+}
+
+Result<Analysis> Analyzer::finish(const Dataset& dataset, const std::stop_token& stop) const {
+  return repeatsAmong(rules_->fingerprints(), dataset, stop).map([&](const Repeats& repeats) {
+    Analysis analysis = partial(dataset);
+    if (repeats.records.size() > 0 && !stop.stop_requested())
+      analysis.findings.push_back(duplicateFinding(repeats, analysis.profile->records - analysis.profile->damaged));
+    return analysis;
+  });
+}
+
+Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSet& records, const Readings& readings,
+                      std::uint64_t listed, const ScanOptions& options) {
+  constexpr std::uint64_t kListedInAll = 4'000'000;
+  std::vector<Search> searches;
+  for (const Finding& finding : analysis.findings) {
+    if (finding.filter) searches.push_back({*finding.filter, finding.count});
+  }
+  listed = std::min(listed, std::max(kListedRecords, kListedInAll / (searches.size() + 1)));
+  const Status read = searchTogether(dataset, searches, records, listed, readings, {options.stop, {}, options.threads});
+  auto search = searches.begin();
+  for (Finding& finding : analysis.findings) {
+    if (!finding.filter) continue;
+    const RecordSet flagged = std::exchange(finding.records, std::move(search->records));
+    const std::uint64_t matched = finding.records.size();
+    finding.records.add(flagged);
+    if (search->count) finding.count = *search->count + (finding.records.size() - matched);
+    // The filter then matches only some of its records.
+    if (!flagged.empty()) finding.filter.reset();
+    ++search;
+  }
+  analysis.complete = !options.stop.stop_requested();
+  return read;
+}
+
+Result<Analysis> analyzeRecords(const Dataset& dataset, const RecordSet& records, const Readings& readings,
+                                const ScanOptions& options) {
+  const Analyzer analyzer(dataset, readings);
+  auto analysis = scan(dataset, records, *analyzer.accumulator(), options).and_then([&] {
+    return analyzer.finish(dataset, options.stop);
+  });
+  if (!analysis) return analysis;
+  return locateFindings(*analysis, dataset, records, readings, kListedRecords, options).map([&] {
+    return std::move(*analysis);
+  });
+}
+
+Finding tooManyFeatures(std::string_view done) {
+  return {.rule = Rule::TooManyFeatures,
+          .severity = Severity::Warning,
+          .message = fmt::format("There are more than {} keys. Those met later were not {}.",
+                                 grouped(Profile::kMaxFeatures), done),
+          .fix = "If ids or words are used as keys, store them as the values of one feature."};
+}
+
+}  // namespace rs

@@ -1,0 +1,97 @@
+#include "core/dataset/first_pass.h"
+
+#include <atomic>
+
+#include "core/base/log.h"
+#include "core/records/index_cache.h"
+
+namespace rs {
+namespace {
+
+/// The starts of a few files, as a dataset to sample from. Null unless most of them need a pass that is dear: a mapped
+/// plain file is indexed many times faster than it is scanned.
+DatasetPtr previewOf(const FileList& list, const OpenOptions& options) {
+  constexpr std::size_t kMaxFiles = 8;
+  constexpr std::uint64_t kBytesOfAll = 4 << 20;
+  constexpr std::uint64_t kMinDearBytes = 1 << 20;
+  const std::size_t count = std::min(kMaxFiles, list.files.size());
+  std::vector<std::pair<ListedFile, FilePtr>> files;
+  std::uint64_t allBytes = 0;
+  std::uint64_t dearBytes = 0;
+  for (std::size_t place = 0; place < count; ++place) {
+    const ListedFile& listed = list.files[place * list.files.size() / count];
+    const auto file = listed.open();
+    if (!file) continue;
+    files.emplace_back(listed, *file);
+    FileAccess access(**file, options.stop);
+    const FileFormat format = detectFormat(access);
+    if (format.foreign) continue;
+    allBytes += access.size();
+    const bool dear = format.compression != Compression::None || !(*file)->mapping();
+    if (dear && (options.verifyAgain || !IndexCache().load((*file)->version(), UINT64_MAX))) dearBytes += access.size();
+  }
+  if (dearBytes * 2 <= allBytes || dearBytes * list.files.size() < kMinDearBytes * count) return nullptr;
+
+  auto previewed = std::make_shared<FileList>();
+  std::vector<std::shared_ptr<const Shard>> shards;
+  for (const auto& [listed, file] : files) {
+    auto index = indexFileStart(*file, kBytesOfAll / count, options.stop);
+    if (!index) return nullptr;
+    previewed->files.push_back(listed);
+    shards.push_back(std::make_shared<const Shard>(Shard{listed, std::move(*index)}));
+  }
+  return std::make_shared<const Dataset>(std::move(previewed), std::move(shards));
+}
+
+AccumulatorPtr accumulateBatch(const Accumulator& accumulator, const RecordBatch& batch, PieceInfo piece,
+                               const std::stop_token& stop) {
+  const std::size_t file = piece.file;
+  piece.ids = {RecordId::of(file, batch.records.begin).bits,
+               (batch.last ? RecordId::of(file + 1, 0) : RecordId::of(file, batch.records.end)).bits};
+  piece.minRecords = batch.records.end;
+  AccumulatorPtr fork = accumulator.fork();
+  fork->begin(piece);
+  std::uint64_t sound = 0;
+  batch.forEach([&](std::uint64_t number, Bytes payload) {
+    fork->add({RecordId::of(file, number), payload});
+    ++sound;
+    return !stop.stop_requested();
+  });
+  fork->end(batch.records.size() - sound);
+  return fork;
+}
+
+}  // namespace
+
+Result<FirstPass> openAndScan(std::span<const std::string> names, const AccumulatorMaker& make,
+                              const OpenOptions& options) {
+  auto list = listFiles(names, options.stop, *options.fileSystem);
+  if (!list) return fail(list);
+  const DatasetPtr preview = previewOf(*list, options);
+  const AccumulatorPtr total = preview ? make(preview) : nullptr;
+  if (!total) return FirstPass{openDataset(std::move(*list), options)};
+
+  logVerbose("scanning the records as they are indexed");
+  std::atomic<bool> refused = false;
+  const auto merging = [&refused](AccumulatorPtr into, AccumulatorPtr part) -> Delivery {
+    return [&refused, into = std::move(into), part = std::move(part)] {
+      if (refused || !into->accepts(*part)) {
+        refused = true;
+      } else {
+        into->merge(*part);
+      }
+    };
+  };
+  // Each file has an accumulator of its own, which is dropped if the file turns out to be unreadable.
+  const auto visitorOf = [&, fileCount = list->files.size()](std::size_t file) {
+    const AccumulatorPtr ofFile = total->fork();
+    const auto onBatch = [&, ofFile, piece = PieceInfo{file, fileCount}](const RecordBatch& batch) {
+      return refused ? Delivery() : merging(ofFile, accumulateBatch(*ofFile, batch, piece, options.stop));
+    };
+    return FileVisitor{onBatch, merging(total, ofFile)};
+  };
+  const DatasetPtr dataset = openDataset(std::move(*list), options, visitorOf);
+  return FirstPass{dataset, refused || options.stop.stop_requested() ? nullptr : total};
+}
+
+}  // namespace rs

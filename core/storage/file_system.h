@@ -1,0 +1,91 @@
+// Where datasets are kept. All listing and reading of their files goes through these two interfaces, which are usable
+// on any thread.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/files.h"
+
+namespace rs {
+
+/// What tells one state of a file from another.
+struct FileVersion {
+  /// Together they name the file itself, under whatever path.
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+  std::uint64_t size = 0;
+  std::int64_t modifiedNs = 0;
+  /// Unlike the time of modification, this one cannot be set back.
+  std::int64_t changedNs = 0;
+
+  [[nodiscard]] bool sameFile(const FileVersion& other) const { return device == other.device && inode == other.inode; }
+  [[nodiscard]] bool sameContent(const FileVersion& other) const {
+    return sameFile(other) && size == other.size && modifiedNs == other.modifiedNs;
+  }
+  bool operator==(const FileVersion&) const = default;
+};
+
+class RandomAccessFile {
+ public:
+  RandomAccessFile() = default;
+  RandomAccessFile(const RandomAccessFile&) = delete;
+  RandomAccessFile& operator=(const RandomAccessFile&) = delete;
+  virtual ~RandomAccessFile() = default;
+
+  /// As it was when the file was opened.
+  [[nodiscard]] virtual const FileVersion& version() const = 0;
+  [[nodiscard]] std::uint64_t size() const { return version().size; }
+
+  /// Fills all of `into`, which must lie within the file.
+  virtual Status read(std::uint64_t offset, std::span<char> into) const = 0;
+
+  /// The whole file with no copy, if it is mapped. Another program may rewrite these bytes at any time, so they are
+  /// only to be checksummed. Afterwards, `mappingStatus` says whether they could all be read.
+  [[nodiscard]] virtual std::optional<Bytes> mapping() const { return std::nullopt; }
+  [[nodiscard]] virtual Status mappingStatus() const { return {}; }
+
+  /// Hints that a range is about to be read, or is done with.
+  virtual void prepare(std::uint64_t /*offset*/, std::uint64_t /*size*/) const {}
+  virtual void release(std::uint64_t /*offset*/, std::uint64_t /*size*/) const {}
+};
+
+using FilePtr = std::shared_ptr<const RandomAccessFile>;
+
+struct FileStatus {
+  bool isFolder = false;
+  FileVersion version;
+};
+
+struct GlobMatches {
+  std::vector<Path> paths;
+  /// Folders that could not be looked into, where more matches may lie.
+  std::vector<Path> unreadable;
+};
+
+class FileSystem {
+ public:
+  FileSystem() = default;
+  FileSystem(const FileSystem&) = delete;
+  FileSystem& operator=(const FileSystem&) = delete;
+  virtual ~FileSystem() = default;
+
+  /// The folder's entries in any order, each with the folder in front. An empty path is the current folder.
+  [[nodiscard]] virtual Result<std::vector<Path>> list(const Path& folder) const = 0;
+  [[nodiscard]] virtual GlobMatches glob(const std::string& pattern) const = 0;
+  /// Follows links.
+  [[nodiscard]] virtual Result<FileStatus> stat(const Path& path) const = 0;
+  [[nodiscard]] virtual Result<FilePtr> open(const Path& path) const = 0;
+
+  [[nodiscard]] Result<FileVersion> versionOf(const Path& path) const {
+    return stat(path).map([](const FileStatus& status) { return status.version; });
+  }
+};
+
+/// Maps the files that it opens, and holds no descriptor for them.
+const FileSystem& localFileSystem();
+
+}  // namespace rs

@@ -1,0 +1,100 @@
+#include "core/tasks/check.h"
+
+#include <chrono>
+
+#include "core/base/output.h"
+#include "core/checks/dry_run/preflight.h"
+#include "core/checks/files/container_rules.h"
+
+namespace rs {
+namespace {
+
+Status refuseOutput(const CheckRequest& request, const Dataset& dataset) {
+  if (!request.output) return {};
+  return refuseInput(dataset, *request.output).and_then([&] {
+    return request.labels ? refuseOverwrite(std::array{request.labels->path}, *request.output) : Status();
+  });
+}
+
+/// The checks that share a pass.
+struct Checkers {
+  std::optional<Analyzer> analyzer;
+  std::optional<DryRunner> spec;
+  std::optional<Preflight> model;
+
+  Result<AccumulatorPtr> prepare(const CheckRequest& request, const Selection& data) {
+    if (const Status safe = refuseOutput(request, *data.dataset); !safe) return fail(safe);
+    std::vector<AccumulatorPtr> all;
+    if (request.model) {
+      auto plan = request.model->planFor(data);
+      if (!plan) return fail(plan);
+      all.push_back(model.emplace(*data.dataset, std::move(*plan)).accumulator());
+    }
+    if (request.spec) all.push_back(spec.emplace(*data.dataset, *request.spec).accumulator());
+    if (request.runsRules && !request.earlier.analysis)
+      all.push_back(analyzer.emplace(*data.dataset, data.readings, request.labels).accumulator());
+    return all.empty() ? nullptr : groupOf(std::move(all));
+  }
+};
+
+Result<Selection> scanToCheck(const CheckRequest& request, Checkers& checkers, const TaskContext& context) {
+  const SelectOptions options{.verifyAgain = request.judgesFiles,
+                              .judgesFiles = request.judgesFiles,
+                              .needsReadings = request.runsRules || request.model};
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point due = Clock::now() + std::chrono::milliseconds(300);
+  const auto tellPartial = [&](const Selection& data) {
+    const Clock::time_point start = Clock::now();
+    if (!request.onPartial || !checkers.analyzer || start < due) return;
+    request.onPartial(checkers.analyzer->partial(*data.dataset));
+    due = Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(500), (Clock::now() - start) * 10);
+  };
+  const auto prepare = [&](const Selection& data) { return checkers.prepare(request, data); };
+  return selectAndScan(request.data, options, {"Checking", prepare, tellPartial}, context);
+}
+
+Result<Analysis> finishAnalysis(const CheckRequest& request, const Checkers& checkers, const Selection& data,
+                                const TaskContext& context) {
+  if (request.earlier.analysis) return *request.earlier.analysis;
+  if (!checkers.analyzer) return Analysis{nullptr, containerFindings(*data.dataset), !context.stop.stop_requested()};
+  auto analysis = checkers.analyzer->finish(*data.dataset, context.stop);
+  if (!analysis) return analysis;
+  if (request.onPartial) request.onPartial(*analysis);
+  return locateFindings(*analysis, *data.dataset, data.records, data.readings, request.listed, {context.stop}).map([&] {
+    return std::move(*analysis);
+  });
+}
+
+}  // namespace
+
+Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& context) {
+  Checkers checkers;
+  const auto data = scanToCheck(request, checkers, context);
+  auto analysis =
+      data.and_then([&](const Selection& scanned) { return finishAnalysis(request, checkers, scanned, context); });
+  if (!analysis) return fail(analysis);
+  CheckOutcome outcome{*data, std::move(*analysis)};
+  if (checkers.spec) outcome.specRun = checkers.spec->finish(*data->dataset, data->records, context.stop);
+  if (checkers.model) outcome.modelRun = checkers.model->finish(*data->dataset, data->records, context.stop);
+
+  Findings& findings = outcome.analysis.findings;
+  if (request.earlier.spec) deferToSpec(findings, *request.earlier.spec);
+  findings.insert(findings.end(), request.earlier.findings.begin(), request.earlier.findings.end());
+  for (std::optional<DryRun>* run : {&outcome.specRun, &outcome.modelRun}) {
+    if (!*run) continue;
+    sortBySeverity((*run)->findings);
+    deferToSpec(findings, (*run)->spec);
+    findings.insert(findings.begin(), (*run)->findings.begin(), (*run)->findings.end());
+  }
+  sortBySeverity(findings);
+  outcome.silenced = dropSilenced(findings, request.silences);
+  return outcome;
+}
+
+Result<CheckOutcome> runWholeCheck(const CheckRequest& request, const TaskContext& context) {
+  auto outcome = runCheck(request, context);
+  if (outcome && !outcome->analysis.complete) return fail("stopped before every record was checked");
+  return outcome;
+}
+
+}  // namespace rs

@@ -1,0 +1,27 @@
+// Compares a model's predictions with the records' labels.
+#pragma once
+
+#include "core/model/metrics/evaluation.h"
+#include "core/model/metrics/pixel_trial.h"
+#include "core/tasks/predict.h"
+
+namespace rs {
+
+struct EvaluateRequest {
+  /// Its `label` and `onBatch` are not used.
+  PredictRequest run;
+  ScoringChoice scoring;
+  /// Told if the pixel range was open, and has been chosen by trial.
+  std::function<void(const PixelTrial&)> onPixelTrial;
+};
+
+struct EvaluateOutcome {
+  PredictOutcome run;
+  Evaluator evaluator;
+  /// The one that pixels were mapped to, if any.
+  std::optional<PixelRange> pixelRange;
+};
+
+Result<EvaluateOutcome> runEvaluate(const EvaluateRequest& request, const TaskContext& context);
+
+}  // namespace rs

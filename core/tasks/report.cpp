@@ -1,0 +1,18 @@
+#include "core/tasks/report.h"
+
+#include "core/base/output.h"
+#include "core/output/report.h"
+
+namespace rs {
+
+Result<CheckOutcome> runReport(CheckRequest request, const Path& output, const TaskContext& context) {
+  request.output = output;
+  auto checked = runWholeCheck(request, context);
+  if (!checked) return checked;
+  const auto& [dataset, records, readings] = checked->data;
+  const std::string page = reportPage(*dataset, records, checked->analysis, readings, checked->silenced);
+  if (context.stop.stop_requested()) return fail("stopped; nothing was written");
+  return writeFile(output, page).map([&] { return std::move(*checked); });
+}
+
+}  // namespace rs

@@ -1,0 +1,112 @@
+#include "core/tasks/selection.h"
+
+#include <chrono>
+
+#include "core/base/log.h"
+#include "core/dataset/first_pass.h"
+#include "core/media/infer/sampling.h"
+#include "core/query/find.h"
+#include "core/query/unknown_names.h"
+
+namespace rs {
+namespace {
+
+Readings readingsOf(const Dataset& dataset, const DataRequest& request, const std::stop_token& stop) {
+  return withViews(request.readings ? *request.readings : inferReadings(dataset, {}, stop), request);
+}
+
+/// `plan` may be null.
+Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions& options, const ScanPlan* plan,
+                                const TaskContext& context) {
+  if (request.dataset) return FirstPass{request.dataset};
+  // A dataset that indexes faster than this is finished anyway: that fills the cache and tells of all its damage.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  std::stop_source enough;
+  const std::stop_callback relay(context.stop, [&] { enough.request_stop(); });
+  std::string_view stage = "Indexing";
+  const auto onProgress = [&](const DatasetPtr& partial) {
+    context.progress(stage, partial->progress());
+    if (options.lastNeeded < partial->recordCount() && std::chrono::steady_clock::now() > deadline)
+      enough.request_stop();
+  };
+  const OpenOptions opening{enough.get_token(), onProgress, options.verifyAgain,
+                            options.scanFollows && !request.records};
+  const auto prepareFor = [&](const DatasetPtr& preview) {
+    stage = plan->stage;
+    return plan->prepare({preview, preview->allRecords(), readingsOf(*preview, request, context.stop)})
+        .value_or(nullptr);
+  };
+  const auto opened =
+      plan != nullptr && request.takesAll()
+          ? openAndScan(request.names, prepareFor, opening)
+          : openDataset(request.names, opening).map([](const DatasetPtr& dataset) { return FirstPass{dataset}; });
+  if (!opened) return opened;
+  if (context.stop.stop_requested()) return fail("stopped before every record was found");
+  if (options.judgesFiles) return opened;
+  if (const Status usable = requireRecordFiles(*opened->dataset); !usable) return fail(usable);
+  if (context.onOpened) context.onOpened(*opened->dataset);
+  return opened;
+}
+
+Result<Selection> selectIn(const DatasetPtr& dataset, const DataRequest& request, const SelectOptions& options,
+                           const TaskContext& context) {
+  Selection selection{dataset, request.records.value_or(dataset->allRecords())};
+  if (!selection.records.empty()) {
+    if (const Status exists = dataset->requireRecord(selection.records.ranges().back().end - 1); !exists)
+      return fail(exists);
+  }
+  if (!request.split.empty()) selection.records = selection.records.among(recordsOfSplit(*dataset, request.split));
+  for (const auto& [key, view] : request.views) {
+    if (const auto unknown = request.checksViews ? unknownKey(*dataset, key, context.stop) : std::nullopt)
+      return tl::unexpected(Error{unknown->message, Remedy::MendViews});
+  }
+  if (options.needsReadings || (request.where && request.where->needsReadings()))
+    selection.readings = readingsOf(*dataset, request, context.stop);
+  if (!request.where) return selection;
+  auto matches =
+      findRecords(*dataset, *request.where, selection.records, {context.scanning("Filtering"), selection.readings});
+  if (!matches)
+    return tl::unexpected(Error{matches.error().pointingInto(request.where->text()).message, Remedy::MendFilter});
+  if (context.stop.stop_requested()) return fail("stopped before every record was filtered");
+  selection.records = std::move(*matches);
+  return selection;
+}
+
+}  // namespace
+
+Readings withViews(Readings readings, const DataRequest& request) {
+  for (const auto& [key, view] : request.views) readings = readings.with(key, view);
+  return readings;
+}
+
+Result<Selection> selectRecords(const DataRequest& request, const SelectOptions& options, const TaskContext& context) {
+  return openRequested(request, options, nullptr, context).and_then([&](const FirstPass& opened) {
+    return selectIn(opened.dataset, request, options, context);
+  });
+}
+
+Result<Selection> selectAndScan(const DataRequest& request, const SelectOptions& options, const ScanPlan& plan,
+                                const TaskContext& context) {
+  const auto opened = openRequested(request, options, &plan, context);
+  if (!opened) return fail(opened);
+  auto selection = selectIn(opened->dataset, request, options, context);
+  const auto accumulator = selection.and_then(plan.prepare);
+  if (!accumulator) return fail(accumulator);
+  if (!*accumulator) return selection;
+  if (opened->accumulated) {
+    if ((*accumulator)->accepts(*opened->accumulated)) {
+      (*accumulator)->merge(*opened->accumulated);
+      return selection;
+    }
+    logVerbose("the files' first records are unlike the rest, so the scan is done again");
+  }
+  const auto onProgress = [&](double share) {
+    context.progress(plan.stage, share);
+    if (plan.onMerged) plan.onMerged(*selection);
+  };
+  return scan(*selection->dataset, selection->records, **accumulator, {context.stop, onProgress}).map([&] {
+    return std::move(*selection);
+  });
+}
+
+}  // namespace rs

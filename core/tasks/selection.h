@@ -1,0 +1,70 @@
+// The records that a task works on, and how their values are read.
+#pragma once
+
+#include "core/dataset/accumulator.h"
+#include "core/media/infer/readings.h"
+#include "core/query/filter.h"
+#include "core/tasks/task.h"
+
+namespace rs {
+
+struct DataRequest {
+  /// Files, folders, globs and name@N to open, unless `dataset` is set.
+  std::vector<std::string> names;
+  DatasetPtr dataset;
+  /// Inferred if unset. `views` then overrule them.
+  std::optional<Readings> readings;
+  Readings::Views views;
+  /// Whether a view of a key that no record has is an error.
+  bool checksViews = true;
+
+  /// Each of these narrows the records.
+  std::optional<RecordSet> records;
+  std::optional<Filter> where;
+  std::string split;
+
+  [[nodiscard]] bool takesAll() const { return !records && !where && split.empty(); }
+};
+
+struct Selection {
+  DatasetPtr dataset;
+  RecordSet records;
+  Readings readings;
+
+  /// For a further task on the same records.
+  [[nodiscard]] DataRequest request() const { return {.dataset = dataset, .readings = readings, .records = records}; }
+};
+
+struct SelectOptions {
+  /// Reads every byte, whatever the index cache says.
+  bool verifyAgain = false;
+  /// The task reports what is wrong with the files, so it goes on even if none holds records.
+  bool judgesFiles = false;
+  /// Otherwise the readings are inferred only if the filter needs them.
+  bool needsReadings = true;
+  /// Whether most records will be read next.
+  bool scanFollows = true;
+  /// Indexing of a large dataset may stop once it has reached this record.
+  std::uint64_t lastNeeded = UINT64_MAX;
+};
+
+Result<Selection> selectRecords(const DataRequest& request, const SelectOptions& options, const TaskContext& context);
+
+/// `readings` with the request's views on top.
+Readings withViews(Readings readings, const DataRequest& request);
+
+/// One pass of a task over its records.
+struct ScanPlan {
+  std::string_view stage;
+  /// Makes the accumulator, or null if there is nothing to scan for. It may first be called with a preview of the
+  /// dataset; the one that it gives last gets the records.
+  std::function<Result<AccumulatorPtr>(const Selection&)> prepare;
+  /// Called between merges, if set, with the selection that `prepare` got last.
+  std::function<void(const Selection&)> onMerged;
+};
+
+/// Selects the records and scans them: while they are indexed, where that spares decoding them twice.
+Result<Selection> selectAndScan(const DataRequest& request, const SelectOptions& options, const ScanPlan& plan,
+                                const TaskContext& context);
+
+}  // namespace rs
