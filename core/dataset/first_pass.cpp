@@ -8,16 +8,16 @@
 namespace rs {
 namespace {
 
-/// The starts of a few files, as a dataset to sample from. Null unless most of them need a pass that is dear: a mapped
-/// plain file is indexed many times faster than it is scanned.
+/// The starts of a few files, as a dataset to sample from. Null unless most of them need a pass that is costly: a
+/// mapped plain file is indexed many times faster than it is scanned.
 DatasetPtr previewOf(const FileList& list, const OpenOptions& options) {
   constexpr std::size_t kMaxFiles = 8;
   constexpr std::uint64_t kBytesOfAll = 4 << 20;
-  constexpr std::uint64_t kMinDearBytes = 1 << 20;
+  constexpr std::uint64_t kMinCostlyBytes = 1 << 20;
   const std::size_t count = std::min(kMaxFiles, list.files.size());
   std::vector<std::pair<ListedFile, FilePtr>> files;
   std::uint64_t allBytes = 0;
-  std::uint64_t dearBytes = 0;
+  std::uint64_t costlyBytes = 0;
   for (std::size_t place = 0; place < count; ++place) {
     const ListedFile& listed = list.files[place * list.files.size() / count];
     const auto file = listed.open();
@@ -27,10 +27,11 @@ DatasetPtr previewOf(const FileList& list, const OpenOptions& options) {
     const FileFormat format = detectFormat(access);
     if (format.foreign) continue;
     allBytes += access.size();
-    const bool dear = format.compression != Compression::None || !(*file)->mapping();
-    if (dear && (options.verifyAgain || !IndexCache().load((*file)->version(), UINT64_MAX))) dearBytes += access.size();
+    const bool costly = format.compression != Compression::None || !(*file)->mapping();
+    if (costly && (options.verifyAgain || !IndexCache().load((*file)->version(), UINT64_MAX)))
+      costlyBytes += access.size();
   }
-  if (dearBytes * 2 <= allBytes || dearBytes * list.files.size() < kMinDearBytes * count) return nullptr;
+  if (costlyBytes * 2 <= allBytes || costlyBytes * list.files.size() < kMinCostlyBytes * count) return nullptr;
 
   auto previewed = std::make_shared<FileList>();
   std::vector<std::shared_ptr<const Shard>> shards;

@@ -16,7 +16,7 @@ struct FirstPass {
   AccumulatorPtr accumulated;
 };
 
-/// As `openDataset`. Calls `make`, which may give null, only if reading the files twice would be dear.
+/// As `openDataset`. Calls `make`, which may give null, only if reading the files twice would be costly.
 Result<FirstPass> openAndScan(std::span<const std::string> names, const AccumulatorMaker& make,
                               const OpenOptions& options);
 

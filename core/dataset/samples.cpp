@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/dataset/record_reader.h"
+#include "core/dataset/scan.h"
 
 namespace rs {
 namespace {
@@ -13,7 +13,7 @@ std::uint64_t sampledRecord(std::uint64_t place, std::uint64_t records) {
   return static_cast<std::uint64_t>(static_cast<__uint128_t>(place * 0x9E3779B97F4A7C15U) * records >> 64);
 }
 
-/// In a large compressed file, a record near the checkpoint before `record`: the rest are dear to reach.
+/// In a large compressed file, a record near the checkpoint before `record`: the rest are costly to reach.
 std::uint64_t cheapNeighbourOf(const Dataset& dataset, std::uint64_t record) {
   const std::size_t shard = dataset.shardOf(record);
   const FileIndex& index = dataset.shard(shard).index;
@@ -35,7 +35,7 @@ std::uint64_t cheapNeighbourOf(const Dataset& dataset, std::uint64_t record) {
 
 void RecordSampler::extendTo(std::size_t count, std::size_t bytes) {
   const std::uint64_t records = dataset_.recordCount();
-  RecordReader reader(dataset_);
+
   // A round is read in record order, which is cheapest. So the first are small, for they may fill `bytes`.
   while (records > 0 && payloads_.size() < std::min<std::uint64_t>(count, records) && bytes_ < bytes &&
          tried_ < 4 * count) {
@@ -46,11 +46,22 @@ void RecordSampler::extendTo(std::size_t count, std::size_t bytes) {
       const std::uint64_t record = cheapNeighbourOf(dataset_, sampledRecord(tried_, records));
       if (!payloads_.contains(record)) wanted.add(record);
     }
+    std::stop_source full;
+    const auto work = [&](Piece& piece) -> Delivery {
+      std::map<std::uint64_t, std::string> own;
+      std::size_t held = 0;
+      piece.forEach([&](const Record& record) {
+        if (record.damage == nullptr && held < 2 * bytes)
+          held += own.emplace(record.number, record.payload).first->second.size();
+      });
+      return [&, own = std::move(own)]() mutable {
+        while (!own.empty() && bytes_ < 2 * bytes)
+          bytes_ += payloads_.insert(own.extract(own.begin())).position->second.size();
+        if (bytes_ >= 2 * bytes) full.request_stop();
+      };
+    };
     // A file that changes under us only makes the sample smaller.
-    std::ignore = reader.forEach(wanted, [&](const Record& record) {
-      if (record.damage == nullptr) bytes_ += payloads_.emplace(record.number, record.payload).first->second.size();
-      return bytes_ < 2 * bytes;
-    });
+    std::ignore = scan(dataset_, wanted, work, {full.get_token()});
   }
 }
 

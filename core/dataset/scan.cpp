@@ -22,7 +22,7 @@ Status scan(const Dataset& dataset, const RecordSet& records, const std::functio
   std::stop_source halt;
   const std::stop_callback passOn(options.stop, [&] { halt.request_stop(); });
   const std::vector<Range> chunks = dataset.chunks(options.pieceBytes);
-  logVerbose("scanning {}", counted(records.size(), "record"));
+
   Status status;
   std::uint64_t done = 0;
 
@@ -74,6 +74,7 @@ std::unique_ptr<Accumulator> accumulatePiece(const Dataset& dataset, const Recor
 }
 
 Status scan(const Dataset& dataset, const RecordSet& records, Accumulator& accumulator, ScanOptions options) {
+  logVerbose("scanning {}", counted(records.size(), "record"));
   // Each piece builds its own tables and merges them, so large data gets large pieces.
   std::uint64_t bytes = 0;
   for (const auto& shard : dataset.shards()) bytes += shard->index.layout.end.offset;

@@ -226,7 +226,7 @@ void FeatureProfiler::closeBlock(std::uint64_t block) {
   if (present_ != inBlocks_) sums_.byBlock[block] += present_ - std::exchange(inBlocks_, present_);
 }
 
-FeatureSums FeatureProfiler::finish() && {
+std::unique_ptr<FeatureSums> FeatureProfiler::finish() && {
   measureColumn();
   countLongString();
   endFillings();
@@ -235,7 +235,7 @@ FeatureSums FeatureProfiler::finish() && {
   sums_.profile.present = present_;
   sums_.profile.changes = changes_;
   sums_.runs = {{sums_.firstRecord, firstHash_, lastHash_}};
-  return std::move(sums_);
+  return std::make_unique<FeatureSums>(std::move(sums_));
 }
 
 }  // namespace rs

@@ -25,7 +25,7 @@ struct ProfiledRecord {
 class FeatureProfiler {
  public:
   /// `sums` are empty.
-  FeatureProfiler(FeatureSums sums, std::size_t fileGroup) : sums_(std::move(sums)), fileGroup_(fileGroup) {}
+  FeatureProfiler(FeatureSums&& sums, std::size_t fileGroup) : sums_(std::move(sums)), fileGroup_(fileGroup) {}
 
   /// Gives a hash of the values; of one string, its `hashOf`.
   std::uint64_t add(const ProfiledRecord& record, const Feature& feature);
@@ -38,7 +38,7 @@ class FeatureProfiler {
 
   /// The records since the last call lie in this block.
   void closeBlock(std::uint64_t block);
-  FeatureSums finish() &&;
+  std::unique_ptr<FeatureSums> finish() &&;
 
  private:
   /// Most records are like the one before, so the counts of classes are updated only when that ends.

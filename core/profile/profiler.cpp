@@ -46,10 +46,7 @@ void Profiler::end(std::uint64_t damagedRecords) {
   totals_.featuresLeftOut = records_->leftFeaturesOut();
   covered_.add(piece_.ids);
   auto known = std::make_shared<KnownFeatures>(*known_);
-  for (FeatureSums& sums : std::move(*records_).finish()) {
-    std::unique_ptr<FeatureSums>& own = *placeOf(sums, *known);
-    own = std::make_unique<FeatureSums>(std::move(sums));
-  }
+  for (auto& sums : std::move(*records_).finish()) placeOf(*sums, *known)->swap(sums);
   records_.reset();
   known_ = std::move(known);
   if (watcher_) watcher_->end(damagedRecords);

@@ -5,7 +5,7 @@
 namespace rs {
 namespace {
 
-/// Its profiler gives its hash, which is too dear to compute twice.
+/// Its profiler gives its hash, which is too costly to compute twice.
 bool isLongString(const Feature& feature) {
   return feature.type == FeatureType::Binary && feature.run.size() > ShortBytes::kMaxLength;
 }
@@ -110,8 +110,8 @@ void RecordProfiler::closeBlock(std::uint64_t block) {
   for (FeatureProfiler& profiler : profilers_) profiler.closeBlock(block);
 }
 
-std::vector<FeatureSums> RecordProfiler::finish() && {
-  std::vector<FeatureSums> sums;
+std::vector<std::unique_ptr<FeatureSums>> RecordProfiler::finish() && {
+  std::vector<std::unique_ptr<FeatureSums>> sums;
   sums.reserve(profilers_.size());
   for (FeatureProfiler& profiler : profilers_) sums.push_back(std::move(profiler).finish());
   return sums;

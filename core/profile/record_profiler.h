@@ -28,7 +28,7 @@ class RecordProfiler {
   void closeBlock(std::uint64_t block);
 
   [[nodiscard]] bool leftFeaturesOut() const { return leftFeaturesOut_; }
-  std::vector<FeatureSums> finish() &&;
+  std::vector<std::unique_ptr<FeatureSums>> finish() &&;
 
  private:
   std::uint64_t measureWhole(ProfiledRecord record);

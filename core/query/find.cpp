@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/log.h"
 #include "core/base/text.h"
 #include "core/dataset/rows.h"
 #include "core/query/filter_tree.h"
@@ -108,6 +109,7 @@ FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter
 Status searchTogether(const Dataset& dataset, std::span<Search> searches, const RecordSet& among, std::uint64_t listed,
                       const Readings& readings, const ScanOptions& options) {
   if (searches.empty()) return {};
+  logVerbose("searching for the matches of {}", counted(searches.size(), "filter"));
   std::vector<Filter> filters;
   for (const Search& search : searches) filters.push_back(search.filter);
   std::vector<std::uint64_t> counts(searches.size());

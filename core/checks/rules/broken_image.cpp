@@ -25,7 +25,7 @@ class BrokenImage final : public RecordRule {
       if (verdict.outcome == PictureVerdict::Outcome::Broken) raise(kBroken);
       if (verdict.outcome == PictureVerdict::Outcome::Blemished) raise(kBlemished);
       if (verdict.outcome == PictureVerdict::Outcome::TooLarge) raise(kUnjudged);
-      // Decoding is too dear to do again for the rule about blank pictures.
+      // Decoding is too costly to do again for the rule about blank pictures.
       if (verdict.flat) raise(kBlankFlag);
     }
   }
