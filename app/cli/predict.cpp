@@ -5,6 +5,7 @@
 #include "app/cli/model_options.h"
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/model/run/prediction_file.h"
 
 namespace rs {
 namespace {

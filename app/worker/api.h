@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <dlfcn.h>
+
 namespace rs::worker {
 
 /// Something that cannot work whatever is fed.
@@ -42,7 +44,7 @@ struct alignas(8) TfString {
 class Api {
  public:
   /// Throws BadRequest if the library does not load or lacks a function. It is never unloaded.
-  explicit Api(const std::string& library);
+  explicit Api(const std::string& library) : library_(open(library)) {}
 
  private:
   /// Converts to whichever function pointer it initialises.
@@ -53,7 +55,17 @@ class Api {
       return reinterpret_cast<Function*>(address);
     }
   };
-  [[nodiscard]] Symbol find(const char* name) const;
+  static void* open(const std::string& path) {
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) throw BadRequest(dlerror());
+    return library;
+  }
+
+  [[nodiscard]] Symbol find(const char* name) const {
+    void* address = dlsym(library_, name);
+    if (address == nullptr) throw BadRequest(std::string("it has no function ") + name);
+    return {address};
+  }
 
   void* library_;
 

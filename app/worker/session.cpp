@@ -4,7 +4,6 @@
 #include <charconv>
 #include <future>
 #include <span>
-#include <vector>
 
 namespace rs::worker {
 namespace {

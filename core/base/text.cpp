@@ -152,6 +152,15 @@ std::string pythonLiteral(Bytes bytes) {
   return literal + '"';
 }
 
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool mentions(std::string_view name, std::initializer_list<std::string_view> parts) {
+  const std::string lower = absl::AsciiStrToLower({name.data(), name.size()});
+  return std::ranges::any_of(parts, [&](std::string_view part) { return lower.find(part) != std::string::npos; });
+}
+
 std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates) {
   constexpr std::size_t kMaxComparedLength = 200;
   const std::string wanted = absl::AsciiStrToLower(std::string(typed.substr(0, kMaxComparedLength)));

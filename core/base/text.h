@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,9 +36,21 @@ std::string printable(Bytes bytes, std::size_t limit = SIZE_MAX, LineBreaks brea
 std::string withStrayBytesEscaped(Bytes bytes);
 /// A key or name in backticks, printable, for use in a sentence.
 std::string quoteName(Bytes name);
+/// "`a`, `b`", and past the first `most`, how many more.
+template <class Items, class NameOf = std::identity>
+std::string quoteNames(const Items& items, NameOf nameOf = {}, std::size_t most = 30) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i)
+    text += (i == 0 ? "" : ", ") + quoteName(std::invoke(nameOf, items[i]));
+  return items.size() > most ? text + " and " + grouped(items.size() - most) + " more" : text;
+}
 
 /// A Python literal of exactly these bytes: a str if they are UTF-8, or else bytes.
 std::string pythonLiteral(Bytes bytes);
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words);
+/// Whether `name` contains one of these lower-case parts, in any letter case.
+bool mentions(std::string_view name, std::initializer_list<std::string_view> parts);
 
 /// The candidate that `typed` is most likely a misspelling of, if any is close.
 std::optional<std::string> nearestName(std::string_view typed, std::span<const std::string> candidates);

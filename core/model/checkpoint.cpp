@@ -4,7 +4,6 @@
 
 #include "core/base/output.h"
 #include "core/base/text.h"
-#include "core/model/assets.h"
 #include "core/model/graph/graph.h"
 #include "core/model/model_folder.h"
 
@@ -25,7 +24,7 @@ void writeDeclaredShape(tf::TensorShape& declared, const std::optional<Shape>& s
 
 void declarePort(google::protobuf::Map<std::string, tf::TensorInfo>& infos, const Port& port) {
   // Python passes inputs by keyword, so ":0" is left out of their names.
-  tf::TensorInfo& info = infos[port.name.ends_with(":0") ? port.name.substr(0, port.name.size() - 2) : port.name];
+  tf::TensorInfo& info = infos[withoutOutputZero(port.name)];
   info.set_name(port.tensor);
   if (port.dtype) info.set_dtype(static_cast<tf::DataType>(*port.dtype));
   writeDeclaredShape(*info.mutable_tensor_shape(), port.shape);
@@ -119,6 +118,49 @@ Status writeSavedModel(const Model& checkpoint, const tf::SavedModel& saved, con
   return writeFile(folder / kSavedModelFile, saved.SerializeAsString());
 }
 
+/// The input at which the op takes a file's name.
+std::optional<std::size_t> fileInputOf(const Node& node) {
+  if (node.is({"InitializeTableFromTextFile", "InitializeTableFromTextFileV2"})) return 1;
+  if (node.is({"ReadFile", "TextLineDataset", "CSVDataset", "CSVDatasetV2", "TFRecordDataset"})) return 0;
+  return std::nullopt;
+}
+
+/// The constants outside functions that name files for the initializers.
+std::vector<NodeId> fileNameNodes(const Graph& graph) {
+  std::vector<NodeId> seeds;
+  for (const std::string& name : tableInitializers(graph.meta())) seeds.push_back(graph.tensorNamed(name).node);
+  const NodeSet needed = graph.upstream(std::move(seeds));
+  std::vector<NodeId> readers;
+  for (NodeId id = 1; id < graph.size(); ++id) {
+    if (const auto input = needed[id] ? fileInputOf(graph[id]) : std::nullopt)
+      readers.push_back(graph[id].input(*input).node);
+  }
+  const auto handsOn = [&](NodeId id) {
+    return graph[id].is({"Identity", "PlaceholderWithDefault", "Reshape", "Const"});
+  };
+  std::erase_if(readers, std::not_fn(handsOn));
+  const NodeSet naming = graph.upstream(std::move(readers), handsOn);
+  std::vector<NodeId> constants;
+  for (NodeId id = 1; id < graph.topEnd(); ++id) {
+    const auto value = naming[id] && graph[id].op == "Const" ? graph.constantAt({id}) : std::nullopt;
+    if (value && value->strings.size() == 1) constants.push_back(id);
+  }
+  return constants;
+}
+
+Result<Path> locateAsset(const Model& checkpoint, const std::string& named) {
+  // The path may be that of another system, or of a bucket.
+  const Path name = named.substr(named.find_last_of("/\\") + 1);
+  const Path& folder = checkpoint.folder;
+  for (const Path& place : {Path(named), folder / named, folder / name, folder / "assets" / name}) {
+    if (std::error_code ignored; is_regular_file(place, ignored)) return absolute(place, ignored);
+  }
+  return fail(
+      "the graph fills a lookup table from the file {}, which is neither there nor beside the checkpoint; copy "
+      "it into {}",
+      quoteName(named), folder.string());
+}
+
 }  // namespace
 
 Result<tf::MetaGraph> readMetaGraph(const Path& file) {
@@ -144,8 +186,7 @@ Result<std::string> restorableGraph(const Model& checkpoint) {
 Result<TableSetup> tableSetupOf(const Model& model) {
   const tf::MetaGraph& meta = model.graph->meta();
   if (model.kind == Model::Kind::Checkpoint)
-    return checkpointAssets(model).map(
-        [&](const auto& assets) { return TableSetup{tableInitializers(model.graph->meta()), assets}; });
+    return checkpointAssets(model).map([&](const auto& assets) { return TableSetup{tableInitializers(meta), assets}; });
   const auto& collections = meta.collection_def();
   if (meta.signature_def().contains("__saved_model_init_op") || collections.contains("saved_model_main_op") ||
       collections.contains("legacy_init_op"))
@@ -156,7 +197,7 @@ Result<TableSetup> tableSetupOf(const Model& model) {
       if (tf::Asset asset; asset.ParseFromString(packed.value())) assets.push_back(std::move(asset));
     }
   }
-  TableSetup setup{tableInitializers(model.graph->meta())};
+  TableSetup setup{tableInitializers(meta)};
   for (const tf::Asset& asset : assets)
     setup.assets[asset.tensor_info().name()] = model.folder / "assets" / Path(asset.filename()).filename();
   return setup;
@@ -197,6 +238,18 @@ Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
   *saved.add_meta_graphs() = std::move(*meta);
 
   return writeSavedModel(checkpoint, saved, (*target)->temporary(), stop).and_then([&] { return (*target)->commit(); });
+}
+
+Result<std::map<std::string, Path>> checkpointAssets(const Model& checkpoint) {
+  const Graph& graph = *checkpoint.graph;
+  std::map<std::string, Path> assets;
+  for (const NodeId id : fileNameNodes(graph)) {
+    const auto& names = graph[id].attribute("value").tensor().string_val();
+    const auto file = locateAsset(checkpoint, names.empty() ? "" : names[0]);
+    if (!file) return fail(file);
+    assets[graph[id].name() + ":0"] = *file;
+  }
+  return assets;
 }
 
 }  // namespace rs

@@ -1,6 +1,7 @@
 // A TF1 checkpoint's graph, made ready to run or to serve. These read files; usable on any thread.
 #pragma once
 
+#include <map>
 #include <stop_token>
 
 #include "core/model/model.h"
@@ -31,5 +32,9 @@ Result<TableSetup> tableSetupOf(const Model& model);
 Status exportCheckpoint(const Model& checkpoint, const Signature& signature,
                         const std::map<std::string, Array>& constants, const Path& folder,
                         const std::stop_token& stop = {});
+
+/// The files that a checkpoint's tables are filled from, by the tensor that names each: where the graph says, or else
+/// beside the checkpoint. Fails if one is nowhere.
+Result<std::map<std::string, Path>> checkpointAssets(const Model& checkpoint);
 
 }  // namespace rs

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
 #include "core/base/text.h"
@@ -110,8 +109,7 @@ std::string parsedFeatureText(const Parsing& parsing, const FeatureSpec& feature
   }
   const auto& decoding = feature.decoding;
   if (!decoding) return text;
-  constexpr std::array kOps{"decode_raw", "parse_tensor", "decode_image", "decode_wav", "reshape"};
-  text += fmt::format("; then {} as {}", kOps.at(static_cast<std::size_t>(decoding->step)), dtypeName(decoding->dtype));
+  text += fmt::format("; then {} as {}", decoding->stepName(), dtypeName(decoding->dtype));
   if (decoding->channels != 0) text += ", " + counted(decoding->channels, "channel");
   return decoding->shape ? fmt::format("{}, {}", text, shapeText(*decoding->shape)) : text;
 }
@@ -150,11 +148,9 @@ def serving_input_receiver_fn():
 }
 
 std::optional<std::string> usualConstant(const Port& input) {
-  const std::string name = absl::AsciiStrToLower(input.name);
-  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
   if (!input.dtype || !input.shape.value_or(Shape()).empty()) return std::nullopt;
-  if (input.dtype == DType::Bool && (has("train") || has("phase"))) return "false";
-  if (isFloating(*input.dtype) && has("keep")) return "1.0";
+  if (input.dtype == DType::Bool && mentions(input.name, {"train", "phase"})) return "false";
+  if (isFloating(*input.dtype) && mentions(input.name, {"keep"})) return "1.0";
   return std::nullopt;
 }
 

@@ -1,12 +1,10 @@
 #include "core/model/model.h"
 
 #include <algorithm>
-#include <set>
 
-#include <absl/strings/str_join.h>
+#include <fmt/format.h>
 
 #include "core/base/text.h"
-#include "core/model/assets.h"
 #include "core/model/checkpoint.h"
 #include "core/model/graph/graph.h"
 #include "core/model/graph/training_graph.h"
@@ -51,14 +49,6 @@ tf::MetaGraph& graphToServe(tf::SavedModel& saved) {
   });
 }
 
-template <class Named>
-std::string quoteNames(std::span<const Named> items) {
-  constexpr std::size_t kListed = 30;
-  const std::string names = absl::StrJoin(items.first(std::min(items.size(), kListed)), ", ",
-                                          [](std::string* out, const Named& item) { *out += quoteName(item.name); });
-  return items.size() > kListed ? fmt::format("{} and {} more", names, grouped(items.size() - kListed)) : names;
-}
-
 Result<tf::MetaGraph> readServingGraph(const Path& file) {
   const Result<std::string> content = readFile(file, Model::kMaxFileSize);
   if (!content) return fail(content);
@@ -82,7 +72,7 @@ void markComputedInputs(const Graph& graph, std::vector<Port>& inputs) {
     const NodeId node = graph.tensorNamed(input.tensor).node;
     if (graph[node].op == "Placeholder") placeholders.push_back(node);
   }
-  const NodeSet computed = graph.downstream(std::move(placeholders), [](NodeId) { return true; });
+  const NodeSet computed = graph.downstream(std::move(placeholders));
   for (Port& input : inputs) {
     const NodeId node = graph.tensorNamed(input.tensor).node;
     input.hasDefault =
@@ -100,11 +90,11 @@ Effects signatureEffects(const Model& model, const Signature& signature) {
 
 Result<std::vector<Signature>> signaturesOf(const Model& model) {
   const Graph& graph = *model.graph;
-  const Model::Kind kind = model.kind;
+
   // Each costs a walk of the graph.
   constexpr std::size_t kMaxSignatures = 1000;
   std::vector<Signature> signatures;
-  if (kind == Model::Kind::Checkpoint) {
+  if (model.kind == Model::Kind::Checkpoint) {
     signatures.push_back({"checkpoint", trainingInputs(graph), likelyOutputs(graph)});
   } else {
     for (const auto& [name, definition] : graph.meta().signature_def()) {
@@ -115,7 +105,7 @@ Result<std::vector<Signature>> signaturesOf(const Model& model) {
   if (signatures.size() > kMaxSignatures)
     return fail("the model has {} signatures; the limit is {}", grouped(signatures.size()), grouped(kMaxSignatures));
   for (Signature& each : signatures) {
-    if (kind == Model::Kind::SavedModel) markComputedInputs(graph, each.inputs);
+    if (model.kind == Model::Kind::SavedModel) markComputedInputs(graph, each.inputs);
     each.parsing = findParsing(graph, each.inputs, each.outputs);
     each.effects = signatureEffects(model, each);
   }
@@ -127,7 +117,7 @@ Result<std::vector<Signature>> signaturesOf(const Model& model) {
 Result<Port> portTyped(const Graph& graph, std::span<const Port> known, const std::string& typed) {
   if (const auto found = std::ranges::find(known, typed, &Port::name); found != known.end()) return *found;
   const Edge tensor = graph.tensorNamed(typed);
-  if (tensor.node == 0) return fail("the model has no tensor {}; it offers {}", quoteName(typed), quoteNames(known));
+  if (tensor.node == 0) return fail("the model has no tensor {}; it offers {}", quoteName(typed), portNames(known));
   Port port = graph.portOf(tensor);
   port.name = typed;
   return port;
@@ -162,13 +152,11 @@ Result<std::vector<Port>> neededInputs(const Graph& graph, const Signature& whol
 }  // namespace
 
 std::string portNames(std::span<const Port> ports) {
-  return quoteNames(ports);
+  return quoteNames(ports, &Port::name);
 }
 
 std::string opsText(std::span<const std::string> ops) {
-  std::vector<Port> named;
-  for (const std::string& op : ops) named.push_back({op});
-  return (ops.size() == 1 ? "the op " : "the ops ") + portNames(named);
+  return (ops.size() == 1 ? "the op " : "the ops ") + quoteNames(ops);
 }
 
 const Port* Signature::recordInput() const {
@@ -244,7 +232,8 @@ Result<Signature> Model::signature(std::string_view name) const {
   }
   const auto found = std::ranges::find(signatures, name, &Signature::name);
   if (found != signatures.end()) return *found;
-  return fail("{} has no signature {}; it has {}", folder.string(), quoteName(name), quoteNames(std::span(signatures)));
+  return fail("{} has no signature {}; it has {}", folder.string(), quoteName(name),
+              quoteNames(signatures, &Signature::name));
 }
 
 Result<Signature> Model::narrowed(std::string_view name, std::span<const std::string> fetches,
@@ -268,6 +257,12 @@ Result<Signature> Model::narrowed(std::string_view name, std::span<const std::st
     chosen->parsing = std::move(parsing);
   chosen->effects = signatureEffects(*this, *chosen);
   return chosen;
+}
+
+std::string portTypeText(const Port& port) {
+  const std::string_view type = port.dtype ? dtypeName(*port.dtype) : "other";
+  if (port.part != Port::Part::Whole && !port.shape) return fmt::format("{}, sparse", type);
+  return port.shape ? fmt::format("{} {}", type, shapeText(*port.shape)) : fmt::format("{}, any shape", type);
 }
 
 }  // namespace rs

@@ -78,6 +78,8 @@ struct Model {
   bool operator==(const Model&) const = default;
 };
 
+/// "float32 ?×10", "string scalar", "string, any shape".
+std::string portTypeText(const Port& port);
 /// "the op `WriteFile`", "the ops `A`, `B`".
 std::string opsText(std::span<const std::string> ops);
 

@@ -65,10 +65,6 @@ std::optional<Path> savedModelIn(const Path& folder) {
   return std::nullopt;
 }
 
-bool holdsModel(const Path& folder) {
-  return savedModelIn(folder).has_value();
-}
-
 tl::unexpected<Error> weightsOnly(const Path& path) {
   return fail(
       "{} is a checkpoint with weights but no graph (no .meta file), as TensorFlow 2 writes them. Build the model in "
@@ -132,7 +128,7 @@ Result<std::vector<Path>> nearestModels(const Path& top) {
         }
         std::error_code ignored;
         if (!entry->is_directory(ignored) || entry->path().filename().native().starts_with('.')) continue;
-        (holdsModel(entry->path()) ? models : below).push_back(entry->path());
+        (savedModelIn(entry->path()) ? models : below).push_back(entry->path());
       }
       if (error && depth == 0) return fail("cannot read {}: {}", top.string(), error.message());
     }

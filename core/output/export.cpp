@@ -5,7 +5,6 @@
 #include <absl/strings/ascii.h>
 
 #include "core/base/output.h"
-#include "core/base/text.h"
 #include "core/output/csv_table.h"
 #include "core/output/record_text.h"
 #include "core/records/compression/gzip_pieces.h"

@@ -30,6 +30,18 @@ const ComputedColumn* findColumn(const ComputedColumns& columns, std::string_vie
   return found == columns.end() ? nullptr : &*found;
 }
 
+ColumnValue valueAt(const Feature& feature, std::size_t index) {
+  ColumnValue found;
+  std::size_t at = 0;
+  const auto take = [&](auto value, auto...) {
+    if (at++ == index) found = value;
+  };
+  feature.forEachInt(take);
+  feature.forEachFloat(take);
+  feature.forEachString(take);
+  return found;
+}
+
 std::uint64_t storedSize(const Feature& feature) {
   if (feature.run.data() != nullptr) return feature.run.size();
   std::uint64_t size = feature.type == FeatureType::Float ? std::uint64_t{4} * feature.count : 0;

@@ -50,6 +50,8 @@ const ComputedColumns& recordColumns();
 /// Null if there is none of that name.
 const ComputedColumn* findColumn(const ComputedColumns& columns, std::string_view name);
 
+/// Nothing if the feature has no such value.
+ColumnValue valueAt(const Feature& feature, std::size_t index);
 /// The bytes that a feature's values take in the record, without tags and lengths.
 std::uint64_t storedSize(const Feature& feature);
 

@@ -35,8 +35,8 @@ class Filter {
   static FilterResult<Filter> parse(std::string_view text);
 
   /// One that holds if all, or any, of these do. There must be at least one.
-  static Filter allOf(std::span<const Filter> parts);
-  static Filter anyOf(std::span<const Filter> parts);
+  static Filter allOf(std::span<const Filter> parts) { return joined(parts, false); }
+  static Filter anyOf(std::span<const Filter> parts) { return joined(parts, true); }
 
   /// Parses as this filter.
   [[nodiscard]] const std::string& text() const { return text_; }

@@ -62,12 +62,4 @@ Filter Filter::joined(std::span<const Filter> parts, bool any) {
   return filter;
 }
 
-Filter Filter::allOf(std::span<const Filter> parts) {
-  return joined(parts, false);
-}
-
-Filter Filter::anyOf(std::span<const Filter> parts) {
-  return joined(parts, true);
-}
-
 }  // namespace rs

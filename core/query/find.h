@@ -1,7 +1,6 @@
 // Finds the records that match filters. These block their caller; usable on any thread.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 

@@ -9,17 +9,9 @@
 namespace rs {
 namespace {
 
-ColumnValue valueAt(const Feature& feature, std::size_t index) {
-  ColumnValue found;
-  std::size_t at = 0;
-  const auto take = [&](auto value, auto...) {
-    if (at++ == index) found = value;
-  };
-  feature.forEachInt(take);
-  feature.forEachFloat(take);
-  feature.forEachString(take);
-  return found;
-}
+/// A longer string is not written into a filter.
+constexpr std::size_t kMaxLikenedTextLength = 1000;
+constexpr std::size_t kMaxLikenedBinaryLength = 64;
 
 /// Empty if no filter can be written for it.
 std::string equalityWith(const ColumnName& column, const ColumnValue& value) {

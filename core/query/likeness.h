@@ -16,10 +16,6 @@ struct Likeness {
   std::string filter;
 };
 
-/// A longer string is not written into a filter.
-inline constexpr std::size_t kMaxLikenedTextLength = 1000;
-inline constexpr std::size_t kMaxLikenedBinaryLength = 64;
-
 /// `feature` is null for an absent key or a whole list; with `list`, it is one of its steps. `index` picks a value.
 std::vector<Likeness> likenessesOf(Bytes key, const Feature* feature, const FeatureList* list,
                                    std::optional<std::size_t> index = std::nullopt);

@@ -76,16 +76,8 @@ struct SortOrder {
 };
 
 ColumnValue firstValueOf(std::span<const Feature> features) {
-  ColumnValue first;
-  const auto take = [&first](auto value, auto...) {
-    if (first.index() == 0) first = value;
-  };
-  if (const auto filled = std::ranges::find_if(features, &Feature::count); filled != features.end()) {
-    filled->forEachInt(take);
-    filled->forEachFloat(take);
-    filled->forEachString(take);
-  }
-  return first;
+  const auto filled = std::ranges::find_if(features, &Feature::count);
+  return filled == features.end() ? ColumnValue() : valueAt(*filled, 0);
 }
 
 /// Nothing if the record lacks the key.

@@ -63,8 +63,7 @@ FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::s
   std::ranges::sort(names);
   const bool more = names.size() > kListedNames;
   names.resize(std::min(names.size(), kListedNames));
-  for (std::string& each : names) each = quoteName(each);
-  return {fmt::format("{}; there are {}{}", start, fmt::join(names, ", "), more ? " and more" : "")};
+  return {fmt::format("{}; there are {}{}", start, quoteNames(names), more ? " and more" : "")};
 }
 
 }  // namespace

@@ -1,10 +1,27 @@
 #include "core/spec/spec.h"
 
 #include <array>
+#include <map>
 
 #include <fmt/format.h>
 
 namespace rs {
+namespace {
+
+std::string refusalOfEntry(const FeatureSpec& feature, bool sequence) {
+  const bool rows = feature.form == FeatureSpec::Form::Rows;
+  if (rows && !feature.isList && feature.required)
+    return "outside a SequenceExample's lists, a FixedLenSequenceFeature needs allow_missing=True";
+  if (feature.isList && feature.form == FeatureSpec::Form::Fixed)
+    return "a feature list needs a FixedLenSequenceFeature, not a FixedLenFeature";
+  if (feature.isList && feature.padded) return "a feature list takes no default_value; use allow_missing=True";
+  if (sequence && rows && !feature.isList) return "a SequenceExample's context takes no FixedLenSequenceFeature";
+  if (sequence && feature.form == FeatureSpec::Form::Sparse && !feature.partitions.empty())
+    return "a SequenceExample takes no SparseFeature";
+  return {};
+}
+
+}  // namespace
 
 DType dtypeOf(FeatureType type) {
   if (type == FeatureType::Int64) return DType::Int64;
@@ -19,6 +36,11 @@ std::string shapeCode(const Shape& shape, std::string_view unknown) {
   std::vector<std::string> sizes;
   for (const std::int64_t size : shape) sizes.push_back(size < 0 ? std::string(unknown) : std::to_string(size));
   return fmt::format("[{}]", fmt::join(sizes, ", "));
+}
+
+std::string_view Decoding::stepName() const {
+  constexpr std::array kSteps{"decode_raw", "parse_tensor", "decode_image", "decode_wav", "reshape"};
+  return kSteps.at(static_cast<std::size_t>(step));
 }
 
 std::string FeatureSpec::code() const {
@@ -38,7 +60,7 @@ std::string FeatureSpec::text() const {
   if (type == FeatureType::None) return "not parsable";
   const std::string_view dtype = dtypeName(dtypeOf(type));
   std::string words = fmt::format("{} {}", dtype, shapeText(shape));
-  if (form == Form::Sparse || form == Form::Ragged || (form == Form::Rows && shape.empty() && !isList)) {
+  if (!isDense() || (form == Form::Rows && shape.empty() && !isList)) {
     words = fmt::format("{}, any length", dtype);
   } else if (form == Form::Rows && !isList) {
     words = fmt::format("{}, rows of {}", dtype, shapeText(shape));
@@ -49,13 +71,12 @@ std::string FeatureSpec::text() const {
 }
 
 Shape FeatureSpec::parsedShape() const {
-  Shape parsed = form == Form::Fixed || form == Form::Rows ? shape : Shape{kUnknownSize};
+  Shape parsed = isDense() ? shape : Shape{kUnknownSize};
   if (form == Form::Rows || isList) parsed.insert(parsed.begin(), kUnknownSize);
   return parsed;
 }
 
 void writeFeatureSpecs(JsonWriter& json, const ParseSpec& spec, bool lists) {
-  constexpr std::array kSteps{"decode_raw", "parse_tensor", "decode_image", "decode_wav", "reshape"};
   json.beginObject();
   for (const FeatureSpec& feature : spec.features) {
     if (feature.isList != lists) continue;
@@ -63,13 +84,28 @@ void writeFeatureSpecs(JsonWriter& json, const ParseSpec& spec, bool lists) {
     writeShape(json.key("shape"), feature.parsedShape());
     json.field("required", feature.required);
     if (const auto& decoding = feature.decoding) {
-      json.key("decoded").beginObject().field("by", kSteps.at(static_cast<std::size_t>(decoding->step)));
+      json.key("decoded").beginObject().field("by", decoding->stepName());
       writeShape(json.field("dtype", dtypeName(decoding->dtype)).key("shape"), decoding->shape);
       json.endObject();
     }
     json.endObject();
   }
   json.endObject();
+}
+
+void addRefusals(ParseSpec& spec) {
+  for (FeatureSpec& feature : spec.features) {
+    if (feature.refusal.empty()) feature.refusal = refusalOfEntry(feature, spec.op == ParseSpec::Op::SequenceExample);
+  }
+}
+
+void refuseSharedKeys(ParseSpec& spec) {
+  std::map<std::pair<std::string_view, bool>, const FeatureSpec*> firsts;
+  for (FeatureSpec& feature : spec.features) {
+    const FeatureSpec& first = *firsts.try_emplace({feature.key, feature.isList}, &feature).first->second;
+    if (feature.refusal.empty() && (first.form != feature.form || first.type != feature.type))
+      feature.refusal = "another entry reads the same key with another dtype, or as another kind of feature";
+  }
 }
 
 }  // namespace rs

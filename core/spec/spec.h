@@ -37,6 +37,9 @@ struct Decoding {
   /// Why, if the data does not state it: "a guess: the size is that of a square".
   std::string reason;
 
+  /// "decode_raw", …, or "reshape".
+  [[nodiscard]] std::string_view stepName() const;
+
   bool operator==(const Decoding&) const = default;
 };
 
@@ -79,6 +82,7 @@ struct FeatureSpec {
   /// Whether a FixedLenSequenceFeature has a `default_value`.
   bool padded = false;
 
+  [[nodiscard]] bool isDense() const { return form == Form::Fixed || form == Form::Rows; }
   /// "tf.io.FixedLenFeature([], tf.int64)", with -1, NaN or an empty string for a default.
   [[nodiscard]] std::string code() const;
   /// "int64 scalar, required", "float32 rows of 3", "any number of strings".

@@ -1,7 +1,6 @@
 // The ops that a parser applies to a feature after parsing it. Plain values, usable on any thread.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

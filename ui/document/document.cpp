@@ -6,7 +6,6 @@
 
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
-#include "core/media/infer/sampled_keys.h"
 #include "core/media/infer/sampling.h"
 #include "ui/document/strings.h"
 

@@ -6,7 +6,7 @@
 #include "core/checks/label_guessing.h"
 #include "core/dataset/rows.h"
 #include "core/media/infer/sampling.h"
-#include "core/model/feed/feed_steps.h"
+#include "core/model/feed/run_plan.h"
 #include "core/model/metrics/pixel_trial.h"
 #include "core/tasks/predict.h"
 #include "ui/document/column_layout.h"
@@ -194,7 +194,7 @@ void ModelSession::replan() {
         auto plan = dataset ? planRun(model, choices, *dataset, readings)
                             : planRun(model, choices, std::span<const std::string>(), readings);
         const QString problem = plan ? QString() : sentence(plan.error().message);
-        const std::vector<std::string> steps = plan ? firstSteps(*plan, dataset) : std::vector<std::string>();
+        const std::vector<std::string> steps = plan ? firstSteps(*plan, dataset.get()) : std::vector<std::string>();
         job.post([this, problem, steps, made = plan ? std::make_shared<const RunPlan>(std::move(*plan)) : nullptr] {
           if (made) plan_ = made;
           planProblem_ = problem;

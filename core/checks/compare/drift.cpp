@@ -56,18 +56,11 @@ class DriftJudge {
            std::pow(1 - shareOf(count, own + other), other) > chance_;
   }
 
-  static std::string keysText(std::span<const std::string> keys) {
-    constexpr std::size_t kMaxNamed = 5;
-    std::vector<std::string> named;
-    for (const std::string& key : keys.first(std::min(keys.size(), kMaxNamed))) named.push_back(quoteName(key));
-    return fmt::format("{}{}", fmt::join(named, ", "),
-                       keys.size() > kMaxNamed ? fmt::format(" and {} more", grouped(keys.size() - kMaxNamed)) : "");
-  }
-
   void addUncompared() {
+    constexpr std::size_t kMaxNamed = 5;
     std::vector<std::string> parts;
-    if (!encoded_.empty()) parts.push_back("the numbers inside " + keysText(encoded_));
-    if (!ids_.empty()) parts.push_back("the values of what is taken for an id, " + keysText(ids_));
+    if (!encoded_.empty()) parts.push_back("the numbers inside " + quoteNames(encoded_, {}, kMaxNamed));
+    if (!ids_.empty()) parts.push_back("the values of what is taken for an id, " + quoteNames(ids_, {}, kMaxNamed));
     if (parts.empty()) return;
     findings_.push_back({.rule = Rule::NotJudged,
                          .message = fmt::format("Not compared for drift: {}.", fmt::join(parts, "; ")),

@@ -1,7 +1,6 @@
 #include "core/media/codecs/decode.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "core/base/result.h"
+#include <fmt/format.h>
+
 #include "core/base/text.h"
 #include "core/media/codecs/probe.h"
 

@@ -13,26 +13,14 @@ Bytes npyEntry(Bytes dict, std::string_view name) {
   return dict.substr(std::min(dict.find_first_not_of(' ', colon + 1), dict.size()));
 }
 
+/// A code is a letter for the family, then the size in bytes.
 std::optional<DType> npyDType(Bytes code) {
   using enum DType;
-  constexpr std::array<std::pair<std::string_view, DType>, 14> kCodes{{{"u1", UInt8},
-                                                                       {"u2", UInt16},
-                                                                       {"u4", UInt32},
-                                                                       {"u8", UInt64},
-                                                                       {"i1", Int8},
-                                                                       {"i2", Int16},
-                                                                       {"i4", Int32},
-                                                                       {"i8", Int64},
-                                                                       {"f2", Float16},
-                                                                       {"f4", Float32},
-                                                                       {"f8", Float64},
-                                                                       {"b1", Bool},
-                                                                       {"c8", Complex64},
-                                                                       {"c16", Complex128}}};
-  for (const auto& [name, dtype] : kCodes) {
-    if (code == name) return dtype;
-  }
-  return std::nullopt;
+  constexpr std::array kCodes{"u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8", "b1", "c8", "c16"};
+  constexpr std::array kDTypes{UInt8, UInt16,  UInt32,  UInt64,  Int8, Int16,     Int32,
+                               Int64, Float16, Float32, Float64, Bool, Complex64, Complex128};
+  const auto* found = std::ranges::find(kCodes, code);
+  return found == kCodes.end() ? std::nullopt : std::optional(kDTypes.at(found - kCodes.begin()));
 }
 
 void swapByteOrder(Array& array) {

@@ -1,7 +1,5 @@
 #include "core/media/codecs/reading.h"
 
-#include <array>
-
 #include <fmt/core.h>
 
 namespace rs {

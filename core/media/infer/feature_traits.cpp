@@ -177,6 +177,35 @@ void learnStated(FeatureTraits& traits, Samples samples) {
   if (decoded) traits.pictureLike = looksLikePicture({&decoded->array, 1}, *geometry);
 }
 
+FeatureTraits learnUncompressed(FeatureTraits traits, Samples samples, std::optional<DType> dtype) {
+  if (samples.empty()) return traits;
+  const bool lists = mostOf(samples, &Subject::isList);
+  std::vector<Subject> stated;
+  std::vector<Subject> rest;
+  for (const Subject& sample : samples) {
+    if (sample.isList() == lists) (!dtype && fitHeader(traits, sample) ? stated : rest).push_back(sample);
+  }
+  if (stated.size() >= rest.size()) {
+    learnStated(traits, stated);
+    return traits;
+  }
+  if (lists || !mostOf(rest, [](const Subject& sample) { return startsAsText(sample.stored); })) {
+    return learnNumbers(std::move(traits), rest, dtype);
+  }
+  if (traits.hint && traits.hint->role == FeatureHint::Role::Text && !dtype) {
+    traits.kind = Kind::Text;
+    return traits;
+  }
+  if (auto wrapped = learnBase64(traits, rest, dtype)) return std::move(*wrapped);
+  // The pixels of a low-contrast picture can all be printable characters.
+  const auto isPixels = [&](const Subject& sample) {
+    return sample.size() >= kMinPictureSize && fitSiblings(traits, sample).has_value();
+  };
+  if (dtype || (traits.namedPicture && std::ranges::all_of(rest, isPixels))) return learnNumbers(traits, rest, dtype);
+  traits.kind = Kind::Text;
+  return traits;
+}
+
 }  // namespace
 
 std::size_t Subject::size() const {
@@ -208,39 +237,6 @@ FeatureTraits traitsOfKey(std::string_view key, std::span<const std::string> sib
   if (traits.hint && traits.hint->zlib) traits.compression = Wrapping::Zlib;
   return traits;
 }
-
-namespace {
-
-FeatureTraits learnUncompressed(FeatureTraits traits, Samples samples, std::optional<DType> dtype) {
-  if (samples.empty()) return traits;
-  const bool lists = mostOf(samples, &Subject::isList);
-  std::vector<Subject> stated;
-  std::vector<Subject> rest;
-  for (const Subject& sample : samples) {
-    if (sample.isList() == lists) (!dtype && fitHeader(traits, sample) ? stated : rest).push_back(sample);
-  }
-  if (stated.size() >= rest.size()) {
-    learnStated(traits, stated);
-    return traits;
-  }
-  if (lists || !mostOf(rest, [](const Subject& sample) { return startsAsText(sample.stored); })) {
-    return learnNumbers(std::move(traits), rest, dtype);
-  }
-  if (traits.hint && traits.hint->role == FeatureHint::Role::Text && !dtype) {
-    traits.kind = Kind::Text;
-    return traits;
-  }
-  if (auto wrapped = learnBase64(traits, rest, dtype)) return std::move(*wrapped);
-  // The pixels of a low-contrast picture can all be printable characters.
-  const auto isPixels = [&](const Subject& sample) {
-    return sample.size() >= kMinPictureSize && fitSiblings(traits, sample).has_value();
-  };
-  if (dtype || (traits.namedPicture && std::ranges::all_of(rest, isPixels))) return learnNumbers(traits, rest, dtype);
-  traits.kind = Kind::Text;
-  return traits;
-}
-
-}  // namespace
 
 FeatureTraits learn(FeatureTraits traits, Samples samples, std::optional<DType> dtype) {
   if (samples.empty()) return traits;

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "core/base/text.h"
 #include "core/media/codecs/decode.h"
 #include "core/media/codecs/field_tree.h"

@@ -81,6 +81,25 @@ bool knowsNothingOf(const FeatureTraits& traits, const Subject& subject, const V
               traits.size);
 }
 
+/// Text, and lists of plain numbers: each value is read the same with nothing known of its key.
+bool readsWithoutSample(const FeatureTraits& traits) {
+  return (traits.kind == Kind::Text || traits.kind == Kind::List) && !traits.picture && !traits.described &&
+         traits.compression == Wrapping::None;
+}
+
+/// All that decides a value's kind, dtype and shape. Evidence and rivals only comment on them.
+auto decisionsIn(const FeatureTraits& traits) {
+  const SiblingKeys& keys = traits.siblings;
+  const bool sized = !readsWithoutSample(traits);
+  return std::tuple(
+      std::tie(keys.height, keys.width, keys.channels, keys.frames, keys.shape, keys.format, keys.dtype, keys.own),
+      std::tie(traits.compression, traits.stated, traits.kind, traits.wrapping, traits.described, traits.pixelSize,
+               traits.planar, traits.pictureLike),
+      traits.hint.has_value(), traits.element ? std::optional(traits.element->dtype) : std::nullopt,
+      traits.picture ? std::optional(std::pair(traits.picture->shape, traits.picture->axes)) : std::nullopt,
+      sized ? traits.size : 0, sized && traits.steadySize);
+}
+
 }  // namespace
 
 Feature onlyString(const Feature& feature, Bytes value) {
@@ -166,14 +185,6 @@ bool Readings::isCompressed(std::string_view key) const {
   return known != traitsByKey_->end() && known->second.compression != Wrapping::None;
 }
 
-Reading Readings::read(const Example& example, const Feature& feature, std::size_t index) const {
-  return readValue(example, feature, index, false);
-}
-
-Reading Readings::readClosely(const Example& example, const Feature& feature, std::size_t index) const {
-  return readValue(example, feature, index, true);
-}
-
 Reading Readings::readValue(const Example& example, const Feature& feature, std::size_t index, bool closely) const {
   if (feature.type == FeatureType::None || (feature.type == FeatureType::Binary && index >= feature.count)) return {};
   const Subject subject = subjectOf(example, feature, index);
@@ -243,6 +254,19 @@ const Feature* Readings::mainPicture(const Example& example) const {
     if (!list.steps.empty()) consider(list.steps.front());
   }
   return best;
+}
+
+bool Readings::agreesWith(const Readings& other) const {
+  const auto agreeOn = [](const TraitsByKey& some, const TraitsByKey& others) {
+    return std::ranges::all_of(some, [&](const auto& each) {
+      const auto same = others.find(each.first);
+      return same == others.end() ? readsWithoutSample(each.second)
+                                  : decisionsIn(each.second) == decisionsIn(same->second);
+    });
+  };
+  if (views() != other.views()) return false;
+  return traitsByKey_ == other.traitsByKey_ ||
+         (agreeOn(*traitsByKey_, *other.traitsByKey_) && agreeOn(*other.traitsByKey_, *traitsByKey_));
 }
 
 }  // namespace rs

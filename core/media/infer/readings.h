@@ -46,9 +46,13 @@ class Readings {
 
   /// Reads string `index` of a bytes feature, or the whole of a list of numbers. `feature` is one of the example's, or
   /// a step of one of its lists. Costs only headers and arithmetic. A view that cannot fit gives a `problem`.
-  [[nodiscard]] Reading read(const Example& example, const Feature& feature, std::size_t index = 0) const;
+  [[nodiscard]] Reading read(const Example& example, const Feature& feature, std::size_t index = 0) const {
+    return readValue(example, feature, index, false);
+  }
   /// The same, but analyses the content of a value whose size no sample had. Takes milliseconds.
-  [[nodiscard]] Reading readClosely(const Example& example, const Feature& feature, std::size_t index = 0) const;
+  [[nodiscard]] Reading readClosely(const Example& example, const Feature& feature, std::size_t index = 0) const {
+    return readValue(example, feature, index, true);
+  }
   /// The inferred reading, then others that fit, likeliest first. Takes milliseconds.
   [[nodiscard]] std::vector<Candidate> candidates(const Example& example, const Feature& feature,
                                                   std::size_t index = 0) const;

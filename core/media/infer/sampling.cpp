@@ -1,6 +1,10 @@
 #include "core/media/infer/sampling.h"
 
+#include <algorithm>
+
 #include "core/base/files.h"
+#include "core/dataset/dataset.h"
+#include "core/dataset/record_reader.h"
 #include "core/dataset/samples.h"
 
 namespace rs {
@@ -33,6 +37,28 @@ Readings inferReadings(const Dataset& dataset, std::span<const std::string> only
     samples = std::vector<Example>(payloads.begin(), payloads.end());
   }
   return Readings::infer(samples, hintsBeside(dataset), only);
+}
+
+SampledKeys sampleKeys(const Dataset& dataset, const Readings& readings, std::size_t records) {
+  SampledKeys keys;
+  for (const std::string& payload : firstPayloads(dataset, records, 4 << 20)) {
+    const Example example(payload);
+    const auto note = [&](const Feature& feature) {
+      const bool known = std::ranges::find(keys.pictures, feature.key) != keys.pictures.end();
+      if (!known && readings.read(example, feature).display == Display::Picture)
+        keys.pictures.emplace_back(feature.key);
+    };
+    for (const Feature& feature : example.features()) {
+      keys.all.emplace(feature.key);
+      note(feature);
+    }
+    for (const FeatureList& list : example.featureLists()) {
+      keys.all.emplace(list.key);
+      if (!list.steps.empty()) note(list.steps.front());
+    }
+  }
+  std::ranges::sort(keys.pictures);
+  return keys;
 }
 
 }  // namespace rs

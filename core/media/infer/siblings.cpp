@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/media/infer/key_words.h"
 
 namespace rs {
@@ -15,25 +17,25 @@ using SiblingRole = std::string SiblingKeys::*;
 /// Takes the words that name a role off the end of `words`. Null if there are none.
 SiblingRole takeRole(Words& words) {
   if (words.empty()) return nullptr;
-  const Words last{words.back()};
+  const std::string last = words.back();
   words.pop_back();
-  const bool counts = !words.empty() && hasAnyWord({words.back()}, {"num", "n", "nb"});
+  const bool counts = !words.empty() && isOneOf(words.back(), {"num", "n", "nb"});
   if (counts) words.pop_back();
-  if (hasAnyWord(last, {"height", "h", "rows", "nrows"})) return &SiblingKeys::height;
-  if (hasAnyWord(last, {"width", "w", "cols", "ncols", "columns"})) return &SiblingKeys::width;
-  if (hasAnyWord(last, {"channels", "channel", "nchannels", "depth", "c", "bands"})) return &SiblingKeys::channels;
-  if (hasAnyWord(last, {"nframes", "slices"}) || (counts && last[0] == "frames")) return &SiblingKeys::frames;
-  if (hasAnyWord(last, {"shape", "dims", "dimensions", "size"})) return &SiblingKeys::shape;
-  if (hasAnyWord(last, {"format", "fmt"})) return &SiblingKeys::format;
-  if (last[0] == "dtype") return &SiblingKeys::dtype;
+  if (isOneOf(last, {"height", "h", "rows", "nrows"})) return &SiblingKeys::height;
+  if (isOneOf(last, {"width", "w", "cols", "ncols", "columns"})) return &SiblingKeys::width;
+  if (isOneOf(last, {"channels", "channel", "nchannels", "depth", "c", "bands"})) return &SiblingKeys::channels;
+  if (isOneOf(last, {"nframes", "slices"}) || (counts && last == "frames")) return &SiblingKeys::frames;
+  if (isOneOf(last, {"shape", "dims", "dimensions", "size"})) return &SiblingKeys::shape;
+  if (isOneOf(last, {"format", "fmt"})) return &SiblingKeys::format;
+  if (last == "dtype") return &SiblingKeys::dtype;
   return nullptr;
 }
 
 /// What is left of a key without the words that only say "the bytes of".
 Words stemOf(Words words) {
   std::erase_if(words, [](const std::string& word) {
-    return hasAnyWord({word}, {"encoded", "raw", "data", "bytes", "pixels", "content", "value", "values", "buffer",
-                               "string", "floats", "jpeg", "jpg", "png"});
+    return isOneOf(word, {"encoded", "raw", "data", "bytes", "pixels", "content", "value", "values", "buffer", "string",
+                          "floats", "jpeg", "jpg", "png"});
   });
   return words;
 }
@@ -91,11 +93,8 @@ bool SiblingKeys::couldBe(std::string_view key) {
 SiblingKeys SiblingKeys::resolve(std::string_view key, std::span<const std::string> keys) {
   const Words stem = stemOf(wordsOf(key));
   SiblingKeys found;
-  std::vector<std::pair<SiblingRole, std::size_t>> best;
-  const auto bestOf = [&](SiblingRole role) -> std::size_t& {
-    const auto known = std::ranges::find(best, role, &decltype(best)::value_type::first);
-    return known != best.end() ? known->second : best.emplace_back(role, 0).second;
-  };
+  std::map<const std::string*, std::size_t> best;
+  const auto bestOf = [&](SiblingRole role) -> std::size_t& { return best[&(found.*role)]; };
   for (const std::string& other : keys) {
     Words words = wordsOf(other);
     const bool vague = !words.empty() && (words.back().size() == 1 || words.back() == "size");
@@ -106,7 +105,7 @@ SiblingKeys SiblingKeys::resolve(std::string_view key, std::span<const std::stri
     bestOf(role) = close;
     found.*role = other;
   }
-  const std::size_t ofSides = std::min(+bestOf(&SiblingKeys::height), +bestOf(&SiblingKeys::width));
+  const std::size_t ofSides = std::min(bestOf(&SiblingKeys::height), bestOf(&SiblingKeys::width));
   const std::size_t ofShape = bestOf(&SiblingKeys::shape);
   if (ofShape < ofSides) found.shape.clear();
   found.own = std::max(ofSides, ofShape) == kOwnStem;
@@ -132,7 +131,7 @@ SiblingValues SiblingKeys::lookUp(const Example& example) const {
   if (const Feature* feature = find(shape)) readShapeFeature(*feature, values);
   // One number called "size" is as likely a count of bytes, or a side, as a shape.
   if (values.rank == 1 && shape.ends_with("ize")) values.rank = 0;
-  if (const Feature* feature = find(format)) values.format = feature->stringAt(0);
+
   if (const Feature* feature = find(dtype)) values.dtype = dtypeNamed(feature->stringAt(0));
   if (values.dtype == DType::String) values.dtype.reset();
   return values;

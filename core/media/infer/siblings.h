@@ -14,12 +14,12 @@
 
 namespace rs {
 
-/// What one record says. It borrows from that record.
+/// What one record says.
 struct SiblingValues {
   std::optional<std::int64_t> height, width, channels, frames;
   std::array<std::int64_t, kMaxRank> sizes{};
   std::uint8_t rank = 0;
-  Bytes format;
+
   std::optional<DType> dtype;
 
   /// Empty if the record has no shape feature.

@@ -7,7 +7,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/base/array.h"
 #include "core/base/bytes.h"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
 #include "core/media/codecs/field_tree.h"
 #include "core/media/codecs/wrapping.h"
 #include "core/media/infer/fitting.h"
@@ -109,10 +108,6 @@ const ValueInfo& FormReader::text() {
   return text;
 }
 
-bool FormReader::repeatsLastHeader(Bytes value) const {
-  return !lastHeader_.empty() && value.size() == lastSize_ && value.starts_with(lastHeader_);
-}
-
 std::uint64_t FormReader::contextIn(const Example& example) {
   if (dependsOnRecord_) {
     const std::uint64_t fingerprint = traits_.siblings.fingerprint(example);
@@ -141,7 +136,7 @@ const ValueInfo& FormReader::classifyIn(Record example, std::optional<std::uint6
                                         const Feature& feature, Bytes value) {
   const bool isList = feature.type != FeatureType::Binary;
   if (dependsOnContent_ && !isList) return classifyContent(*example, feature, value);
-  const bool repeats = !isList && repeatsLastHeader(value);
+  const bool repeats = !isList && !lastHeader_.empty() && value.size() == lastSize_ && value.starts_with(lastHeader_);
   const Kind kind = isList || repeats ? Kind::List : sniff(value);
   const bool wrapped = !isList && traits_.wrapping != Wrapping::None;
   const bool usualRaw = traits_.kind == Kind::Raw && value.size() == traits_.size;

@@ -68,7 +68,6 @@ class FormReader {
   [[nodiscard]] const FeatureTraits& traits() const { return traits_; }
 
  private:
-  [[nodiscard]] bool repeatsLastHeader(Bytes value) const;
   template <class Record>
   const ValueInfo& classifyIn(Record example, std::optional<std::uint64_t> siblingFingerprint, const Feature& feature,
                               Bytes value);

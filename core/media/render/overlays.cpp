@@ -1,7 +1,6 @@
 #include "core/media/render/overlays.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/base/text.h"

@@ -1,7 +1,6 @@
 #include "core/media/render/render.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <png.h>

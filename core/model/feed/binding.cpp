@@ -79,10 +79,7 @@ class FeatureFeeder {
       return stack(list->steps.size(), [&](std::size_t i) { return valuesOf(example, list->steps[i], readings); });
     }
     if (feature->type == FeatureType::None) return fail("it has no kind");
-    auto values = valuesOf(example, *feature, readings);
-    if (!values) return fail(values);
-    fed_.value = std::move(*values);
-    return {};
+    return valuesOf(example, *feature, readings).map([&](Array values) { fed_.value = std::move(values); });
   }
 
   template <class ValuesAt>

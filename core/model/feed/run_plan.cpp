@@ -1,12 +1,11 @@
 #include "core/model/feed/run_plan.h"
 
 #include <algorithm>
+#include <iterator>
 #include <random>
-#include <set>
-
-#include <absl/strings/ascii.h>
 
 #include "core/base/text.h"
+#include "core/dataset/record_reader.h"
 #include "core/dataset/samples.h"
 #include "core/model/checkpoint.h"
 #include "core/model/feed/edited_record.h"
@@ -21,16 +20,10 @@ constexpr std::size_t kBindingSamples = 48;
 constexpr std::size_t kBindingTries = 4;
 constexpr std::size_t kMaxBindingPairs = 5000;
 
-std::string quotedKeys(std::span<const std::string> keys) {
-  std::vector<Port> named;
-  for (const std::string& key : keys) named.push_back({key});
-  return portNames(named);
-}
-
 /// The name of an input without what TensorFlow adds to it.
 std::string plainName(const Port& input) {
   if (input.part != Port::Part::Whole) return input.name.substr(0, input.name.rfind('/'));
-  return input.name.ends_with(":0") ? input.name.substr(0, input.name.size() - 2) : input.name;
+  return withoutOutputZero(input.name);
 }
 
 bool holdsRecords(const Port& input) {
@@ -38,10 +31,8 @@ bool holdsRecords(const Port& input) {
   return input.dtype == DType::String && std::ranges::all_of(input.shape.value_or(Shape{}), fitsOne);
 }
 
-bool isNamedForRecords(const Port& input) {
-  const std::string name = absl::AsciiStrToLower(input.name);
-  return std::ranges::any_of(std::array{"example", "serialized", "record", "proto"},
-                             [&](const char* word) { return name.find(word) != std::string::npos; });
+bool feedsFloats(const Binding& binding) {
+  return binding.source == Binding::Source::Feature && isFloating(binding.input.dtype.value_or(DType::String));
 }
 
 /// An absent or blank value says nothing about which inputs its feature fits.
@@ -198,7 +189,8 @@ class Binder {
 
   void bindByFit(Binding& binding) const {
     const bool alone = plan_.bindings.size() == 1;
-    if (alone && holdsRecords(binding.input) && (isNamedForRecords(binding.input) || keys_.empty())) {
+    const bool namedForRecords = mentions(binding.input.name, {"example", "serialized", "record", "proto"});
+    if (alone && holdsRecords(binding.input) && (namedForRecords || keys_.empty())) {
       binding = {.input = binding.input, .source = Binding::Source::Record, .reason = "a guess from its name and type"};
       return;
     }
@@ -224,7 +216,7 @@ class Binder {
     } else if (free.empty()) {
       binding.reason = "no feature has its name or fits it";
     } else {
-      binding.reason = quotedKeys(free) + (contested ? " fits another input too" : " all fit it");
+      binding.reason = quoteNames(free) + (contested ? " fits another input too" : " all fit it");
     }
   }
 
@@ -241,8 +233,7 @@ class Binder {
   }
 
   [[nodiscard]] bool takesBytePixels(const Binding& binding) const {
-    if (binding.source != Binding::Source::Feature || !isFloating(binding.input.dtype.value_or(DType::String)))
-      return false;
+    if (!feedsFloats(binding)) return false;
     const auto fed = trial(binding);
     return fed && (fed->bytePixels || std::ranges::any_of(samples_, [&](const Example& sample) {
                      return holdsPixelList(sample, binding.from, plan_.readings);
@@ -253,8 +244,7 @@ class Binder {
     std::vector<Binding*> pictures;
     std::vector<Binding*> lists;
     for (Binding& binding : plan_.bindings) {
-      if (binding.source != Binding::Source::Feature || !isFloating(binding.input.dtype.value_or(DType::String)))
-        continue;
+      if (!feedsFloats(binding)) continue;
       const auto fed = trial(binding);
       if (!fed || fed->value.size() > 1)
         ((fed && fed->picture) || takesBytePixels(binding) ? pictures : lists).push_back(&binding);
@@ -381,6 +371,24 @@ Result<Signature> exportChosen(const Model& checkpoint, const RunChoices& choice
   std::erase_if(signature.inputs,
                 [&](const Port& input) { return input.hasDefault || constants.contains(input.name); });
   return signature;
+}
+
+std::vector<std::string> firstSteps(const RunPlan& plan, const Dataset* dataset) {
+  std::vector<std::string> steps;
+  const auto payloads = dataset != nullptr ? firstPayloads(*dataset, kPayloadSample) : std::vector<std::string>();
+  for (const Binding& binding : plan.bindings) {
+    if (binding.source != Binding::Source::Feature || payloads.empty()) continue;
+    steps.push_back(binding.from);
+    const Readings::Views& views = plan.readings.views();
+    if (const auto view = views.find(binding.from); view != views.end()) steps.push_back(view->second.text());
+    for (const std::string& payload : payloads) {
+      const auto fed = feedOf(binding, Example(payload), plan.readings);
+      if (!fed) continue;
+      std::ranges::copy(fed->steps, std::back_inserter(steps));
+      break;
+    }
+  }
+  return steps;
 }
 
 }  // namespace rs

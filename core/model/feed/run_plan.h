@@ -63,6 +63,10 @@ Result<RunPlan> planRun(const Model& model, const RunChoices& choices, std::span
 /// Samples records from all over the dataset.
 Result<RunPlan> planRun(const Model& model, const RunChoices& choices, const Dataset& dataset, Readings readings);
 
+/// For each input, the steps for the first record that can be fed to it, by which to tell whether two plans feed a
+/// model alike. `dataset` may be null.
+std::vector<std::string> firstSteps(const RunPlan& plan, const Dataset* dataset);
+
 /// Typed text as a record, and the plan that feeds it.
 struct TextRun {
   std::string payload;

@@ -9,18 +9,16 @@
 namespace rs::rows {
 namespace {
 
-using Kind = Flow::Kind;
-
 /// The same relation to the records, whatever the values.
 bool sameRole(const Flow& one, const Flow& other) {
   return one.kind == other.kind && one.axis == other.axis && one.partition == other.partition &&
-         one.target == other.target && (one.kind != Kind::Sizes || one.sizes == other.sizes);
+         one.target == other.target && (one.kind != Sizes || one.sizes == other.sizes);
 }
 
 /// What holds of a value that may be either.
 Flow either(const Flow& one, const Flow& other) {
-  if (one.is(Kind::Dead) || other.is(Kind::Mixed)) return other;
-  if (other.is(Kind::Dead) || one.is(Kind::Mixed)) return one;
+  if (one.is(Dead) || other.is(Mixed)) return other;
+  if (other.is(Dead) || one.is(Mixed)) return one;
   if (!sameRole(one, other)) return {};
   Flow both = one.shape == other.shape ? one.reshaped(one.shape, one.axis)
                                        : one.withRank(one.rank() == other.rank() ? one.rank() : std::nullopt, one.axis);
@@ -39,7 +37,7 @@ std::optional<Shape> sharpened(const std::optional<Shape>& traced, std::optional
 
 Flow sharedArray(const Array& array) {
   constexpr std::size_t kMaxFollowed = 64;
-  Flow flow{.kind = Kind::Shared, .shape = array.shape};
+  Flow flow{.kind = Shared, .shape = array.shape};
   const bool whole = array.dtype == DType::Int32 || array.dtype == DType::Int64 || array.dtype == DType::Bool;
   if (!whole || array.size() > kMaxFollowed) return flow;
   flow.sizes.emplace();
@@ -50,7 +48,7 @@ Flow sharedArray(const Array& array) {
 
 Flow constantFlow(const Node& node) {
   const tf::Tensor& tensor = node.attribute("value").tensor();
-  Flow flow{.kind = Kind::Shared};
+  Flow flow{.kind = Shared};
   if (!node.attribute("value").has_tensor()) return flow;
   flow.shape = declaredShape(tensor.tensor_shape());
   const std::uint64_t count = elementCount(flow.shape.value_or(Shape{kUnknownSize})).value_or(UINT64_MAX);
@@ -65,36 +63,31 @@ Flow constantFlow(const Node& node) {
 std::optional<Flow> throughTensorList(const Call& call) {
   const Node& node = call.node;
   const Flow& list = call[0];
-  const auto isBatchSize = [](const Flow& flow) { return flow.sizes == std::vector{Size{Size::Kind::Total, kEven}}; };
+  const auto isBatchSize = [](const Flow& flow) { return flow.sizes == std::vector{kBatchSize}; };
   if (node.op == "TensorListFromTensor") {
-    if (list.isBatch()) return Flow{.kind = Kind::RecordList};
-    return list.is(Kind::Rows) && list.axis > 0 ? list.withRank(std::nullopt, list.axis - 1) : Flow();
+    if (list.isBatch()) return Flow{.kind = RecordList};
+    return list.is(Rows) && list.axis > 0 ? list.withRank(std::nullopt, list.axis - 1) : Flow();
   }
   if (node.op == "TensorListReserve")
-    return isBatchSize(call[1])       ? Flow{.kind = Kind::RecordList}
-           : call[1].is(Kind::Shared) ? Flow{.kind = Kind::Shared}
-                                      : Flow();
-  const bool current = list.is(Kind::RecordList) && call[1].is(Kind::Counter);
+    return isBatchSize(call[1]) ? Flow{.kind = RecordList} : call[1].is(Shared) ? Flow{.kind = Shared} : Flow();
+  const bool current = list.is(RecordList) && call[1].is(Counter);
   if (node.op == "TensorListGetItem") {
-    if (current) return Flow{.kind = Kind::OneRecord};
-    return list.is(Kind::Rows) && call[1].is(Kind::Shared) ? list.withRank(std::nullopt, list.axis) : Flow();
+    if (current) return Flow{.kind = OneRecord};
+    return list.is(Rows) && call[1].is(Shared) ? list.withRank(std::nullopt, list.axis) : Flow();
   }
   if (node.op == "TensorListSetItem") {
-    if (current)
-      return call[2].is(Kind::OneRecord) || call[2].is(Kind::Shared) ? Flow{.kind = Kind::RecordList} : Flow();
-    const bool fits =
-        (list.is(Kind::Shared) || sameRole(list, call[2])) && call[1].is(Kind::Shared) && call[2].is(Kind::Rows);
+    if (current) return call[2].is(OneRecord) || call[2].is(Shared) ? Flow{.kind = RecordList} : Flow();
+    const bool fits = (list.is(Shared) || sameRole(list, call[2])) && call[1].is(Shared) && call[2].is(Rows);
     return fits ? call[2].withRank(std::nullopt, call[2].axis) : Flow();
   }
   if (node.op == "TensorListStack") {
-    if (list.is(Kind::RecordList)) return Flow{.kind = Kind::Rows};
-    return list.is(Kind::Rows) ? list.withRank(std::nullopt, list.axis + 1) : Flow();
+    if (list.is(RecordList)) return Flow{.kind = Rows};
+    return list.is(Rows) ? list.withRank(std::nullopt, list.axis + 1) : Flow();
   }
-  if (list.is(Kind::Counter) && node.is({"Add", "AddV2"}) && call[1].numbers() == Shape{1})
-    return Flow{.kind = Kind::NextCounter};
-  if ((list.is(Kind::Counter) && node.op == "Less" && isBatchSize(call[1])) ||
-      (list.is(Kind::CounterInRange) && node.op == "LogicalAnd" && call[1].is(Kind::CounterInRange)))
-    return Flow{.kind = Kind::CounterInRange};
+  if (list.is(Counter) && node.is({"Add", "AddV2"}) && call[1].numbers() == Shape{1}) return Flow{.kind = NextCounter};
+  if ((list.is(Counter) && node.op == "Less" && isBatchSize(call[1])) ||
+      (list.is(CounterInRange) && node.op == "LogicalAnd" && call[1].is(CounterInRange)))
+    return Flow{.kind = CounterInRange};
   return std::nullopt;
 }
 
@@ -160,7 +153,7 @@ class Tracer {
       index += name->second;
     }
     Flow flow = index < outputs.flows.size() ? outputs.flows[index] : outputs.rest;
-    if (flow.is(Kind::Mixed) && flow.cause.empty()) flow.cause = node->op();
+    if (flow.is(Mixed) && flow.cause.empty()) flow.cause = node->op();
 
     if (placed && std::cmp_less(index, shapes.size()))
       flow.shape = sharpened(flow.shape, declaredShape(shapes[static_cast<int>(index)]));
@@ -175,7 +168,7 @@ class Tracer {
     }
     if (++traced_ > Graph::kMaxInlined) return {};
     const Node& node = call.node;
-    if (node.is({"Assert", "If", "StatelessIf"}) && call[0].is(Kind::Mixed) &&
+    if (node.is({"Assert", "If", "StatelessIf"}) && call[0].is(Mixed) &&
         Node{call[0].cause}.is({"Sum", "Mean", "Prod", "Any"}))
       pooledCheck_ = call[0].cause;
     if (node.op == "Const") {
@@ -184,13 +177,13 @@ class Tracer {
       return {{flow}};
     }
     if (node.op == "Merge") return {{either(call[0], call.inputs.size() == 2 ? call[1] : Flow())}, {{"output", 0}}};
-    if (std::ranges::count(call.inputs, Kind::Dead, &Flow::kind) > 0) return {.rest = {.kind = Kind::Dead}};
+    if (std::ranges::count(call.inputs, Dead, &Flow::kind) > 0) return {.rest = {.kind = Dead}};
     if (node.is({"Identity", "IdentityN", "StopGradient", "PreventGradient", "Snapshot", "EnsureShape",
                  "PlaceholderWithDefault"}))
       return {call.inputs};
-    if (node.op == "Switch" && call[1].is(Kind::Shared)) {
+    if (node.op == "Switch" && call[1].is(Shared)) {
       const auto unless = [&](std::int64_t taken) {
-        return call[1].numbers() == Shape{taken} ? Flow{.kind = Kind::Dead} : call[0];
+        return call[1].numbers() == Shape{taken} ? Flow{.kind = Dead} : call[0];
       };
       return {{unless(1), unless(0)}, {{"output_false", 0}, {"output_true", 1}}};
     }
@@ -202,21 +195,21 @@ class Tracer {
 
   Outputs computed(const Call& call, const Frame& frame) {
     const Node& node = call.node;
-    const auto ownOrShared = [](const Flow& each) { return each.is(Kind::OneRecord) || each.is(Kind::Shared); };
+    const auto ownOrShared = [](const Flow& each) { return each.is(OneRecord) || each.is(Shared); };
     if (call.sharedFrom(0)) {
-      if (const auto sizes = throughShapeOp(call); sizes && sizes->is(Kind::Shared)) return {.rest = *sizes};
-      Flow shared{.kind = Kind::Shared};
+      if (const auto sizes = throughShapeOp(call); sizes && sizes->is(Shared)) return {.rest = *sizes};
+      Flow shared{.kind = Shared};
       if (node.op == "VariableV2" && node.attribute("shape").has_shape())
         shared.shape = declaredShape(node.attribute("shape").shape());
       return {.rest = shared};
     }
-    if (std::ranges::all_of(call.inputs, ownOrShared)) return {.rest = {.kind = Kind::OneRecord}};
-    if (node.is({"If", "StatelessIf"}) && call[0].is(Kind::Shared)) return {branches(call, frame)};
+    if (std::ranges::all_of(call.inputs, ownOrShared)) return {.rest = {.kind = OneRecord}};
+    if (node.is({"If", "StatelessIf"}) && call[0].is(Shared)) return {branches(call, frame)};
     if (node.is({"While", "StatelessWhile"})) {
-      const bool overRecords = std::ranges::count(call.inputs, Kind::RecordList, &Flow::kind) > 0;
+      const bool overRecords = std::ranges::count(call.inputs, RecordList, &Flow::kind) > 0;
       return {overRecords ? mapped(call, frame) : stepped(call, frame)};
     }
-    if (const auto mixed = std::ranges::find(call.inputs, Kind::Mixed, &Flow::kind); mixed != call.inputs.end())
+    if (const auto mixed = std::ranges::find(call.inputs, Mixed, &Flow::kind); mixed != call.inputs.end())
       return {.rest = {.cause = mixed->cause}};
     if (auto outputs = throughSparseOp(call, notes_)) return std::move(*outputs);
     for (const auto rules : {throughTensorList, throughShapeOp, throughLayer}) {
@@ -270,7 +263,7 @@ class Tracer {
     return flows;
   }
 
-  [[nodiscard]] bool conditionIs(Kind kind, const Call& loop, std::span<const Flow> state, const Frame& frame) {
+  [[nodiscard]] bool conditionIs(Flow::Kind kind, const Call& loop, std::span<const Flow> state, const Frame& frame) {
     const std::vector<Flow> condition = results(loop.node.attribute("cond").func().name(), state, frame);
     return condition.size() == 1 && condition.front().is(kind);
   }
@@ -281,17 +274,17 @@ class Tracer {
     // Their addresses show which values the body hands back unchanged.
     const std::vector<tf::NodeDef> markers(state.size());
     for (std::size_t i = 0; i < state.size(); ++i) {
-      if (state[i].rank() == 0 && state[i].numbers() == Shape{0}) state[i] = {.kind = Kind::Counter};
+      if (state[i].rank() == 0 && state[i].numbers() == Shape{0}) state[i] = {.kind = Counter};
       state[i].origin = &markers[i];
     }
     std::vector<Flow> after = results(call.node.attribute("body").func().name(), state, frame);
-    if (after.size() != state.size() || !conditionIs(Kind::CounterInRange, call, state, frame)) return {};
+    if (after.size() != state.size() || !conditionIs(CounterInRange, call, state, frame)) return {};
     for (std::size_t i = 0; i < state.size(); ++i) {
-      const bool kept = state[i].is(Kind::Counter)      ? after[i].is(Kind::NextCounter)
-                        : state[i].is(Kind::RecordList) ? after[i].is(Kind::RecordList)
-                                                        : after[i].origin == &markers[i];
+      const bool kept = state[i].is(Counter)      ? after[i].is(NextCounter)
+                        : state[i].is(RecordList) ? after[i].is(RecordList)
+                                                  : after[i].origin == &markers[i];
       if (!kept) return {};
-      after[i] = state[i].is(Kind::Counter) ? Flow() : call[i];
+      after[i] = state[i].is(Counter) ? Flow() : call[i];
     }
     return after;
   }
@@ -306,13 +299,12 @@ class Tracer {
       bool settled = true;
       for (std::size_t i = 0; i < state.size(); ++i) {
         // A list that was only reserved takes on the rows that are put into it.
-        const Flow next = state[i].is(Kind::Shared) && after[i].is(Kind::Rows) && isTensorList(call, i)
-                              ? after[i]
-                              : either(state[i], after[i]);
+        const Flow next =
+            state[i].is(Shared) && after[i].is(Rows) && isTensorList(call, i) ? after[i] : either(state[i], after[i]);
         settled &= sameRole(next, state[i]) && next.sizes == state[i].sizes && next.shape == state[i].shape;
         state[i] = next;
       }
-      if (settled) return conditionIs(Kind::Shared, call, state, frame) ? state : std::vector<Flow>();
+      if (settled) return conditionIs(Shared, call, state, frame) ? state : std::vector<Flow>();
     }
     return {};
   }
@@ -338,11 +330,11 @@ BatchSafety batchSafetyOf(const Graph& graph, std::span<const BatchInput> inputs
   rows::Frame top;
   for (const tf::NodeDef& node : graph.meta().graph_def().node()) top.nodes.emplace(node.name(), &node);
   for (const auto& [port, kind, value] : inputs) {
-    rows::Flow flow{.kind = rows::Kind::Rows, .shape = port.shape, .records = kind == BatchInput::Kind::Records};
+    rows::Flow flow{.kind = rows::Flow::Kind::Rows, .shape = port.shape, .records = kind == BatchInput::Kind::Records};
     if (flow.records && !flow.shape) flow.shape = Shape{kUnknownSize};
     if (kind == BatchInput::Kind::Constant) flow = rows::sharedArray(value);
     top.given[port.tensor] = flow;
-    if (port.tensor.ends_with(":0")) top.given[port.tensor.substr(0, port.tensor.size() - 2)] = flow;
+    top.given[withoutOutputZero(port.tensor)] = flow;
   }
   rows::Tracer tracer(graph.meta().graph_def());
   for (const Port& output : outputs) {

@@ -29,10 +29,7 @@ class ReachableNodes {
       functions_.emplace(function.signature().name(), &function);
   }
 
-  void feed(const std::string& tensor) {
-    fed_.insert(tensor);
-    if (tensor.ends_with(":0")) fed_.insert(tensor.substr(0, tensor.size() - 2));
-  }
+  void feed(const std::string& tensor) { fed_.insert({tensor, withoutOutputZero(tensor)}); }
 
   void need(const std::string& tensor) {
     const auto found = nodes_.find(producerName(tensor));

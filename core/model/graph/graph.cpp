@@ -38,8 +38,7 @@ void dropWeights(google::protobuf::RepeatedPtrField<tf::NodeDef>& definitions) {
 }
 
 template <class Neighbours>
-NodeSet spread(std::size_t size, std::vector<NodeId> pending, absl::FunctionRef<bool(NodeId)> passes,
-               Neighbours neighboursOf) {
+NodeSet spread(std::size_t size, std::vector<NodeId> pending, Graph::Passes passes, Neighbours neighboursOf) {
   NodeSet reached(size);
   for (const NodeId seed : pending) reached[seed] = true;
   while (!pending.empty()) {
@@ -61,10 +60,6 @@ std::optional<Shape> declaredShape(const tf::TensorShape& declared) {
   Shape shape;
   for (const auto& dim : declared.dim()) shape.push_back(std::max(dim.size(), kUnknownSize));
   return shape;
-}
-
-bool Node::is(std::initializer_list<std::string_view> ops) const {
-  return std::ranges::find(ops, op) != ops.end();
 }
 
 const tf::Attribute& Node::attribute(const std::string& key) const {
@@ -234,11 +229,11 @@ std::optional<Array> Graph::constantAt(Edge tensor) const {
   return array;
 }
 
-NodeSet Graph::upstream(std::vector<NodeId> seeds, absl::FunctionRef<bool(NodeId)> passes) const {
+NodeSet Graph::upstream(std::vector<NodeId> seeds, Passes passes) const {
   return spread(size(), std::move(seeds), passes, [&](NodeId node) { return std::span(nodes_[node].inputs); });
 }
 
-NodeSet Graph::downstream(std::vector<NodeId> seeds, absl::FunctionRef<bool(NodeId)> passes) const {
+NodeSet Graph::downstream(std::vector<NodeId> seeds, Passes passes) const {
   return spread(size(), std::move(seeds), passes, [&](NodeId node) { return std::span(nodes_[node].uses); });
 }
 
@@ -247,9 +242,8 @@ NodeSet Graph::neededFor(std::span<const Port> outputs, std::span<const Port> fe
   for (const Port& port : fed) given[tensorNamed(port.tensor).node] = true;
   std::vector<NodeId> seeds;
   for (const Port& port : outputs) seeds.push_back(tensorNamed(port.tensor).node);
-  return spread(
-      size(), std::move(seeds), [](NodeId) { return true; },
-      [&](NodeId node) { return given[node] ? std::span<const Edge>() : std::span(nodes_[node].inputs); });
+  return spread(size(), std::move(seeds), anyNode,
+                [&](NodeId node) { return given[node] ? std::span<const Edge>() : std::span(nodes_[node].inputs); });
 }
 
 }  // namespace rs

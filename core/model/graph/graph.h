@@ -10,6 +10,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include "core/base/text.h"
 #include "core/model/graph/port.h"
 #include "core/proto/saved_model.pb.h"
 
@@ -43,9 +44,10 @@ struct Node {
   std::vector<Use> uses;
 
   [[nodiscard]] const std::string& name() const { return definition->name(); }
-  [[nodiscard]] bool is(std::initializer_list<std::string_view> ops) const;
+  [[nodiscard]] bool is(std::initializer_list<std::string_view> ops) const { return isOneOf(op, ops); }
   /// These give an empty attribute, or an edge from node 0, if there is no such thing.
   [[nodiscard]] const tf::Attribute& attribute(const std::string& key) const;
+  [[nodiscard]] int typeCount(const std::string& key) const { return attribute(key).list().type_size(); }
   [[nodiscard]] Edge input(std::size_t position) const { return position < inputs.size() ? inputs[position] : Edge(); }
 };
 
@@ -75,9 +77,10 @@ class Graph {
   /// The ops in the functions that a node calls, at any depth: branches, loop bodies, and those of tf.data.
   [[nodiscard]] std::set<std::string_view> opsInside(const Node& node) const;
 
+  using Passes = absl::FunctionRef<bool(NodeId)>;
   /// The seeds, and the nodes reached from them through those that `passes`.
-  [[nodiscard]] NodeSet upstream(std::vector<NodeId> seeds, absl::FunctionRef<bool(NodeId)> passes) const;
-  [[nodiscard]] NodeSet downstream(std::vector<NodeId> seeds, absl::FunctionRef<bool(NodeId)> passes) const;
+  [[nodiscard]] NodeSet upstream(std::vector<NodeId> seeds, Passes passes = anyNode) const;
+  [[nodiscard]] NodeSet downstream(std::vector<NodeId> seeds, Passes passes = anyNode) const;
   /// What running `outputs` runs, when `fed` are given.
   [[nodiscard]] NodeSet neededFor(std::span<const Port> outputs, std::span<const Port> fed) const;
 
@@ -85,6 +88,7 @@ class Graph {
   using Names = std::unordered_map<std::string_view, NodeId>;
   using Definitions = google::protobuf::RepeatedPtrField<tf::NodeDef>;
 
+  static bool anyNode(NodeId /*node*/) { return true; }
   NodeId add(Node node);
   void addNodes(const Definitions& definitions, Names& names, int depth);
   void inlineCall(NodeId call, int depth);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
-
 namespace rs {
 namespace {
 
@@ -96,10 +94,6 @@ Shape listedShape(const Node& node, const std::string& name, int position) {
   return position < shapes.size() ? declaredShape(shapes[position]).value_or(Shape()) : Shape();
 }
 
-int countIn(const Node& node, const std::string& typesName) {
-  return node.attribute(typesName).list().type_size();
-}
-
 /// A default that does not fit is found only when the op runs. Python reshapes any that is not a tensor already.
 std::string refusalOfDefault(const FeatureSpec& spec, const Array& fallback, bool reshaped) {
   if (spec.form == FeatureSpec::Form::Rows)
@@ -115,7 +109,7 @@ std::size_t featureCountOf(const Node& node) {
   for (const char* types : {"Tdense", "sparse_types", "ragged_value_types", "Tcontext_dense", "context_sparse_types",
                             "context_ragged_value_types", "feature_list_dense_types", "feature_list_sparse_types",
                             "feature_list_ragged_value_types"})
-    count += countIn(node, types);
+    count += node.typeCount(types);
   return count;
 }
 
@@ -132,10 +126,10 @@ std::vector<ParsedFeature> featuresParsedBy(const Graph& graph, const Node& node
 
   const std::string denseTypes = sequence ? "Tcontext_dense" : "Tdense";
   // The results are: sparse indices, values and shapes; dense values; ragged values and splits. Then the lists' own.
-  const int sparse = countIn(node, prefix + "sparse_types");
-  const int firstRagged = 3 * sparse + countIn(node, denseTypes);
-  const int firstOfLists = firstRagged + 2 * countIn(node, prefix + "ragged_value_types");
-  const int sparseLists = countIn(node, "feature_list_sparse_types");
+  const int sparse = node.typeCount(prefix + "sparse_types");
+  const int firstRagged = 3 * sparse + node.typeCount(denseTypes);
+  const int firstOfLists = firstRagged + 2 * node.typeCount(prefix + "ragged_value_types");
+  const int sparseLists = node.typeCount("feature_list_sparse_types");
 
   auto features = typedFeatures(node, keys.plain.dense, denseTypes, Fixed, prefix + "dense_values", 3 * sparse);
   for (ParsedFeature& feature : features) {
@@ -174,7 +168,7 @@ std::vector<ParsedFeature> featuresParsedBy(const Graph& graph, const Node& node
       true);
   // Each dense list has a second result, its lengths.
   add(typedFeatures(node, keys.lists.ragged, "feature_list_ragged_value_types", Ragged, "feature_list_ragged_values",
-                    firstDenseList + 2 * countIn(node, "feature_list_dense_types")),
+                    firstDenseList + 2 * node.typeCount("feature_list_dense_types")),
       true);
   std::erase_if(features, [](const ParsedFeature& feature) { return feature.spec.key.empty(); });
   return features;

@@ -5,7 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/model/graph/op_kinds.h"
-#include "core/model/graph/unjudged_ops.h"
+#include "core/model/graph/value_trace.h"
 
 namespace rs {
 namespace {
@@ -116,7 +116,7 @@ class ParsingFinder {
     if (isNew) parsing_.spec.features.push_back(feature.spec);
     if (isNew && feature.fallback) parsing_.defaults.emplace(key, *feature.fallback);
     FeatureSpec& spec = parsing_.spec.features[place->second];
-    RecordFlow source{key, state_.usesOf(parser, [&](const Edge& edge) { return feature.isAt(edge); })};
+    RecordFlow source{key, state_.usesOf(parser, feature)};
     if (spec.text() == feature.spec.text() && spec.partitions == feature.spec.partitions) {
       TraceEnds ends = traceValues(state_, parser, features, feature, batch, spec);
       source.numbers = std::move(ends.decoded);

@@ -33,7 +33,7 @@ std::set<NodeId> nodesInScope(TraceState& state, std::vector<Use> pending, std::
     const NodeId node = pending.back().node;
     pending.pop_back();
     if (state.graph[node].name().starts_with(scope) && nodes.insert(node).second)
-      std::ranges::copy(state.usesOf(node, [](const Edge&) { return true; }), std::back_inserter(pending));
+      std::ranges::copy(state.allUsesOf(node), std::back_inserter(pending));
   }
   return nodes;
 }
@@ -44,7 +44,7 @@ void traceSparseFeatures(TraceState& state, NodeId parser, std::span<ParsedFeatu
   const Graph& graph = state.graph;
   for (ParsedFeature& feature : features) {
     if (feature.spec.form != FeatureSpec::Form::Sparse || feature.spec.isList) continue;
-    for (const Use& use : state.usesOf(parser, [&](const Edge& edge) { return feature.isAt(edge); })) {
+    for (const Use& use : state.usesOf(parser, feature)) {
       // The indices are the record's place in the batch, then a column for each index key.
       const Node& reorder = graph[use.node];
       const Node& indices = graph[reorder.input(0).node];
@@ -74,7 +74,7 @@ void traceRaggedFeatures(TraceState& state, NodeId parser, std::span<ParsedFeatu
   std::map<std::string_view, std::map<ParsedFeature*, std::vector<Use>>> takers;
   for (ParsedFeature& feature : features) {
     if (feature.spec.form != FeatureSpec::Form::Ragged || feature.spec.isList) continue;
-    std::vector<Use> uses = state.usesOf(parser, [&](const Edge& edge) { return feature.isAt(edge); });
+    std::vector<Use> uses = state.usesOf(parser, feature);
     while (!uses.empty() && ++state.steps < TraceState::kMaxSteps) {
       const Use use = uses.back();
       uses.pop_back();

@@ -1,6 +1,5 @@
 #include "core/model/graph/pixel_scaling.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/model/graph/graph.h"

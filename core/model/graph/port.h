@@ -26,7 +26,9 @@ struct Port {
   bool operator==(const Port&) const = default;
 };
 
-/// "float32 ?×10", "string scalar", "string, any shape".
-std::string portTypeText(const Port& port);
+/// A node's first output may be named without its ":0".
+inline std::string withoutOutputZero(const std::string& tensor) {
+  return tensor.ends_with(":0") ? tensor.substr(0, tensor.size() - 2) : tensor;
+}
 
 }  // namespace rs

@@ -1,7 +1,5 @@
 #include "core/model/graph/row_flow.h"
 
-#include <algorithm>
-
 namespace rs::rows {
 
 std::optional<Shape> Flow::numbers() const {
@@ -25,7 +23,7 @@ Flow Flow::withRank(std::optional<int> newRank, int newAxis) const {
 }
 
 Flow Flow::ofSizes(std::vector<Size> sizes, bool scalar) {
-  const bool counts = std::ranges::count(sizes, Size::Kind::Total, &Size::kind) > 0;
+  const bool counts = totalsIn(sizes) > 0;
   Shape shape = scalar ? Shape() : Shape{std::ssize(sizes)};
   return {.kind = counts ? Kind::Sizes : Kind::Shared, .shape = std::move(shape), .sizes = std::move(sizes)};
 }

@@ -2,6 +2,7 @@
 // on. Plain values, private to the analysis of batching.
 #pragma once
 
+#include <algorithm>
 #include <set>
 
 #include "core/model/graph/graph.h"
@@ -21,9 +22,16 @@ struct Size {
   Kind kind = Kind::Shared;
   std::int64_t value = 0;
 
+  static Size known(std::int64_t number) { return {Kind::Known, number}; }
   [[nodiscard]] bool is(std::int64_t number) const { return kind == Kind::Known && value == number; }
   bool operator==(const Size&) const = default;
 };
+
+inline constexpr Size kBatchSize{Size::Kind::Total, kEven};
+
+inline std::ptrdiff_t totalsIn(std::span<const Size> sizes) {
+  return std::ranges::count(sizes, Size::Kind::Total, &Size::kind);
+}
 
 struct Flow {
   enum class Kind : std::uint8_t {
@@ -68,8 +76,9 @@ struct Flow {
   std::string_view cause;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
-  [[nodiscard]] std::optional<int> rank() const {
-    return shape ? std::optional(static_cast<int>(shape->size())) : std::nullopt;
+  [[nodiscard]] std::optional<int> rank() const { return rankPlus(0); }
+  [[nodiscard]] std::optional<int> rankPlus(int more) const {
+    return shape ? std::optional(static_cast<int>(shape->size()) + more) : std::nullopt;
   }
   /// Rows along the first axis, equally many for each record.
   [[nodiscard]] bool isBatch() const { return kind == Kind::Rows && axis == 0 && partition == kEven; }
@@ -80,9 +89,13 @@ struct Flow {
   /// The same with only the rank known, if that.
   [[nodiscard]] Flow withRank(std::optional<int> newRank, int newAxis) const;
 
+  /// The same with other sizes, and with this many axes more.
+  [[nodiscard]] Flow resized(int moreAxes = 0) const { return withRank(rankPlus(moreAxes), axis); }
   /// `Sizes` if there is a `Total` among them, and otherwise `Shared`.
   static Flow ofSizes(std::vector<Size> sizes, bool scalar);
 };
+
+using enum Flow::Kind;
 
 /// One node with its inputs. An input that it lacks is `Mixed`.
 struct Call {

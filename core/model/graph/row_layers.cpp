@@ -10,36 +10,30 @@
 namespace rs::rows {
 namespace {
 
-using OpNames = std::unordered_set<std::string>;
-
-OpNames opNames(const char* names) {
-  return absl::StrSplit(names, ' ');
-}
-
 /// Each element of the result comes from the matching elements of the inputs, which are broadcast.
 bool isElementwise(const Node& node) {
-  static const OpNames ops = opNames(
+  static const std::unordered_set<std::string> ops = absl::StrSplit(
       "Acos Acosh AddN Angle Asin Asinh Atan Atan2 Atanh BitwiseAnd BitwiseOr BitwiseXor Complex ComplexAbs Conj Cos "
       "Cosh DecodeBase64 DecodeCompressed Digamma Elu EncodeBase64 Erf Erfc Expm1 FakeQuantWithMinMaxArgs "
       "FakeQuantWithMinMaxVars Imag Invert IsInf LeakyRelu LeftShift Lgamma Mod MulNoNan Real Reciprocal "
       "RegexFullMatch RegexReplace RightShift Rint SelectV2 Selu Sin Sinh Softplus Softsign StringJoin "
       "StringToHashBucket StringToHashBucketFast StringToHashBucketStrong Substr Tan TruncateDiv TruncateMod Xdivy "
-      "Xlog1py Xlogy");
+      "Xlog1py Xlogy",
+      ' ');
   return isBroadcasting(node) || isUnaryElementwise(node) || ops.contains(node.definition->op());
 }
 
 /// The first axis of the first input is a batch, and the other inputs are weights or settings.
 bool isBatchedLayer(const Node& node) {
-  static const OpNames ops = opNames(
-      "AvgPool AvgPool3D Conv Conv2D Conv3D DepthToSpace DepthwiseConv2dNative Dilation2D ExtractImagePatches LRN "
-      "MaxPool MaxPool3D MaxPoolV2 SpaceToDepth");
-  return isResize(node) || ops.contains(node.definition->op());
+  return isResize(node) ||
+         node.is({"AvgPool", "AvgPool3D", "Conv", "Conv2D", "Conv3D", "DepthToSpace", "DepthwiseConv2dNative",
+                  "Dilation2D", "ExtractImagePatches", "LRN", "MaxPool", "MaxPool3D", "MaxPoolV2", "SpaceToDepth"});
 }
 
 Flow broadcast(std::span<const Flow> inputs) {
-  const auto first = std::ranges::find(inputs, Flow::Kind::Rows, &Flow::kind);
+  const auto first = std::ranges::find(inputs, Rows, &Flow::kind);
   if (first == inputs.end()) return {};
-  const auto isScalar = [](const Flow& each) { return each.is(Flow::Kind::Shared) && each.rank() == 0; };
+  const auto isScalar = [](const Flow& each) { return each.is(Shared) && each.rank() == 0; };
   if (std::ranges::count_if(inputs, isScalar) + 1 == std::ssize(inputs))
     return first->reshaped(first->shape, first->axis);
   if (!std::ranges::all_of(inputs, [](const Flow& each) { return each.shape.has_value(); })) return {};
@@ -49,8 +43,8 @@ Flow broadcast(std::span<const Flow> inputs) {
   int rank = 0;
   for (const Flow& input : inputs) {
     const int axis = *input.rank() - fromEnd;
-    const bool alike = input.is(Flow::Kind::Rows) && input.axis == axis && input.partition == first->partition;
-    const bool repeated = input.is(Flow::Kind::Shared) && fromEnd > 0 && (axis < 0 || (*input.shape)[axis] == 1);
+    const bool alike = input.is(Rows) && input.axis == axis && input.partition == first->partition;
+    const bool repeated = input.is(Shared) && fromEnd > 0 && (axis < 0 || (*input.shape)[axis] == 1);
     if (!alike && !repeated) return {};
     rank = std::max(rank, *input.rank());
   }
@@ -59,18 +53,17 @@ Flow broadcast(std::span<const Flow> inputs) {
 
 /// For an op that works along the last `count` axes.
 bool sparesRows(const Flow& input, int count) {
-  return input.is(Flow::Kind::Rows) && input.shape && input.axis < *input.rank() - count;
+  return input.is(Rows) && input.shape && input.axis < *input.rank() - count;
 }
 
 Flow reduced(const Call& call, bool keepsAxes) {
   const Flow& input = call[0];
   const auto axes = call.axesIn(1, input.rank());
-  if (!input.is(Flow::Kind::Rows) || !axes || std::ranges::count(*axes, input.axis) > 0) return {};
-  if (keepsAxes) return input.withRank(input.rank(), input.axis);
+  if (!input.is(Rows) || !axes || std::ranges::count(*axes, input.axis) > 0) return {};
+  if (keepsAxes) return input.resized();
   const std::set<std::int64_t> gone(axes->begin(), axes->end());
   const auto before = static_cast<int>(std::distance(gone.begin(), gone.lower_bound(input.axis)));
-  return input.withRank(input.shape ? std::optional(*input.rank() - static_cast<int>(gone.size())) : std::nullopt,
-                        input.axis - before);
+  return input.withRank(input.rankPlus(-static_cast<int>(gone.size())), input.axis - before);
 }
 
 Flow matrixProduct(const Call& call) {
@@ -78,12 +71,9 @@ Flow matrixProduct(const Call& call) {
   const Flow& right = call[1];
   const bool plain = call.node.op == "MatMul";
   const bool transposed = call.node.attribute(plain ? "transpose_a" : "adj_x").b();
-  if (plain)
-    return left.is(Flow::Kind::Rows) && left.axis == int{transposed} && call.sharedFrom(1) ? left.withRank(2, 0)
-                                                                                           : Flow();
-  if (right.is(Flow::Kind::Shared) && right.rank() == 2 && !transposed && sparesRows(left, 1))
-    return left.withRank(left.rank(), left.axis);
-  const auto isStack = [](const Flow& each) { return each.is(Flow::Kind::Shared) || sparesRows(each, 2); };
+  if (plain) return left.is(Rows) && left.axis == int{transposed} && call.sharedFrom(1) ? left.withRank(2, 0) : Flow();
+  if (right.is(Shared) && right.rank() == 2 && !transposed && sparesRows(left, 1)) return left.resized();
+  const auto isStack = [](const Flow& each) { return each.is(Shared) || sparesRows(each, 2); };
   return isStack(left) && isStack(right) ? broadcast(call.inputs) : Flow();
 }
 
@@ -99,7 +89,7 @@ Flow einsum(const Call& call) {
   std::set<int> ellipsisRanks;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const bool batched = call[i].isBatch() && terms[i].starts_with(letter);
-    if (!batched && !(call[i].is(Flow::Kind::Shared) && terms[i].find(letter) == std::string::npos)) return {};
+    if (!batched && !(call[i].is(Shared) && terms[i].find(letter) == std::string::npos)) return {};
     if (batched && letter == ".")
       ellipsisRanks.insert(call[i].rank().value_or(0) + 3 - static_cast<int>(terms[i].size()));
     if (batched && letter != "." && std::ranges::count(terms[i], letter[0]) > 1) return {};
@@ -112,7 +102,7 @@ Flow einsum(const Call& call) {
 Flow selected(const Call& call) {
   if (call[0].rank() != 1) return broadcast(call.inputs);
   const auto isAlike = [&](const Flow& each) {
-    return each.is(Flow::Kind::Rows) && each.axis == 0 && each.partition == call[0].partition;
+    return each.is(Rows) && each.axis == 0 && each.partition == call[0].partition;
   };
   return std::ranges::all_of(call.inputs, isAlike) ? call[1].reshaped(call[1].shape, 0) : Flow();
 }
@@ -129,7 +119,7 @@ bool poolsAcrossBatch(const Node& node) {
 std::optional<Flow> throughLayer(const Call& call) {
   const Node& node = call.node;
   const Flow& input = call[0];
-  const auto sameRowsIf = [&](bool holds) { return holds ? input.withRank(input.rank(), input.axis) : Flow(); };
+  const auto sameRowsIf = [&](bool holds) { return holds ? input.resized() : Flow(); };
 
   if (isElementwise(node)) return broadcast(call.inputs);
   if (isBatchedLayer(node)) return sameRowsIf(input.isBatch() && call.sharedFrom(1) && !poolsAcrossBatch(node));
@@ -144,24 +134,24 @@ std::optional<Flow> throughLayer(const Call& call) {
   if (node.is({"MatMul", "BatchMatMul", "BatchMatMulV2", "BatchMatMulV3"})) return matrixProduct(call);
   if (node.op == "Einsum") return einsum(call);
   if (node.is({"Conv2DBackpropInput", "Conv3DBackpropInputV2"})) {
-    const bool sized = input.sizes && !input.sizes->empty() && input.sizes->front() == Size{Size::Kind::Total, kEven};
-    return sized && call[1].is(Flow::Kind::Shared) && call[2].isBatch() ? call[2].withRank(call[2].rank(), 0) : Flow();
+    const bool sized = input.sizes && !input.sizes->empty() && input.sizes->front() == kBatchSize;
+    return sized && call[1].is(Shared) && call[2].isBatch() ? call[2].withRank(call[2].rank(), 0) : Flow();
   }
   if (isLookup(node)) {
-    const bool fits = input.is(Flow::Kind::Shared) && call[1].is(Flow::Kind::Rows) && call.sharedFrom(2);
+    const bool fits = input.is(Shared) && call[1].is(Rows) && call.sharedFrom(2);
     return fits ? call[1].reshaped(call[2].rank() == 0 ? call[1].shape : std::nullopt, call[1].axis) : Flow();
   }
   // TensorFlow Transform finds buckets among one row of boundaries, in one row of all the values.
   if (node.is({"UpperBound", "LowerBound"})) {
-    const bool fits = input.is(Flow::Kind::Shared) && call[1].is(Flow::Kind::Rows) && call[1].axis == 1;
+    const bool fits = input.is(Shared) && call[1].is(Rows) && call[1].axis == 1;
     return fits ? call[1].reshaped(call[1].shape, 1) : Flow();
   }
   // Each adds a last axis. DecodeRaw fails on strings of unequal lengths.
   if (node.is({"DecodeRaw", "DecodePaddedRaw", "OneHot"})) {
     const bool last =
         !node.attribute("axis").has_i() || node.attribute("axis").i() == -1 || node.attribute("axis").i() > input.axis;
-    if (!input.is(Flow::Kind::Rows) || !call.sharedFrom(1) || !last) return Flow();
-    return input.withRank(input.shape ? std::optional(*input.rank() + 1) : std::nullopt, input.axis);
+    if (!input.is(Rows) || !call.sharedFrom(1) || !last) return Flow();
+    return input.resized(1);
   }
   return std::nullopt;
 }

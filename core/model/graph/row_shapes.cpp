@@ -6,8 +6,6 @@
 namespace rs::rows {
 namespace {
 
-using enum Flow::Kind;
-
 /// The elements of an integer scalar or vector, as far as they are known.
 std::optional<std::vector<Size>> elementsOf(const Flow& flow) {
   constexpr std::uint64_t kMaxElements = 64;
@@ -21,9 +19,7 @@ std::optional<std::vector<Size>> sizesOf(const Flow& flow) {
   std::vector<Size> sizes;
   for (const std::int64_t size : *flow.shape) {
     const bool counts = !flow.is(Shared) && std::ssize(sizes) == flow.axis;
-    sizes.push_back(counts     ? Size{Size::Kind::Total, flow.partition}
-                    : size < 0 ? Size()
-                               : Size{Size::Kind::Known, size});
+    sizes.push_back(counts ? Size{Size::Kind::Total, flow.partition} : size < 0 ? Size() : Size::known(size));
   }
   return sizes;
 }
@@ -117,7 +113,7 @@ Shape knownShape(const std::vector<Size>& sizes) {
 
 /// A new tensor of these sizes, whose elements do not depend on their position.
 Flow filledTo(const Flow& wanted) {
-  if (!wanted.is(Sizes) || std::ranges::count(*wanted.sizes, Size::Kind::Total, &Size::kind) != 1) return {};
+  if (!wanted.is(Sizes) || totalsIn(*wanted.sizes) != 1) return {};
   const auto total = std::ranges::find(*wanted.sizes, Size::Kind::Total, &Size::kind);
   return {.kind = Rows,
           .shape = knownShape(*wanted.sizes),
@@ -132,13 +128,13 @@ Flow reshapedTo(const Flow& input, const Flow& wanted) {
   const bool column =
       input.shape && !input.shape->empty() && elementCount({input.shape->begin() + 1, input.shape->end()}) == 1U;
   // Where the rows account for every element, an open size beside them is 1.
-  if (column && wanted.is(Sizes)) std::ranges::replace(*sizes, Size{Size::Kind::Known, -1}, Size{Size::Kind::Known, 1});
+  if (column && wanted.is(Sizes)) std::ranges::replace(*sizes, Size::known(-1), Size::known(1));
   for (int axis = 0; axis < input.axis; ++axis) {
     if (input.rank() <= axis || (*input.shape)[axis] != 1) return {};
   }
   const auto rows = std::ranges::find_if(*sizes, [](const Size& size) { return !size.is(1); });
   if (rows == sizes->end() || !(rows->is(-1) || *rows == Size{Size::Kind::Total, input.partition})) return {};
-  if (std::ranges::count(rows + 1, sizes->end(), Size::Kind::Total, &Size::kind) > 0) return {};
+  if (totalsIn({rows + 1, sizes->end()}) > 0) return {};
   // An uneven partition, or a column of positions, survives only while each slice is one element.
   if (input.partition != kEven || input.is(Positions)) {
     if (!column || !std::all_of(rows + 1, sizes->end(), [](const Size& size) { return size.is(1); })) return {};
@@ -164,8 +160,7 @@ Flow withoutAxes(const Flow& input, Shape axes) {
     if (axis < 0 || axis == input.axis) return {};
     before += axis < input.axis ? 1 : 0;
   }
-  const auto rank = input.shape ? std::optional(*input.rank() - static_cast<int>(axes.size())) : std::nullopt;
-  return input.withRank(rank, input.axis - before);
+  return input.withRank(input.rankPlus(-static_cast<int>(axes.size())), input.axis - before);
 }
 
 bool allAlike(std::span<const Flow> parts) {
@@ -212,8 +207,8 @@ Flow slice(const Call& call) {
   const auto begin = elementsOf(call[1]);
   const auto sizes = elementsOf(call[2]);
   if (!input.is(Rows) || input.axis != 0 || !begin || !sizes || begin->empty() || sizes->empty()) return {};
-  const bool whole = sizes->front().is(-1) || (input.partition == kEven && sizes->front() == Size{Size::Kind::Total});
-  const bool restShared = std::ranges::count(sizes->begin() + 1, sizes->end(), Size::Kind::Total, &Size::kind) == 0;
+  const bool whole = sizes->front().is(-1) || (input.partition == kEven && sizes->front() == kBatchSize);
+  const bool restShared = totalsIn({sizes->begin() + 1, sizes->end()}) == 0;
   return whole && restShared && call[1].is(Shared) && begin->front().is(0) ? input.withRank(input.rank(), 0) : Flow();
 }
 
@@ -223,12 +218,12 @@ Flow tiled(const Call& call) {
   if (input.is(Shared)) {
     const Flow result = filledTo(call[1]);
     const bool oneRow = result.is(Rows) && input.rank() == result.rank() && (*input.shape)[result.axis] == 1;
-    return oneRow ? result.withRank(result.rank(), result.axis) : Flow();
+    return oneRow ? result.resized() : Flow();
   }
   const auto times = elementsOf(call[1]);
   const bool kept =
       input.is(Rows) && call[1].is(Shared) && times && input.axis < std::ssize(*times) && (*times)[input.axis].is(1);
-  return kept ? input.withRank(input.rank(), input.axis) : Flow();
+  return kept ? input.resized() : Flow();
 }
 
 Flow broadcastTo(const Call& call) {
@@ -298,7 +293,7 @@ std::optional<Flow> throughShapeOp(const Call& call) {
   if (node.op == "ConcatV2") {
     if (!allAlike(allButLast)) return joinedSizes(allButLast);
     const auto axes = call.axesIn(allButLast.size(), input.rank());
-    return axes && *axes != Shape{input.axis} ? input.withRank(input.rank(), input.axis) : Flow();
+    return axes && *axes != Shape{input.axis} ? input.resized() : Flow();
   }
   if (node.is({"Fill", "RandomUniform", "RandomStandardNormal", "TruncatedNormal"}))
     return call.sharedFrom(1) ? filledTo(input) : Flow();
@@ -333,7 +328,7 @@ std::optional<Flow> throughShapeOp(const Call& call) {
     const auto axes = call.axesIn(node.op == "Split" ? 0 : 2, whole.rank());
     const bool kept =
         whole.is(Rows) && axes && *axes != Shape{whole.axis} && call.sharedFrom(node.op == "Split" ? 2 : 1);
-    return kept ? whole.withRank(whole.rank(), whole.axis) : Flow();
+    return kept ? whole.resized() : Flow();
   }
   if (node.is({"Pad", "PadV2", "MirrorPad"})) {
     const auto amounts = call[1].numbers();

@@ -6,28 +6,24 @@
 namespace rs::rows {
 namespace {
 
-constexpr Size kBatchSize{Size::Kind::Total, kEven};
-
 Flow rowsOfRank(std::optional<int> rank, Partition partition = kEven) {
-  return Flow{.kind = Flow::Kind::Rows, .partition = partition}.withRank(rank, 0);
+  return Flow{.kind = Rows, .partition = partition}.withRank(rank, 0);
 }
 
 Flow positions(Partition partition, Partition target, std::int64_t columns = kUnknownSize) {
-  return {
-      .kind = Flow::Kind::Positions, .shape = Shape{kUnknownSize, columns}, .partition = partition, .target = target};
+  return {.kind = Positions, .shape = Shape{kUnknownSize, columns}, .partition = partition, .target = target};
 }
 
 bool indexesBatch(const Flow& indices) {
-  return indices.is(Flow::Kind::Positions) && indices.target == kEven;
+  return indices.is(Positions) && indices.target == kEven;
 }
 
 bool isBatchShape(const Flow& shape) {
-  return shape.is(Flow::Kind::Sizes) && shape.sizes->front() == kBatchSize &&
-         std::ranges::count(*shape.sizes, Size::Kind::Total, &Size::kind) == 1;
+  return shape.is(Sizes) && shape.sizes->front() == kBatchSize && totalsIn(*shape.sizes) == 1;
 }
 
 bool goesWith(const Flow& values, const Flow& indices) {
-  return values.is(Flow::Kind::Rows) && values.axis == 0 && values.partition == indices.partition;
+  return values.is(Rows) && values.axis == 0 && values.partition == indices.partition;
 }
 
 /// Lays out the outputs of a parse op, and notes the features whose lengths vary.
@@ -36,19 +32,20 @@ class ParsedOutputs {
   ParsedOutputs(const Call& call, Notes& notes) : call_(call), notes_(notes) {}
 
   /// The keys are all the strings of the inputs from `first`, `count` of them.
-  void readKeys(std::size_t first, std::size_t count = 1) {
+  ParsedOutputs& withKeys(std::size_t first, std::size_t count = 1) {
     keys_.clear();
     for (std::size_t position = first; position < first + count; ++position) {
       const tf::NodeDef* origin = call_[position].origin;
       understood_ &= origin != nullptr && origin->op() == "Const";
-      if (!understood_) return;
+      if (!understood_) break;
       const auto& keys = Node{"Const", origin}.attribute("value").tensor().string_val();
       keys_.insert(keys_.end(), keys.begin(), keys.end());
     }
+    return *this;
   }
 
   void addSparse(const std::array<std::string_view, 3>& names, const char* types, int rank) {
-    const int count = call_.node.attribute(types).list().type_size();
+    const int count = call_.node.typeCount(types);
     std::vector<Size> shape(rank);
     shape.front() = kBatchSize;
     add(names[0], count, positions(kEven, kEven, rank));
@@ -66,14 +63,14 @@ class ParsedOutputs {
       if (lists) shape.insert(shape.begin(), kUnknownSize);
       if (!elementCount(shape)) vary(keys_[i]);
       shape.insert(shape.begin(), kUnknownSize);
-      outputs_.flows.push_back({.kind = Flow::Kind::Rows, .shape = shape});
+      outputs_.flows.push_back({.kind = Rows, .shape = shape});
     }
   }
 
   void addRagged(std::string_view values, std::string_view splits, const char* types) {
-    const int count = call_.node.attribute(types).list().type_size();
+    const int count = call_.node.typeCount(types);
     add(values, count, rowsOfRank(1));
-    add(splits, count, {.kind = Flow::Kind::Splits});
+    add(splits, count, {.kind = Splits});
     vary(count);
   }
 
@@ -107,32 +104,26 @@ Outputs parsed(const Call& call, Notes& notes) {
   if (!call[0].isBatch() || !call.sharedFrom(1)) return {};
   ParsedOutputs outputs(call, notes);
   if (call.node.op == "ParseSequenceExampleV2") {
-    outputs.readKeys(2);
-    outputs.addSparse({"context_sparse_indices", "context_sparse_values", "context_sparse_shapes"},
-                      "context_sparse_types", 2);
-    outputs.readKeys(3);
-    outputs.addDense("context_dense_values", "context_dense_shapes");
-    outputs.readKeys(4);
-    outputs.addRagged("context_ragged_values", "context_ragged_row_splits", "context_ragged_value_types");
-    outputs.readKeys(5);
-    outputs.addSparse({"feature_list_sparse_indices", "feature_list_sparse_values", "feature_list_sparse_shapes"},
-                      "feature_list_sparse_types", 3);
-    outputs.readKeys(6);
-    outputs.addDense("feature_list_dense_values", "feature_list_dense_shapes", true);
+    outputs.withKeys(2).addSparse({"context_sparse_indices", "context_sparse_values", "context_sparse_shapes"},
+                                  "context_sparse_types", 2);
+    outputs.withKeys(3).addDense("context_dense_values", "context_dense_shapes");
+    outputs.withKeys(4).addRagged("context_ragged_values", "context_ragged_row_splits", "context_ragged_value_types");
+    outputs.withKeys(5).addSparse(
+        {"feature_list_sparse_indices", "feature_list_sparse_values", "feature_list_sparse_shapes"},
+        "feature_list_sparse_types", 3);
+    outputs.withKeys(6).addDense("feature_list_dense_values", "feature_list_dense_shapes", true);
     outputs.add("feature_list_dense_lengths", call.node.attribute("feature_list_dense_shapes").list().shape_size(),
                 rowsOfRank(1));
     return outputs.take();
   }
   // The first version has an input for each key.
   const bool old = call.node.op == "ParseExample";
-  const std::size_t sparse = old ? call.node.attribute("sparse_types").list().type_size() : 1;
-  outputs.readKeys(2, sparse);
-  outputs.addSparse({"sparse_indices", "sparse_values", "sparse_shapes"}, "sparse_types", 2);
-  outputs.readKeys(2 + sparse, old ? call.node.attribute("dense_shapes").list().shape_size() : 1);
-  outputs.addDense("dense_values", "dense_shapes");
+  const std::size_t sparse = old ? call.node.typeCount("sparse_types") : 1;
+  outputs.withKeys(2, sparse).addSparse({"sparse_indices", "sparse_values", "sparse_shapes"}, "sparse_types", 2);
+  outputs.withKeys(2 + sparse, old ? call.node.attribute("dense_shapes").list().shape_size() : 1)
+      .addDense("dense_values", "dense_shapes");
   if (old) return outputs.take();
-  outputs.readKeys(4);
-  outputs.addRagged("ragged_values", "ragged_row_splits", "ragged_value_types");
+  outputs.withKeys(4).addRagged("ragged_values", "ragged_row_splits", "ragged_value_types");
   return outputs.take();
 }
 
@@ -140,7 +131,7 @@ Outputs sparseReshaped(const Call& call) {
   if (!indexesBatch(call[0]) || !isBatchShape(call[1]) || !call[2].sizes || call[2].sizes->empty()) return {};
   std::vector<Size> sizes = *call[2].sizes;
   if (sizes.front().is(-1)) sizes.front() = kBatchSize;
-  std::ranges::replace(sizes, Size{Size::Kind::Known, -1}, Size());
+  std::ranges::replace(sizes, Size::known(-1), Size());
   const Flow shape = Flow::ofSizes(sizes, false);
   if (!isBatchShape(shape)) return {};
   return {{positions(call[0].partition, kEven, std::ssize(sizes)), shape},
@@ -151,10 +142,9 @@ Outputs sparseReshaped(const Call& call) {
 Flow segmentReduced(const Call& call, const Notes& notes) {
   const bool sparse = call.node.op.starts_with("Sparse");
   const Flow& segments = call[sparse ? 2 : 1];
-  const bool unique = call[0].is(Flow::Kind::UniqueValues) && call[1].is(Flow::Kind::UniqueIndices) &&
-                      call[0].target == call[1].target && call[1].partition == segments.partition;
-  const bool own =
-      sparse ? unique || (call[0].is(Flow::Kind::Shared) && goesWith(call[1], segments)) : goesWith(call[0], segments);
+  const bool unique = call[0].is(UniqueValues) && call[1].is(UniqueIndices) && call[0].target == call[1].target &&
+                      call[1].partition == segments.partition;
+  const bool own = sparse ? unique || (call[0].is(Shared) && goesWith(call[1], segments)) : goesWith(call[0], segments);
   return own && indexesBatch(segments) && notes.filled.contains(segments.partition) ? rowsOfRank(call[0].rank())
                                                                                     : Flow();
 }
@@ -178,24 +168,24 @@ std::optional<Outputs> throughSparseOp(const Call& call, Notes& notes) {
     return Outputs{{2, input.withRank(input.rank(), 0)}, {{"values", 0}, {"indices", 1}}};
   }
   if (node.op == "Where") {
-    return onlyIf(input.is(Flow::Kind::Rows) && input.axis == 0,
+    return onlyIf(input.is(Rows) && input.axis == 0,
                   positions(++notes.lastPartition, input.partition, input.rank().value_or(kUnknownSize)));
   }
   if (node.op == "GatherNd") {
-    const bool own = call[1].is(Flow::Kind::Positions) && call[1].rank() == 2 && input.is(Flow::Kind::Rows) &&
-                     input.axis == 0 && input.partition == call[1].target;
+    const bool own = call[1].is(Positions) && call[1].rank() == 2 && input.is(Rows) && input.axis == 0 &&
+                     input.partition == call[1].target;
     return onlyIf(own, rowsOfRank(std::nullopt, call[1].partition));
   }
   if (node.op == "Unique") {
-    if (!input.is(Flow::Kind::Rows)) return Outputs();
+    if (!input.is(Rows)) return Outputs();
     // `target` tells the results of one such op from another's.
     const Partition pair = ++notes.lastPartition;
-    return Outputs{{{.kind = Flow::Kind::UniqueValues, .shape = Shape{kUnknownSize}, .target = pair},
-                    {.kind = Flow::Kind::UniqueIndices, .partition = input.partition, .target = pair}},
+    return Outputs{{{.kind = UniqueValues, .shape = Shape{kUnknownSize}, .target = pair},
+                    {.kind = UniqueIndices, .partition = input.partition, .target = pair}},
                    {{"y", 0}, {"idx", 1}}};
   }
-  if (node.is({"Gather", "GatherV2"}) && input.is(Flow::Kind::UniqueValues)) {
-    const bool paired = call[1].is(Flow::Kind::UniqueIndices) && call[1].target == input.target;
+  if (node.is({"Gather", "GatherV2"}) && input.is(UniqueValues)) {
+    const bool paired = call[1].is(UniqueIndices) && call[1].target == input.target;
     return onlyIf(paired && (node.op == "Gather" || call[2].numbers() == Shape{0}),
                   rowsOfRank(input.rank(), call[1].partition));
   }
@@ -210,16 +200,15 @@ std::optional<Outputs> throughSparseOp(const Call& call, Notes& notes) {
   if (node.is({"SparseSegmentSum", "SparseSegmentMean", "SparseSegmentSqrtN", "SegmentSum", "SegmentMean"}))
     return Outputs{{segmentReduced(call, notes)}};
   if (node.op == "SparseToDense") {
-    const bool valued = goesWith(call[2], input) || (call[2].is(Flow::Kind::Shared) && call[2].rank() == 0);
+    const bool valued = goesWith(call[2], input) || (call[2].is(Shared) && call[2].rank() == 0);
     if (!indexesBatch(input) || !isBatchShape(call[1]) || !valued || !call.sharedFrom(3)) return Outputs();
     return Outputs{{rowsOfRank(static_cast<int>(call[1].sizes->size()))}};
   }
   if (node.op == "RaggedTensorToTensor") {
     const auto shape = input.numbers();
     const bool open = shape && !shape->empty() && shape->front() == -1;
-    return onlyIf(open && call.inputs.size() == 4 && call[1].isBatch() && call[2].is(Flow::Kind::Shared) &&
-                      call[3].is(Flow::Kind::Splits),
-                  rowsOfRank(call[1].shape ? std::optional(*call[1].rank() + 1) : std::nullopt));
+    return onlyIf(open && call.inputs.size() == 4 && call[1].isBatch() && call[2].is(Shared) && call[3].is(Splits),
+                  rowsOfRank(call[1].rankPlus(1)));
   }
   return std::nullopt;
 }

@@ -10,13 +10,9 @@
 namespace rs {
 namespace {
 
-bool isPipelineEnd(const Node& node) {
-  return node.is({"IteratorGetNext", "QueueDequeueManyV2", "QueueDequeueUpToV2"});
-}
-
 bool isInputNode(const Node& node) {
   if (node.op == "PlaceholderWithDefault") return !node.name().starts_with("save");
-  return node.op == "Placeholder" || isPipelineEnd(node);
+  return node.is({"Placeholder", "IteratorGetNext", "QueueDequeueManyV2", "QueueDequeueUpToV2"});
 }
 
 bool servesTraining(const Node& node) {
@@ -25,8 +21,7 @@ bool servesTraining(const Node& node) {
   }
   const std::string name = absl::AsciiStrToLower(node.name());
   for (const absl::string_view word : absl::StrSplit(name, absl::ByAnyChar("/_"))) {
-    if (word == "gradients" || word == "loss" || word == "losses" || word == "entropy" || word == "xentropy")
-      return true;
+    if (isOneOf({word.data(), word.size()}, {"gradients", "loss", "losses", "entropy", "xentropy"})) return true;
   }
   return false;
 }
@@ -52,8 +47,7 @@ std::vector<Port> trainingInputs(const Graph& graph) {
   for (NodeId id = 1; id < graph.topEnd(); ++id) {
     const Node& node = graph[id];
     if (!isInputNode(node)) continue;
-    const int count = std::max(
-        {1, node.attribute("output_types").list().type_size(), node.attribute("component_types").list().type_size()});
+    const int count = std::max({1, node.typeCount("output_types"), node.typeCount("component_types")});
     for (int index = 0; index < count; ++index) inputs.push_back(graph.portOf({id, index}));
   }
   return sortedByName(std::move(inputs));
@@ -84,7 +78,7 @@ std::vector<Port> likelyOutputs(const Graph& graph) {
     return combines && fed[id] && !training[id] &&
            std::ranges::any_of(node.inputs, [&](const Edge& edge) { return weighted[edge.node] && !fed[edge.node]; });
   });
-  const NodeSet early = graph.upstream(layers, [](NodeId) { return true; });
+  const NodeSet early = graph.upstream(layers);
   const NodeSet labelled = graph.downstream(
       nodesWhere(graph,
                  [&](NodeId node) { return !layers.empty() && graph[node].op == "Placeholder" && !early[node]; }),

@@ -1,10 +1,9 @@
-#include "core/model/graph/unjudged_ops.h"
-
 #include <algorithm>
 #include <map>
 
 #include "core/base/text.h"
 #include "core/model/graph/op_kinds.h"
+#include "core/model/graph/value_trace.h"
 
 namespace rs {
 namespace {
@@ -13,51 +12,30 @@ namespace {
 enum class Effect : std::uint8_t { Ends, PassesOn, MayReject };
 
 bool rejectsByContent(std::string_view op) {
-  constexpr std::array kOps{"Assert",           "StringToNumber", "ReadFile",     "Substr",
-                            "ExtractJpegShape", "UnicodeEncode",  "RegexReplace", "RegexFullMatch",
-                            "Cholesky",         "MatrixInverse",  "MatrixSolve",  "SampleDistortedBoundingBoxV2",
-                            "XlaCallModule"};
   constexpr std::array kFamilies{"Decode", "Parse", "Deserialize", "CheckNumerics", "PyFunc", "EagerPyFunc"};
-  return std::ranges::find(kOps, op) != kOps.end() || op.ends_with("Dataset") || op.find('>') != op.npos ||
+  return isOneOf(op, {"Assert", "StringToNumber", "ReadFile", "Substr", "ExtractJpegShape", "UnicodeEncode",
+                      "RegexReplace", "RegexFullMatch", "Cholesky", "MatrixInverse", "MatrixSolve",
+                      "SampleDistortedBoundingBoxV2", "XlaCallModule"}) ||
+         op.ends_with("Dataset") || op.find('>') != op.npos ||
          std::ranges::any_of(kFamilies, [&](const char* start) { return op.starts_with(start); });
 }
 
-/// The inputs that must be indices or sizes within bounds, as bits.
+/// The inputs that must be indices or sizes within bounds, as bits: the lowest is the first input.
 unsigned boundedInputsOf(std::string_view op) {
-  static const std::map<std::string_view, unsigned> inputs{{"Gather", 2},
-                                                           {"GatherV2", 2},
-                                                           {"GatherNd", 2},
-                                                           {"ResourceGather", 2},
-                                                           {"ResourceGatherNd", 2},
-                                                           {"RaggedGather", 7},
-                                                           {"Reshape", 2},
-                                                           {"BroadcastTo", 2},
-                                                           {"Tile", 2},
-                                                           {"Fill", 1},
-                                                           {"Range", 7},
-                                                           {"RaggedRange", 7},
-                                                           {"Slice", 6},
-                                                           {"StridedSlice", 10},
-                                                           {"SplitV", 2},
-                                                           {"Pad", 2},
-                                                           {"PadV2", 2},
-                                                           {"MirrorPad", 2},
-                                                           {"TopKV2", 2},
-                                                           {"OneHot", 2},
-                                                           {"ScatterNd", 5},
-                                                           {"TensorScatterUpdate", 2},
-                                                           {"TensorScatterAdd", 2},
-                                                           {"SparseToDense", 3},
-                                                           {"Bincount", 3},
-                                                           {"DenseBincount", 3},
-                                                           {"ReverseSequence", 2},
-                                                           {"DynamicPartition", 2},
-                                                           {"CropAndResize", 12},
-                                                           {"ResizeBilinear", 2},
-                                                           {"ResizeNearestNeighbor", 2},
-                                                           {"SparseSoftmaxCrossEntropyWithLogits", 2}};
-  if (const auto found = inputs.find(op); found != inputs.end()) return found->second;
-  return op.find("Segment") != op.npos ? 6 : 0;
+  // clang-format off
+  if (isOneOf(op, {"Gather", "GatherV2", "GatherNd", "ResourceGather", "ResourceGatherNd", "Reshape", "BroadcastTo",
+      "Tile", "SplitV", "Pad", "PadV2", "MirrorPad", "TopKV2", "OneHot", "TensorScatterUpdate", "TensorScatterAdd",
+      "ReverseSequence", "DynamicPartition", "ResizeBilinear", "ResizeNearestNeighbor",
+      "SparseSoftmaxCrossEntropyWithLogits"})) return 0b0010;
+  // clang-format on
+  if (isOneOf(op, {"RaggedGather", "Range", "RaggedRange"})) return 0b0111;
+  if (op == "Fill") return 0b0001;
+  if (op == "Slice") return 0b0110;
+  if (op == "StridedSlice") return 0b1010;
+  if (op == "ScatterNd") return 0b0101;
+  if (isOneOf(op, {"SparseToDense", "Bincount", "DenseBincount"})) return 0b0011;
+  if (op == "CropAndResize") return 0b1100;
+  return op.find("Segment") != op.npos ? 0b0110 : 0;
 }
 
 bool isMeasuring(const Node& node) {
@@ -191,8 +169,7 @@ class UnjudgedFinder {
     lookInside(id);
     const bool misses = isLookup(graph_[id]) && givesUntestedMisses(graph_, id);
     if (!misses && !countsValues(graph_[id])) return;
-    std::ranges::copy(state_.usesOf(id, [](const Edge&) { return true; }),
-                      std::back_inserter(misses ? misses_ : counts_));
+    std::ranges::copy(state_.allUsesOf(id), std::back_inserter(misses ? misses_ : counts_));
   }
 
   void walk(std::vector<Use> pending, Walk kind) {
@@ -209,13 +186,15 @@ class UnjudgedFinder {
       const bool isNew = parallel ? passedInputs_.emplace(use.node, use.input, kind).second : !passed[use.node];
       if (kind == Walk::Content && isNew) meetWithContent(use.node);
       if (effect == Effect::MayReject && !state_.judged[use.node]) name(use.node, quoteName(node.op));
-      const auto everyUse = [&] { return state_.usesOf(use.node, [](const Edge&) { return true; }); };
-      if (kind == Walk::Sizes && isMeasuring(node)) std::ranges::copy(everyUse(), std::back_inserter(measures_));
+
+      if (kind == Walk::Sizes && isMeasuring(node))
+        std::ranges::copy(state_.allUsesOf(use.node), std::back_inserter(measures_));
       // Sizes go on varying after an op that is judged.
       const bool survives = kind == Walk::Content || (kind == Walk::Sizes && state_.judged[use.node]);
       if (!isNew || effect == Effect::Ends || (effect == Effect::MayReject && !survives)) continue;
       passed[use.node] = true;
-      std::ranges::copy(parallel && kind != Walk::Content ? state_.usesOf(use.node, use.input) : everyUse(),
+      const bool ownResult = parallel && kind != Walk::Content;
+      std::ranges::copy(ownResult ? state_.usesOf(use.node, use.input) : state_.allUsesOf(use.node),
                         std::back_inserter(pending));
     }
   }

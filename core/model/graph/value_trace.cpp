@@ -40,12 +40,11 @@ class ValueTracer {
       : state_(state), graph_(state.graph), parser_(parser), features_(features), batch_(batch), spec_(spec) {}
 
   TraceEnds run(const ParsedFeature& feature) && {
-    const bool dense = spec_.form == FeatureSpec::Form::Fixed || spec_.form == FeatureSpec::Form::Rows;
-    Shape parsed = dense ? spec_.parsedShape() : Shape{kUnknownSize};
-    if (dense) parsed.insert(parsed.begin(), batch_.begin(), batch_.end());
+    Shape parsed = spec_.isDense() ? spec_.parsedShape() : Shape{kUnknownSize};
+    if (spec_.isDense()) parsed.insert(parsed.begin(), batch_.begin(), batch_.end());
     const Flow first{.shape = parsed, .strings = spec_.type == FeatureType::Binary};
     if (!first.strings && !first.varies()) return {};
-    std::vector<Use> uses = state_.usesOf(parser_, [&](const Edge& edge) { return feature.isAt(edge); });
+    std::vector<Use> uses = state_.usesOf(parser_, feature);
     // The lengths in a batch of a fixed size depend on the other records.
     if (first.varies() && elementCount(batch_) != 1) return {std::move(uses)};
     if (spec_.ops.empty()) spec_.ops.push_back({.sizes = parsed});
@@ -190,7 +189,7 @@ class ValueTracer {
     flow.strings = false;
     flow.shape = decodedShape(*op, *flow.shape);
     std::ranges::copy(state_.usesOf(id), std::back_inserter(ends_.decoded));
-    if (spec_.decoding || spec_.isList || spec_.form > FeatureSpec::Form::Rows) return true;
+    if (spec_.decoding || spec_.isList || !spec_.isDense()) return true;
     using enum Decoding::Step;
     constexpr std::array kSteps{Raw, Raw, Tensor, Image, Wav};
     const tf::Attribute& little = node.attribute("little_endian");

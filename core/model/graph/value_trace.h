@@ -18,6 +18,12 @@ struct TraceState {
   /// The needed nodes that take those results of a node.
   std::vector<Use> usesOf(NodeId node, absl::FunctionRef<bool(const Edge&)> isWanted);
   std::vector<Use> usesOf(NodeId node, std::size_t index = 0);
+  std::vector<Use> usesOf(NodeId parser, const ParsedFeature& feature) {
+    return usesOf(parser, [&](const Edge& edge) { return feature.isAt(edge); });
+  }
+  std::vector<Use> allUsesOf(NodeId node) {
+    return usesOf(node, [](const Edge&) { return true; });
+  }
 };
 
 /// Where a trace ended.
@@ -41,5 +47,20 @@ void traceRaggedFeatures(TraceState& state, NodeId parser, std::span<ParsedFeatu
 /// The feature whose values reach `tensor` with no change but of their type or shape. Null if there is none.
 const ParsedFeature* featureBehind(const Graph& graph, Edge tensor, NodeId parser,
                                    std::span<const ParsedFeature> features);
+
+/// Where something from a record goes.
+struct RecordFlow {
+  /// A feature's key; nothing for a whole input.
+  std::optional<std::string> feature;
+  std::vector<Use> content;
+  /// Of numbers that may serve as indices or sizes.
+  std::vector<Use> numbers;
+  /// Of tensors whose shape differs between records.
+  std::vector<Use> varying;
+};
+
+/// The ops that can reject a record by its values or sizes, and that the spec does not judge. Each is attributed to the
+/// first source that reaches it.
+std::vector<Unjudged> unjudgedOps(TraceState& state, std::span<const RecordFlow> sources);
 
 }  // namespace rs

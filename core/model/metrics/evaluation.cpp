@@ -75,7 +75,7 @@ std::optional<std::string> Evaluation::whyUnfit(const Method& method) const {
   const Scoring& scoring = method.evaluator.scoring();
   if (scoring.classCount == 2 && singleLabels_ && pairLabels_)
     return "some labels have one value and some two, so [0, 1] may be both classes or only class 1";
-  const std::string list = quoteName(scoring.namesOutput.empty() ? scoring.idsOutput : scoring.namesOutput);
+  const std::string list = quoteName(scoring.listOutput());
   if (orderVaries_ && !alwaysRanked_ && mayListRankings_) {
     return fmt::format(
         "the scores are not sorted, but {} is, so it does not say which class each is for; fetch only one "

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include <absl/strings/numbers.h>
@@ -22,13 +23,8 @@ bool isProbability(double value) {
   return value >= 0 && value <= 1;
 }
 
-bool isBit(double value) {
-  return value == 0 || value == 1;
-}
-
 bool sumsToOne(const std::vector<double>& values) {
-  double sum = 0;
-  for (const double value : values) sum += value;
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
   return std::ranges::all_of(values, isProbability) && std::abs(sum - 1) < 0.01;
 }
 
@@ -181,6 +177,7 @@ Status compareEachClass(const ScoredClasses& classes, const std::optional<Array>
   if (!label || (label->size() == 1 && isBlankLabel(*label))) return {};
 
   const std::vector<double> values = numbersOf(*label);
+  const auto isBit = [](double value) { return value == 0 || value == 1; };
   const bool multiHot = values.size() >= scores.size() && std::ranges::all_of(values, isBit);
   std::vector<bool> applies(scores.size());
   bool allListed = true;
@@ -298,7 +295,7 @@ std::vector<ClassScore> Scoring::topClasses(const Prediction& prediction, std::s
 }
 
 bool Scoring::listsOtherClasses(const Prediction& prediction) const {
-  const Array* list = listsClasses() ? outputNamed(prediction, namesOutput.empty() ? idsOutput : namesOutput) : nullptr;
+  const Array* list = listsClasses() ? outputNamed(prediction, listOutput()) : nullptr;
   if (list == nullptr || list->strings == listed) return false;
   const std::set<std::string_view> known(listed.begin(), listed.end());
   for (std::size_t i = 0; i < list->size(); ++i) {
@@ -308,7 +305,7 @@ bool Scoring::listsOtherClasses(const Prediction& prediction) const {
 }
 
 bool Scoring::reordersClasses(const Prediction& prediction) const {
-  const Array* list = outputNamed(prediction, namesOutput.empty() ? idsOutput : namesOutput);
+  const Array* list = outputNamed(prediction, listOutput());
   for (std::size_t i = 0; list != nullptr && i < std::min(list->size(), listed.size()); ++i) {
     if (classTextAt(*list, i) != listed[i]) return true;
   }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -59,6 +58,7 @@ struct Scoring {
 
   /// Whether outputs beside the scores say which class each is for.
   [[nodiscard]] bool listsClasses() const { return !listed.empty(); }
+  [[nodiscard]] const std::string& listOutput() const { return namesOutput.empty() ? idsOutput : namesOutput; }
   /// Whether the prediction lists a class that the sample did not, as a top-k model's may.
   [[nodiscard]] bool listsOtherClasses(const Prediction& prediction) const;
   /// Whether it lists them in another order than the sample did.

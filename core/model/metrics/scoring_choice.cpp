@@ -4,9 +4,6 @@
 #include <set>
 #include <utility>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_join.h>
-
 #include "core/base/text.h"
 #include "core/model/metrics/scoring.h"
 
@@ -20,9 +17,7 @@ bool isScoreList(const Array& values) {
 
 /// The index of the first of these words that the name contains, or else the number of words.
 std::size_t firstWordIn(const std::string& name, std::initializer_list<const char*> words) {
-  const std::string lower = absl::AsciiStrToLower(name);
-  return std::ranges::find_if(words, [&](const char* word) { return lower.find(word) != std::string::npos; }) -
-         words.begin();
+  return std::ranges::find_if(words, [&](const char* word) { return mentions(name, {word}); }) - words.begin();
 }
 
 constexpr std::size_t kAnswerWords = 9;
@@ -37,10 +32,8 @@ std::pair<int, std::size_t> answerRank(const NamedArray& output) {
   int form = values.size() == 1 ? 2 : 3;
   if (isScoreList(values)) form = 0;
   if (values.size() == 1 && isFloating(values.dtype)) form = 1;
-  constexpr std::size_t kInnerWords = 5;
-  if (firstWordIn(output.name, {"embed", "feature", "hidden", "latent", "encoding"}) < kInnerWords &&
-      answerWordIn(output.name) == kAnswerWords)
-    form = 3;
+  const bool inner = mentions(output.name, {"embed", "feature", "hidden", "latent", "encoding"});
+  if (inner && answerWordIn(output.name) == kAnswerWords) form = 3;
   return {form, answerWordIn(output.name)};
 }
 
@@ -111,7 +104,7 @@ Scoring scoringOfList(const Prediction& sample, const NamedArray& scores) {
 /// The number of classes behind an output that names one, taken from the scores that it is the argmax of; or 0.
 std::size_t classCountBeside(const Prediction& sample, const Array& chosen) {
   for (const NamedArray& other : sample.outputs) {
-    if (!isScoreList(other.value) || firstWordIn(other.name, {"prob", "softmax", "score", "logit"}) == 4) continue;
+    if (!isScoreList(other.value) || !mentions(other.name, {"prob", "softmax", "score", "logit"})) continue;
     const Scoring scoring = scoringOfList(sample, other);
     if (!scoring.isRanked(sample) && scoring.score(sample).predicted == chosen.number(0)) return scoring.classCount;
   }
@@ -121,7 +114,7 @@ std::size_t classCountBeside(const Prediction& sample, const Array& chosen) {
 }  // namespace
 
 bool Scoring::isNamedForScores() const {
-  return firstWordIn(output, {"score", "confidence", "values"}) < 3;
+  return mentions(output, {"score", "confidence", "values"});
 }
 
 bool Scoring::mayListARanking(const Prediction& prediction) const {
@@ -138,7 +131,7 @@ Result<std::vector<Scoring>> Scoring::candidates(const Prediction& sample, const
                                      : std::ranges::find(outputs, output, &NamedArray::name);
   if (chosen == outputs.end()) {
     return fail("the model has no output {}; it has {}", quoteName(output),
-                absl::StrJoin(outputs, ", ", [](std::string* out, const auto& each) { *out += quoteName(each.name); }));
+                quoteNames(outputs, &NamedArray::name, SIZE_MAX));
   }
   if (const NamedArray* alternative = output.empty() ? alternativeTo(*chosen, sample) : nullptr)
     return fail("the model's answer may be {} or {}; choose the output", quoteName(chosen->name),

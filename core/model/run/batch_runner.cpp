@@ -1,11 +1,7 @@
 #include "core/model/run/batch_runner.h"
 
-#include <algorithm>
-#include <array>
-#include <map>
+#include <cmath>
 #include <utility>
-
-#include "core/model/run/batch_groups.h"
 
 namespace rs {
 namespace {
@@ -48,6 +44,24 @@ std::string rejectionText(const std::string& message) {
   constexpr std::string_view kFunction = "{{function_node ";
   while (text.starts_with(kFunction) && text.find("}} ") != std::string::npos) text.erase(0, text.find("}} ") + 3);
   return text.size() > kMaxRejectionBytes ? text.substr(0, kMaxRejectionBytes) + "…" : text;
+}
+
+bool nearlyEqual(const Array& one, const Array& other) {
+  if (one == other) return true;
+  if (one.shape != other.shape || one.dtype != other.dtype || !isFloating(one.dtype)) return false;
+  const double precision = dtypeSize(one.dtype) == 2 ? 3e-2 : 1e-4;
+  // A small value may be the difference of large ones, and have their rounding error.
+  double scale = 0.1;
+  for (std::size_t i = 0; i < one.size(); ++i) {
+    if (std::isfinite(one.number(i))) scale = std::max(scale, std::abs(one.number(i)));
+  }
+  for (std::size_t i = 0; i < one.size(); ++i) {
+    const double first = one.number(i);
+    const double second = other.number(i);
+    const bool same = first == second || (std::isnan(first) && std::isnan(second));
+    if (!same && !(std::abs(first - second) <= precision * scale)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -177,13 +191,17 @@ Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batc
     for (const Port& output : plan_.outputs) request.fetches.push_back(output.tensor);
   }
   if (const Status reset = plan_.changesState ? worker_.reset(stop_) : Status(); !reset) return fail(reset);
-  auto reply = worker_.runSideBySide(requests, stop_);
+  auto reply = worker_.run(requests, stop_);
   if (!reply) return reply;
   // A model without its variables loads, and then fails in this way on every record.
   if (reply->code == protocol::kBadRequest || (reply->code == protocol::kFailedPrecondition && successes_ == 0)) {
     return fail("the model cannot run: {}", rejectionText(reply->message));
   }
   return reply;
+}
+
+bool sameOutputs(std::span<const NamedArray> one, std::span<const NamedArray> other) {
+  return std::ranges::equal(one, other, nearlyEqual, &NamedArray::value, &NamedArray::value);
 }
 
 }  // namespace rs

@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/model/feed/run_plan.h"
 #include "core/model/run/prediction.h"
 #include "core/model/run/worker.h"
 
@@ -51,6 +52,9 @@ struct CallPlan {
   bool changesState = false;
 };
 
+/// Turns the bindings of a plan, which must be ready, into the tensors of a call.
+CallPlan planCalls(const RunPlan& plan);
+
 /// Records share a call only if the plan is safe, each gets exactly one row of every output, and spot checks against
 /// running alone agree. Otherwise each record runs alone and gets its call's whole outputs.
 class BatchRunner {
@@ -83,5 +87,8 @@ class BatchRunner {
   std::size_t uncheckedRecords_ = 0;
   std::minstd_rand random_;
 };
+
+/// Floats may differ in their last digits, which depend on the order of summing and so on the size of the batch.
+bool sameOutputs(std::span<const NamedArray> one, std::span<const NamedArray> other);
 
 }  // namespace rs

@@ -1,8 +1,6 @@
-#include "core/model/run/call_plan.h"
-
 #include <algorithm>
 
-#include "core/base/text.h"
+#include "core/model/run/batch_runner.h"
 
 namespace rs {
 namespace {
@@ -92,20 +90,6 @@ CallPlan planCalls(const RunPlan& plan) {
   const auto isOpen = [](const Binding& each) { return each.source == Binding::Source::Record && !each.input.shape; };
   if (std::ranges::any_of(plan.bindings, isOpen)) calls.forms.push_back(formOf(plan, {}));
   return calls;
-}
-
-Result<std::vector<Array>> featureValues(const RunPlan& plan, const Example& example) {
-  std::vector<Array> values;
-  for (const Binding& binding : plan.bindings) {
-    if (binding.source != Binding::Source::Feature) continue;
-    auto fed = feedOf(binding, example, plan.readings);
-    if (!fed) {
-      return fail("{} cannot be fed to input {}: {}", quoteName(binding.from), quoteName(binding.input.name),
-                  fed.error().message);
-    }
-    values.push_back(std::move(fed->value));
-  }
-  return values;
 }
 
 }  // namespace rs

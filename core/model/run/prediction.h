@@ -25,7 +25,4 @@ struct Prediction {
   std::optional<Array> label;
 };
 
-/// `record`, and `outputs: {NAME: values}` or `error`, into an open object.
-JsonWriter& writePredictionMembers(JsonWriter& json, const Prediction& prediction);
-
 }  // namespace rs

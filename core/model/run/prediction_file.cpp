@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 
 #include "core/base/csv.h"
-#include "core/base/output.h"
 #include "core/base/text.h"
 
 namespace rs {
@@ -52,6 +51,18 @@ Status PredictionFile::write(std::span<const Prediction> predictions) {
     text += '\n';
   }
   return file_->write(text);
+}
+
+JsonWriter& writePredictionMembers(JsonWriter& json, const Prediction& prediction) {
+  json.field("record", prediction.record);
+  if (prediction.error) {
+    json.field("error", *prediction.error);
+  } else {
+    json.key("outputs").beginObject();
+    for (const NamedArray& output : prediction.outputs) writeValues(json.key(output.name), output.value);
+    json.endObject();
+  }
+  return json;
 }
 
 }  // namespace rs

@@ -26,4 +26,7 @@ class PredictionFile {
   std::size_t outputCount_ = 0;
 };
 
+/// `record`, and `outputs: {NAME: values}` or `error`, into an open object.
+JsonWriter& writePredictionMembers(JsonWriter& json, const Prediction& prediction);
+
 }  // namespace rs

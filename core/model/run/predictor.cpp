@@ -1,13 +1,12 @@
 #include "core/model/run/predictor.h"
 
-#include <algorithm>
 #include <future>
 #include <thread>
 #include <utility>
 
+#include "core/base/text.h"
 #include "core/dataset/record_reader.h"
-#include "core/model/run/batch_groups.h"
-#include "core/model/run/call_plan.h"
+#include "core/model/run/batch_runner.h"
 
 namespace rs {
 namespace {
@@ -29,6 +28,39 @@ bool isLight(const Prediction& prediction) {
     for (const std::string& text : output.value.strings) bytes += text.size();
   }
   return !prediction.error && bytes <= kUsualBatchBytes / kUsualBatchRecords;
+}
+
+/// One value for each binding to a feature, in their order. A failure is the record's error.
+Result<std::vector<Array>> featureValues(const RunPlan& plan, const Example& example) {
+  std::vector<Array> values;
+  for (const Binding& binding : plan.bindings) {
+    if (binding.source != Binding::Source::Feature) continue;
+    auto fed = feedOf(binding, example, plan.readings);
+    if (!fed) {
+      return fail("{} cannot be fed to input {}: {}", quoteName(binding.from), quoteName(binding.input.name),
+                  fed.error().message);
+    }
+    values.push_back(std::move(fed->value));
+  }
+  return values;
+}
+
+/// Equal for records whose fed `values` have the same shapes, and whose features of these `keys` the same lengths.
+Shape batchKeyOf(const Example& example, std::span<const std::string> keys, std::span<const Array> values) {
+  Shape sizes;
+  for (const std::string& key : keys) {
+    const Feature* feature = example.find(key);
+    sizes.push_back(feature != nullptr ? feature->count : 0);
+    const FeatureList* list = example.findList(key);
+    sizes.push_back(list != nullptr ? std::ssize(list->steps) : 0);
+    if (list == nullptr) continue;
+    for (const Feature& step : list->steps) sizes.push_back(step.count);
+  }
+  for (const Array& value : values) {
+    sizes.push_back(std::ssize(value.shape));
+    sizes.insert(sizes.end(), value.shape.begin(), value.shape.end());
+  }
+  return sizes;
 }
 
 /// Adds records to batches, with their features turned into the plan's tensors.
@@ -148,9 +180,8 @@ class PredictionPipeline {
 };
 
 Status mayRun(const Model& model, const RunPlan& plan) {
-  return plan.ready().and_then([&] { return model.permits(plan.signature.effects.writes); }).and_then([&] {
-    return plan.pixelsSettled();
-  });
+  if (Status ready = plan.ready(); !ready) return ready;
+  return model.permits(plan.signature.effects.writes).and_then([&] { return plan.pixelsSettled(); });
 }
 
 /// Holds nothing after a stop.

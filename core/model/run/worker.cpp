@@ -3,7 +3,6 @@
 #include "core/model/checkpoint.h"
 #include "core/model/graph/graph.h"
 #include "core/model/run/library.h"
-#include "core/model/run/worker_process.h"
 
 namespace rs {
 namespace {
@@ -29,9 +28,6 @@ Error loadFailure(const std::string& message) {
 }
 
 }  // namespace
-
-Worker::Worker() = default;
-Worker::~Worker() = default;
 
 Status Worker::load(const Model& model, const std::stop_token& stop) {
   if (Status allowed = model.permits(model.loadWrites); !allowed) return allowed;
@@ -132,11 +128,7 @@ Status Worker::demand(Bytes request, const Path& subject, const std::stop_token&
   return tl::unexpected(error);
 }
 
-Result<protocol::Reply> Worker::run(const protocol::Run& call, const std::stop_token& stop) {
-  return runSideBySide({&call, 1}, stop);
-}
-
-Result<protocol::Reply> Worker::runSideBySide(std::span<const protocol::Run> calls, const std::stop_token& stop) {
+Result<protocol::Reply> Worker::run(std::span<const protocol::Run> calls, const std::stop_token& stop) {
   calls_ += calls.size();
   auto reply = ask(protocol::encode(protocol::Kind::Run, calls), stop);
   if (!reply || reply->code != protocol::kOk) return reply;

@@ -10,19 +10,13 @@
 
 #include "core/model/model.h"
 #include "core/model/run/protocol.h"
+#include "core/model/run/worker_process.h"
 
 namespace rs {
-
-class WorkerProcess;
 
 /// A stop kills the process. After that, or a crash, the next `load` starts another.
 class Worker {
  public:
-  Worker();
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker();
-
   /// Does nothing if a live process already holds this model. Refuses one that writes files on loading, unless allowed.
   Status load(const Model& model, const std::stop_token& stop);
   /// Puts the loaded model's variables and tables back as they were saved.
@@ -31,11 +25,9 @@ class Worker {
   Result<std::vector<std::string>> registeredOps(std::span<const Path> opLibraries, const std::stop_token& stop);
   /// Ends the process.
   void unload();
-  /// An error means that the process is gone. When TensorFlow refuses the call, the reply says so and the session
-  /// lives.
-  Result<protocol::Reply> run(const protocol::Run& call, const std::stop_token& stop);
-  /// One or more calls with the same fetches. The reply has the values of each in turn.
-  Result<protocol::Reply> runSideBySide(std::span<const protocol::Run> calls, const std::stop_token& stop);
+  /// One or more calls with the same fetches; the reply has the values of each in turn. An error means that the process
+  /// is gone. When TensorFlow refuses a call, the reply says so and the session lives.
+  Result<protocol::Reply> run(std::span<const protocol::Run> calls, const std::stop_token& stop);
 
   /// The calls of the model so far.
   [[nodiscard]] std::uint64_t calls() const { return calls_; }

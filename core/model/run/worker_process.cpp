@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/model/run/protocol.h"
 

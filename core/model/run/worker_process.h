@@ -5,7 +5,8 @@
 #include <stop_token>
 #include <string>
 
-#include "core/base/files.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 
 namespace rs {
 

@@ -1,5 +1,3 @@
-#include "core/spec/judge/decoders.h"
-
 #include <algorithm>
 #include <array>
 
@@ -12,6 +10,7 @@
 #include "core/media/codecs/codec.h"
 #include "core/media/codecs/verify.h"
 #include "core/media/limits.h"
+#include "core/spec/judge/after_parse.h"
 
 namespace rs {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "core/spec/judge/judge_decoding.h"
-#include "core/spec/judge/judge_partitions.h"
+#include "core/spec/judge/after_parse.h"
 
 namespace rs {
 namespace {
@@ -128,8 +127,7 @@ bool SpecJudge::judge(Bytes payload) {
   for (std::size_t at = 0; at < entries_.size(); ++at) {
     const FeatureSpec& wanted = spec_.features[at];
     const Found& found = found_[wanted.isList][keyNumbers_[at]];
-    const bool dense = wanted.form == FeatureSpec::Form::Fixed || wanted.form == FeatureSpec::Form::Rows;
-    const Bytes value = dense && !sequence_ ? found.lastWithKind : found.last;
+    const Bytes value = wanted.isDense() && !sequence_ ? found.lastWithKind : found.last;
     ParsedEntry& seen = entries_[at];
     // To ParseSequenceExample, a feature with no kind is there, and has no values.
     if (sequence_ ? value.data() == nullptr : value.empty()) {

@@ -1,9 +1,7 @@
-#include "core/spec/judge/judge_decoding.h"
-
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/spec/judge/decoders.h"
+#include "core/spec/judge/after_parse.h"
 
 namespace rs {
 namespace {

@@ -1,9 +1,8 @@
-#include "core/spec/judge/judge_partitions.h"
-
 #include <algorithm>
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/spec/judge/after_parse.h"
 
 namespace rs {
 namespace {

@@ -1,13 +1,9 @@
 #include "core/spec/python/hazards.h"
 
-#include <algorithm>
+#include "core/base/text.h"
 
 namespace rs::python {
 namespace {
-
-bool isOneOf(std::string_view token, std::initializer_list<std::string_view> tokens) {
-  return std::ranges::find(tokens, token) != tokens.end();
-}
 
 class HazardFinder {
  public:

@@ -2,6 +2,7 @@
 // comes from outside, or cannot be evaluated for certain, is `Unknown`. One thread at a time.
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "core/spec/python/hazards.h"

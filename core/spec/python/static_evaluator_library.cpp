@@ -4,6 +4,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
+#include "core/base/text.h"
 #include "core/spec/python/static_evaluator.h"
 
 namespace rs::python {
@@ -216,8 +217,8 @@ std::optional<Value> StaticEvaluator::builtIn(const Call& call) {
     return rows;
   }
   // Better to name the argument that is not known than a function that is.
-  constexpr std::array kKnown{"range", "xrange", "len", "int", "str", "list", "tuple", "sorted", "enumerate", "zip"};
-  const bool known = std::ranges::find(kKnown, name) != kKnown.end();
+  const bool known =
+      isOneOf(name, {"range", "xrange", "len", "int", "str", "list", "tuple", "sorted", "enumerate", "zip"});
   return known ? std::optional<Value>(causeIn(newList(call.positional))) : std::nullopt;
 }
 

@@ -1,7 +1,6 @@
 #include "core/spec/python/syntax.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/base/text.h"
@@ -145,8 +144,8 @@ Statement unreadableOf(const Line& line) {
 bool isHarmlessDecorator(const Line& line) {
   ExpressionReader reader(std::span(line.tokens).subspan(1));
   const std::string name = dottedName(reader);
-  constexpr std::array kHarmless{"function", "do_not_convert", "staticmethod", "classmethod", "property", "override"};
-  return std::ranges::find(kHarmless, name.substr(name.rfind('.') + 1)) != kHarmless.end();
+  return isOneOf(name.substr(name.rfind('.') + 1),
+                 {"function", "do_not_convert", "staticmethod", "classmethod", "property", "override"});
 }
 
 Status complaintAbout(const Line& line, const ExpressionReader& reader, std::string_view vital) {

@@ -1,8 +1,6 @@
 // The part of Python's grammar that parse specs are written in, as a tree. Plain values, usable on any thread.
 #pragma once
 
-#include <span>
-
 #include "core/spec/python/tokens.h"
 
 namespace rs::python {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 
 namespace rs::python {

@@ -2,9 +2,9 @@
 // and to its thread.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "core/spec/python/syntax.h"

@@ -1,8 +1,7 @@
-#include "core/spec/read/python_defaults.h"
-
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/spec/read/python_features.h"
 
 namespace rs {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/spec/read/python_defaults.h"
 
 namespace rs {
 namespace {
@@ -200,10 +199,10 @@ tl::unexpected<Error> cannotKnow(std::string_view what, const python::Unknown& c
 }
 
 bool isFeatureCall(const Value& value) {
-  constexpr std::array kNames{"FixedLenFeature", "FixedLenSequenceFeature", "VarLenFeature", "RaggedFeature",
-                              "SparseFeature"};
   const auto* call = std::get_if<const python::Call*>(&value);
-  return call != nullptr && std::ranges::find(kNames, python::lastName((*call)->function)) != kNames.end();
+  return call != nullptr &&
+         isOneOf(python::lastName((*call)->function),
+                 {"FixedLenFeature", "FixedLenSequenceFeature", "VarLenFeature", "RaggedFeature", "SparseFeature"});
 }
 
 Status addFeaturesOfCall(const std::string& key, const Value& value, bool isList, ParseSpec& spec) {

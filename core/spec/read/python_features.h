@@ -14,4 +14,10 @@ Status addFeaturesOfCall(const std::string& key, const python::Value& value, boo
 /// "line 3: the shape of `x` depends on `SIZE`, …".
 tl::unexpected<Error> cannotKnow(std::string_view what, const python::Unknown& cause);
 
+/// Of a `default_value`: whether it is not even known that there is one.
+bool mayBeNone(const python::Value& value);
+
+/// Why TensorFlow refuses it as the entry's default or padding; empty if it does not. Nothing if that is not known.
+std::optional<std::string> refusalOfDefault(const FeatureSpec& entry, const python::Value& value);
+
 }  // namespace rs

@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <set>
 
-#include <absl/strings/ascii.h>
-
 #include "core/base/text.h"
 #include "core/spec/python/static_evaluator.h"
 #include "core/spec/read/python_features.h"
@@ -61,12 +59,9 @@ std::vector<SpecUse> bareDicts(const python::StaticEvaluator& evaluator) {
   for (const python::Dict& dict : evaluator.dicts()) {
     if (!dict.merged && holdsFeatures(dict)) uses.push_back({.features = &dict});
   }
-  const auto isNamed = [](const SpecUse& use, std::initializer_list<const char*> parts) {
-    const std::string name = absl::AsciiStrToLower(use.features->name);
-    return std::ranges::any_of(parts, [&](const char* part) { return name.find(part) != std::string::npos; });
-  };
   for (std::size_t context = 0; uses.size() == 2 && context < 2; ++context) {
-    if (isNamed(uses[context], {"context", "ctx"}) || isNamed(uses[1 - context], {"seq", "list"}))
+    if (mentions(uses[context].features->name, {"context", "ctx"}) ||
+        mentions(uses[1 - context].features->name, {"seq", "list"}))
       return {{ParseSpec::Op::SequenceExample, uses[context].features, uses[1 - context].features}};
   }
   return uses;
@@ -89,45 +84,16 @@ bool mayRejectRecords(const python::Call& call) {
   const std::string_view name = python::lastName(call.function);
   if (python::parsesRecords(call.function)) return false;
   // A function's arguments may come from a record by a path that we do not see.
-  constexpr std::array kRisky{"parse_tensor", "ensure_shape",   "to_number", "string_to_number", "check_numerics",
-                              "py_function",  "numpy_function", "py_func",   "read_file",        "Assert"};
-  if (name.starts_with("decode_") || name.starts_with("assert_") || std::ranges::find(kRisky, name) != kRisky.end())
-    return true;
-  static const std::set<std::string_view> harmless{"cast",
-                                                   "to_float",
-                                                   "to_int32",
-                                                   "to_int64",
-                                                   "identity",
-                                                   "to_dense",
-                                                   "sparse_tensor_to_dense",
-                                                   "shape",
-                                                   "size",
-                                                   "to_tensor",
-                                                   "expand_dims",
-                                                   "one_hot",
-                                                   "divide",
-                                                   "convert_image_dtype",
-                                                   "print",
-                                                   "numpy",
-                                                   "items",
-                                                   "keys",
-                                                   "values",
-                                                   "get",
-                                                   "pop",
-                                                   "update",
-                                                   "copy",
-                                                   "append",
-                                                   "apply",
-                                                   "map",
-                                                   "shuffle",
-                                                   "repeat",
-                                                   "take",
-                                                   "cache",
-                                                   "prefetch",
-                                                   "format",
-                                                   "isinstance",
-                                                   "TFRecordDataset"};
-  return call.fromRecord && !harmless.contains(name);
+  const bool risky = isOneOf(name, {"parse_tensor", "ensure_shape", "to_number", "string_to_number", "check_numerics",
+                                    "py_function", "numpy_function", "py_func", "read_file", "Assert"});
+  if (name.starts_with("decode_") || name.starts_with("assert_") || risky) return true;
+  // clang-format off
+  const bool harmless = isOneOf(name, {"cast", "to_float", "to_int32", "to_int64", "identity", "to_dense",
+      "sparse_tensor_to_dense", "shape", "size", "to_tensor", "expand_dims", "one_hot", "divide", "convert_image_dtype",
+      "print", "numpy", "items", "keys", "values", "get", "pop", "update", "copy", "append", "apply", "map", "shuffle",
+      "repeat", "take", "cache", "prefetch", "format", "isinstance", "TFRecordDataset"});
+  // clang-format on
+  return call.fromRecord && !harmless;
 }
 
 /// Whether it is a subscript by a key that the spec has.

@@ -93,6 +93,7 @@ Result<ParseSpec> specOfTfds(std::string_view json) {
   for (const auto& [key, hint] : *hints) {
     if (!hint.unknownDType.empty())
       return fail("{} has the unknown dtype {}", quoteName(key), quoteName(hint.unknownDType));
+    const FeatureType number = hint.dtype && isFloating(*hint.dtype) ? FeatureType::Float : FeatureType::Int64;
     if (hint.role == FeatureHint::Role::Tensor && hint.inBytes) {
       addEncodedTensor(key, hint, spec);
     } else if (hint.role == FeatureHint::Role::Image) {
@@ -101,11 +102,8 @@ Result<ParseSpec> specOfTfds(std::string_view json) {
       addTfdsFeature(key, FeatureType::Binary, {}, hint, spec);
       spec.unjudged.push_back({"the decoding of the sound in " + quoteName(key), key});
     } else if (hint.role == FeatureHint::Role::Audio) {
-      const bool real = hint.dtype && isFloating(*hint.dtype);
-      addTfdsFeature(key, real ? FeatureType::Float : FeatureType::Int64,
-                     hint.shape.empty() ? Shape{kUnknownSize} : hint.shape, hint, spec);
+      addTfdsFeature(key, number, hint.shape.empty() ? Shape{kUnknownSize} : hint.shape, hint, spec);
     } else {
-      const FeatureType number = hint.dtype && isFloating(*hint.dtype) ? FeatureType::Float : FeatureType::Int64;
       addTfdsFeature(key, hint.dtype ? number : FeatureType::Binary, hint.shape, hint, spec);
     }
   }

@@ -1,7 +1,5 @@
 #include "core/spec/write/python_writer.h"
 
-#include <set>
-
 #include <absl/strings/ascii.h>
 
 #include "core/base/text.h"
@@ -128,13 +126,12 @@ std::string loaderCode(const Dataset& dataset, std::uint64_t strangers) {
   return (kinds.size() > 1 ? compressionProbeCode(kinds) : "") + "def load(paths):\n" + indented(lines);
 }
 
-}  // namespace
-
-std::vector<std::string> decodingLines(const Decoding& decoding, std::string_view value) {
+/// Statements that decode the tensor `value` and leave the result in it. They may read `features`.
+std::vector<std::string> decodingLines(const Decoding& decoding) {
   using enum Decoding::Step;
   std::vector<std::string> lines;
   const auto add = [&](std::string_view function, const std::string& more, std::string_view after = {}) {
-    lines.push_back(fmt::format("{0} = tf.{1}({0}{2}{3}){4}", value, function, more.empty() ? "" : ", ", more, after));
+    lines.push_back(fmt::format("value = tf.{}(value{}{}){}", function, more.empty() ? "" : ", ", more, after));
   };
   if (decoding.step == Raw && decoding.headerSize == 0)
     lines.emplace_back("# Raw bytes store no dtype or shape: decode_raw gives a flat vector.");
@@ -174,17 +171,19 @@ std::vector<std::string> decodingLines(const Decoding& decoding, std::string_vie
   return lines;
 }
 
+}  // namespace
+
 std::string decodingCode(const FeatureSpec& feature) {
   if (!feature.decoding) return {};
   const bool several = holdsSeveralStrings(feature);
   return fmt::format("value = {}{}\n{}", entryCode("features", feature.key),
                      several ? "[0]  # or each, with tf.map_fn" : "",
-                     fmt::join(decodingLines(*feature.decoding, "value"), "\n"));
+                     fmt::join(decodingLines(*feature.decoding), "\n"));
 }
 
 std::string batchDecodingCode(const FeatureSpec& feature) {
   if (!feature.decoding) return {};
-  std::vector<std::string> lines = decodingLines(*feature.decoding, "value");
+  std::vector<std::string> lines = decodingLines(*feature.decoding);
   lines.emplace_back("return value");
   const std::string values = fmt::format("tf.reshape({}, [-1])", entryCode("inputs", feature.key));
   return fmt::format("def decode(value):\n{}\n{} = {}", indented(lines), entryCode("outputs", feature.key),
@@ -211,7 +210,7 @@ std::string parserModule(const Dataset& dataset, const InferredSpec& inferred) {
     const Decoding& decoding = feature.decoding ? *feature.decoding : withheld->second;
     const std::string name = functionName(feature.key, names);
     const bool sized = !sizeKeysOf(decoding).empty();
-    std::vector<std::string> lines = decodingLines(decoding, "value");
+    std::vector<std::string> lines = decodingLines(decoding);
     lines.emplace_back("return value");
     module += fmt::format("\n\ndef {}(value{}):\n{}", name, sized ? ", features" : "", indented(lines));
     const std::string entry = entryCode("features", feature.key);

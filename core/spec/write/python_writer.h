@@ -8,9 +8,6 @@ namespace rs {
 /// A module with `FEATURES`, a function for each feature that is decoded, `parse(serialized)` and `load(paths)`.
 std::string parserModule(const Dataset& dataset, const InferredSpec& inferred);
 
-/// Statements that decode the tensor named `value` and leave the result in it. They may read `features`.
-std::vector<std::string> decodingLines(const Decoding& decoding, std::string_view value);
-
 /// Statements that decode one feature of the parsed record `features`; empty if it needs no decoding.
 std::string decodingCode(const FeatureSpec& feature);
 /// The same for a batch, as a TensorFlow Transform `preprocessing_fn` gets it in `inputs`.

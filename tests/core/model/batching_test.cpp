@@ -5,7 +5,7 @@
 #include "core/dataset/open.h"
 #include "core/dataset/record_reader.h"
 #include "core/media/infer/sampling.h"
-#include "core/model/run/batch_groups.h"
+#include "core/model/run/batch_runner.h"
 #include "core/model/run/predictor.h"
 #include "tests/support/builders.h"
 #include "tests/support/scratch.h"

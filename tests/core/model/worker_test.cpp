@@ -33,7 +33,7 @@ class LoadedWorker : public testing::Test {
 
   void expectWorking() {
     ASSERT_TRUE(worker.load(model, {}));
-    EXPECT_EQ(worker.run(addOne, {}).value().values, std::vector{floatPair(2, 3.5)});
+    EXPECT_EQ(worker.run({&addOne, 1}, {}).value().values, std::vector{floatPair(2, 3.5)});
   }
 
   Model model = Model::open(fixture("models/forms")).value();
@@ -45,7 +45,7 @@ class LoadedWorker : public testing::Test {
 
 TEST_F(LoadedWorker, SurvivesRequestsThatWouldCrashTensorFlow) {
   const auto id = worker.processId();
-  const auto refusal = [&](const protocol::Run& call) { return worker.run(call, {}).value().message; };
+  const auto refusal = [&](const protocol::Run& call) { return worker.run({&call, 1}, {}).value().message; };
   EXPECT_THAT(refusal({.fetches = {"absent:0"}}), HasSubstr("no operation named absent"));
   EXPECT_THAT(refusal({.targets = {"absent"}}), HasSubstr("no operation named absent"));
   EXPECT_THAT(refusal({.fetches = {"add_one_x:7"}}), HasSubstr("no tensor named add_one_x:7"));
@@ -58,10 +58,10 @@ TEST_F(LoadedWorker, SurvivesRequestsThatWouldCrashTensorFlow) {
 
 TEST_F(LoadedWorker, NamesTheCauseOfItsEndAndRestarts) {
   kill(*worker.processId(), SIGKILL);
-  EXPECT_THAT(worker.run(addOne, {}).error().message, HasSubstr("was killed"));
+  EXPECT_THAT(worker.run({&addOne, 1}, {}).error().message, HasSubstr("was killed"));
   expectWorking();
   kill(*worker.processId(), SIGUSR1);
-  EXPECT_THAT(worker.run(addOne, {}).error().message, HasSubstr("crashed (User defined signal 1)"));
+  EXPECT_THAT(worker.run({&addOne, 1}, {}).error().message, HasSubstr("crashed (User defined signal 1)"));
   expectWorking();
 }
 
@@ -79,7 +79,7 @@ TEST_F(LoadedWorker, IsCancelledWhenItHangs) {
     waitUntil(workerHasUnreadRequest);
     source.request_stop();
   });
-  EXPECT_EQ(worker.run(addOne, stop.get_token()).error().message, "cancelled");
+  EXPECT_EQ(worker.run({&addOne, 1}, stop.get_token()).error().message, "cancelled");
   EXPECT_EQ(kill(id, 0), -1);
   expectWorking();
 }
@@ -90,7 +90,7 @@ TEST(Worker, OutlivesTheThreadThatStartedIt) {
   std::optional<int> id;
   std::jthread([&] { id = worker.load(model, {}) ? worker.processId() : std::nullopt; }).join();
   ASSERT_TRUE(id);
-  EXPECT_TRUE(worker.run({.targets = {"NoOp"}}, {}));
+  EXPECT_TRUE(worker.run(std::array{protocol::Run{.targets = {"NoOp"}}}, {}));
   EXPECT_EQ(worker.processId(), id);
 }
 

@@ -80,8 +80,9 @@ TEST_P(Differential, TensorFlowRejectsTheVeryRecordsThatWeDo) {
   for (int round = 0; round < kRounds && disagreements < 5; ++round) {
     const std::string payload = dice.record(spec.op == ParseSpec::Op::SequenceExample);
     const Array batch{.dtype = DType::String, .shape = {1}, .strings = {payload}};
-    const auto reply =
-        worker.run({.feeds = {{signature.inputs[0].tensor, batch}}, .fetches = {signature.outputs[0].tensor}}, {});
+    const auto reply = worker.run(std::array{protocol::Run{.feeds = {{signature.inputs[0].tensor, batch}},
+                                                           .fetches = {signature.outputs[0].tensor}}},
+                                  {});
     ASSERT_TRUE(reply) << reply.error().message << absl::BytesToHexString(payload);
     const bool accepts = reply->code == protocol::kOk;
     accepted += accepts ? 1 : 0;
@@ -105,8 +106,9 @@ class Oracle {
   /// Empty if it accepts the record.
   std::string complaint(const Signature& signature, const std::string& payload) {
     const Array batch{.dtype = DType::String, .shape = {1}, .strings = {payload}};
-    const auto reply =
-        worker_.run({.feeds = {{signature.inputs[0].tensor, batch}}, .fetches = {signature.outputs[0].tensor}}, {});
+    const auto reply = worker_.run(std::array{protocol::Run{.feeds = {{signature.inputs[0].tensor, batch}},
+                                                            .fetches = {signature.outputs[0].tensor}}},
+                                   {});
     if (!reply) ADD_FAILURE() << signature.name << ": " << reply.error().message;
     return !reply || reply->code == protocol::kOk ? "" : reply->message.substr(0, 200);
   }
