@@ -241,5 +241,3 @@ void CompareTool::listPairs(Range rows) {
 }
 
 }  // namespace rs
-
-#include "moc_compare_tool.cpp"

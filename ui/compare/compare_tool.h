@@ -21,8 +21,6 @@ class TaskSource;
 class TaskStatus;
 
 class CompareTool : public QWidget {
-  Q_OBJECT
-
  public:
   CompareTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks);
 

@@ -90,5 +90,3 @@ void DriftView::showOverlay(const Overlay& overlay) {
 }
 
 }  // namespace rs
-
-#include "moc_drift_view.cpp"

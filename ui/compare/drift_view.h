@@ -13,8 +13,6 @@
 namespace rs {
 
 class DriftView : public QSplitter {
-  Q_OBJECT
-
  public:
   DriftView();
 

@@ -162,5 +162,3 @@ void PairGrid::readWanted() {
 }
 
 }  // namespace rs
-
-#include "moc_pair_grid.cpp"

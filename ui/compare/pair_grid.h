@@ -11,8 +11,6 @@
 namespace rs {
 
 class PairGrid : public QListView {
-  Q_OBJECT
-
  public:
   PairGrid();
 

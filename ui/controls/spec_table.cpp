@@ -68,5 +68,3 @@ void SpecTable::listRecords(const QModelIndex& index) {
 }
 
 }  // namespace rs
-
-#include "moc_spec_table.cpp"

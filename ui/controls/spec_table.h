@@ -12,8 +12,6 @@ class Document;
 
 /// A click or Enter on a row lists the records that fail on it, and Back undoes that.
 class SpecTable : public FactTable {
-  Q_OBJECT
-
  public:
   /// Made on any thread, since a spec may have very many features.
   struct Content {

@@ -36,5 +36,3 @@ void TaskStatus::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
-
-#include "moc_task_status.cpp"

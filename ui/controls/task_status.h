@@ -8,8 +8,6 @@
 namespace rs {
 
 class TaskStatus : public QWidget {
-  Q_OBJECT
-
  public:
   /// Follows `task`. `name` is that of its label.
   TaskStatus(const char* name, const UserTask& task);

@@ -197,5 +197,3 @@ void FilesPanel::showSplit() {
 }
 
 }  // namespace rs
-
-#include "moc_files_panel.cpp"

@@ -34,8 +34,6 @@ class FilesModel : public QAbstractTableModel {
 };
 
 class FilesPanel : public QWidget {
-  Q_OBJECT
-
  public:
   FilesPanel(Document& document, Browsing& browsing);
 

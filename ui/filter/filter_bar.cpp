@@ -218,5 +218,3 @@ void FilterBar::paintEvent(QPaintEvent* event) {
 }
 
 }  // namespace rs
-
-#include "moc_filter_bar.cpp"

@@ -15,8 +15,6 @@ class Document;
 class Filtering;
 
 class FilterBar : public QLineEdit {
-  Q_OBJECT
-
  public:
   FilterBar(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering);
 

@@ -63,5 +63,3 @@ void AnalysisActions::askForLabels() {
 }
 
 }  // namespace rs
-
-#include "moc_analysis_actions.cpp"

@@ -13,8 +13,6 @@ class FindingBoard;
 class Labelling;
 
 class AnalysisActions : public QObject {
-  Q_OBJECT
-
  public:
   AnalysisActions(Document& document, CurrentRecord& current, AnalysisSession& analysis, FindingBoard& findings,
                   Labelling& labels, QWidget* window);

@@ -101,5 +101,3 @@ void FindingsPanel::inspect(const FindingPtr& finding) {
 }
 
 }  // namespace rs
-
-#include "moc_findings_panel.cpp"

@@ -16,8 +16,6 @@ class FindingBoard;
 class Labelling;
 
 class FindingsPanel : public QWidget {
-  Q_OBJECT
-
  public:
   FindingsPanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
                 FindingBoard& findings, Labelling& labels);

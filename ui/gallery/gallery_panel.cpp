@@ -107,5 +107,3 @@ void GalleryPanel::apply() {
 }
 
 }  // namespace rs
-
-#include "moc_gallery_panel.cpp"

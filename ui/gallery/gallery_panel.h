@@ -14,8 +14,6 @@ class Browsing;
 struct Annotations;
 
 class GalleryPanel : public QWidget {
-  Q_OBJECT
-
  public:
   GalleryPanel(Document& document, Browsing& browsing, const Annotations& annotations);
 

@@ -205,5 +205,3 @@ void DecodeDialog::previewTyped() {
 }
 
 }  // namespace rs
-
-#include "moc_decode_dialog.cpp"

@@ -14,8 +14,6 @@ namespace rs {
 
 /// Deletes itself when it closes.
 class DecodeDialog : public QDialog {
-  Q_OBJECT
-
  public:
   DecodeDialog(Document& document, InspectionPtr inspection, QWidget* parent);
 

@@ -195,5 +195,3 @@ void Inspector::decodeAs() {
 }
 
 }  // namespace rs
-
-#include "moc_inspector.cpp"

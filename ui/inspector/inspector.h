@@ -31,8 +31,6 @@ struct Inspection;
 
 /// Its `actions` have shortcuts that work in the whole window, and suit a menu.
 class Inspector : public QWidget {
-  Q_OBJECT
-
  public:
   Inspector(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering, CurrentRecord& current,
             FindingBoard& findings, Labelling& labels);

@@ -291,5 +291,3 @@ void PicturePane::save() {
 }
 
 }  // namespace rs
-
-#include "moc_picture_pane.cpp"

@@ -14,8 +14,6 @@ namespace rs {
 class Saver;
 
 class PicturePane : public QWidget {
-  Q_OBJECT
-
  public:
   explicit PicturePane(Saver& saver);
 

@@ -124,5 +124,3 @@ void PlotPane::hideEvent(QHideEvent* /*event*/) {
 }
 
 }  // namespace rs
-
-#include "moc_plot_pane.cpp"

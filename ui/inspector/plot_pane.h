@@ -12,8 +12,6 @@
 namespace rs {
 
 class PlotPane : public QWidget {
-  Q_OBJECT
-
  public:
   PlotPane();
 

@@ -85,5 +85,3 @@ void TextPane::showPage() {
 }
 
 }  // namespace rs
-
-#include "moc_text_pane.cpp"

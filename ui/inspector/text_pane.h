@@ -9,8 +9,6 @@
 namespace rs {
 
 class TextPane : public QWidget {
-  Q_OBJECT
-
  public:
   TextPane();
 

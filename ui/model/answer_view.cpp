@@ -129,5 +129,3 @@ void AnswerView::showValues(const std::vector<Answer>& answers) {
 }
 
 }  // namespace rs
-
-#include "moc_answer_view.cpp"

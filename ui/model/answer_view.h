@@ -18,8 +18,6 @@ struct Answer {
 };
 
 class AnswerView : public QWidget {
-  Q_OBJECT
-
  public:
   /// `name` is that of the table of values. With `opensLists`, each value has its line from the start.
   AnswerView(const ModelSession& model, const Labelling& labels, const char* name, bool opensLists);

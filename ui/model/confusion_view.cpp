@@ -133,5 +133,3 @@ void ConfusionView::listRecords(const QModelIndex& index) {
 }
 
 }  // namespace rs
-
-#include "moc_confusion_view.cpp"

@@ -12,8 +12,6 @@ class Labelling;
 class ModelSession;
 
 class ConfusionView : public QTableView {
-  Q_OBJECT
-
  public:
   ConfusionView(Browsing& browsing, ModelSession& model, Labelling& labels);
 

@@ -86,5 +86,3 @@ void FeedPreview::present(const QString& heading, const FedView& view) {
 }
 
 }  // namespace rs
-
-#include "moc_feed_preview.cpp"

@@ -23,8 +23,6 @@ struct FedView {
 };
 
 class FeedPreview : public QWidget {
-  Q_OBJECT
-
  public:
   FeedPreview();
 

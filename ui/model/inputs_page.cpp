@@ -202,5 +202,3 @@ void InputsPage::choosePixelRange() {
 }
 
 }  // namespace rs
-
-#include "moc_inputs_page.cpp"

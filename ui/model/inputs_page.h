@@ -16,8 +16,6 @@ class Document;
 class ModelSession;
 
 class InputsPage : public QWidget {
-  Q_OBJECT
-
  public:
   InputsPage(Document& document, CurrentRecord& current, ModelSession& model);
 

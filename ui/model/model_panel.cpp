@@ -165,5 +165,3 @@ void ModelPanel::offerConstants() {
 }
 
 }  // namespace rs
-
-#include "moc_model_panel.cpp"

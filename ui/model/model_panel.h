@@ -22,8 +22,6 @@ class Sorting;
 class TaskSource;
 
 class ModelPanel : public QStackedWidget {
-  Q_OBJECT
-
  public:
   ModelPanel(Document& document, Browsing& browsing, Sorting& sorting, CurrentRecord& current, ModelSession& model,
              FindingBoard& findings, Labelling& labels, const TaskSource& tasks, const ModelControls& controls);

@@ -133,5 +133,3 @@ void OutputsPage::exportTo(const Path& folder) {
 }
 
 }  // namespace rs
-
-#include "moc_outputs_page.cpp"

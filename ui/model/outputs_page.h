@@ -15,8 +15,6 @@ class ModelSession;
 class TaskSource;
 
 class OutputsPage : public QWidget {
-  Q_OBJECT
-
  public:
   OutputsPage(Document& document, ModelSession& model, const TaskSource& tasks);
 

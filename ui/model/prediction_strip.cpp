@@ -77,5 +77,3 @@ void PredictionStrip::refresh() {
 }
 
 }  // namespace rs
-
-#include "moc_prediction_strip.cpp"

@@ -13,8 +13,6 @@ class Labelling;
 class ModelSession;
 
 class PredictionStrip : public QWidget {
-  Q_OBJECT
-
  public:
   PredictionStrip(Browsing& browsing, ModelSession& model, Labelling& labels);
 

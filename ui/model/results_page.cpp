@@ -221,5 +221,3 @@ void ResultsPage::listWorst() {
 }
 
 }  // namespace rs
-
-#include "moc_results_page.cpp"

@@ -20,8 +20,6 @@ class ModelSession;
 class Sorting;
 
 class ResultsPage : public QWidget {
-  Q_OBJECT
-
  public:
   ResultsPage(Document& document, Browsing& browsing, Sorting& sorting, ModelSession& model, Labelling& labels);
 

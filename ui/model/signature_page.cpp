@@ -69,5 +69,3 @@ void SignaturePage::showModel() {
 }
 
 }  // namespace rs
-
-#include "moc_signature_page.cpp"

@@ -13,8 +13,6 @@ class Document;
 class ModelSession;
 
 class SignaturePage : public QSplitter {
-  Q_OBJECT
-
  public:
   SignaturePage(Document& document, Browsing& browsing, CurrentRecord& current, ModelSession& model,
                 const ModelCheck& check);

@@ -213,5 +213,3 @@ Delivery TryPage::showing(std::vector<Answer> answers, const QString& remark) {
 }
 
 }  // namespace rs
-
-#include "moc_try_page.cpp"

@@ -21,8 +21,6 @@ class TaskSource;
 struct TaskInputs;
 
 class TryPage : public QWidget {
-  Q_OBJECT
-
  public:
   TryPage(CurrentRecord& current, ModelSession& model, Labelling& labels, const TaskSource& tasks);
 

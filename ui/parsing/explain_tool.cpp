@@ -91,5 +91,3 @@ void ExplainTool::showCauses(FindingSet causes, const QString& conclusion) {
 }
 
 }  // namespace rs
-
-#include "moc_explain_tool.cpp"

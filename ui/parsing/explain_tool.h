@@ -14,8 +14,6 @@ class Document;
 class TaskSource;
 
 class ExplainTool : public QWidget {
-  Q_OBJECT
-
  public:
   ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks);
 

@@ -164,5 +164,3 @@ void FeatureCharts::showRecordsOfValue(int row) {
 }
 
 }  // namespace rs
-
-#include "moc_feature_charts.cpp"

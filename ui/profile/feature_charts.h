@@ -18,8 +18,6 @@ class AnalysisSession;
 class Labelling;
 
 class FeatureCharts : public QWidget {
-  Q_OBJECT
-
  public:
   FeatureCharts(AnalysisSession& analysis, Labelling& labels);
 

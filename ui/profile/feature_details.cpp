@@ -87,5 +87,3 @@ void FeatureDetails::showFigures(const Profile& profile, const FeatureProfile& f
 }
 
 }  // namespace rs
-
-#include "moc_feature_details.cpp"

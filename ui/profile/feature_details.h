@@ -15,8 +15,6 @@ class FindingBoard;
 class Labelling;
 
 class FeatureDetails : public QStackedWidget {
-  Q_OBJECT
-
  public:
   FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels);
 

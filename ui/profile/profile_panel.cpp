@@ -117,5 +117,3 @@ void ProfilePanel::showChosen() {
 }
 
 }  // namespace rs
-
-#include "moc_profile_panel.cpp"

@@ -17,8 +17,6 @@ class Labelling;
 class ProfileTable;
 
 class ProfilePanel : public QWidget {
-  Q_OBJECT
-
  public:
   ProfilePanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
                FindingBoard& findings, Labelling& labels);

@@ -149,5 +149,3 @@ void TableMenus::showChooser() {
 }
 
 }  // namespace rs
-
-#include "moc_table_menus.cpp"

@@ -17,8 +17,6 @@ class Filtering;
 class Sorting;
 
 class TableMenus : public QObject {
-  Q_OBJECT
-
  public:
   TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& filtering, Sorting& sorting, CurrentRecord& current,
              const TableModel& model, QTableView& table);

@@ -293,5 +293,3 @@ QVariant TableModel::columnHeader(int section, int role) const {
 }
 
 }  // namespace rs
-
-#include "moc_table_model.cpp"

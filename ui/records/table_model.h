@@ -52,8 +52,6 @@ struct RowCells {
 };
 
 class TableModel : public QAbstractTableModel {
-  Q_OBJECT
-
  public:
   TableModel(Document& document, Browsing& browsing, ColumnLayout& columnLayout, Sorting& sorting,
              const Annotations& annotations);

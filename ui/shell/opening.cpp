@@ -144,5 +144,3 @@ QString datasetPlace(const DatasetNames& names) {
 }
 
 }  // namespace rs
-
-#include "moc_opening.cpp"

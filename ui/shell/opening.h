@@ -14,8 +14,6 @@ class Document;
 class ModelSession;
 
 class Opening : public QObject {
-  Q_OBJECT
-
  public:
   /// Dialogs open over `window`.
   Opening(Document& document, Browsing& browsing, ModelSession& model, QWidget* window);

@@ -43,5 +43,3 @@ void ScopeBar::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
-
-#include "moc_scope_bar.cpp"

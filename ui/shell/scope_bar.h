@@ -9,8 +9,6 @@ class Browsing;
 class ModelSession;
 
 class ScopeBar : public QWidget {
-  Q_OBJECT
-
  public:
   ScopeBar(Browsing& browsing, ModelSession& model);
 

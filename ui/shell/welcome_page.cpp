@@ -66,5 +66,3 @@ void WelcomePage::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
-
-#include "moc_welcome_page.cpp"

@@ -9,8 +9,6 @@
 namespace rs {
 
 class WelcomePage : public QWidget {
-  Q_OBJECT
-
  public:
   explicit WelcomePage(Opening& opening);
 

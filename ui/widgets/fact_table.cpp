@@ -74,5 +74,3 @@ void FactTable::resizeEvent(QResizeEvent* event) {
 }
 
 }  // namespace rs
-
-#include "moc_fact_table.cpp"

@@ -19,8 +19,6 @@ struct FactRow {
 };
 
 class FactTable : public QTreeView {
-  Q_OBJECT
-
  public:
   struct Column {
     QString title;

@@ -64,5 +64,3 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
 }
 
 }  // namespace rs
-
-#include "moc_labels.cpp"

@@ -16,8 +16,6 @@ QWidget* scrolling(QWidget* page);
 
 /// One line that is elided instead of widening its window, and then has its text as a tooltip.
 class ElidedLabel : public QLabel {
-  Q_OBJECT
-
  public:
   explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight, QWidget* parent = nullptr);
 
