@@ -8,16 +8,13 @@
 #include <QTabWidget>
 
 #include "ui/compare/sides.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
 
-class Browsing;
-class CurrentRecord;
-class Document;
 class DriftView;
 class FindingsView;
 class PairGrid;
-class TaskSource;
 class TaskStatus;
 
 class CompareTool : public QWidget {

@@ -4,14 +4,13 @@
 #include <array>
 
 #include "core/checks/compare/compare.h"
+#include "ui/document/fwd.h"
 #include "ui/document/marks.h"
 #include "ui/document/settings.h"
 #include "ui/document/user_task.h"
 #include "ui/widgets/fact_table.h"
 
 namespace rs {
-
-struct TaskInputs;
 
 struct SideChoice {
   QString title;

@@ -5,13 +5,10 @@
 #include <QHBoxLayout>
 #include <QPushButton>
 
+#include "ui/document/fwd.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
-
-class AnalysisSession;
-class Browsing;
-class Document;
 
 class AnalysisBar : public QWidget {
   Q_OBJECT

@@ -4,11 +4,10 @@
 #include <QMenu>
 
 #include "core/example/example.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class CurrentRecord;
 
 class RecordCopier : public QObject {
   Q_OBJECT

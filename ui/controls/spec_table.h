@@ -2,13 +2,10 @@
 #pragma once
 
 #include "core/checks/dry_run/dry_run.h"
+#include "ui/document/fwd.h"
 #include "ui/widgets/fact_table.h"
 
 namespace rs {
-
-class Browsing;
-class CurrentRecord;
-class Document;
 
 /// A click or Enter on a row lists the records that fail on it, and Back undoes that.
 class SpecTable : public FactTable {

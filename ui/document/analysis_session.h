@@ -9,11 +9,10 @@
 #include <optional>
 
 #include "ui/document/finding_board.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
 
-class Document;
-class Labelling;
 struct ParseSpec;
 struct Profile;
 

@@ -1,11 +1,8 @@
 // What a list of records shows beside their values: marks of findings, class names and predictions. UI thread only.
 #pragma once
 
+#include "ui/document/fwd.h"
 namespace rs {
-
-class FindingBoard;
-class Labelling;
-class ModelSession;
 
 struct Annotations {
   const FindingBoard& findings;

@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "core/dataset/rows.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class Document;
 
 /// A part of the dataset to list. With neither shards nor records it is the whole.
 struct Scope {

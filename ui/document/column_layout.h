@@ -8,11 +8,10 @@
 
 #include "core/query/columns.h"
 #include "ui/document/deferred_save.h"
+#include "ui/document/fwd.h"
 #include "ui/document/settings.h"
 
 namespace rs {
-
-class Document;
 
 class ColumnLayout : public QObject {
   Q_OBJECT

@@ -10,12 +10,10 @@
 
 #include "core/dataset/record_reader.h"
 #include "ui/document/cell.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class Browsing;
-class Document;
 
 /// Immutable, so background jobs may share it. Every view in it points into `frame`.
 struct LoadedRecord {

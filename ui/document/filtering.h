@@ -9,13 +9,10 @@
 
 #include "core/dataset/rows.h"
 #include "core/query/filter.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class Browsing;
-class ColumnLayout;
-class Document;
 
 /// Records that indexing or a growing file adds are searched as they come, and only they.
 class Filtering : public QObject {

@@ -8,12 +8,11 @@
 
 #include "core/checks/silence.h"
 #include "ui/document/browsing.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 #include "ui/document/marks.h"
 
 namespace rs {
-
-class Document;
 
 struct FindingSet {
   /// The version of the dataset whose record numbers these are.

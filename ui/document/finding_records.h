@@ -2,10 +2,9 @@
 #pragma once
 
 #include "ui/document/finding_board.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class Document;
 
 /// Lists all the records of a finding that was made as `set` says. Back undoes it.
 void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing);

@@ -7,11 +7,10 @@
 
 #include "core/base/files.h"
 #include "ui/document/class_naming.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class Document;
 
 class Labelling : public QObject {
   Q_OBJECT

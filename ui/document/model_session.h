@@ -9,12 +9,10 @@
 
 #include "core/model/metrics/model_results.h"
 #include "core/model/run/predictor.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class ColumnLayout;
-class Document;
 
 /// Why a model could not be read or run, and what the window can do about it.
 struct ModelFailure {

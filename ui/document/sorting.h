@@ -7,13 +7,10 @@
 
 #include "core/dataset/rows.h"
 #include "core/query/sort.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class Browsing;
-class ColumnLayout;
-class Document;
 
 /// It waits for indexing and filtering to end; until then the list is in its stored order.
 class Sorting : public QObject {

@@ -7,10 +7,9 @@
 
 #include "core/tasks/check.h"
 #include "ui/document/analysis_session.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class ModelSession;
 
 /// A snapshot of the window's state when the task began. Usable on any thread.
 struct TaskInputs {

@@ -7,12 +7,10 @@
 
 #include "core/base/parallel.h"
 #include "core/base/result.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class TaskSource;
-struct TaskInputs;
 
 class UserTask : public QObject {
   Q_OBJECT

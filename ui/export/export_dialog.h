@@ -8,11 +8,9 @@
 #include <optional>
 
 #include "core/output/export.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class Browsing;
-class Document;
 
 struct ExportChoice {
   /// Null for all of the dataset.

@@ -4,14 +4,11 @@
 #include <QAction>
 
 #include "ui/controls/saver.h"
+#include "ui/document/fwd.h"
 #include "ui/document/user_task.h"
 #include "ui/export/export_dialog.h"
 
 namespace rs {
-
-class Browsing;
-class TaskSource;
-struct TaskInputs;
 
 /// How an export that wrote its file ended.
 struct ExportNotice {

@@ -8,11 +8,9 @@
 #include <QTableView>
 
 #include "core/dataset/dataset.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class Browsing;
-class Document;
 
 class FilesModel : public QAbstractTableModel {
  public:

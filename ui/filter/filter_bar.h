@@ -6,13 +6,9 @@
 #include <QStandardItemModel>
 
 #include "core/query/completion.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class Browsing;
-class ColumnLayout;
-class Document;
-class Filtering;
 
 class FilterBar : public QLineEdit {
  public:

@@ -4,13 +4,9 @@
 
 #include <QMenu>
 
-namespace rs {
+#include "ui/document/fwd.h"
 
-class AnalysisSession;
-class CurrentRecord;
-class Document;
-class FindingBoard;
-class Labelling;
+namespace rs {
 
 class AnalysisActions : public QObject {
  public:

@@ -4,16 +4,10 @@
 
 #include <QPushButton>
 
+#include "ui/document/fwd.h"
 #include "ui/widgets/findings_view.h"
 
 namespace rs {
-
-class AnalysisSession;
-class Browsing;
-class CurrentRecord;
-class Document;
-class FindingBoard;
-class Labelling;
 
 class FindingsPanel : public QWidget {
  public:

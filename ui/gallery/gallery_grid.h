@@ -4,14 +4,12 @@
 #include <QWidget>
 #include <cstdint>
 
+#include "ui/document/fwd.h"
 #include "ui/document/previews.h"
 #include "ui/document/thumbnail.h"
 #include "ui/widgets/long_scroll_bar.h"
 
 namespace rs {
-
-class Browsing;
-struct Annotations;
 
 class GalleryGrid : public QWidget {
   Q_OBJECT

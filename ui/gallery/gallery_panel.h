@@ -6,12 +6,10 @@
 #include <QSlider>
 #include <QStackedWidget>
 
+#include "ui/document/fwd.h"
 #include "ui/gallery/gallery_grid.h"
 
 namespace rs {
-
-class Browsing;
-struct Annotations;
 
 class GalleryPanel : public QWidget {
  public:

@@ -4,16 +4,11 @@
 #include <QMenu>
 #include <QTreeView>
 
+#include "ui/document/fwd.h"
 #include "ui/inspector/outline_model.h"
 
 namespace rs {
 
-class Browsing;
-class ColumnLayout;
-class Document;
-class Filtering;
-class FindingBoard;
-class Labelling;
 class Saver;
 
 class FeatureTree : public QTreeView {

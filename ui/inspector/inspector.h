@@ -7,6 +7,7 @@
 
 #include "ui/document/current_record.h"
 #include "ui/document/deferred_save.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 class QActionGroup;
@@ -15,14 +16,7 @@ class QSplitter;
 
 namespace rs {
 
-class Browsing;
-class ColumnLayout;
-class CurrentRecord;
-class Document;
 class FeatureTree;
-class Filtering;
-class FindingBoard;
-class Labelling;
 class ProblemLine;
 class ReadingLine;
 class Stepper;

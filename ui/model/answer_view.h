@@ -5,12 +5,10 @@
 #include <QTreeView>
 
 #include "core/model/run/prediction.h"
+#include "ui/document/fwd.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {
-
-class Labelling;
-class ModelSession;
 
 struct Answer {
   QString title;

@@ -4,12 +4,9 @@
 #include <QTableView>
 
 #include "core/model/metrics/model_results.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class Browsing;
-class Labelling;
-class ModelSession;
 
 class ConfusionView : public QTableView {
  public:

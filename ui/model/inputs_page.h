@@ -5,15 +5,12 @@
 #include <QLineEdit>
 
 #include "core/model/feed/run_plan.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 #include "ui/model/feed_preview.h"
 #include "ui/widgets/fact_table.h"
 
 namespace rs {
-
-class CurrentRecord;
-class Document;
-class ModelSession;
 
 class InputsPage : public QWidget {
  public:

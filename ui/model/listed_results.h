@@ -3,13 +3,10 @@
 
 #include "core/dataset/rows.h"
 #include "core/model/metrics/model_results.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 
 namespace rs {
-
-class Browsing;
-class Document;
-class ModelSession;
 
 class ListedResults : public QObject {
   Q_OBJECT

@@ -4,15 +4,11 @@
 
 #include "core/model/feed/run_plan.h"
 #include "ui/controls/spec_table.h"
+#include "ui/document/fwd.h"
 #include "ui/document/marks.h"
 #include "ui/document/user_task.h"
 
 namespace rs {
-
-class Document;
-class FindingBoard;
-class ModelSession;
-class TaskSource;
 
 class ModelCheck : public QObject {
   Q_OBJECT

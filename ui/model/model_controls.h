@@ -7,15 +7,11 @@
 #include <QMenu>
 #include <QToolBar>
 
+#include "ui/document/fwd.h"
 #include "ui/model/prediction_export.h"
 #include "ui/widgets/path_dialog.h"
 
 namespace rs {
-
-class Browsing;
-class ModelSession;
-class Sorting;
-class TaskSource;
 
 class ModelControls : public QObject {
   Q_OBJECT

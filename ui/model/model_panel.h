@@ -7,19 +7,12 @@
 #include <QTabWidget>
 
 #include "ui/controls/task_status.h"
+#include "ui/document/fwd.h"
 #include "ui/model/model_check.h"
 #include "ui/model/model_controls.h"
 #include "ui/widgets/findings_view.h"
 
 namespace rs {
-
-class Browsing;
-class CurrentRecord;
-class FindingBoard;
-class Labelling;
-class ModelSession;
-class Sorting;
-class TaskSource;
 
 class ModelPanel : public QStackedWidget {
  public:

@@ -8,11 +8,9 @@
 
 #include "ui/controls/saver.h"
 #include "ui/controls/task_status.h"
+#include "ui/document/fwd.h"
 
 namespace rs {
-
-class ModelSession;
-class TaskSource;
 
 class OutputsPage : public QWidget {
  public:

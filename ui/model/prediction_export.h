@@ -2,12 +2,10 @@
 #pragma once
 
 #include "ui/controls/saver.h"
+#include "ui/document/fwd.h"
 #include "ui/document/user_task.h"
 
 namespace rs {
-
-class ModelSession;
-class TaskSource;
 
 class PredictionExport : public QObject {
   Q_OBJECT

@@ -4,13 +4,10 @@
 #include <QLabel>
 #include <QStackedWidget>
 
+#include "ui/document/fwd.h"
 #include "ui/model/answer_view.h"
 
 namespace rs {
-
-class Browsing;
-class Labelling;
-class ModelSession;
 
 class PredictionStrip : public QWidget {
  public:

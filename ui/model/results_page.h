@@ -7,17 +7,12 @@
 #include <QPushButton>
 #include <QStackedWidget>
 
+#include "ui/document/fwd.h"
 #include "ui/model/confusion_view.h"
 #include "ui/model/listed_results.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {
-
-class Browsing;
-class Document;
-class Labelling;
-class ModelSession;
-class Sorting;
 
 class ResultsPage : public QWidget {
  public:

@@ -3,14 +3,10 @@
 
 #include <QSplitter>
 
+#include "ui/document/fwd.h"
 #include "ui/model/model_check.h"
 
 namespace rs {
-
-class Browsing;
-class CurrentRecord;
-class Document;
-class ModelSession;
 
 class SignaturePage : public QSplitter {
  public:

@@ -10,15 +10,10 @@
 #include "core/model/feed/run_plan.h"
 #include "ui/controls/task_status.h"
 #include "ui/document/current_record.h"
+#include "ui/document/fwd.h"
 #include "ui/model/answer_view.h"
 
 namespace rs {
-
-class CurrentRecord;
-class Labelling;
-class ModelSession;
-class TaskSource;
-struct TaskInputs;
 
 class TryPage : public QWidget {
  public:

@@ -5,14 +5,10 @@
 #include <array>
 
 #include "ui/controls/task_status.h"
+#include "ui/document/fwd.h"
 #include "ui/parsing/code_box.h"
 
 namespace rs {
-
-class AnalysisSession;
-class Document;
-class TaskSource;
-struct TaskInputs;
 
 class CodeTool : public QWidget {
   Q_OBJECT

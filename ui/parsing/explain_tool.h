@@ -3,15 +3,11 @@
 
 #include "ui/controls/task_status.h"
 #include "ui/document/finding_board.h"
+#include "ui/document/fwd.h"
 #include "ui/parsing/code_box.h"
 #include "ui/widgets/findings_view.h"
 
 namespace rs {
-
-class Browsing;
-class CurrentRecord;
-class Document;
-class TaskSource;
 
 class ExplainTool : public QWidget {
  public:

@@ -6,17 +6,11 @@
 
 #include "ui/controls/spec_table.h"
 #include "ui/controls/task_status.h"
+#include "ui/document/fwd.h"
 #include "ui/parsing/code_box.h"
 #include "ui/widgets/findings_view.h"
 
 namespace rs {
-
-class AnalysisSession;
-class Browsing;
-class CurrentRecord;
-class Document;
-class FindingBoard;
-class TaskSource;
 
 class SpecTool : public QWidget {
   Q_OBJECT

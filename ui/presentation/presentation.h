@@ -5,15 +5,11 @@
 #include <QWidget>
 
 #include "core/model/metrics/model_results.h"
+#include "ui/document/fwd.h"
 #include "ui/document/job.h"
 #include "ui/document/thumbnail.h"
 
 namespace rs {
-
-class Browsing;
-class CurrentRecord;
-class Document;
-struct Annotations;
 
 /// A window of its own, which deletes itself on closing: one that is shown again keeps its last frame on X11.
 class Presentation : public QWidget {

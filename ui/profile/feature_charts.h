@@ -10,12 +10,10 @@
 
 #include "core/profile/histograms.h"
 #include "ui/document/class_naming.h"
+#include "ui/document/fwd.h"
 #include "ui/widgets/chart.h"
 
 namespace rs {
-
-class AnalysisSession;
-class Labelling;
 
 class FeatureCharts : public QWidget {
  public:

@@ -5,14 +5,11 @@
 #include <QLabel>
 #include <QStackedWidget>
 
+#include "ui/document/fwd.h"
 #include "ui/document/marks.h"
 #include "ui/profile/feature_charts.h"
 
 namespace rs {
-
-class AnalysisSession;
-class FindingBoard;
-class Labelling;
 
 class FeatureDetails : public QStackedWidget {
  public:

@@ -3,17 +3,12 @@
 
 #include <QLineEdit>
 
+#include "ui/document/fwd.h"
 #include "ui/profile/profile_model.h"
 
 namespace rs {
 
-class AnalysisSession;
-class Browsing;
-class CurrentRecord;
-class Document;
 class FeatureDetails;
-class FindingBoard;
-class Labelling;
 class ProfileTable;
 
 class ProfilePanel : public QWidget {

@@ -4,18 +4,12 @@
 #include <QTableView>
 #include <map>
 
+#include "ui/document/fwd.h"
 #include "ui/records/table_menus.h"
 #include "ui/records/table_model.h"
 #include "ui/widgets/long_scroll_bar.h"
 
 namespace rs {
-
-class Browsing;
-class ColumnLayout;
-class CurrentRecord;
-class Filtering;
-class Sorting;
-struct Annotations;
 
 /// Qt's view only lays out the lines on screen. Scrolling, the current row and the selection are ours, in 64 bits.
 class RecordTable : public QTableView {

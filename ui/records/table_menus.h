@@ -4,17 +4,12 @@
 #include <QObject>
 #include <QTableView>
 
+#include "ui/document/fwd.h"
 #include "ui/records/table_model.h"
 
 class QMenu;
 
 namespace rs {
-
-class Browsing;
-class ColumnLayout;
-class CurrentRecord;
-class Filtering;
-class Sorting;
 
 class TableMenus : public QObject {
  public:

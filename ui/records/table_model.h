@@ -9,16 +9,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "core/query/sort.h"
+#include "ui/document/fwd.h"
 #include "ui/document/marks.h"
 #include "ui/document/previews.h"
 #include "ui/document/thumbnail.h"
 
 namespace rs {
-
-class Browsing;
-class ColumnLayout;
-class Sorting;
-struct Annotations;
 
 struct TableColumn {
   /// `Content` stands in for the features of records that are not Examples. `Filler` takes the remaining space.

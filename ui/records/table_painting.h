@@ -4,12 +4,10 @@
 #include <QHeaderView>
 #include <QStyledItemDelegate>
 
+#include "ui/document/fwd.h"
 #include "ui/records/table_model.h"
 
 namespace rs {
-
-class Browsing;
-class Sorting;
 
 inline constexpr int kCellPadding = 8;
 

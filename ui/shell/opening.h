@@ -4,14 +4,11 @@
 #include <QAction>
 #include <QMenu>
 
+#include "ui/document/fwd.h"
 #include "ui/document/settings.h"
 #include "ui/widgets/path_dialog.h"
 
 namespace rs {
-
-class Browsing;
-class Document;
-class ModelSession;
 
 class Opening : public QObject {
  public:

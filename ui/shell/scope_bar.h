@@ -3,10 +3,9 @@
 
 #include <QWidget>
 
-namespace rs {
+#include "ui/document/fwd.h"
 
-class Browsing;
-class ModelSession;
+namespace rs {
 
 class ScopeBar : public QWidget {
  public:

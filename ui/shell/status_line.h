@@ -7,11 +7,11 @@
 #include <functional>
 #include <optional>
 
+#include "ui/document/fwd.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
 
-class UserTask;
 struct Workspace;
 
 class StatusLine : public QStatusBar {

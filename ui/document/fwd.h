@@ -1,0 +1,21 @@
+// The shared state that panels take by reference, declared for their headers.
+#pragma once
+
+namespace rs {
+
+class AnalysisSession;
+class Browsing;
+class ColumnLayout;
+class CurrentRecord;
+class Document;
+class Filtering;
+class FindingBoard;
+class Labelling;
+class ModelSession;
+class Sorting;
+class TaskSource;
+class UserTask;
+struct Annotations;
+struct TaskInputs;
+
+}  // namespace rs
