@@ -3,17 +3,16 @@
 #include "core/profile/describe.h"
 #include "ui/compare/drift_view.h"
 #include "ui/compare/pair_grid.h"
-#include "ui/controls/task_status.h"
 #include "ui/document/current_record.h"
 #include "ui/document/document.h"
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/findings_view.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/path_dialog.h"
-#include "ui/widgets/tool_row.h"
 
 namespace rs {
 namespace {
@@ -27,15 +26,11 @@ CompareTool::CompareTool(Document& document, Browsing& browsing, CurrentRecord& 
       browsing_(browsing),
       current_(current),
       task_(tasks, this),
-      verdict_(new TaskStatus("compareVerdict", task_)),
       drift_(new DriftView),
-      findings_(new FindingsView),
+      findings_(named(new FindingsView, "compareFindings")),
       pairs_(new PairGrid),
-      pairsNote_(plainLabel()),
       listLeaked_(makeButton("listLeaked", "List this dataset's records", "filter",
                              [this] { listPairs({0, compared_->comparison.pairs.size()}); })) {
-  findings_->setObjectName("compareFindings");
-  results_->setObjectName("compareResults");
   results_->setDocumentMode(true);
   results_->addTab(drift_, "Features");
   results_->addTab(findings_, "");
@@ -44,7 +39,7 @@ CompareTool::CompareTool(Document& document, Browsing& browsing, CurrentRecord& 
       placeholderLabel("Choose another dataset, or two splits of this one, to see the features that were lost, gained, "
                        "retyped or shifted, and the records that are in both."));
   pages_->addWidget(results_);
-  stackIn(this, {buildChooser(), toolRow({verdict_}, verdict_), pages_}, pages_);
+  setLayout(vbox({buildChooser(), toolRow({{verdict_, 1}}), {pages_, 1}}));
   setFocusProxy(choosers_[1]);
 
   connect(findings_, &FindingsView::recordsAsked, this, &CompareTool::listFinding);
@@ -61,24 +56,19 @@ CompareTool::CompareTool(Document& document, Browsing& browsing, CurrentRecord& 
 
 QWidget* CompareTool::buildChooser() {
   for (QComboBox* chooser : choosers_) {
-    chooser->setObjectName(chooser == choosers_[0] ? "firstSide" : "secondSide");
-    chooser->setAccessibleName(chooser == choosers_[0] ? "First side" : "Second side");
     chooser->setPlaceholderText("Not chosen");
-    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    chooser->setMinimumContentsLength(22);
     connect(chooser, &QComboBox::activated, this, &CompareTool::compare);
   }
-  auto* gap = new QWidget;
-  return toolRow(
-      {mutedLabel("First"), choosers_[0], makeButton("swapSides", "Swap", "swap", [this] { swapSides(); }),
-       mutedLabel("Second"), choosers_[1], makeButton("runCompare", "Compare", "play", [this] { compare(); }), gap,
-       makeButton("compareFiles", "Other files…", "file", [this] { askForOther(false); }),
-       makeButton("compareFolder", "Other folder…", "folder", [this] { askForOther(true); })},
-      gap);
+  const BoxItem gap(new QWidget, 1);
+  return toolRow({mutedLabel("First"), choosers_[0], makeButton("swapSides", "Swap", "swap", [this] { swapSides(); }),
+                  mutedLabel("Second"), choosers_[1],
+                  makeButton("runCompare", "Compare", "play", [this] { compare(); }), gap,
+                  makeButton("compareFiles", "Other files…", "file", [this] { askForOther(false); }),
+                  makeButton("compareFolder", "Other folder…", "folder", [this] { askForOther(true); })});
 }
 
 QWidget* CompareTool::buildLeaksPage() {
-  auto* page = stackIn(new QWidget, {pairs_, toolRow({pairsNote_, listLeaked_}, pairsNote_)}, pairs_);
+  auto* page = widgetOf(vbox({{pairs_, 1}, toolRow({{pairsNote_, 1}, listLeaked_})}));
   page->setFocusProxy(pairs_);
   return page;
 }

@@ -8,14 +8,16 @@
 #include <QTabWidget>
 
 #include "ui/compare/sides.h"
+#include "ui/controls/task_status.h"
 #include "ui/document/fwd.h"
+#include "ui/widgets/key_box.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
 class DriftView;
 class FindingsView;
 class PairGrid;
-class TaskStatus;
 
 class CompareTool : public QWidget {
  public:
@@ -46,14 +48,15 @@ class CompareTool : public QWidget {
   CurrentRecord& current_;
   UserTask task_;
   std::vector<SideChoice> choices_;
-  std::array<QComboBox*, 2> choosers_{new QComboBox, new QComboBox};
-  TaskStatus* verdict_;
+  std::array<QComboBox*, 2> choosers_{named(compactBox(22), "firstSide", "First side"),
+                                      named(compactBox(22), "secondSide", "Second side")};
+  TaskStatus* verdict_ = new TaskStatus("compareVerdict", task_);
   DriftView* drift_;
   FindingsView* findings_;
   PairGrid* pairs_;
-  QLabel* pairsNote_;
+  QLabel* pairsNote_ = plainLabel();
   QPushButton* listLeaked_;
-  QTabWidget* results_ = new QTabWidget;
+  QTabWidget* results_ = named(new QTabWidget, "compareResults");
   QStackedWidget* pages_ = new QStackedWidget;
   ComparedPtr compared_;
   Job looking_;

@@ -1,37 +1,17 @@
 #include "ui/compare/drift_view.h"
 
-#include <QVBoxLayout>
-
 #include "core/checks/compare/value_drift.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
-DriftView::DriftView()
-    : table_(new FactTable({{"Feature", 24}, {"Change", 10}, {"First", 33}, {"Second", 33}})),
-      sentence_(plainLabel()),
-      caveat_(mutedLabel()),
-      noChart_(placeholderLabel()) {
-  table_->setObjectName("comparedFeatures");
-  table_->setAccessibleName("Features of both sides");
-  sentence_->setObjectName("driftSentence");
+DriftView::DriftView() : table_(new FactTable({{"Feature", 24}, {"Change", 10}, {"First", 33}, {"Second", 33}})) {
+  named(table_, "comparedFeatures", "Features of both sides");
   caveat_->setWordWrap(true);
-  chart_->setObjectName("overlay");
-  chart_->setAccessibleName("Values of both sides");
   pages_->addWidget(noChart_);
   pages_->addWidget(chart_);
-  auto* details = new QWidget;
-  auto* layout = new QVBoxLayout(details);
-  layout->setContentsMargins(10, 8, 10, 6);
-  layout->setSpacing(6);
-  layout->addWidget(sentence_);
-  layout->addWidget(pages_, 1);
-  layout->addWidget(caveat_);
-  addWidget(table_);
-  addWidget(details);
-  setChildrenCollapsible(false);
-  setSizes({7900, 4900});
+  splitIn(this, table_, widgetOf(vbox({sentence_, {pages_, 1}, caveat_}, {10, 8, 10, 6}, 6)), {7900, 4900});
   setFocusProxy(table_);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &DriftView::showFeature);
 }

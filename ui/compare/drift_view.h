@@ -9,6 +9,7 @@
 #include "core/checks/compare/overlay.h"
 #include "ui/compare/sides.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -24,10 +25,10 @@ class DriftView : public QSplitter {
 
   ComparedPtr compared_;
   FactTable* table_;
-  QLabel* sentence_;
-  QLabel* caveat_;
-  QLabel* noChart_;
-  Chart* chart_ = new Chart;
+  QLabel* sentence_ = named(plainLabel(), "driftSentence");
+  QLabel* caveat_ = mutedLabel();
+  QLabel* noChart_ = placeholderLabel();
+  Chart* chart_ = named(new Chart, "overlay", "Values of both sides");
   QStackedWidget* pages_ = new QStackedWidget;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/model/model.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/thumbnail_painting.h"
 
@@ -100,8 +101,7 @@ class PairGrid::Painter : public QStyledItemDelegate {
 };
 
 PairGrid::PairGrid() : model_(new Model(this)) {
-  setObjectName("leakedPairs");
-  setAccessibleName("Leaked pairs");
+  named(this, "leakedPairs", "Leaked pairs");
   setModel(model_);
   setItemDelegate(new Painter(*this));
   setFlow(LeftToRight);

@@ -1,7 +1,6 @@
 #include "ui/compare/sides.h"
 
 #include <map>
-#include <set>
 
 #include "core/checks/compare/drift.h"
 #include "core/profile/describe.h"

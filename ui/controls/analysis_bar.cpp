@@ -8,30 +8,24 @@
 #include "ui/document/document.h"
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/icons.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
 
 AnalysisBar::AnalysisBar(Document& document, Browsing& browsing, AnalysisSession& analysis, QWidget* own)
-    : document_(document), browsing_(browsing), analysis_(analysis) {
-  listed_->setObjectName("surveyListed");
-  listed_->setIcon(icon("filter"));
+    : document_(document),
+      browsing_(browsing),
+      analysis_(analysis),
+      listed_(makeButton("surveyListed", "", "filter", [this] { analysis_.analyzeListed(); })),
+      all_(makeButton("surveyAll", "Check all", "", [this] { analysis_.analyzeAll(); })),
+      again_(makeButton("surveyAgain", "Check again", "reload", [this] { analysis_.restart(); })) {
   listed_->setToolTip("Profile and check only the records that are listed now");
-  all_->setObjectName("surveyAll");
   all_->setToolTip("Go back to the profile and findings of the whole dataset");
-  again_->setObjectName("surveyAgain");
-  again_->setIcon(icon("reload"));
   text_->setMinimumHeight(again_->sizeHint().height());
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(10, 4, 6, 4);
-  layout->setSpacing(6);
-  layout->addWidget(text_, 1);
-  for (QWidget* control : std::initializer_list<QWidget*>{again_, listed_, all_, own}) layout->addWidget(control);
+  setLayout(hbox({{text_, 1}, again_, listed_, all_, own}, {10, 4, 6, 4}, 6));
 
-  connect(listed_, &QPushButton::clicked, &analysis, &AnalysisSession::analyzeListed);
-  connect(all_, &QPushButton::clicked, &analysis, &AnalysisSession::analyzeAll);
-  connect(again_, &QPushButton::clicked, &analysis, &AnalysisSession::restart);
   connect(&analysis, &AnalysisSession::changed, this, &AnalysisBar::refresh);
   connect(&browsing, &Browsing::rowsChanged, this, &AnalysisBar::refresh);
   connect(&browsing, &Browsing::scopeChanged, this, &AnalysisBar::refresh);

@@ -2,7 +2,6 @@
 // UI thread only.
 #pragma once
 
-#include <QHBoxLayout>
 #include <QPushButton>
 
 #include "ui/document/fwd.h"
@@ -32,9 +31,9 @@ class AnalysisBar : public QWidget {
   Browsing& browsing_;
   AnalysisSession& analysis_;
   ElidedLabel* text_ = new ElidedLabel;
-  QPushButton* listed_ = new QPushButton;
-  QPushButton* all_ = new QPushButton("Check all");
-  QPushButton* again_ = new QPushButton("Check again");
+  QPushButton* listed_;
+  QPushButton* all_;
+  QPushButton* again_;
 };
 
 }  // namespace rs

@@ -10,15 +10,15 @@
 
 namespace rs {
 
-SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, std::shared_ptr<const DryRun> run) {
+SpecTable::Content SpecTable::contentOf(DatasetPtr dataset, DryRun run) {
+  Content content{std::move(dataset), std::make_shared<const DryRun>(std::move(run))};
   std::map<std::string_view, Severity> severities;
   std::set<std::optional<std::string_view>> unjudged;
-  for (const Finding& finding : run->findings) {
+  for (const Finding& finding : content.run->findings) {
     if (finding.rule == Rule::NotJudged) unjudged.emplace(finding.feature);
 
     if (finding.feature) severities.emplace(*finding.feature, finding.severity);
   }
-  Content content{std::move(dataset), std::move(run)};
   const std::vector<SpecRow>& rows = content.run->rows;
   const auto severityOf = [&](std::size_t place) {
     const auto found = severities.find(rows[place].key);

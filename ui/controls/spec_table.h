@@ -18,7 +18,7 @@ class SpecTable : public FactTable {
     /// For each of `rows`, its place in the run's.
     std::vector<std::size_t> places;
   };
-  static Content contentOf(DatasetPtr dataset, std::shared_ptr<const DryRun> run);
+  static Content contentOf(DatasetPtr dataset, DryRun run);
 
   SpecTable(Document& document, Browsing& browsing, CurrentRecord& current);
 

@@ -1,17 +1,15 @@
 #include "ui/controls/task_status.h"
 
-#include <QHBoxLayout>
 #include <QPainter>
 
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
-TaskStatus::TaskStatus(const char* name, const UserTask& task) : text_(plainLabel()) {
+TaskStatus::TaskStatus(const char* name, const UserTask& task) {
   text_->setObjectName(name);
-  setLayout(new QHBoxLayout);
-  layout()->addWidget(text_);
+  setLayout(hbox({text_}));
   say({});
   follow(task);
 }

@@ -4,6 +4,7 @@
 #include <QLabel>
 
 #include "ui/document/user_task.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -22,7 +23,7 @@ class TaskStatus : public QWidget {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  QLabel* text_;
+  QLabel* text_ = plainLabel();
   QIcon mark_;
 };
 

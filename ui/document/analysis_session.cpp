@@ -93,10 +93,8 @@ bool AnalysisSession::canAnalyzeListed() const {
 void AnalysisSession::analyzeListed() {
   if (!canAnalyzeListed()) return;
   if (state_ == State::Done && part().isWhole()) whole_ = outcome_;
-  QStringList titles{browsing_.scope().title, shown(browsing_.filter(), 200)};
-  titles.removeAll(QString());
   const std::shared_ptr<const Rows>& rows = browsing_.unsortedRows();
-  begin({titles.join(", "), {}, {rows, &rows->records()}});
+  begin({joinNonEmpty({browsing_.scope().title, shown(browsing_.filter(), 200)}, ", "), {}, {rows, &rows->records()}});
 }
 
 void AnalysisSession::analyzeAll() {

@@ -37,7 +37,7 @@ void Browsing::followDataset(const DatasetPtr& before) {
   std::optional<std::uint64_t> record = currentRecord();
   if (before && numbersMoved(*before, after)) {
     if (record) record = renumbered(*before, after, *record);
-    if (scope_.records) scope_.records = std::make_shared<const RecordSet>(renumbered(*before, after, *scope_.records));
+    scope_ = carriedOver(std::move(scope_), before, document_.dataset());
     if (!filter_.empty()) unsorted_ = std::make_shared<const Rows>(renumbered(*before, after, unsorted_->records()));
     sorted_.reset();
     awaited_.reset();
@@ -180,10 +180,6 @@ bool Browsing::isSelected(std::uint64_t record) const {
   if (selection_) return selection_->contains(record);
   const auto row = rows_->rowOf(record);
   return row && selectedRows_.contains(*row);
-}
-
-std::uint64_t Browsing::selectedCount() const {
-  return selection_ ? selection_->size() : selectedRows_.size();
 }
 
 void Browsing::selectAll() {

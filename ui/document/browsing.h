@@ -78,7 +78,7 @@ class Browsing : public QObject {
   /// After a range of millions of sorted rows this takes a while; the next two never do.
   [[nodiscard]] const RecordSet& selection() const;
   [[nodiscard]] bool isSelected(std::uint64_t record) const;
-  [[nodiscard]] std::uint64_t selectedCount() const;
+  [[nodiscard]] std::uint64_t selectedCount() const { return selection_ ? selection_->size() : selectedRows_.size(); }
 
   void choose(std::uint64_t row, Choice choice = Choice::Only);
   void selectAll();

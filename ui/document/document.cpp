@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 #include "core/dataset/open.h"
-#include "core/dataset/record_reader.h"
 #include "core/media/infer/sampling.h"
 #include "ui/document/strings.h"
 

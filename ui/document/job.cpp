@@ -69,10 +69,6 @@ void Job::cancel() {
   setBusy(false);
 }
 
-void Job::interrupt() {
-  stop_.request_stop();
-}
-
 void Job::setFailureHandler(std::function<void(const QString&)> handler) {
   jobFailureHandler = std::move(handler);
 }

@@ -55,7 +55,7 @@ class Job : public QObject {
   /// Stops the task and drops its results.
   void cancel();
   /// Asks the task to stop, and still delivers what it posts.
-  void interrupt();
+  void interrupt() { stop_.request_stop(); }
 
   /// From `start` until all that the task posted has been delivered.
   [[nodiscard]] bool busy() const { return busy_; }

@@ -236,9 +236,8 @@ void ModelSession::run(const RecordSet& records) {
   if (!model_ || !document_.dataset()) return;
   asked_ = records.size();
   answered_ = rejected_ = 0;
-  const bool planned = document_.sampled() && !planning() && planProblem_.isEmpty();
   running_.start(
-      [this, records, model = *model_, choices = choices_, known = planned ? plan_ : nullptr,
+      [this, records, model = *model_, choices = choices_, known = document_.sampled() ? currentPlan() : nullptr,
        dataset = document_.dataset(),
        readings = document_.sampled() ? std::optional(document_.readings()) : std::nullopt,
        earlier = hasResults() ? results_ : std::make_shared<ModelResults>(scoringChoice())](const Job::Context& job) {

@@ -61,6 +61,10 @@ class ModelSession : public QObject {
   [[nodiscard]] const std::shared_ptr<const RunPlan>& plan() const { return plan_; }
   [[nodiscard]] bool planning() const { return planning_.busy(); }
   [[nodiscard]] const QString& planProblem() const { return planProblem_; }
+  /// Null unless `plan` follows the present choices.
+  [[nodiscard]] std::shared_ptr<const RunPlan> currentPlan() const {
+    return planning() || !planProblem_.isEmpty() ? nullptr : plan_;
+  }
 
   /// Until the user sets it, the label is the key whose name is likeliest.
   [[nodiscard]] ScoringChoice scoringChoice() const;

@@ -40,10 +40,6 @@ void Settings::addRecentDataset(const DatasetNames& names) {
   }
 }
 
-void Settings::clearRecentDatasets() {
-  remove("recent");
-}
-
 Readings::Views Settings::views() const {
   Readings::Views views;
   const std::vector<std::string> pairs = bytesList("views");

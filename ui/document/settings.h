@@ -23,7 +23,7 @@ class Settings : public QSettings {
   /// The latest first.
   [[nodiscard]] std::vector<DatasetNames> recentDatasets() const;
   void addRecentDataset(const DatasetNames& names);
-  void clearRecentDatasets();
+  void clearRecentDatasets() { remove("recent"); }
 
   /// Of the dataset's group.
   [[nodiscard]] Readings::Views views() const;

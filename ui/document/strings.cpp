@@ -5,6 +5,11 @@
 
 namespace rs {
 
+QString joinNonEmpty(QStringList parts, const QString& separator) {
+  parts.removeAll(QString());
+  return parts.join(separator);
+}
+
 QString sentence(std::string_view message) {
   constexpr std::array kOpeners{"cannot ", "the ",    "there ",    "no ",      "a ",     "an ",     "it ",
                                 "this ",   "record ", "expected ", "nothing ", "input ", "output ", "every "};

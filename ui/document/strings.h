@@ -3,6 +3,7 @@
 
 #include <QFile>
 #include <QString>
+#include <QStringList>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,9 @@ inline QString shownLines(std::string_view bytes) {
 
 /// A message from core as a sentence of its own. One that starts with a path keeps its case.
 QString sentence(std::string_view message);
+
+/// Leaves out the empty parts.
+QString joinNonEmpty(QStringList parts, const QString& separator);
 
 /// Tooltips take anything that looks like HTML for HTML, so every one is made of escaped text.
 inline QString tooltip(const QString& text) {

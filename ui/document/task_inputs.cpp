@@ -30,8 +30,8 @@ TaskInputs TaskSource::gather() const {
                     .otherFindings = findings_.all(),
                     .silences = findings_.silences(),
                     .spec = analysis_.spec(),
-                    .model = model_.model()};
-  if (!model_.planning() && model_.planProblem().isEmpty()) inputs.plan = model_.plan();
+                    .model = model_.model(),
+                    .plan = model_.currentPlan()};
   if (analysis_.state() == AnalysisSession::State::Done && found.among.isWhole() && found.dataset == inputs.dataset)
     inputs.analyzed = analysis_.outcome();
   const absl::flat_hash_set<FindingPtr> own(analysis_.posted().begin(), analysis_.posted().end());

@@ -10,7 +10,6 @@
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -61,15 +60,12 @@ ExportDialog::ExportDialog(Document& document, Browsing& browsing, QWidget* pare
   for (const char* name : {"ofSelection", "ofList", "ofAll"}) addChoice(records_, name, "", 2);
   const DatasetPtr& dataset = document.dataset();
   const auto splits = dataset ? splitsOf(*dataset, dataset->allRecords()) : std::vector<std::string>();
-  split_->setObjectName("exportedSplit");
-  split_->setAccessibleName("Split");
   for (const std::string& split : splits) split_->addItem(qt("Only from the split " + split), qt(split));
   split_->insertItem(0, qt("From every split, merging " + listText(splits)));
   split_->setCurrentIndex(0);
   grid->addWidget(split_, grid->rowCount(), 0, 1, 2);
   split_->setVisible(splits.size() > 1);
   clean_->setObjectName("withoutFindings");
-  distinct_->setObjectName("withoutRepeats");
   for (QCheckBox* box : {clean_, distinct_}) grid->addWidget(box, grid->rowCount(), 0, 1, 2);
   addGap();
   addHeading("As");

@@ -9,6 +9,7 @@
 
 #include "core/output/export.h"
 #include "ui/document/fwd.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -42,9 +43,9 @@ class ExportDialog : public QDialog {
   Document& document_;
   Browsing& browsing_;
   QButtonGroup* records_ = new QButtonGroup(this);
-  QComboBox* split_ = new QComboBox;
+  QComboBox* split_ = named(new QComboBox, "exportedSplit", "Split");
   QCheckBox* clean_ = new QCheckBox("Leave out those with a &warning or an error in the Findings tab");
-  QCheckBox* distinct_ = new QCheckBox("Leave out &repeats within this export");
+  QCheckBox* distinct_ = named(new QCheckBox("Leave out &repeats within this export"), "withoutRepeats");
   QPushButton* proceed_ = nullptr;
   QButtonGroup* formats_ = new QButtonGroup(this);
 };

@@ -1,6 +1,5 @@
 #include "ui/files/files_panel.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <array>
 #include <map>
@@ -10,7 +9,7 @@
 #include "ui/document/document.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/theme.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -87,8 +86,6 @@ QVariant FilesModel::headerData(int section, Qt::Orientation orientation, int ro
 }
 
 FilesPanel::FilesPanel(Document& document, Browsing& browsing) : document_(document), browsing_(browsing) {
-  table_->setObjectName("files");
-  table_->setAccessibleName("Files");
   table_->setModel(&model_);
   table_->setSelectionBehavior(QTableView::SelectRows);
   table_->setShowGrid(false);
@@ -103,26 +100,13 @@ FilesPanel::FilesPanel(Document& document, Browsing& browsing) : document_(docum
   table_->horizontalHeader()->setSectionResizeMode(kFileName, QHeaderView::Stretch);
   table_->resizeColumnToContents(kFileCompression);
   table_->setColumnWidth(kFileHealth, fontMetrics().averageCharWidth() * 26);
-  split_->setObjectName("split");
-  split_->setAccessibleName("Split");
   details_->setAccessibleName("What is wrong with the files");
   details_->setReadOnly(true);
   details_->setTabChangesFocus(true);
   details_->setFrameShape(QFrame::NoFrame);
   details_->setMaximumHeight(fontMetrics().height() * 9);
 
-  auto* controls = new QHBoxLayout;
-  controls->setContentsMargins(8, 4, 8, 4);
-  controls->setSpacing(6);
-  controls->addWidget(show_);
-  controls->addWidget(split_);
-  controls->addStretch();
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(1);
-  layout->addLayout(controls);
-  layout->addWidget(table_, 1);
-  layout->addWidget(details_);
+  setLayout(vbox({hbox({show_, split_, Spring()}, {8, 4, 8, 4}, 6), {table_, 1}, details_}, {}, 1));
   setFocusProxy(table_);
 
   connect(&document, &Document::datasetChanged, this, &FilesPanel::follow);

@@ -9,6 +9,7 @@
 
 #include "core/dataset/dataset.h"
 #include "ui/document/fwd.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -45,8 +46,8 @@ class FilesPanel : public QWidget {
   Document& document_;
   Browsing& browsing_;
   FilesModel model_;
-  QTableView* table_ = new QTableView;
-  QComboBox* split_ = new QComboBox;
+  QTableView* table_ = named(new QTableView, "files", "Files");
+  QComboBox* split_ = named(new QComboBox, "split", "Split");
   QPushButton* show_ = new QPushButton("List the records of the selected files");
   QPlainTextEdit* details_ = new QPlainTextEdit;
 };

@@ -15,6 +15,7 @@
 #include "ui/filter/filter_help.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -52,8 +53,7 @@ int lettersBefore(std::string_view text, std::size_t byte) {
 
 FilterBar::FilterBar(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering)
     : document_(document), browsing_(browsing), columns_(columns), filtering_(filtering) {
-  setObjectName("filter");
-  setAccessibleName("Filter");
+  named(this, "filter", "Filter");
   setPlaceholderText("Filter, such as label == 7  (Ctrl+F)");
   setMaxLength(INT_MAX);
   setMinimumWidth(fontMetrics().averageCharWidth() * 28);

@@ -5,6 +5,7 @@
 #include <QWidgetAction>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -35,9 +36,7 @@ void showFilterHelp(QWidget& anchor) {
                            "<b>↓</b> earlier filters · <b>Esc</b> clears</p>");
   label->setMargin(10);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  auto* popup = new QMenu(&anchor);
-  popup->setObjectName("filterGuide");
-  popup->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* popup = makePopupMenu(&anchor, "filterGuide");
   auto* holder = new QWidgetAction(popup);
   holder->setDefaultWidget(label);
   popup->addAction(holder);

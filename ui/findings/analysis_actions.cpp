@@ -16,9 +16,9 @@ namespace rs {
 AnalysisActions::AnalysisActions(Document& document, CurrentRecord& current, AnalysisSession& analysis,
                                  FindingBoard& findings, Labelling& labels, QWidget* window)
     : QObject(window), document_(document), analysis_(analysis), findings_(findings), labels_(labels), window_(window) {
-  openLabels_ = makeAction(this, "openLabels", "Open label &map…", "", {}, [this] { askForLabels(); });
-  useOffered_ = makeAction(this, "useLabels", "", "", {}, [&labels] { labels.open(*labels.offer()); });
-  closeLabels_ = makeAction(this, "closeLabels", "", "", {}, [&labels] { labels.close(); });
+  openLabels_ = makeAction(this, "openLabels", "Open label &map…", [this] { askForLabels(); });
+  useOffered_ = makeAction(this, "useLabels", "", [&labels] { labels.open(*labels.offer()); });
+  closeLabels_ = makeAction(this, "closeLabels", "", [&labels] { labels.close(); });
   again_ =
       makeAction(this, "checkAgain", "Check a&gain", "", QKeySequence("Shift+F5"), [&analysis] { analysis.restart(); });
   next_ = makeAction(this, "nextMarked", "&Next marked record", "", Qt::Key_F8,
@@ -34,14 +34,6 @@ AnalysisActions::AnalysisActions(Document& document, CurrentRecord& current, Ana
   connect(&labels, &Labelling::offerChanged, this, &AnalysisActions::refresh);
   connect(&document, &Document::stateChanged, this, &AnalysisActions::refresh);
   refresh();
-}
-
-void AnalysisActions::addToFileMenu(QMenu& menu) {
-  menu.addActions({openLabels_, useOffered_, closeLabels_, again_});
-}
-
-void AnalysisActions::addToGoMenu(QMenu& menu) {
-  menu.addActions({next_, previous_});
 }
 
 void AnalysisActions::refresh() {

@@ -13,8 +13,8 @@ class AnalysisActions : public QObject {
   AnalysisActions(Document& document, CurrentRecord& current, AnalysisSession& analysis, FindingBoard& findings,
                   Labelling& labels, QWidget* window);
 
-  void addToFileMenu(QMenu& menu);
-  void addToGoMenu(QMenu& menu);
+  void addToFileMenu(QMenu& menu) { menu.addActions({openLabels_, useOffered_, closeLabels_, again_}); }
+  void addToGoMenu(QMenu& menu) { menu.addActions({next_, previous_}); }
 
  private:
   void askForLabels();

@@ -1,7 +1,6 @@
 #include "ui/findings/findings_panel.h"
 
 #include <QMenu>
-#include <QVBoxLayout>
 
 #include "core/checks/label_map.h"
 #include "core/profile/profile.h"
@@ -13,20 +12,16 @@
 #include "ui/document/labelling.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
 FindingsPanel::FindingsPanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
                              FindingBoard& findings, Labelling& labels)
     : document_(document), current_(current), analysis_(analysis), findings_(findings), labels_(labels) {
-  silenced_->setObjectName("silenced");
   silenced_->setToolTip("See the rules that are silenced for this dataset, and restore them");
   silenced_->setMenu(new QMenu(silenced_));
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(new AnalysisBar(document, browsing, analysis, silenced_));
-  layout->addWidget(view_, 1);
+  setLayout(vbox({new AnalysisBar(document, browsing, analysis, silenced_), {view_, 1}}));
   setFocusProxy(view_);
 
   connect(&findings, &FindingBoard::changed, this, &FindingsPanel::refresh);

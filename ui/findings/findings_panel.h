@@ -6,6 +6,7 @@
 
 #include "ui/document/fwd.h"
 #include "ui/widgets/findings_view.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -28,7 +29,7 @@ class FindingsPanel : public QWidget {
   FindingBoard& findings_;
   Labelling& labels_;
   FindingsView* view_ = new FindingsView(FindingsView::Silencing::Offered);
-  QPushButton* silenced_ = new QPushButton;
+  QPushButton* silenced_ = named(new QPushButton, "silenced");
 };
 
 }  // namespace rs

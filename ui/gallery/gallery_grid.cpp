@@ -14,6 +14,7 @@
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/thumbnail_painting.h"
 
@@ -39,10 +40,8 @@ void paintBadge(QPainter& painter, const QRect& area, Severity severity) {
 GalleryGrid::GalleryGrid(Document& document, Browsing& browsing, const Annotations& annotations)
     : browsing_(browsing),
       annotations_(annotations),
-      scrollBar_(new LongScrollBar),
       thumbnails_(document, 160 << 20, threadCount(), [this] { arrange(); }) {
-  setObjectName("gallery");
-  setAccessibleName("Gallery");
+  named(this, "gallery", "Gallery");
   setFocusPolicy(Qt::StrongFocus);
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
@@ -88,14 +87,6 @@ Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
 QSize GalleryGrid::tileSize() const {
   const int captions = annotations_.model.hasResults() ? 2 : 1;
   return {side_ + 2 * kTileMargin, side_ + 2 * kTileMargin + captions * fontMetrics().height() + 2};
-}
-
-int GalleryGrid::across() const {
-  return std::max(1, width() / tileSize().width());
-}
-
-int GalleryGrid::wholeLines() const {
-  return std::max(1, height() / tileSize().height());
 }
 
 Range GalleryGrid::visibleRows() const {
@@ -217,8 +208,7 @@ bool GalleryGrid::event(QEvent* event) {
     lines << predicted.text << predicted.problem;
     lines << annotations_.findings.marks().ofRecord(content.record).text();
   }
-  lines.removeAll(QString());
-  QToolTip::showText(help->globalPos(), tooltip(lines.join('\n')), this);
+  QToolTip::showText(help->globalPos(), tooltip(joinNonEmpty(lines, "\n")), this);
   return true;
 }
 

@@ -47,15 +47,15 @@ class GalleryGrid : public QWidget {
   /// Empty if the model has not answered for it.
   [[nodiscard]] Cell predictionCaption(std::uint64_t record) const;
   [[nodiscard]] QSize tileSize() const;
-  [[nodiscard]] int across() const;
-  [[nodiscard]] int wholeLines() const;
+  [[nodiscard]] int across() const { return std::max(1, width() / tileSize().width()); }
+  [[nodiscard]] int wholeLines() const { return std::max(1, height() / tileSize().height()); }
   [[nodiscard]] Range visibleRows() const;
   [[nodiscard]] QRect tileRect(std::uint64_t row) const;
   [[nodiscard]] std::optional<std::uint64_t> rowAt(QPoint point) const;
 
   Browsing& browsing_;
   const Annotations& annotations_;
-  LongScrollBar* scrollBar_;
+  LongScrollBar* scrollBar_ = new LongScrollBar;
   int side_ = 96;
   bool boxesShown_ = true;
   Previews<Thumbnail> thumbnails_;

@@ -1,14 +1,12 @@
 #include "ui/gallery/gallery_panel.h"
 
-#include <QBoxLayout>
 #include <array>
 
 #include "core/checks/label_guessing.h"
 #include "ui/document/annotations.h"
 #include "ui/document/labelling.h"
-#include "ui/document/strings.h"
-#include "ui/widgets/key_box.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -19,17 +17,14 @@ constexpr int kSizeStep = 16;
 
 GalleryPanel::GalleryPanel(Document& document, Browsing& browsing, const Annotations& annotations)
     : document_(document), annotations_(annotations), grid_(new GalleryGrid(document, browsing, annotations)) {
-  auto* boxes = new QCheckBox("Boxes");
-  boxes->setObjectName("galleryBoxes");
+  auto* boxes = named(new QCheckBox("Boxes"), "galleryBoxes");
   boxes->setChecked(Settings().value("gallery/boxes", true).toBool());
   grid_->showBoxes(boxes->isChecked());
   size_->setRange(3, 24);
   size_->setPageStep(2);
   size_->setValue(Settings().value("gallery/size", 96).toInt() / kSizeStep);
   size_->setMaximumWidth(140);
-  auto* controls = new QHBoxLayout;
-  controls->setContentsMargins(8, 4, 8, 4);
-  controls->setSpacing(6);
+  QBoxLayout* controls = hbox({}, {8, 4, 8, 4}, 6);
   for (const auto& [name, widget] : std::array<std::pair<const char*, QWidget*>, 3>{
            {{"Picture", picture_}, {"Caption", caption_}, {"Size", size_}}}) {
     widget->setAccessibleName(name);
@@ -38,31 +33,17 @@ GalleryPanel::GalleryPanel(Document& document, Browsing& browsing, const Annotat
     controls->addSpacing(8);
   }
   controls->addWidget(boxes);
-  for (QComboBox* box : {picture_, caption_}) {
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(6);
-  }
 
-  auto* gridPage = new QWidget;
-  auto* gridLayout = new QHBoxLayout(gridPage);
-  gridLayout->setContentsMargins({});
-  gridLayout->setSpacing(0);
-  gridLayout->addWidget(grid_, 1);
-  gridLayout->addWidget(grid_->scrollBar());
-  pages_->addWidget(gridPage);
+  pages_->addWidget(widgetOf(hbox({{grid_, 1}, grid_->scrollBar()})));
   pages_->addWidget(placeholderLabel(
       "The first records hold no pictures.\nIf a feature is one, select it in the record's tree and use “Decode as…”, "
       "or choose it under Picture above."));
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addLayout(controls);
-  layout->addWidget(pages_, 1);
+  setLayout(vbox({controls, {pages_, 1}}));
   setFocusProxy(grid_);
 
-  connect(boxes, &QCheckBox::toggled, this, [this](bool quoteName) {
-    Settings().setValue("gallery/boxes", quoteName);
-    grid_->showBoxes(quoteName);
+  connect(boxes, &QCheckBox::toggled, this, [this](bool checked) {
+    Settings().setValue("gallery/boxes", checked);
+    grid_->showBoxes(checked);
   });
   connect(grid_, &GalleryGrid::zoomAsked, this, [this](int steps) { size_->setValue(size_->value() + steps); });
   connect(size_, &QSlider::valueChanged, this, [this](int steps) {

@@ -8,6 +8,7 @@
 
 #include "ui/document/fwd.h"
 #include "ui/gallery/gallery_grid.h"
+#include "ui/widgets/key_box.h"
 
 namespace rs {
 
@@ -22,8 +23,8 @@ class GalleryPanel : public QWidget {
   Document& document_;
   const Annotations& annotations_;
   GalleryGrid* grid_;
-  QComboBox* picture_ = new QComboBox;
-  QComboBox* caption_ = new QComboBox;
+  QComboBox* picture_ = compactBox(6);
+  QComboBox* caption_ = compactBox(6);
   QSlider* size_ = new QSlider(Qt::Horizontal);
   QStackedWidget* pages_ = new QStackedWidget;
   /// Unset until the user chooses; they may choose no caption.

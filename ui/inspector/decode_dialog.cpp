@@ -8,7 +8,6 @@
 #include "ui/document/strings.h"
 #include "ui/inspector/drawing.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -87,35 +86,28 @@ ReadingPreview previewOfReading(const Feature& value, const Reading& reading, in
 }  // namespace
 
 DecodeDialog::DecodeDialog(Document& document, InspectionPtr inspection, QWidget* parent)
-    : QDialog(parent), inspection_(std::move(inspection)), preview_(plainLabel()), verdict_(plainLabel()) {
+    : QDialog(parent), inspection_(std::move(inspection)) {
   const std::string key = *inspection_->target.key;
   setObjectName("decodeDialog");
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle("Decode " + shown(key, 60) + " as");
-  candidates_->setObjectName("candidates");
-  candidates_->setAccessibleName("Ways to read the feature");
   candidates_->setIconSize({kCandidateSide, kCandidateSide});
   candidates_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  typed_->setObjectName("typedView");
   typed_->setPlaceholderText("As inferred. Or type one: float32[28,28], uint8[height,width,3]:bgr, int16[-1,2], text");
   typed_->setClearButtonEnabled(true);
   if (const auto chosen = document.readings().views().find(key); chosen != document.readings().views().end()) {
     typed_->setText(qt(chosen->second.text()));
   }
-  preview_->setObjectName("preview");
-  preview_->setAccessibleName("Preview");
   preview_->setAlignment(Qt::AlignCenter);
   preview_->setFixedSize(kPreviewSide + 12, kPreviewSide + 12);
   preview_->setFrameShape(QFrame::StyledPanel);
   preview_->setBackgroundRole(QPalette::Base);
   preview_->setAutoFillBackground(true);
-  verdict_->setObjectName("verdict");
   verdict_->setAlignment(Qt::AlignTop);
   auto* caption = new QLabel("&View");
   caption->setBuddy(typed_);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  use_ = buttons->button(QDialogButtonBox::Ok);
-  use_->setObjectName("useView");
+  use_ = named(buttons->button(QDialogButtonBox::Ok), "useView");
   for (QAbstractButton* button : buttons->buttons()) button->setIcon({});
   QLabel* scope = plainLabel("It applies to every record, and is remembered for this dataset.");
   scope->setForegroundRole(QPalette::PlaceholderText);

@@ -9,6 +9,7 @@
 
 #include "ui/document/document.h"
 #include "ui/inspector/inspection.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -25,10 +26,10 @@ class DecodeDialog : public QDialog {
   [[nodiscard]] Result<std::optional<View>> typedView() const;
 
   InspectionPtr inspection_;
-  QListWidget* candidates_ = new QListWidget;
-  QLineEdit* typed_ = new QLineEdit;
-  QLabel* preview_;
-  QLabel* verdict_;
+  QListWidget* candidates_ = named(new QListWidget, "candidates", "Ways to read the feature");
+  QLineEdit* typed_ = named(new QLineEdit, "typedView");
+  QLabel* preview_ = named(plainLabel(), "preview", "Preview");
+  QLabel* verdict_ = named(plainLabel(), "verdict");
   QPushButton* use_ = nullptr;
   Job listing_;
   Job previewing_;

@@ -89,9 +89,7 @@ QColor regionColour(const LegendEntry& entry, bool instances) {
 QImage maskImage(const Mask& mask) {
   std::vector<QRgb> colours(UINT16_MAX + 1);
   for (const LegendEntry& entry : mask.legend) {
-    QColor colour = regionColour(entry, mask.instances);
-    colour.setAlpha(130);
-    colours[entry.region] = qPremultiply(colour.rgba());
+    colours[entry.region] = qPremultiply(translucent(regionColour(entry, mask.instances), 130).rgba());
   }
   QImage image(static_cast<int>(mask.width), static_cast<int>(mask.height), QImage::Format_ARGB32_Premultiplied);
   if (image.isNull()) return image;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <QImage>
-#include <optional>
 
 #include "core/media/render/overlays.h"
 #include "core/media/render/render.h"

@@ -17,6 +17,7 @@
 #include "ui/inspector/file_naming.h"
 #include "ui/inspector/inspection.h"
 #include "ui/widgets/actions.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 namespace {
@@ -57,7 +58,6 @@ FeatureTree::FeatureTree(Document& document, Browsing& browsing, ColumnLayout& c
       columns_(columns),
       filtering_(filtering),
       current_(current),
-      findings_(findings),
       labels_(labels),
       saver_(saver),
       model_(new OutlineModel(this)),
@@ -68,10 +68,9 @@ FeatureTree::FeatureTree(Document& document, Browsing& browsing, ColumnLayout& c
                             QApplication::clipboard()->setText(key && isText(*key) ? qt(*key) : chosenLine().name);
                           })),
       copyValue_(makeAction(this, "copyValue", "&Copy value", "copy", QKeySequence::Copy, [this] { copyValue(); })) {
-  setObjectName("features");
-  setAccessibleName("Features of the record");
-  model_->setMarker([this](std::string_view key) {
-    return record_ ? findings_.marks().ofCell(record_->number, key) : FindingMark();
+  named(this, "features", "Features of the record");
+  model_->setMarker([this, &findings](std::string_view key) {
+    return record_ ? findings.marks().ofCell(record_->number, key) : FindingMark();
   });
   setModel(model_);
   setItemDelegate(new LineDelegate(this));
@@ -224,9 +223,7 @@ void FeatureTree::resizeEvent(QResizeEvent* event) {
 
 void FeatureTree::contextMenuEvent(QContextMenuEvent* event) {
   if (!currentIndex().isValid()) return;
-  auto* menu = new QMenu(this);
-  menu->setObjectName("featureMenu");
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  QMenu* menu = makePopupMenu(this, "featureMenu");
   fillMenu(*menu, chosenLine());
   const bool byKey = event->reason() == QContextMenuEvent::Keyboard;
   menu->popup(byKey ? viewport()->mapToGlobal(visualRect(currentIndex()).bottomLeft()) : event->globalPos());

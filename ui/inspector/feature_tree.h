@@ -55,7 +55,6 @@ class FeatureTree : public QTreeView {
   ColumnLayout& columns_;
   Filtering& filtering_;
   CurrentRecord& current_;
-  FindingBoard& findings_;
   Labelling& labels_;
   Saver& saver_;
   OutlineModel* model_;

@@ -9,6 +9,8 @@
 #include "core/records/framing.h"
 #include "ui/document/strings.h"
 #include "ui/inspector/outline.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -32,17 +34,11 @@ QColor framingColour(const LoadedRecord& record, FramePart part) {
 }  // namespace
 
 HexView::HexView() : font_(fixedFont()) {
-  setObjectName("bytes");
-  setAccessibleName("Bytes of the record");
+  named(this, "bytes", "Bytes of the record");
   setFocusPolicy(Qt::StrongFocus);
   font_.setPointSizeF(font_.pointSizeF() * 0.92);
   readout_->setAutoFillBackground(true);
-  QVBoxLayout* layout = paneLayout(this);
-  auto* row = new QHBoxLayout;
-  row->addStretch();
-  row->addWidget(bar_);
-  layout->addLayout(row, 1);
-  layout->addWidget(readout_);
+  setLayout(vbox({{hbox({Spring(), bar_}), 1}, readout_}));
   connect(bar_, &LongScrollBar::topChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -117,8 +113,7 @@ void HexView::paintByte(QPainter& painter, std::size_t offset) const {
   QColor ground = Qt::transparent;
   QColor ink = value == 0 ? mutedColour() : palette().color(QPalette::Text);
   if (const FramePart part = framePartAt(*record_, offset); part != FramePart::Payload) {
-    ground = framingColour(*record_, part);
-    ground.setAlpha(80);
+    ground = translucent(framingColour(*record_, part), 80);
   } else if (liesWithin(byte, span_)) {
     ground = palette().color(QPalette::Highlight);
     ground.setAlpha(liesWithin(byte, content_) ? (isDarkTheme() ? 170 : 85) : (isDarkTheme() ? 70 : 30));
@@ -166,14 +161,6 @@ bool HexView::event(QEvent* event) {
   const auto offset = offsetAt(help->pos());
   QToolTip::showText(help->globalPos(), offset ? tooltip(describe(*offset)) : QString(), this);
   return true;
-}
-
-void HexView::resizeEvent(QResizeEvent* /*event*/) {
-  layOut();
-}
-
-void HexView::wheelEvent(QWheelEvent* event) {
-  bar_->turnWheel(*event);
 }
 
 void HexView::mousePressEvent(QMouseEvent* event) {

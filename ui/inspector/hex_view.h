@@ -29,8 +29,8 @@ class HexView : public QWidget {
  protected:
   bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
-  void resizeEvent(QResizeEvent* event) override;
-  void wheelEvent(QWheelEvent* event) override;
+  void resizeEvent(QResizeEvent* /*event*/) override { layOut(); }
+  void wheelEvent(QWheelEvent* event) override { bar_->turnWheel(*event); }
   void mousePressEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
 

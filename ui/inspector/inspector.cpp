@@ -13,7 +13,7 @@
 #include "ui/inspector/reading_line.h"
 #include "ui/inspector/value_tabs.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/stepper.h"
 #include "ui/widgets/theme.h"
 
@@ -28,10 +28,7 @@ Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& colum
       labels_(labels),
       decodeAs_(makeAction(this, "decodeAs", "&Decode as…", "", QKeySequence("Ctrl+D"), [this] { decodeAs(); })),
       whileShown_(new QActionGroup(this)),
-      heading_(new ElidedLabel(Qt::ElideMiddle)),
-      mark_(new QLabel),
       damage_(new ProblemLine("damage")),
-      placeholder_(placeholderLabel()),
       splitter_(new QSplitter(Qt::Vertical)),
       reading_(new ReadingLine(decodeAs_)),
       items_(new Stepper("items")) {
@@ -73,31 +70,13 @@ Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& colum
 
 void Inspector::buildLayout() {
   setObjectName("inspector");
-  heading_->setObjectName("heading");
   heading_->setContentsMargins(8, 6, 8, 6);
   heading_->setFont(boldFont());
-  mark_->setObjectName("recordMark");
   mark_->setTextFormat(Qt::RichText);
   mark_->setContentsMargins(0, 0, 8, 0);
-  auto* top = new QHBoxLayout;
-  top->addWidget(heading_, 1);
-  top->addWidget(mark_);
-  placeholder_->setObjectName("noRecord");
-  auto* value = new QWidget;
-  QVBoxLayout* below = paneLayout(value);
-  below->addWidget(reading_);
-  below->addWidget(items_);
-  below->addWidget(tabs_, 1);
-  splitter_->addWidget(tree_);
-  splitter_->addWidget(value);
-  splitter_->setChildrenCollapsible(false);
-  splitter_->setSizes({1000, 2200});
+  splitIn(splitter_, tree_, widgetOf(vbox({reading_, items_, {tabs_, 1}})), {1000, 2200});
 
-  QVBoxLayout* layout = paneLayout(this);
-  layout->addLayout(top);
-  layout->addWidget(damage_);
-  layout->addWidget(splitter_, 1);
-  layout->addWidget(placeholder_, 1);
+  setLayout(vbox({hbox({{heading_, 1}, mark_}), damage_, {splitter_, 1}, {placeholder_, 1}}));
 }
 
 void Inspector::showEvent(QShowEvent* /*event*/) {

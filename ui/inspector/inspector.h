@@ -9,6 +9,7 @@
 #include "ui/document/deferred_save.h"
 #include "ui/document/fwd.h"
 #include "ui/document/job.h"
+#include "ui/widgets/labels.h"
 
 class QActionGroup;
 class QLabel;
@@ -51,10 +52,10 @@ class Inspector : public QWidget {
   QAction* decodeAs_;
   /// All the actions, which are off while the inspector is not visible.
   QActionGroup* whileShown_;
-  QLabel* heading_;
-  QLabel* mark_;
+  QLabel* heading_ = named(new ElidedLabel(Qt::ElideMiddle), "heading");
+  QLabel* mark_ = named(new QLabel, "recordMark");
   ProblemLine* damage_;
-  QLabel* placeholder_;
+  QLabel* placeholder_ = named(placeholderLabel(), "noRecord");
   QSplitter* splitter_;
   FeatureTree* tree_ = nullptr;
   ReadingLine* reading_;

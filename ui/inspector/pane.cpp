@@ -2,16 +2,10 @@
 
 #include <QAction>
 
+#include "ui/document/strings.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
-
-QVBoxLayout* paneLayout(QWidget* pane) {
-  auto* layout = new QVBoxLayout(pane);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  return layout;
-}
 
 QToolBar* paneTools() {
   auto* tools = new QToolBar;
@@ -33,22 +27,19 @@ void addTool(QWidget& pane, QToolBar& tools, QAction* action) {
 }
 
 QLabel* remarkLabel(const char* name) {
-  QLabel* label = plainLabel();
-  label->setObjectName(name);
+  QLabel* label = named(plainLabel(), name);
   label->setContentsMargins(8, 3, 8, 3);
   label->hide();
   return label;
 }
 
-void setRemark(QLabel& label, QStringList sentences) {
-  sentences.removeAll(QString());
-  label.setText(sentences.join(' '));
-  label.setVisible(!sentences.isEmpty());
+void setRemark(QLabel& label, const QStringList& sentences) {
+  label.setText(joinNonEmpty(sentences, " "));
+  label.setVisible(!label.text().isEmpty());
 }
 
 QLabel* readoutLabel(const char* name) {
-  auto* label = new ElidedLabel;
-  label->setObjectName(name);
+  auto* label = named(new ElidedLabel, name);
   label->setContentsMargins(8, 3, 8, 3);
   return label;
 }

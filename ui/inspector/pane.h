@@ -3,12 +3,9 @@
 
 #include <QLabel>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 namespace rs {
 
-/// Lays out `pane` from top to bottom, edge to edge.
-QVBoxLayout* paneLayout(QWidget* pane);
 QToolBar* paneTools();
 /// Takes up the space between the tools on the left and those on the right.
 void addToolGap(QToolBar& tools);
@@ -17,7 +14,7 @@ void addTool(QWidget& pane, QToolBar& tools, QAction* action);
 
 /// A wrapped remark, which `setRemark` hides while it is empty.
 QLabel* remarkLabel(const char* name);
-void setRemark(QLabel& label, QStringList sentences);
+void setRemark(QLabel& label, const QStringList& sentences);
 /// One line under a view, for what is at the cursor.
 QLabel* readoutLabel(const char* name);
 

@@ -11,6 +11,7 @@
 #include "ui/inspector/file_naming.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -98,17 +99,8 @@ PicturePane::PicturePane(Saver& saver) : saver_(saver) {
   QToolBar* tools = paneTools();
   buildTools(*tools);
   legend_->setTextFormat(Qt::RichText);
-  range_->setObjectName("range");
   range_->setContentsMargins(5, 0, 8, 0);
-  auto* footer = new QHBoxLayout;
-  footer->addWidget(pixel_, 1);
-  footer->addWidget(ramp_);
-  footer->addWidget(range_);
-  QVBoxLayout* layout = paneLayout(this);
-  layout->addWidget(tools);
-  layout->addWidget(view_, 1);
-  for (QWidget* row : std::initializer_list<QWidget*>{frames_, legend_, notes_}) layout->addWidget(row);
-  layout->addLayout(footer);
+  setLayout(vbox({tools, {view_, 1}, frames_, legend_, notes_, hbox({{pixel_, 1}, ramp_, range_})}));
   setFocusProxy(view_);
   connect(view_, &PictureView::changed, this, &PicturePane::showPixel);
   connect(frames_, &Stepper::moved, this, &PicturePane::redraw);
@@ -127,10 +119,6 @@ void PicturePane::buildTools(QToolBar& tools) {
   add("pictureFit", "Fit", "fit", Qt::Key_0, [this] { view_->fit(); });
   actualSize_ = add("actualSize", "Actual size", "", Qt::Key_1, [this] { view_->zoom(1 / view_->scale()); });
   addToolGap(tools);
-  channel_->setObjectName("channel");
-  channel_->setAccessibleName("Channel");
-  channel_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  channel_->setMinimumContentsLength(11);
   channelTool_ = tools.addWidget(channel_);
   auto* display = new QMenu("Display", this);
   buildDisplayMenu(*display);
@@ -156,7 +144,7 @@ void PicturePane::buildDisplayMenu(QMenu& menu) {
   auto* ranges = new QActionGroup(this);
   const auto add = [&](const char* name, const QString& title, std::optional<DisplayRange> range,
                        bool stretch = false) {
-    QAction* action = makeAction(ranges, name, title, "", {}, [this, range, stretch] {
+    QAction* action = makeAction(ranges, name, title, [this, range, stretch] {
       options_.render.range = range;
       options_.stretch = stretch;
       redraw();
@@ -172,7 +160,7 @@ void PicturePane::buildDisplayMenu(QMenu& menu) {
   add("byteRange", "0 to 255", DisplayRange{0, 255});
   add("wordRange", "0 to 65,535", DisplayRange{0, 65535});
   menu.addSeparator();
-  heat_ = makeAction(this, "heatColours", "&Heat map colours", "", {}, [this] { redraw(); });
+  heat_ = makeAction(this, "heatColours", "&Heat map colours", [this] { redraw(); });
   heat_->setCheckable(true);
   menu.addAction(heat_);
 }

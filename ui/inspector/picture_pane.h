@@ -7,6 +7,8 @@
 #include "ui/inspector/inspection.h"
 #include "ui/inspector/pane.h"
 #include "ui/inspector/picture_view.h"
+#include "ui/widgets/key_box.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/stepper.h"
 
 namespace rs {
@@ -39,13 +41,13 @@ class PicturePane : public QWidget {
   DrawingOptions options_;
 
   PictureView* view_ = new PictureView;
-  QComboBox* channel_ = new QComboBox;
+  QComboBox* channel_ = named(compactBox(11), "channel", "Channel");
   Stepper* frames_ = new Stepper("frames");
   QLabel* legend_ = remarkLabel("legend");
   QLabel* notes_ = remarkLabel("pictureNotes");
   QLabel* pixel_ = readoutLabel("pixel");
   QLabel* ramp_ = new QLabel;
-  QLabel* range_ = new QLabel;
+  QLabel* range_ = named(new QLabel, "range");
   QAction* channelTool_ = nullptr;
   QAction* overlaysTool_ = nullptr;
   QAction* usualRange_ = nullptr;

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/thumbnail_painting.h"
 
@@ -25,12 +26,12 @@ QBrush chequers(const QPalette& palette) {
 }  // namespace
 
 PictureView::PictureView() {
-  setObjectName("picture");
-  setAccessibleName("Picture");
+  named(this, "picture", "Picture");
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
   setCursor(Qt::CrossCursor);
   setMinimumHeight(80);
+  connect(this, &PictureView::changed, this, qOverload<>(&QWidget::update));
 }
 
 void PictureView::setScene(Scene scene) {
@@ -39,12 +40,7 @@ void PictureView::setScene(Scene scene) {
     pixel_.reset();
   }
   scene_ = std::move(scene);
-  update();
   emit changed();
-}
-
-QRectF PictureView::place() const {
-  return place_ ? *place_ : fittedPlace();
 }
 
 QRectF PictureView::fittedPlace() const {
@@ -84,7 +80,6 @@ void PictureView::zoom(double factor) {
 
 void PictureView::fit() {
   place_.reset();
-  update();
   emit changed();
 }
 
@@ -102,7 +97,6 @@ void PictureView::moveTo(QRectF place) {
   place.moveTo(std::min(std::max(place.left(), kKeptVisible - place.width()), width() - kKeptVisible),
                std::min(std::max(place.top(), kKeptVisible - place.height()), height() - kKeptVisible));
   place_ = place;
-  update();
   emit changed();
 }
 
@@ -113,7 +107,6 @@ void PictureView::pointAt(QPointF position) {
   const double y = std::floor((position.y() + 0.5 - whole.top()) / whole.height() * image.height());
   const bool inside = x >= 0 && y >= 0 && x < image.width() && y < image.height();
   pixel_ = inside ? std::optional(QPoint(static_cast<int>(x), static_cast<int>(y))) : std::nullopt;
-  update();
   emit changed();
 }
 
@@ -196,10 +189,6 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
   }
 }
 
-void PictureView::resizeEvent(QResizeEvent* /*event*/) {
-  emit changed();
-}
-
 void PictureView::wheelEvent(QWheelEvent* event) {
   zoomAround(std::pow(std::sqrt(2.0), event->angleDelta().y() / 120.0), event->position());
   pointAt(event->position());
@@ -216,7 +205,6 @@ void PictureView::keyPressEvent(QKeyEvent* event) {
   pixel_ = {std::clamp(next.x(), 0, image.width() - 1), std::clamp(next.y(), 0, image.height() - 1)};
   const QPointF centre = placeOf(*pixel_).center();
   if (!QRectF(rect()).contains(centre)) moveTo(place().translated(QRectF(rect()).center() - centre));
-  update();
   emit changed();
 }
 
@@ -232,13 +220,8 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
   pointAt(event->position());
 }
 
-void PictureView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-  fit();
-}
-
 void PictureView::leaveEvent(QEvent* /*event*/) {
   pixel_.reset();
-  update();
   emit changed();
 }
 

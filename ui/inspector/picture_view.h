@@ -35,7 +35,7 @@ class PictureView : public QWidget {
   /// Screen pixels for each pixel across the picture.
   [[nodiscard]] double scale() const { return place().width() / std::max(1, scene_.drawing.image.width()); }
   /// Where the picture is in the widget.
-  [[nodiscard]] QRectF place() const;
+  [[nodiscard]] QRectF place() const { return place_ ? *place_ : fittedPlace(); }
   /// The one under the mouse, or that the arrow keys have led to.
   [[nodiscard]] std::optional<QPoint> pixel() const { return pixel_; }
 
@@ -45,12 +45,12 @@ class PictureView : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent* event) override;
-  void resizeEvent(QResizeEvent* event) override;
+  void resizeEvent(QResizeEvent* /*event*/) override { emit changed(); }
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
-  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* /*event*/) override { fit(); }
   void leaveEvent(QEvent* event) override;
 
  private:

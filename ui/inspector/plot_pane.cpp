@@ -3,6 +3,7 @@
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -27,10 +28,7 @@ PlotPane::PlotPane() {
   addTool(*this, *tools, makeAction(this, "plotIn", "Zoom in", "zoom-in", Qt::Key_Plus, [this] { chart_->zoom(2); }));
   addTool(*this, *tools, makeAction(this, "plotFit", "Fit", "fit", Qt::Key_0, [this] { chart_->fit(); }));
   addToolGap(*tools);
-  alike_->setObjectName("alike");
   alikeTool_ = tools->addWidget(alike_);
-  rate_->setObjectName("sampleRate");
-  rate_->setAccessibleName("Sample rate");
   rate_->setToolTip("The value does not state a sample rate. It is played at this one.");
   rate_->setRange(1000, 384'000);
   rate_->setSingleStep(1000);
@@ -41,14 +39,8 @@ PlotPane::PlotPane() {
   play_ = makeAction(this, "play", "Play as sound", "play", Qt::Key_P, [this] { playOrStop(); });
   addTool(*this, *tools, play_);
 
-  chart_->setObjectName("plot");
-  chart_->setAccessibleName("Plot");
   setFocusProxy(chart_);
-  QVBoxLayout* layout = paneLayout(this);
-  layout->addWidget(tools);
-  layout->addWidget(chart_, 1);
-  layout->addWidget(notes_);
-  layout->addWidget(summary_);
+  setLayout(vbox({tools, {chart_, 1}, notes_, summary_}));
 
   connect(alike_, &QCheckBox::clicked, this, [this](bool checked) {
     wantsAlike_ = checked;
@@ -117,10 +109,6 @@ void PlotPane::showStopped(const QString& problem) {
   play_->setText("Play as sound");
   chart_->setMarker(std::nullopt);
   if (!problem.isEmpty()) setRemark(*notes_, {problem});
-}
-
-void PlotPane::hideEvent(QHideEvent* /*event*/) {
-  player_.stop();
 }
 
 }  // namespace rs

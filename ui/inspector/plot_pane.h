@@ -8,6 +8,7 @@
 #include "ui/inspector/pane.h"
 #include "ui/inspector/sound_player.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -19,7 +20,7 @@ class PlotPane : public QWidget {
   void setInspection(InspectionPtr inspection, bool chosen);
 
  protected:
-  void hideEvent(QHideEvent* event) override;
+  void hideEvent(QHideEvent* /*event*/) override { player_.stop(); }
 
  private:
   void showCurves();
@@ -29,9 +30,9 @@ class PlotPane : public QWidget {
   InspectionPtr inspection_;
   /// Set once the user has checked or cleared `alike_`.
   std::optional<bool> wantsAlike_;
-  Chart* chart_ = new Chart;
-  QCheckBox* alike_ = new QCheckBox;
-  QSpinBox* rate_ = new QSpinBox;
+  Chart* chart_ = named(new Chart, "plot", "Plot");
+  QCheckBox* alike_ = named(new QCheckBox, "alike");
+  QSpinBox* rate_ = named(new QSpinBox, "sampleRate", "Sample rate");
   QLabel* notes_ = remarkLabel("plotNotes");
   QLabel* summary_ = readoutLabel("plotSummary");
   QAction* alikeTool_;

@@ -5,7 +5,7 @@
 
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -43,7 +43,7 @@ std::pair<std::string, std::string> textFor(const Inspection& found) {
 
 ProblemLine::ProblemLine(const char* name) : text_(remarkLabel(name)) {
   text_->setContentsMargins(28, 4, 8, 4);
-  paneLayout(this)->addWidget(text_);
+  setLayout(vbox({text_}));
   hide();
 }
 
@@ -58,12 +58,8 @@ void ProblemLine::paintEvent(QPaintEvent* /*event*/) {
   severityIcon(Severity::Error).paint(&painter, QRect(7, 4, 16, 16));
 }
 
-ReadingLine::ReadingLine(QAction* decodeAs) : summary_(new ElidedLabel), evidence_(plainLabel()) {
-  summary_->setObjectName("reading");
-  QFont bold = font();
-  bold.setBold(true);
-  summary_->setFont(bold);
-  evidence_->setObjectName("evidence");
+ReadingLine::ReadingLine(QAction* decodeAs) {
+  summary_->setFont(boldFont());
   evidence_->setForegroundRole(QPalette::PlaceholderText);
   auto* button = new QToolButton;
   button->setDefaultAction(decodeAs);
@@ -75,9 +71,7 @@ ReadingLine::ReadingLine(QAction* decodeAs) : summary_(new ElidedLabel), evidenc
   grid->addWidget(evidence_, 1, 0);
   grid->addWidget(button, 0, 1, 2, 1, Qt::AlignTop);
   grid->setColumnStretch(0, 1);
-  QVBoxLayout* layout = paneLayout(this);
-  layout->addLayout(grid);
-  layout->addWidget(problem_);
+  setLayout(vbox({grid, problem_}));
 }
 
 void ReadingLine::setInspection(const Inspection& found) {

@@ -5,6 +5,7 @@
 
 #include "ui/inspector/inspection.h"
 #include "ui/inspector/pane.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -29,8 +30,8 @@ class ReadingLine : public QWidget {
   void setInspection(const Inspection& found);
 
  private:
-  QLabel* summary_;
-  QLabel* evidence_;
+  QLabel* summary_ = named(new ElidedLabel, "reading");
+  QLabel* evidence_ = named(plainLabel(), "evidence");
   ProblemLine* problem_ = new ProblemLine("problem");
 };
 

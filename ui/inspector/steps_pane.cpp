@@ -5,6 +5,7 @@
 #include <QScopedValueRollback>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -81,8 +82,7 @@ class StepsModel final : public QAbstractTableModel {
 };
 
 StepsPane::StepsPane() : model_(new StepsModel(this)) {
-  setObjectName("steps");
-  setAccessibleName("Steps of the feature lists");
+  named(this, "steps", "Steps of the feature lists");
   setModel(model_);
   setFrameShape(QFrame::NoFrame);
   setSelectionMode(SingleSelection);

@@ -1,7 +1,7 @@
 #include "ui/inspector/text_pane.h"
 
 #include "ui/document/strings.h"
-#include "ui/inspector/pane.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -51,17 +51,13 @@ QString pageOfValues(const Array& array, std::size_t page) {
 }  // namespace
 
 TextPane::TextPane() {
-  text_->setObjectName("text");
-  text_->setAccessibleName("Text");
   text_->setReadOnly(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   text_->setFrameShape(QFrame::NoFrame);
   text_->setPlaceholderText("There are no values.");
   text_->document()->setDocumentMargin(8);
   setFocusProxy(text_);
-  QVBoxLayout* layout = paneLayout(this);
-  layout->addWidget(text_, 1);
-  layout->addWidget(pages_);
+  setLayout(vbox({{text_, 1}, pages_}));
   connect(pages_, &Stepper::moved, this, &TextPane::showPage);
 }
 

@@ -4,6 +4,7 @@
 #include <QPlainTextEdit>
 
 #include "ui/inspector/inspection.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/stepper.h"
 
 namespace rs {
@@ -21,7 +22,7 @@ class TextPane : public QWidget {
   void showPage();
 
   InspectionPtr inspection_;
-  QPlainTextEdit* text_ = new QPlainTextEdit;
+  QPlainTextEdit* text_ = named(new QPlainTextEdit, "text", "Text");
   Stepper* pages_ = new Stepper("pages");
 };
 

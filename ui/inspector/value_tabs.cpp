@@ -2,24 +2,11 @@
 
 #include <array>
 
-#include "ui/inspector/hex_view.h"
-#include "ui/inspector/picture_pane.h"
-#include "ui/inspector/plot_pane.h"
-#include "ui/inspector/steps_pane.h"
-#include "ui/inspector/text_pane.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
-ValueTabs::ValueTabs(Saver& saver)
-    : picture_(new PicturePane(saver)),
-      plot_(new PlotPane),
-      text_(new TextPane),
-      steps_(new StepsPane),
-      bytes_(new HexView),
-      placeholder_(placeholderLabel()) {
-  bar_->setObjectName("valueTabs");
-  bar_->setAccessibleName("Views of the value");
+ValueTabs::ValueTabs(Saver& saver) : picture_(new PicturePane(saver)) {
   bar_->setDocumentMode(true);
   bar_->setExpanding(false);
   for (const char* title : {"Picture", "Plot", "Text", "Steps", "Bytes"}) bar_->addTab(title);
@@ -27,15 +14,12 @@ ValueTabs::ValueTabs(Saver& saver)
     pages_->addWidget(page);
   }
   for (const Tab tab : {kPicture, kPlot, kText, kSteps}) bar_->setTabVisible(tab, false);
-  placeholder_->setObjectName("nothing");
   placeholder_->setBackgroundRole(QPalette::Base);
   placeholder_->setAutoFillBackground(true);
   // Otherwise the wrapped labels of hidden pages claim height.
   pages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   pages_->setMinimumSize(240, 150);
-  QVBoxLayout* layout = paneLayout(this);
-  layout->addWidget(bar_);
-  layout->addWidget(pages_, 1);
+  setLayout(vbox({bar_, {pages_, 1}}));
   showPage();
 
   connect(bar_, &QTabBar::currentChanged, this, [this](int tab) {

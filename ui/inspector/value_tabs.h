@@ -5,16 +5,17 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "ui/inspector/hex_view.h"
 #include "ui/inspector/inspection.h"
+#include "ui/inspector/picture_pane.h"
+#include "ui/inspector/plot_pane.h"
+#include "ui/inspector/steps_pane.h"
+#include "ui/inspector/text_pane.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
-class HexView;
-class PicturePane;
-class PlotPane;
 class Saver;
-class StepsPane;
-class TextPane;
 
 class ValueTabs : public QWidget {
   Q_OBJECT
@@ -43,14 +44,14 @@ class ValueTabs : public QWidget {
   [[nodiscard]] static Tab bestTab(const Inspection& found);
   void showPage();
 
-  QTabBar* bar_ = new QTabBar;
+  QTabBar* bar_ = named(new QTabBar, "valueTabs", "Views of the value");
   QStackedWidget* pages_ = new QStackedWidget;
   PicturePane* picture_;
-  PlotPane* plot_;
-  TextPane* text_;
-  StepsPane* steps_;
-  HexView* bytes_;
-  QLabel* placeholder_;
+  PlotPane* plot_ = new PlotPane;
+  TextPane* text_ = new TextPane;
+  StepsPane* steps_ = new StepsPane;
+  HexView* bytes_ = new HexView;
+  QLabel* placeholder_ = named(placeholderLabel(), "nothing");
   /// The user's tab. Steps and Bytes stay; the others, only while key and reading are the same.
   std::optional<Tab> wanted_;
   std::optional<std::string> key_;

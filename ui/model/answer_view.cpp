@@ -1,6 +1,5 @@
 #include "ui/model/answer_view.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 
 #include "core/profile/describe.h"
@@ -8,6 +7,7 @@
 #include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -47,22 +47,15 @@ QList<QStandardItem*> outputLine(const std::vector<Answer>& answers, const Named
 
 AnswerView::AnswerView(const ModelSession& model, const Labelling& labels, const char* name, bool opensLists)
     : model_(model), labels_(labels), opensLists_(opensLists) {
-  chart_->setObjectName("topClasses");
-  chart_->setAccessibleName("Top classes");
   chart_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  table_->setObjectName(name);
-  table_->setAccessibleName("Outputs");
+  named(table_, name, "Outputs");
   table_->setModel(values_);
   table_->setFrameShape(QFrame::NoFrame);
   table_->setUniformRowHeights(true);
   table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   table_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   table_->header()->setSectionResizeMode(QHeaderView::Stretch);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(1);
-  layout->addWidget(chart_, 1);
-  layout->addWidget(table_, 1);
+  setLayout(hbox({{chart_, 1}, {table_, 1}}, {}, 1));
 }
 
 void AnswerView::present(const std::vector<Answer>& answers) {

@@ -7,6 +7,7 @@
 #include "core/model/run/prediction.h"
 #include "ui/document/fwd.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -29,7 +30,7 @@ class AnswerView : public QWidget {
   const ModelSession& model_;
   const Labelling& labels_;
   bool opensLists_;
-  Chart* chart_ = new Chart;
+  Chart* chart_ = named(new Chart, "topClasses", "Top classes");
   QTreeView* table_ = new QTreeView;
   QStandardItemModel* values_ = new QStandardItemModel(this);
 };

@@ -8,6 +8,7 @@
 #include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -81,8 +82,7 @@ class ConfusionView::Cells : public QAbstractTableModel {
 
 ConfusionView::ConfusionView(Browsing& browsing, ModelSession& model, Labelling& labels)
     : browsing_(browsing), model_(model), labels_(labels), cells_(new Cells(this)) {
-  setObjectName("confusion");
-  setAccessibleName("Confusion matrix: rows are labels, columns are predictions");
+  named(this, "confusion", "Confusion matrix: rows are labels, columns are predictions");
   setModel(cells_);
   setFrameShape(QFrame::NoFrame);
   setSelectionMode(QAbstractItemView::SingleSelection);

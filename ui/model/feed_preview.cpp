@@ -1,6 +1,5 @@
 #include "ui/model/feed_preview.h"
 
-#include <QBoxLayout>
 #include <cmath>
 
 #include <absl/strings/str_join.h>
@@ -8,7 +7,7 @@
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/document/thumbnail.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -56,21 +55,14 @@ FedView FedView::of(const Binding& binding, const Example* example, const Readin
   return view;
 }
 
-FeedPreview::FeedPreview() : text_(plainLabel()) {
-  text_->setObjectName("fedValue");
+FeedPreview::FeedPreview() {
   text_->setAlignment(Qt::AlignTop);
   text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  picture_->setObjectName("fedPicture");
   picture_->setAlignment(Qt::AlignTop);
   picture_->setAccessibleName("The picture that is fed");
   curve_->setAccessibleName("The values that are fed");
   curve_->setFixedWidth(2 * kPreviewSide);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(10, 4, 8, 4);
-  layout->setSpacing(10);
-  layout->addWidget(picture_);
-  layout->addWidget(curve_);
-  layout->addWidget(text_, 1);
+  setLayout(hbox({picture_, curve_, {text_, 1}}, {10, 4, 8, 4}, 10));
   setFixedHeight(kPreviewSide + 8);
   present({}, {});
 }
@@ -80,9 +72,7 @@ void FeedPreview::present(const QString& heading, const FedView& view) {
   picture_->setVisible(!view.picture.isNull());
   if (view.curve) curve_->showCurves({view.curve});
   curve_->setVisible(view.curve != nullptr);
-  QStringList lines{heading, view.steps, view.values};
-  lines.removeAll(QString());
-  text_->setText(lines.join('\n'));
+  text_->setText(joinNonEmpty({heading, view.steps, view.values}, "\n"));
 }
 
 }  // namespace rs

@@ -6,6 +6,7 @@
 
 #include "core/model/feed/binding.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -29,9 +30,9 @@ class FeedPreview : public QWidget {
   void present(const QString& heading, const FedView& view);
 
  private:
-  QLabel* picture_ = new QLabel;
+  QLabel* picture_ = named(new QLabel, "fedPicture");
   Chart* curve_ = new Chart;
-  QLabel* text_;
+  QLabel* text_ = named(plainLabel(), "fedValue");
 };
 
 }  // namespace rs

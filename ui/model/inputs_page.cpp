@@ -4,8 +4,7 @@
 #include "ui/document/document.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -43,32 +42,19 @@ InputsPage::InputsPage(Document& document, CurrentRecord& current, ModelSession&
     : document_(document),
       current_(current),
       model_(model),
-      table_(new FactTable({{"Input", 19}, {"Type and shape", 19}, {"Fed", 29}, {"Steps", 33}})),
-      batching_(new ElidedLabel) {
-  table_->setObjectName("bindings");
-  table_->setAccessibleName("What each input is fed");
-  source_->setObjectName("feedSource");
-  source_->setAccessibleName("Feed the chosen input");
-  source_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  source_->setMinimumContentsLength(16);
-  constant_->setObjectName("feedConstant");
-  constant_->setAccessibleName("Constant");
+      table_(new FactTable({{"Input", 19}, {"Type and shape", 19}, {"Fed", 29}, {"Steps", 33}})) {
+  named(table_, "bindings", "What each input is fed");
   constant_->setPlaceholderText("or a constant: 1.0, false, [1, 2]");
-  range_->setObjectName("pixelRange");
-  range_->setAccessibleName("Pixel range");
   range_->setToolTip("What the pixel values 0 and 255 become in a float input. You may type LOW to HIGH");
   range_->setEditable(true);
   range_->setInsertPolicy(QComboBox::NoInsert);
   range_->addItems({"automatic", "0 to 255", "0 to 1", "-1 to 1"});
-  batch_->setObjectName("batchSize");
-  batch_->setAccessibleName("Batch size");
   batch_->setToolTip("Records a call. A number makes such batches even if that changes the outputs");
   batch_->setEditable(true);
   batch_->setInsertPolicy(QComboBox::NoInsert);
   batch_->addItems({"automatic", "1", "32", "256"});
-  batching_->setObjectName("batching");
-  editor_ = toolRow({new QLabel("Feed it"), source_, constant_, new QLabel("Pixel range"), range_}, constant_);
-  stackIn(this, {table_, editor_, toolRow({new QLabel("Batch size"), batch_, batching_}, batching_), preview_}, table_);
+  editor_ = toolRow({new QLabel("Feed it"), source_, {constant_, 1}, new QLabel("Pixel range"), range_});
+  setLayout(vbox({{table_, 1}, editor_, toolRow({new QLabel("Batch size"), batch_, {batching_, 1}}), preview_}));
   setFocusProxy(table_);
 
   connect(&model, &ModelSession::planChanged, this, &InputsPage::refresh);
@@ -88,10 +74,6 @@ InputsPage::InputsPage(Document& document, CurrentRecord& current, ModelSession&
   connect(batch_->lineEdit(), &QLineEdit::returnPressed, this, &InputsPage::chooseBatch);
   connect(range_, &QComboBox::activated, this, &InputsPage::choosePixelRange);
   connect(range_->lineEdit(), &QLineEdit::returnPressed, this, &InputsPage::choosePixelRange);
-}
-
-void InputsPage::showEvent(QShowEvent* /*event*/) {
-  refresh();
 }
 
 void InputsPage::refresh() {

@@ -9,6 +9,8 @@
 #include "ui/document/job.h"
 #include "ui/model/feed_preview.h"
 #include "ui/widgets/fact_table.h"
+#include "ui/widgets/key_box.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -17,7 +19,7 @@ class InputsPage : public QWidget {
   InputsPage(Document& document, CurrentRecord& current, ModelSession& model);
 
  protected:
-  void showEvent(QShowEvent* event) override;
+  void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
  private:
   void refresh();
@@ -40,11 +42,11 @@ class InputsPage : public QWidget {
   std::string chosenName_;
   FactTable* table_;
   QWidget* editor_ = nullptr;
-  QComboBox* source_ = new QComboBox;
-  QLineEdit* constant_ = new QLineEdit;
-  QComboBox* range_ = new QComboBox;
-  QComboBox* batch_ = new QComboBox;
-  QLabel* batching_;
+  QComboBox* source_ = named(compactBox(16), "feedSource", "Feed the chosen input");
+  QLineEdit* constant_ = named(new QLineEdit, "feedConstant", "Constant");
+  QComboBox* range_ = named(new QComboBox, "pixelRange", "Pixel range");
+  QComboBox* batch_ = named(new QComboBox, "batchSize", "Batch size");
+  QLabel* batching_ = named(new ElidedLabel, "batching");
   FeedPreview* preview_ = new FeedPreview;
   Job feeding_;
 };

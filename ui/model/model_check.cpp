@@ -21,7 +21,7 @@ ModelCheck::ModelCheck(Document& document, ModelSession& model, FindingBoard& fi
 }
 
 void ModelCheck::follow() {
-  const auto plan = model_.planning() || !model_.planProblem().isEmpty() ? nullptr : model_.plan();
+  const auto plan = model_.currentPlan();
   if (std::exchange(checked_, plan) == plan && plan) return;
   task_.drop();
   inspecting_.cancel();
@@ -51,9 +51,8 @@ void ModelCheck::start() {
                 auto checked = runCheck(
                     {.data = inputs.data(), .runsRules = false, .model = ModelRequest{.plan = plan}}, inputs.context);
                 if (!checked) return fail(checked);
-                std::optional<DryRun>& run = checked->modelRun;
-                Outcome outcome{.findings = shareFindings(run->findings)};
-                outcome.table = SpecTable::contentOf(inputs.dataset, std::make_shared<const DryRun>(std::move(*run)));
+                Outcome outcome{.findings = shareFindings(checked->modelRun->findings)};
+                outcome.table = SpecTable::contentOf(inputs.dataset, std::move(*checked->modelRun));
                 return [this, outcome] {
                   begunOn_ = outcome.table.dataset;
                   show(outcome);

@@ -31,26 +31,23 @@ ModelControls::ModelControls(Document& document, Browsing& browsing, Sorting& so
       model_(model),
       window_(window),
       export_(std::make_unique<PredictionExport>(document, model, tasks, window)),
-      chooseFile_(makeAction(this, "chooseModelFile", "Choose a model by its f&ile…", "", {},
+      chooseFile_(makeAction(this, "chooseModelFile", "Choose a model by its f&ile…",
                              [this] {
                                askForModel("Choose a checkpoint's .meta file, or a saved_model.pb",
                                            PathQuestion::Wanted::File);
                              })),
-      close_(makeAction(this, "closeModel", "Close the &model", "", {}, [this] { model_.close(); })),
+      close_(makeAction(this, "closeModel", "Close the &model", [this] { model_.close(); })),
       run_(makeAction(this, "run", "&Run on the selection", "play", QKeySequence("Ctrl+R"),
                       [this] { model_.run(browsing_.selection()); })),
-      runAll_(makeAction(this, "runAll", "Run on &all records", "", {},
-                         [this] { model_.run(document_.dataset()->allRecords()); })),
-      runIntoFile_(makeAction(this, "runIntoFile", "Run into a &file…", "", {},
+      runAll_(
+          makeAction(this, "runAll", "Run on &all records", [this] { model_.run(document_.dataset()->allRecords()); })),
+      runIntoFile_(makeAction(this, "runIntoFile", "Run into a &file…",
                               [this] { export_->ask(browsing_.unsortedRows()->records()); })),
       cancel_(makeAction(this, "cancelRun", "Ca&ncel the run", "stop", QKeySequence("Ctrl+."),
                          [this] { model_.cancel(); })),
-      forget_(
-          makeAction(this, "forgetPredictions", "For&get the predictions", "", {}, [this] { model_.forgetResults(); })),
-      loadOps_(makeAction(this, "loadOps", "Load an &op library…", "", {}, [this] { askForOps(); })),
-      install_(makeAction(this, "installTensorFlow", "Install &TensorFlow", "", {}, [this] { install(); })) {
-  signature_->setObjectName("signature");
-  signature_->setAccessibleName("Signature");
+      forget_(makeAction(this, "forgetPredictions", "For&get the predictions", [this] { model_.forgetResults(); })),
+      loadOps_(makeAction(this, "loadOps", "Load an &op library…", [this] { askForOps(); })),
+      install_(makeAction(this, "installTensorFlow", "Install &TensorFlow", [this] { install(); })) {
   signature_->setToolTip("The signature to run");
   signature_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   signature_->setMaximumWidth(180);

@@ -9,6 +9,7 @@
 
 #include "ui/document/fwd.h"
 #include "ui/model/prediction_export.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/path_dialog.h"
 
 namespace rs {
@@ -57,7 +58,7 @@ class ModelControls : public QObject {
   QAction* forget_;
   QAction* loadOps_;
   QAction* install_;
-  QComboBox* signature_ = new QComboBox;
+  QComboBox* signature_ = named(new QComboBox, "signature", "Signature");
   QAction* signatureSlot_ = nullptr;
 };
 

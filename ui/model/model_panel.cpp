@@ -13,9 +13,9 @@
 #include "ui/model/results_page.h"
 #include "ui/model/signature_page.h"
 #include "ui/model/try_page.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -29,16 +29,11 @@ QToolButton* buttonFor(QAction* action) {
 }
 
 QWidget* invitation(QAction* choose) {
-  auto* page = new QWidget;
-  auto* layout = new QVBoxLayout(page);
-  layout->addStretch();
-  layout->addWidget(placeholderLabel(
+  QLabel* text = placeholderLabel(
       "Choose a SavedModel or a TF1 checkpoint, or drop its folder here, to see what it takes and whether the data "
-      "suits it.\nNothing runs until you press Run."));
-  layout->addWidget(makeButton("inviteModel", "Choose a model…", "model", [choose] { choose->trigger(); }), 0,
-                    Qt::AlignHCenter);
-  layout->addStretch();
-  return page;
+      "suits it.\nNothing runs until you press Run.");
+  QPushButton* button = makeButton("inviteModel", "Choose a model…", "model", [choose] { choose->trigger(); });
+  return widgetOf(vbox({Spring(), text, {button, 0, Qt::AlignHCenter}, Spring()}, kStyleMargins, kStyleSpacing));
 }
 
 /// The finding about the model itself that matters more than any about the data, or null.
@@ -55,19 +50,13 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting,
                        ModelSession& model, FindingBoard& findings, Labelling& labels, const TaskSource& tasks,
                        const ModelControls& controls)
     : document_(document),
-      current_(current),
       model_(model),
-      findings_(findings),
       check_(new ModelCheck(document, model, findings, tasks, this)),
-      heading_(new ElidedLabel(Qt::ElideMiddle)),
       verdict_(new TaskStatus("modelVerdict", check_->task())),
       suggest_(makeButton("suggestConstants", "", "", [this] { model_.setChoices(suggested_); })) {
-  heading_->setObjectName("modelHeading");
   QLabel* caution = mutedLabel("A model is code, and runs with your permissions: run only those that you trust.");
   caution->setContentsMargins(10, 0, 8, 0);
-  problems_->setObjectName("modelProblems");
   suggest_->setToolTip("A guess from the name: the usual value for running a trained model");
-  pages_->setObjectName("modelPages");
   pages_->setDocumentMode(true);
   setFocusProxy(pages_);
   pages_->addTab(new SignaturePage(document, browsing, current, model, *check_), "Signature");
@@ -77,10 +66,8 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting,
   pages_->addTab(new ResultsPage(document, browsing, sorting, model, labels), "Results");
   pages_->addTab(new TryPage(current, model, labels, tasks), "Try");
   addWidget(invitation(controls.choose));
-  addWidget(stackIn(new QWidget,
-                    {toolRow({heading_, buttonFor(controls.saveResults), buttonFor(controls.runListed)}, heading_),
-                     caution, toolRow({verdict_, suggest_}, verdict_), pages_},
-                    pages_));
+  QWidget* top = toolRow({{heading_, 1}, buttonFor(controls.saveResults), buttonFor(controls.runListed)});
+  addWidget(widgetOf(vbox({top, caution, toolRow({{verdict_, 1}, suggest_}), {pages_, 1}})));
 
   connect(&model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
   connect(&model, &ModelSession::planChanged, this, &ModelPanel::showModel);
@@ -96,9 +83,9 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting,
     if (page == kTry)
       QMetaObject::invokeMethod(this, [this] { pages_->widget(kTry)->setFocus(); }, Qt::QueuedConnection);
   });
-  connect(problems_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
-    if (finding->feature) current_.setKey(finding->feature);
-    findings_.showRecords(finding);
+  connect(problems_, &FindingsView::recordsAsked, this, [&current, &findings](const FindingPtr& finding) {
+    if (finding->feature) current.setKey(finding->feature);
+    findings.showRecords(finding);
   });
 }
 

@@ -11,6 +11,7 @@
 #include "ui/model/model_check.h"
 #include "ui/model/model_controls.h"
 #include "ui/widgets/findings_view.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -28,17 +29,15 @@ class ModelPanel : public QStackedWidget {
   void offerConstants();
 
   Document& document_;
-  CurrentRecord& current_;
   ModelSession& model_;
-  FindingBoard& findings_;
   ModelCheck* check_;
-  QLabel* heading_;
+  QLabel* heading_ = named(new ElidedLabel(Qt::ElideMiddle), "modelHeading");
   TaskStatus* verdict_;
   /// The user's choices, with the usual values for the settings that have none.
   RunChoices suggested_;
   QPushButton* suggest_;
-  QTabWidget* pages_ = new QTabWidget;
-  FindingsView* problems_ = new FindingsView;
+  QTabWidget* pages_ = named(new QTabWidget, "modelPages");
+  FindingsView* problems_ = named(new FindingsView, "modelProblems");
 };
 
 }  // namespace rs

@@ -4,35 +4,26 @@
 #include <QGuiApplication>
 
 #include "core/model/description.h"
+#include "ui/controls/saver.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
-#include "ui/widgets/tool_row.h"
 
 namespace rs {
 
 OutputsPage::OutputsPage(Document& document, ModelSession& model, const TaskSource& tasks)
-    : model_(model),
-      task_(tasks, this),
-      exporting_(tasks, this, UserTask::Effect::Writes),
-      status_(new TaskStatus("outputsRemark", task_)),
-      export_(makeButton("exportModel", "Export as a SavedModel…", "export",
-                         [this] {
-                           saver_->askForPath("Name a new folder for the SavedModel", "saved_model", "",
-                                              [this](const Path& folder) { exportTo(folder); });
-                         })),
-      saver_(new Saver(document, this)) {
-  list_->setObjectName("outputs");
-  list_->setAccessibleName("Outputs to fetch");
+    : model_(model), task_(tasks, this), exporting_(tasks, this, UserTask::Effect::Writes) {
+  export_ = makeButton("exportModel", "Export as a SavedModel…", "export", [this, saver = new Saver(document, this)] {
+    saver->askForPath("Name a new folder for the SavedModel", "saved_model", "",
+                      [this](const Path& folder) { exportTo(folder); });
+  });
   list_->setFrameShape(QFrame::NoFrame);
   list_->setUniformItemSizes(true);
-  typed_->setObjectName("fetchTensor");
-  typed_->setAccessibleName("Another tensor");
   typed_->setPlaceholderText("The name of any other tensor in the graph, such as dense/BiasAdd:0");
-  code_->setObjectName("sessionRunCode");
-  code_->setAccessibleName("The same in Python");
   code_->setReadOnly(true);
   code_->setFont(fixedFont());
   code_->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -40,7 +31,7 @@ OutputsPage::OutputsPage(Document& document, ModelSession& model, const TaskSour
   QPushButton* add = makeButton("addFetch", "Fetch it too", "", [this] { addTyped(); });
   QPushButton* copy = makeButton("copySessionRun", "Copy the code", "copy",
                                  [this] { QGuiApplication::clipboard()->setText(code_->toPlainText()); });
-  stackIn(this, {list_, toolRow({typed_, add}, typed_), code_, toolRow({status_, copy, export_}, status_)}, code_);
+  setLayout(vbox({list_, toolRow({{typed_, 1}, add}), {code_, 1}, toolRow({{status_, 1}, copy, export_})}));
   list_->setMaximumHeight(130);
   setFocusProxy(list_);
   status_->follow(exporting_);

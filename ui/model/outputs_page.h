@@ -6,9 +6,10 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#include "ui/controls/saver.h"
+#include "core/base/files.h"
 #include "ui/controls/task_status.h"
 #include "ui/document/fwd.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -28,12 +29,11 @@ class OutputsPage : public QWidget {
   ModelSession& model_;
   UserTask task_;
   UserTask exporting_;
-  QListWidget* list_ = new QListWidget;
-  QLineEdit* typed_ = new QLineEdit;
-  QPlainTextEdit* code_ = new QPlainTextEdit;
-  TaskStatus* status_;
-  QPushButton* export_;
-  Saver* saver_;
+  QListWidget* list_ = named(new QListWidget, "outputs", "Outputs to fetch");
+  QLineEdit* typed_ = named(new QLineEdit, "fetchTensor", "Another tensor");
+  QPlainTextEdit* code_ = named(new QPlainTextEdit, "sessionRunCode", "The same in Python");
+  TaskStatus* status_ = new TaskStatus("outputsRemark", task_);
+  QPushButton* export_ = nullptr;
 };
 
 }  // namespace rs

@@ -5,8 +5,7 @@
 #include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -29,15 +28,11 @@ PredictionStrip::PredictionStrip(Browsing& browsing, ModelSession& model, Labell
     : browsing_(browsing),
       model_(model),
       labels_(labels),
-      heading_(new ElidedLabel),
-      view_(new AnswerView(model, labels, "recordOutputs", false)),
-      instead_(placeholderLabel()) {
-  heading_->setObjectName("answerHeading");
-  instead_->setObjectName("answerProblem");
+      view_(new AnswerView(model, labels, "recordOutputs", false)) {
   instead_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   pages_->addWidget(view_);
   pages_->addWidget(instead_);
-  stackIn(this, {toolRow({heading_}, heading_), pages_}, pages_);
+  setLayout(vbox({toolRow({{heading_, 1}}), {pages_, 1}}));
   setMinimumHeight(130);
   connect(&model, &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
   connect(&browsing, &Browsing::currentChanged, this, &PredictionStrip::refresh);
@@ -45,10 +40,6 @@ PredictionStrip::PredictionStrip(Browsing& browsing, ModelSession& model, Labell
     drawn_.reset();
     refresh();
   });
-}
-
-void PredictionStrip::showEvent(QShowEvent* /*event*/) {
-  refresh();
 }
 
 void PredictionStrip::refresh() {

@@ -6,6 +6,7 @@
 
 #include "ui/document/fwd.h"
 #include "ui/model/answer_view.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -16,7 +17,7 @@ class PredictionStrip : public QWidget {
   [[nodiscard]] QSize sizeHint() const override { return {400, 140}; }
 
  protected:
-  void showEvent(QShowEvent* event) override;
+  void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
  private:
   void refresh();
@@ -25,10 +26,10 @@ class PredictionStrip : public QWidget {
   ModelSession& model_;
   Labelling& labels_;
   std::shared_ptr<const Prediction> drawn_;
-  QLabel* heading_;
+  QLabel* heading_ = named(new ElidedLabel, "answerHeading");
   QStackedWidget* pages_ = new QStackedWidget;
   AnswerView* view_;
-  QLabel* instead_;
+  QLabel* instead_ = named(placeholderLabel(), "answerProblem");
 };
 
 }  // namespace rs

@@ -10,9 +10,8 @@
 #include "ui/document/sorting.h"
 #include "ui/document/strings.h"
 #include "ui/model/prediction_strip.h"
-#include "ui/widgets/key_box.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -76,45 +75,32 @@ ResultsPage::ResultsPage(Document& document, Browsing& browsing, Sorting& sortin
       sorting_(sorting),
       model_(model),
       listed_(new ListedResults(document, browsing, model, this)),
-      summary_(plainLabel()),
-      coverage_(mutedLabel("")),
       wrong_(makeButton("listWrong", "", "", [this] { list("wrong predictions", listed_->outcome().summary->wrong); })),
       rejected_(makeButton("listRejected", "", "",
                            [this] { list("rejected by the model", listed_->outcome().summary->rejected); })),
       worst_(makeButton("listWorst", "Worst first", "", [this] { listWorst(); })),
-      instead_(placeholderLabel()),
       confusion_(new ConfusionView(browsing, model, labels)),
       strip_(new PredictionStrip(browsing, model, labels)) {
-  summary_->setObjectName("scores");
-  coverage_->setObjectName("coverage");
   coverage_->setContentsMargins(10, 0, 8, 4);
   coverage_->setWordWrap(true);
-  scatter_->setObjectName("scatter");
-  scatter_->setAccessibleName("Predicted values against labels");
   scatter_->setDescriber([this](int /*series*/, int index) {
     const ScatterPoint& point = points_[index];
     return qt(
         fmt::format("Record {}: label {:.6g}, predicted {:.6g}", grouped(point.record), point.label, point.predicted));
   });
   task_->addItems({"automatic", "classes", "a value"});
-  auto* choices = new QWidget;
-  auto* row = new QHBoxLayout(choices);
-  row->setContentsMargins(10, 6, 8, 0);
-  row->setSpacing(6);
+  QBoxLayout* row = hbox({}, {10, 6, 8, 0}, 6);
   for (const auto& [title, box] : {std::pair("Label", label_), {"Output", output_}, {"Read as", task_}}) {
-    box->setObjectName(QString("judging") + title);
-    box->setAccessibleName(title);
+    named(box, QString("judging") + title, title);
     box->setToolTip("A change runs the model again on the records that have results");
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(6);
     row->addWidget(new QLabel(title));
     row->addWidget(box, 1);
     connect(box, &QComboBox::activated, this, &ResultsPage::chooseScoring);
   }
   for (QWidget* page : std::initializer_list<QWidget*>{instead_, confusion_, scatter_}) pages_->addWidget(page);
-  QWidget* figures = toolRow({summary_, wrong_, rejected_, worst_}, summary_);
+  QWidget* figures = toolRow({{summary_, 1}, wrong_, rejected_, worst_});
   strip_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
-  stackIn(this, {choices, figures, coverage_, pages_, strip_}, pages_);
+  setLayout(vbox({widgetOf(row), figures, coverage_, {pages_, 1}, strip_}));
 
   connect(listed_, &ListedResults::changed, this, &ResultsPage::refresh);
   connect(&model, &ModelSession::runChanged, this, [this] {

@@ -11,6 +11,8 @@
 #include "ui/model/confusion_view.h"
 #include "ui/model/listed_results.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/key_box.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -34,18 +36,18 @@ class ResultsPage : public QWidget {
   Sorting& sorting_;
   ModelSession& model_;
   ListedResults* listed_;
-  QComboBox* label_ = new QComboBox;
-  QComboBox* output_ = new QComboBox;
-  QComboBox* task_ = new QComboBox;
-  QLabel* summary_;
-  QLabel* coverage_;
+  QComboBox* label_ = compactBox(6);
+  QComboBox* output_ = compactBox(6);
+  QComboBox* task_ = compactBox(6);
+  QLabel* summary_ = named(plainLabel(), "scores");
+  QLabel* coverage_ = named(mutedLabel(), "coverage");
   QPushButton* wrong_;
   QPushButton* rejected_;
   QPushButton* worst_;
   QStackedWidget* pages_ = new QStackedWidget;
-  QLabel* instead_;
+  QLabel* instead_ = placeholderLabel();
   ConfusionView* confusion_;
-  Chart* scatter_ = new Chart;
+  Chart* scatter_ = named(new Chart, "scatter", "Predicted values against labels");
   std::vector<ScatterPoint> points_;
   QWidget* strip_;
 };

@@ -6,25 +6,22 @@
 
 #include "core/base/files.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
-#include "ui/widgets/tool_row.h"
 
 namespace rs {
 
 SetupDialog::SetupDialog(QWidget* parent)
     : QDialog(parent),
-      state_(plainLabel("Installing TensorFlow's C library. This may take a few minutes.")),
+      state_(named(plainLabel("Installing TensorFlow's C library. This may take a few minutes."), "setupState")),
       close_(makeButton("closeSetup", "Cancel", "", [this] { reject(); })) {
   setWindowTitle("Install TensorFlow");
   setAttribute(Qt::WA_DeleteOnClose);
-  state_->setObjectName("setupState");
-  log_->setObjectName("setupLog");
-  log_->setAccessibleName("The installer's output");
   log_->setReadOnly(true);
   log_->setFont(fixedFont());
   log_->setMaximumBlockCount(5000);
-  stackIn(this, {log_, toolRow({state_, close_}, state_)}, log_);
+  setLayout(vbox({{log_, 1}, toolRow({{state_, 1}, close_})}));
   resize(720, 380);
 
   connect(&installer_, &QProcess::readyRead, this, [this] {

@@ -7,6 +7,8 @@
 #include <QProcess>
 #include <QPushButton>
 
+#include "ui/widgets/labels.h"
+
 namespace rs {
 
 /// It starts at once. Closing it stops the installer.
@@ -24,7 +26,7 @@ class SetupDialog : public QDialog {
   void finish(bool succeeded);
 
   QLabel* state_;
-  QPlainTextEdit* log_ = new QPlainTextEdit;
+  QPlainTextEdit* log_ = named(new QPlainTextEdit, "setupLog", "The installer's output");
   QPushButton* close_;
   QProcess installer_;
 };

@@ -5,6 +5,8 @@
 #include "core/model/description.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
@@ -13,15 +15,10 @@ SignaturePage::SignaturePage(Document& document, Browsing& browsing, CurrentReco
     : QSplitter(Qt::Vertical),
       model_(model),
       ports_(new FactTable({{"The model", 22}, {"Name", 26}, {"Type and shape", 52}})) {
-  ports_->setObjectName("ports");
-  ports_->setAccessibleName("Inputs, parsed features and outputs");
-  auto* wanted = new SpecTable(document, browsing, current);
-  wanted->setObjectName("modelWants");
-  addWidget(ports_);
-  addWidget(wanted);
+  named(ports_, "ports", "Inputs, parsed features and outputs");
+  auto* wanted = named(new SpecTable(document, browsing, current), "modelWants");
+  splitIn(this, ports_, wanted, {1000, 1000});
   wanted->hide();
-  setChildrenCollapsible(false);
-  setSizes({1000, 1000});
   connect(&model, &ModelSession::planChanged, this, &SignaturePage::showModel);
   connect(&check, &ModelCheck::changed, this, [wanted, &check] {
     wanted->setContent(check.outcome().table);

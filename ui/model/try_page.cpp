@@ -6,10 +6,9 @@
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/key_box.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -53,13 +52,7 @@ TryPage::TryPage(CurrentRecord& current, ModelSession& model, Labelling& labels,
                        })),
       run_(makeButton("runTry", "Try it", "play", [this] { model_.whenAnswered([this] { run(); }); })),
       view_(new AnswerView(model, labels, "triedOutputs", true)),
-      task_(tasks, this),
-      status_(new TaskStatus("tryRemark", task_)) {
-  subject_->setObjectName("trySubject");
-  subject_->setAccessibleName("What to try");
-  subject_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  text_->setObjectName("tryText");
-  text_->setAccessibleName("The text or values to try");
+      task_(tasks, this) {
   text_->setTabChangesFocus(true);
   text_->setMaximumHeight(100);
   run_->setToolTip("Run the model on this (Ctrl+Enter)");
@@ -67,7 +60,7 @@ TryPage::TryPage(CurrentRecord& current, ModelSession& model, Labelling& labels,
       placeholderLabel("Type a text, or change a value in a copy of the current record, and see what the "
                        "model makes of it. Your files never change."));
   pages_->addWidget(view_);
-  stackIn(this, {toolRow({subject_, undo_, run_}, subject_), text_, toolRow({status_}, status_), pages_}, pages_);
+  setLayout(vbox({toolRow({{subject_, 1}, undo_, run_}), text_, toolRow({{status_, 1}}), {pages_, 1}}));
   setFocusProxy(text_);
 
   auto* shortcut = new QShortcut(this);
@@ -126,10 +119,6 @@ void TryPage::offerSubjects() {
     if (suits || fed == before) subject_->setCurrentIndex(subject_->count() - 1);
   }
   showSubject();
-}
-
-std::optional<std::string> TryPage::key() const {
-  return keyChosenIn(*subject_);
 }
 
 void TryPage::showSubject() {

@@ -12,6 +12,8 @@
 #include "ui/document/current_record.h"
 #include "ui/document/fwd.h"
 #include "ui/model/answer_view.h"
+#include "ui/widgets/key_box.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -31,7 +33,7 @@ class TryPage : public QWidget {
   void showSubject();
   void forgetAnswers();
   /// Nothing for typed text.
-  [[nodiscard]] std::optional<std::string> key() const;
+  [[nodiscard]] std::optional<std::string> key() const { return keyChosenIn(*subject_); }
   void run();
   Result<Delivery> runText(const TaskInputs& inputs, const RunChoices& choices, const std::string& text);
   Result<Delivery> runEdited(const TaskInputs& inputs, const LoadedRecord& record, const Edits& edits);
@@ -43,14 +45,14 @@ class TryPage : public QWidget {
   LoadedRecordPtr record_;
   Edits edits_;
   QString typed_;
-  QComboBox* subject_ = new QComboBox;
-  QPlainTextEdit* text_ = new QPlainTextEdit;
+  QComboBox* subject_ = named(compactBox(0), "trySubject", "What to try");
+  QPlainTextEdit* text_ = named(new QPlainTextEdit, "tryText", "The text or values to try");
   QPushButton* undo_;
   QPushButton* run_;
   QStackedWidget* pages_ = new QStackedWidget;
   AnswerView* view_;
   UserTask task_;
-  TaskStatus* status_;
+  TaskStatus* status_ = new TaskStatus("tryRemark", task_);
 };
 
 }  // namespace rs

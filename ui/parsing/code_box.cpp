@@ -6,6 +6,7 @@
 #include <QTextBlock>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -35,17 +36,16 @@ QString droppedFile(const QMimeData& source) {
 
 }  // namespace
 
-CodeBox::CodeBox(const char* name, const QString& title, const QString& placeholder) : placeholder_(placeholder) {
-  setObjectName(name);
-  setAccessibleName(title);
+CodeBox::CodeBox(const char* name, const QString& title, const QString& placeholder) {
+  named(this, name, title);
   setPlaceholderText(placeholder);
   setFont(fixedFont());
   setFrameShape(QFrame::NoFrame);
   setTabChangesFocus(true);
   setLineWrapMode(NoWrap);
-  connect(document(), &QTextDocument::contentsChange, this, [this] {
+  connect(document(), &QTextDocument::contentsChange, this, [this, placeholder] {
     unshown_.clear();
-    setPlaceholderText(placeholder_);
+    setPlaceholderText(placeholder);
     setExtraSelections({});
   });
 }
@@ -69,9 +69,7 @@ void CodeBox::markLine(int line) {
   const QTextBlock block = document()->findBlockByNumber(line - 1);
   if (!block.isValid() || !unshown_.isEmpty()) return;
   QTextEdit::ExtraSelection mark{QTextCursor(block), {}};
-  QColor tint = severityColour(Severity::Error);
-  tint.setAlpha(50);
-  mark.format.setBackground(tint);
+  mark.format.setBackground(translucent(severityColour(Severity::Error), 50));
   mark.format.setProperty(QTextFormat::FullWidthSelection, true);
   setTextCursor(mark.cursor);
   setExtraSelections({mark});

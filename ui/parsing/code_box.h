@@ -32,7 +32,6 @@ class CodeBox : public QPlainTextEdit {
   void insertFromMimeData(const QMimeData* source) override;
 
  private:
-  QString placeholder_;
   QString unshown_;
 };
 

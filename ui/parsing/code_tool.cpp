@@ -10,20 +10,18 @@
 #include "ui/document/analysis_session.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
 CodeTool::CodeTool(Document& document, AnalysisSession& analysis, const TaskSource& tasks)
     : task_(tasks, this),
-      text_(new CodeBox("parsingCode", "Parsing code", "The code that reads this dataset will be shown here.")),
-      status_(new TaskStatus("codeRemark", task_)) {
+      text_(new CodeBox("parsingCode", "Parsing code", "The code that reads this dataset will be shown here.")) {
   text_->setReadOnly(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   text_->colourAsPython();
-  form_->setObjectName("codeForm");
-  form_->setAccessibleName("Form of the code");
   form_->addItems({"Python", "schema.pbtxt"});
   auto* saver = new Saver(document, this);
   QPushButton* save = makeButton("saveCode", "Save…", "save", [this, saver] {
@@ -36,7 +34,7 @@ CodeTool::CodeTool(Document& document, AnalysisSession& analysis, const TaskSour
     status_->say("Copied.", icon("tick"));
   });
   needCode_ = {save, copy};
-  stackIn(this, {text_, toolRow({status_, form_, save, copy}, status_)}, text_);
+  setLayout(vbox({{text_, 1}, toolRow({{status_, 1}, form_, save, copy})}));
   setFocusProxy(text_);
 
   connect(form_, &QComboBox::currentIndexChanged, this, &CodeTool::showWritten);

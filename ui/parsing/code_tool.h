@@ -7,6 +7,7 @@
 #include "ui/controls/task_status.h"
 #include "ui/document/fwd.h"
 #include "ui/parsing/code_box.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -40,9 +41,9 @@ class CodeTool : public QWidget {
   void deliverCopy();
 
   UserTask task_;
-  QComboBox* form_ = new QComboBox;
+  QComboBox* form_ = named(new QComboBox, "codeForm", "Form of the code");
   CodeBox* text_;
-  TaskStatus* status_;
+  TaskStatus* status_ = new TaskStatus("codeRemark", task_);
   QList<QWidget*> needCode_;
   std::optional<Written> written_;
   bool copyAsked_ = false;

@@ -5,20 +5,16 @@
 #include "ui/document/finding_records.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
 ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks)
-    : document_(document),
-      browsing_(browsing),
-      current_(current),
-      task_(tasks, this),
-      text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")),
-      verdict_(new TaskStatus("errorVerdict", task_)) {
+    : task_(tasks, this),
+      text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")) {
   text_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
-  view_->setObjectName("causes");
   QPushButton* run = makeButton("runExplain", "Explain", "search", [this] { explain(); });
   run->setToolTip("Look for the cause in the data (Ctrl+Enter)");
   QPushButton* clear = makeButton("clearError", "Clear", "", [this] {
@@ -26,20 +22,16 @@ ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& 
     text_->setFocus();
     forget();
   });
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->addWidget(stackIn(new QWidget, {text_, toolRow({verdict_, clear, run}, verdict_)}, text_));
-  splitter->addWidget(view_);
-  splitter->setChildrenCollapsible(false);
-  splitter->setSizes({1000, 2800});
-  stackIn(this, {splitter}, splitter);
+  QWidget* editor = widgetOf(vbox({{text_, 1}, toolRow({{verdict_, 1}, clear, run})}));
+  setLayout(vbox({splitIn(new QSplitter(Qt::Vertical), editor, view_, {1000, 2800})}));
   setFocusProxy(text_);
 
   connect(text_, &CodeBox::submitted, this, &ExplainTool::explain);
   connect(text_, &CodeBox::fileDropped, this, &ExplainTool::explainFile);
   connect(&task_, &UserTask::outdated, this, &ExplainTool::forget);
-  connect(view_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
-    if (finding->feature) current_.setKey(finding->feature);
-    if (namesRecords(*finding)) listRecordsOf(finding, causes_, document_, browsing_);
+  connect(view_, &FindingsView::recordsAsked, this, [&](const FindingPtr& finding) {
+    if (finding->feature) current.setKey(finding->feature);
+    if (namesRecords(*finding)) listRecordsOf(finding, causes_, document, browsing);
   });
   forget();
 }

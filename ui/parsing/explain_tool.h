@@ -6,6 +6,7 @@
 #include "ui/document/fwd.h"
 #include "ui/parsing/code_box.h"
 #include "ui/widgets/findings_view.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -19,13 +20,10 @@ class ExplainTool : public QWidget {
   void showCauses(FindingSet causes, const QString& conclusion);
   void forget();
 
-  Document& document_;
-  Browsing& browsing_;
-  CurrentRecord& current_;
   UserTask task_;
   CodeBox* text_;
-  TaskStatus* verdict_;
-  FindingsView* view_ = new FindingsView;
+  TaskStatus* verdict_ = new TaskStatus("errorVerdict", task_);
+  FindingsView* view_ = named(new FindingsView, "causes");
   FindingSet causes_;
   Job reading_;
 };

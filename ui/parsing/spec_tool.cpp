@@ -9,10 +9,11 @@
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/path_dialog.h"
-#include "ui/widgets/tool_row.h"
 
 namespace rs {
 namespace {
@@ -24,24 +25,21 @@ constexpr const char* kSpecSet = "spec";
 SpecTool::SpecTool(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
                    FindingBoard& findings, const TaskSource& tasks)
     : document_(document),
-      current_(current),
       analysis_(analysis),
       findings_(findings),
       task_(tasks, this),
       text_(
           new CodeBox("specText", "Parse spec", "Paste the Python that holds your feature dict, or drop a file here.")),
-      verdict_(new TaskStatus("specVerdict", task_)),
-      table_(new SpecTable(document, browsing, current)),
-      useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })),
-      clear_(makeButton("clearSpec", "Clear", "", [this] {
-        text_->setContent({});
-        forget();
-      })) {
+      table_(named(new SpecTable(document, browsing, current), "specTable")),
+      useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })) {
   text_->colourAsPython();
-  table_->setObjectName("specTable");
   useBeside_->setToolTip("It lies beside the data");
   useBeside_->hide();
-  clear_->setToolTip("Forget this spec and its findings");
+  QPushButton* clear = makeButton("clearSpec", "Clear", "", [this] {
+    text_->setContent({});
+    forget();
+  });
+  clear->setToolTip("Forget this spec and its findings");
   results_->setDocumentMode(true);
   results_->addTab(table_, "Wanted and found");
   results_->addTab(findingsView_, "");
@@ -52,19 +50,14 @@ SpecTool::SpecTool(Document& document, Browsing& browsing, CurrentRecord& curren
   QPushButton* run = makeButton("runSpec", "Try it", "play", [this] { tryContent(); });
   run->setToolTip("Try the spec on every record (Ctrl+Enter)");
   QWidget* row = toolRow(
-      {verdict_, useBeside_, makeButton("openSpec", "Open…", "file", [this] { askForFile(); }), clear_, run}, verdict_);
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->addWidget(stackIn(new QWidget, {text_, row}, text_));
-  splitter->addWidget(pages_);
-  splitter->setChildrenCollapsible(false);
-  splitter->setSizes({1000, 1700});
-  stackIn(this, {splitter}, splitter);
+      {{verdict_, 1}, useBeside_, makeButton("openSpec", "Open…", "file", [this] { askForFile(); }), clear, run});
+  setLayout(vbox({splitIn(new QSplitter(Qt::Vertical), widgetOf(vbox({{text_, 1}, row})), pages_, {1000, 1700})}));
   setFocusProxy(text_);
 
   connect(text_, &CodeBox::submitted, this, &SpecTool::tryContent);
   connect(text_, &CodeBox::fileDropped, this, [this](const QString& path) { open(localPath(path)); });
-  connect(findingsView_, &FindingsView::recordsAsked, this, [this](const FindingPtr& finding) {
-    if (finding->feature) current_.setKey(finding->feature);
+  connect(findingsView_, &FindingsView::recordsAsked, this, [this, &current](const FindingPtr& finding) {
+    if (finding->feature) current.setKey(finding->feature);
     findings_.showRecords(finding);
   });
   connect(&task_, &UserTask::failed, this, &SpecTool::showFailure);
@@ -131,13 +124,10 @@ void SpecTool::tryContent() {
                 if (!spec) return fail("the spec cannot be read: {}", spec.error().message);
                 auto checked = runCheck({.data = inputs.data(), .runsRules = false, .spec = *spec}, inputs.context);
                 if (!checked) return fail(checked);
-                std::optional<DryRun>& run = checked->specRun;
-                const FindingList findings = shareFindings(run->findings);
-                return
-                    [this, findings,
-                     content = SpecTable::contentOf(inputs.dataset, std::make_shared<const DryRun>(std::move(*run)))] {
-                      showRun(content, findings);
-                    };
+                const FindingList findings = shareFindings(checked->specRun->findings);
+                return [this, findings, content = SpecTable::contentOf(inputs.dataset, std::move(*checked->specRun))] {
+                  showRun(content, findings);
+                };
               });
 }
 

@@ -38,18 +38,16 @@ class SpecTool : public QWidget {
   void forget();
 
   Document& document_;
-  CurrentRecord& current_;
   AnalysisSession& analysis_;
   FindingBoard& findings_;
   UserTask task_;
   CodeBox* text_;
-  TaskStatus* verdict_;
+  TaskStatus* verdict_ = new TaskStatus("specVerdict", task_);
   SpecTable* table_;
   FindingsView* findingsView_ = new FindingsView;
   QTabWidget* results_ = new QTabWidget;
   QStackedWidget* pages_ = new QStackedWidget;
   QPushButton* useBeside_;
-  QPushButton* clear_;
   SpecTable::Content tried_;
   Path beside_;
   bool fromFile_ = false;

@@ -14,7 +14,6 @@
 #include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/key_box.h"
 #include "ui/widgets/thumbnail_painting.h"
 
 namespace rs {

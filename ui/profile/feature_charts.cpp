@@ -1,6 +1,5 @@
 #include "ui/profile/feature_charts.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 
 #include "core/profile/describe.h"
@@ -8,8 +7,7 @@
 #include "ui/document/analysis_session.h"
 #include "ui/document/labelling.h"
 #include "ui/document/strings.h"
-#include "ui/widgets/labels.h"
-#include "ui/widgets/theme.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 namespace {
@@ -23,17 +21,10 @@ bool tellsPresence(const Histogram& histogram) {
 
 }  // namespace
 
-FeatureCharts::FeatureCharts(AnalysisSession& analysis, Labelling& labels)
-    : analysis_(analysis), labels_(labels), caveat_(mutedLabel()) {
-  tabs_->setObjectName("featureCharts");
-  tabs_->setAccessibleName("Charts of the feature");
+FeatureCharts::FeatureCharts(AnalysisSession& analysis, Labelling& labels) : analysis_(analysis), labels_(labels) {
   tabs_->setDocumentMode(true);
   tabs_->setExpanding(false);
-  chart_->setObjectName("histogram");
-  chart_->setAccessibleName("Histogram");
   chart_->setDescriber([this](int series, int index) { return describeBar(series, index); });
-  top_->setObjectName("topValues");
-  top_->setAccessibleName("Commonest values");
   top_->setHeaderLabels({"Value", "Count", "Share"});
   top_->setRootIsDecorated(false);
   top_->setAlternatingRowColors(true);
@@ -42,23 +33,13 @@ FeatureCharts::FeatureCharts(AnalysisSession& analysis, Labelling& labels)
   top_->header()->setStretchLastSection(false);
   top_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
   for (const int column : {1, 2}) top_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-  caveat_->setObjectName("chartCaveat");
   caveat_->setWordWrap(true);
   pages_->addWidget(chart_);
   pages_->addWidget(top_);
   pages_->setMinimumHeight(190);
 
-  auto* foot = new QHBoxLayout;
-  foot->setContentsMargins(10, 3, 8, 3);
-  foot->setSpacing(8);
-  foot->addWidget(caveat_, 1);
-  foot->addWidget(logarithmic_, 0, Qt::AlignTop);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(tabs_);
-  layout->addWidget(pages_, 1);
-  layout->addLayout(foot);
+  QBoxLayout* foot = hbox({{caveat_, 1}, {logarithmic_, 0, Qt::AlignTop}}, {10, 3, 8, 3}, 8);
+  setLayout(vbox({tabs_, {pages_, 1}, foot}));
 
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
     wantedTab_ = tabs_->tabText(tab);
@@ -92,7 +73,7 @@ void FeatureCharts::showTab() {
   charted ? showHistogram() : showTopValues();
 }
 
-QString FeatureCharts::named(const QString& value) const {
+QString FeatureCharts::withClassName(const QString& value) const {
   bool isId = false;
   const QString name = naming_.nameOf(feature_->key, value.toLongLong(&isId));
   return isId && !name.isEmpty() && feature_->commonestType() == FeatureType::Int64 ? value + " " + name : value;
@@ -103,7 +84,7 @@ void FeatureCharts::showHistogram() {
   Bars bars{.series = {{"present"}, {"absent"}}, .ordered = shape.ordered, .labelled = shape.exact};
   bool absences = false;
   for (const HistogramBar& bar : shape.bars) {
-    bars.categories << (shape.title == "Values" && !shape.binned ? named(qt(bar.tick)) : qt(bar.tick));
+    bars.categories << (shape.title == "Values" && !shape.binned ? withClassName(qt(bar.tick)) : qt(bar.tick));
     bars.ordered = bars.ordered && bars.categories.back() == qt(bar.tick);
     bars.series[0].y.push_back(static_cast<double>(bar.count));
     bars.series[kAbsentSeries].y.push_back(static_cast<double>(bar.whole - std::min(bar.whole, bar.count)));
@@ -122,7 +103,7 @@ QString FeatureCharts::describeBar(int series, int index) const {
   const HistogramBar& bar = shape.bars[index];
   if (!tellsPresence(shape)) {
     const std::string_view unit = std::string_view(shape.unit).substr(0, shape.unit.size() - (bar.count == 1 ? 1 : 0));
-    return (shape.title == "Values" ? named(qt(bar.label)) : qt(bar.label)) +
+    return (shape.title == "Values" ? withClassName(qt(bar.label)) : qt(bar.label)) +
            qt(fmt::format(": {} {}", countText(bar.count, shape.exact), unit));
   }
   const bool absent = series == kAbsentSeries;
@@ -146,7 +127,8 @@ void FeatureCharts::showTopValues() {
   top_->clear();
   for (const auto& [value, count] : values.top) {
     const QString share = (values.exact ? "" : "≈ ") + qt(percentText(std::min(count, values.count), values.count));
-    auto* item = new QTreeWidgetItem(top_, {named(qt(value.text())), qt(countText(count, values.exact)), share});
+    auto* item =
+        new QTreeWidgetItem(top_, {withClassName(qt(value.text())), qt(countText(count, values.exact)), share});
     item->setToolTip(0, tooltip(item->text(0)));
     for (const int column : {1, 2}) item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
   }

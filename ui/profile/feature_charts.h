@@ -12,6 +12,7 @@
 #include "ui/document/class_naming.h"
 #include "ui/document/fwd.h"
 #include "ui/widgets/chart.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -31,7 +32,7 @@ class FeatureCharts : public QWidget {
   [[nodiscard]] const Histogram& histogram() const { return histograms_[tabs_->currentIndex()]; }
   [[nodiscard]] QString describeBar(int series, int index) const;
   /// The value, with the name of the class that it stands for.
-  [[nodiscard]] QString named(const QString& value) const;
+  [[nodiscard]] QString withClassName(const QString& value) const;
 
   AnalysisSession& analysis_;
   Labelling& labels_;
@@ -39,11 +40,11 @@ class FeatureCharts : public QWidget {
   std::vector<Histogram> histograms_;
   ClassNaming naming_;
   QString wantedTab_;
-  QTabBar* tabs_ = new QTabBar;
+  QTabBar* tabs_ = named(new QTabBar, "featureCharts", "Charts of the feature");
   QStackedWidget* pages_ = new QStackedWidget;
-  Chart* chart_ = new Chart;
-  QTreeWidget* top_ = new QTreeWidget;
-  QLabel* caveat_;
+  Chart* chart_ = named(new Chart, "histogram", "Histogram");
+  QTreeWidget* top_ = named(new QTreeWidget, "topValues", "Commonest values");
+  QLabel* caveat_ = named(mutedLabel(), "chartCaveat");
   QCheckBox* logarithmic_ = new QCheckBox("Log scale");
 };
 

@@ -4,17 +4,15 @@
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/finding_list.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
 
 FeatureDetails::FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels)
-    : sentence_(plainLabel()), charts_(new FeatureCharts(analysis, labels)) {
-  sentence_->setObjectName("featureSentence");
+    : charts_(new FeatureCharts(analysis, labels)) {
   sentence_->setFont(boldFont());
   sentence_->setContentsMargins(10, 6, 10, 6);
-  links_->setObjectName("featureFindings");
   links_->setTextFormat(Qt::RichText);
   links_->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
   links_->setWordWrap(true);
@@ -25,15 +23,7 @@ FeatureDetails::FeatureDetails(AnalysisSession& analysis, FindingBoard& board, L
   figures_->setLabelAlignment(Qt::AlignLeft | Qt::AlignTop);
   charts_->setMaximumHeight(460);
 
-  auto* page = new QWidget;
-  auto* layout = new QVBoxLayout(page);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(sentence_);
-  layout->addWidget(links_);
-  layout->addWidget(charts_, 100);
-  layout->addLayout(figures_);
-  layout->addStretch(1);
+  QWidget* page = widgetOf(vbox({sentence_, links_, {charts_, 100}, figures_, Spring{1}}));
   addWidget(placeholderLabel("The figures and charts of the chosen feature appear here."));
   addWidget(scrolling(page));
 
@@ -48,10 +38,6 @@ void FeatureDetails::setFeature(const ProfilePtr& profile, const FeatureProfile&
   charts_->setFeature(*profile, {profile, &feature});
   showFigures(*profile, feature);
   setCurrentIndex(1);
-}
-
-void FeatureDetails::clear() {
-  setCurrentIndex(0);
 }
 
 void FeatureDetails::showFindings() {

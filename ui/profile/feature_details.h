@@ -8,6 +8,7 @@
 #include "ui/document/fwd.h"
 #include "ui/document/marks.h"
 #include "ui/profile/feature_charts.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -16,15 +17,15 @@ class FeatureDetails : public QStackedWidget {
   FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels);
 
   void setFeature(const ProfilePtr& profile, const FeatureProfile& feature, FindingMark findings);
-  void clear();
+  void clear() { setCurrentIndex(0); }
 
  private:
   void showFindings();
   void showFigures(const Profile& profile, const FeatureProfile& feature);
 
   FindingMark findings_;
-  QLabel* sentence_;
-  QLabel* links_ = new QLabel;
+  QLabel* sentence_ = named(plainLabel(), "featureSentence");
+  QLabel* links_ = named(new QLabel, "featureFindings");
   FeatureCharts* charts_;
   QFormLayout* figures_ = new QFormLayout;
 };

@@ -3,7 +3,6 @@
 #include <QEvent>
 #include <QScopedValueRollback>
 #include <QSplitter>
-#include <QVBoxLayout>
 
 #include "ui/controls/analysis_bar.h"
 #include "ui/document/analysis_session.h"
@@ -15,6 +14,7 @@
 #include "ui/profile/profile_table.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
@@ -26,8 +26,6 @@ ProfilePanel::ProfilePanel(Document& document, Browsing& browsing, CurrentRecord
       findings_(findings),
       table_(new ProfileTable(model_)),
       details_(new FeatureDetails(analysis, findings, labels)) {
-  search_->setObjectName("searchFeatures");
-  search_->setAccessibleName("Search the features");
   search_->setToolTip("Show only the features whose keys contain this (/)");
   search_->setClearButtonEnabled(true);
   search_->addAction(icon("search"), QLineEdit::LeadingPosition);
@@ -39,20 +37,8 @@ ProfilePanel::ProfilePanel(Document& document, Browsing& browsing, CurrentRecord
   find->setShortcutContext(Qt::WidgetWithChildrenShortcut);
   addAction(find);
 
-  auto* left = new QWidget;
-  auto* column = new QVBoxLayout(left);
-  column->setContentsMargins({});
-  column->setSpacing(0);
-  column->addWidget(new AnalysisBar(document, browsing, analysis, search_));
-  column->addWidget(table_, 1);
-  auto* splitter = new QSplitter;
-  splitter->addWidget(left);
-  splitter->addWidget(details_);
-  splitter->setChildrenCollapsible(false);
-  splitter->setSizes({7900, 4900});
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(splitter);
+  QWidget* left = widgetOf(vbox({new AnalysisBar(document, browsing, analysis, search_), {table_, 1}}));
+  setLayout(vbox({splitIn(new QSplitter, left, details_, {7900, 4900})}));
   setFocusProxy(table_);
 
   connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) { model_.search(text); });

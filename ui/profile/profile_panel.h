@@ -5,6 +5,7 @@
 
 #include "ui/document/fwd.h"
 #include "ui/profile/profile_model.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -33,7 +34,7 @@ class ProfilePanel : public QWidget {
   ProfileModel model_;
   ProfileTable* table_;
   FeatureDetails* details_;
-  QLineEdit* search_ = new QLineEdit;
+  QLineEdit* search_ = named(new QLineEdit, "searchFeatures", "Search the features");
   /// A feature and a feature list may have the same key.
   std::optional<bool> choseList_;
   /// Set while the row changes for other reasons than the user's.

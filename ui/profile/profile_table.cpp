@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -57,8 +58,7 @@ class ProfileDelegate final : public QStyledItemDelegate {
 }  // namespace
 
 ProfileTable::ProfileTable(ProfileModel& model) : model_(model) {
-  setObjectName("profile");
-  setAccessibleName("Profile of each feature");
+  named(this, "profile", "Profile of each feature");
   setModel(&model);
   setItemDelegate(new ProfileDelegate(model, this));
   setSelectionBehavior(SelectRows);

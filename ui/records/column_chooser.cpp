@@ -5,6 +5,8 @@
 #include <QPushButton>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
@@ -54,12 +56,8 @@ ColumnChooser::ColumnChooser(ColumnLayout& layout, QWidget* parent)
   setObjectName("columnChooser");
   setWindowTitle("Columns");
   setAttribute(Qt::WA_DeleteOnClose);
-  search_->setObjectName("columnSearch");
-  search_->setAccessibleName("Search the columns");
   search_->setPlaceholderText("Search");
   search_->setClearButtonEnabled(true);
-  list_->setObjectName("columnList");
-  list_->setAccessibleName("Columns");
   list_->setUniformItemSizes(true);
   list_->setLayoutMode(QListView::Batched);
   list_->setBatchSize(2000);
@@ -67,26 +65,22 @@ ColumnChooser::ColumnChooser(ColumnLayout& layout, QWidget* parent)
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setModel(model_);
 
-  auto* side = new QVBoxLayout;
+  const auto button = [](const char* name, const QString& title, const std::function<void()>& perform) {
+    QPushButton* made = makeButton(name, title, "", perform);
+    made->setAutoDefault(false);
+    return made;
+  };
+  QBoxLayout* side = vbox({button("showListed", "&Show listed", [this] { layout_.setShown(model_->columns(), true); }),
+                           button("hideListed", "&Hide listed", [this] { layout_.setShown(model_->columns(), false); }),
+                           Gap{12}, button("moveUp", "Move &up", [this] { moveCurrent(-1); }),
+                           button("moveDown", "Move &down", [this] { moveCurrent(1); }), Spring(),
+                           button("resetColumns", "&Reset", [this] { layout_.restoreDefaults(); })},
+                          {}, kStyleSpacing);
   auto* grid = new QGridLayout(this);
   grid->addWidget(search_, 0, 0);
   grid->addWidget(list_, 1, 0);
   grid->addLayout(side, 1, 1);
   grid->addWidget(count_, 2, 0);
-  const auto button = [this](const char* name, const QString& title, const std::function<void()>& perform) {
-    auto* made = new QPushButton(title);
-    made->setObjectName(name);
-    made->setAutoDefault(false);
-    connect(made, &QPushButton::clicked, this, perform);
-    return made;
-  };
-  side->addWidget(button("showListed", "&Show listed", [this] { layout_.setShown(model_->columns(), true); }));
-  side->addWidget(button("hideListed", "&Hide listed", [this] { layout_.setShown(model_->columns(), false); }));
-  side->addSpacing(12);
-  side->addWidget(button("moveUp", "Move &up", [this] { moveCurrent(-1); }));
-  side->addWidget(button("moveDown", "Move &down", [this] { moveCurrent(1); }));
-  side->addStretch();
-  side->addWidget(button("resetColumns", "&Reset", [this] { layout_.restoreDefaults(); }));
   grid->addWidget(button("closeColumns", "&Close", [this] { accept(); }), 2, 1);
 
   connect(search_, &QLineEdit::textChanged, this, &ColumnChooser::refresh);

@@ -7,6 +7,7 @@
 #include <QListView>
 
 #include "ui/document/column_layout.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -24,8 +25,8 @@ class ColumnChooser : public QDialog {
 
   ColumnLayout& layout_;
   ColumnList* model_;
-  QLineEdit* search_ = new QLineEdit;
-  QListView* list_ = new QListView;
+  QLineEdit* search_ = named(new QLineEdit, "columnSearch", "Search the columns");
+  QListView* list_ = named(new QListView, "columnList", "Columns");
   QLabel* count_ = new QLabel;
 };
 

@@ -2,7 +2,6 @@
 
 #include <QContextMenuEvent>
 #include <QGuiApplication>
-#include <QHBoxLayout>
 #include <QPainter>
 #include <QScopedValueRollback>
 
@@ -10,6 +9,8 @@
 #include "ui/document/column_layout.h"
 #include "ui/document/current_record.h"
 #include "ui/records/table_painting.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -19,10 +20,8 @@ RecordTable::RecordTable(Document& document, Browsing& browsing, ColumnLayout& c
     : browsing_(browsing),
       columns_(columns),
       current_(current),
-      model_(document, browsing, columns, sorting, annotations),
-      scrollBar_(new LongScrollBar) {
-  setObjectName("records");
-  setAccessibleName("Records");
+      model_(document, browsing, columns, sorting, annotations) {
+  named(this, "records", "Records");
   setHorizontalHeader(new TitleHeader(sorting, model_));
   setVerticalHeader(new NumberHeader(document, browsing, model_));
   setModel(&model_);
@@ -255,13 +254,8 @@ void RecordTable::paintEvent(QPaintEvent* event) {
 
 QWidget* makeRecordsPanel(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
                           Sorting& sorting, CurrentRecord& current, const Annotations& annotations) {
-  auto* panel = new QWidget;
   auto* table = new RecordTable(document, browsing, columns, filtering, sorting, current, annotations);
-  auto* layout = new QHBoxLayout(panel);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(table);
-  layout->addWidget(table->scrollBar());
+  QWidget* panel = widgetOf(hbox({table, table->scrollBar()}));
   panel->setFocusProxy(table);
   return panel;
 }

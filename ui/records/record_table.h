@@ -51,7 +51,7 @@ class RecordTable : public QTableView {
   ColumnLayout& columns_;
   CurrentRecord& current_;
   TableModel model_;
-  LongScrollBar* scrollBar_;
+  LongScrollBar* scrollBar_ = new LongScrollBar;
   TableMenus* menus_ = nullptr;
   /// Columns that the user has not sized widen to fit what comes into view.
   std::map<TableColumn, int> widths_;

@@ -8,7 +8,6 @@
 #include "ui/document/browsing.h"
 #include "ui/document/current_record.h"
 #include "ui/document/sorting.h"
-#include "ui/document/strings.h"
 #include "ui/records/column_chooser.h"
 #include "ui/widgets/actions.h"
 
@@ -38,13 +37,6 @@ TableMenus::TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& fil
 
 std::optional<ColumnName> TableMenus::nameAt(int column) const {
   return column >= 0 && column < model_.columnCount() ? model_.columns()[column].columnName() : std::nullopt;
-}
-
-QMenu& TableMenus::newMenu(const char* name) {
-  auto* menu = new QMenu(&table_);
-  menu->setObjectName(name);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
-  return *menu;
 }
 
 /// Ascending, then descending, then the stored order.
@@ -79,7 +71,7 @@ void TableMenus::addSortChoices(QMenu& menu, const ColumnName& column) {
     for (const bool descending : {false, true}) {
       const SortKey key{column, by, descending};
       const QString text = QString("Sort by %1, %2").arg(title, descending ? "descending" : "ascending");
-      QAction* action = makeAction(&menu, "sortBy", text, "", {}, [this, key] { sorting_.sortBy(key); });
+      QAction* action = makeAction(&menu, "sortBy", text, [this, key] { sorting_.sortBy(key); });
       action->setCheckable(sorting_.key() == key);
       action->setChecked(true);
       menu.addAction(action);
@@ -89,15 +81,14 @@ void TableMenus::addSortChoices(QMenu& menu, const ColumnName& column) {
 
 void TableMenus::addColumnChoices(QMenu& menu, const std::optional<ColumnName>& column) {
   if (sorting_.key()) {
-    menu.addAction(
-        makeAction(&menu, "unsort", "Back to the stored &order", "", {}, [this] { sorting_.sortBy(std::nullopt); }));
+    menu.addAction(makeAction(&menu, "unsort", "Back to the stored &order", [this] { sorting_.sortBy(std::nullopt); }));
   }
   menu.addSeparator();
   if (column) {
-    menu.addAction(makeAction(&menu, "moveToFront", "Move this column to the &front", "", {},
+    menu.addAction(makeAction(&menu, "moveToFront", "Move this column to the &front",
                               [this, column] { columns_.bringToFront(*column); }));
-    menu.addAction(makeAction(&menu, "hideColumn", "&Hide this column", "", {},
-                              [this, column] { columns_.setShown({*column}, false); }));
+    menu.addAction(
+        makeAction(&menu, "hideColumn", "&Hide this column", [this, column] { columns_.setShown({*column}, false); }));
   }
   menu.addAction(choose_);
 }
@@ -105,7 +96,7 @@ void TableMenus::addColumnChoices(QMenu& menu, const std::optional<ColumnName>& 
 void TableMenus::showHeaderMenu(QPoint place) {
   const QHeaderView& header = *table_.horizontalHeader();
   const auto column = nameAt(header.logicalIndexAt(place));
-  QMenu& menu = newMenu("headerMenu");
+  QMenu& menu = *makePopupMenu(&table_, "headerMenu");
   if (column) addSortChoices(menu, *column);
   addColumnChoices(menu, column);
   menu.popup(header.viewport()->mapToGlobal(place));
@@ -123,7 +114,7 @@ void TableMenus::showCellMenu() {
   if (request_ && browsing_.currentRecord() != request_->record) request_.reset();
   if (!request_ || !record || record->number != request_->record) return;
   const Request request = *std::exchange(request_, std::nullopt);
-  QMenu& menu = newMenu("cellMenu");
+  QMenu& menu = *makePopupMenu(&table_, "cellMenu");
   if (const auto& column = request.column) {
     const Feature* feature = record->example.find(column->name);
     const FeatureList* list = feature == nullptr ? record->example.findList(column->name) : nullptr;

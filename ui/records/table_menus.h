@@ -27,7 +27,6 @@ class TableMenus : public QObject {
   };
 
   [[nodiscard]] std::optional<ColumnName> nameAt(int column) const;
-  QMenu& newMenu(const char* name);
   void sortByClick(int column);
   void followDrag(int column, int from, int to);
   void showHeaderMenu(QPoint place);

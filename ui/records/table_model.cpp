@@ -244,10 +244,6 @@ SortKey::By TableModel::naturalOrderOf(const ColumnName& column) const {
   return SortKey::By::Value;
 }
 
-int TableModel::rowCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : count_;
-}
-
 int TableModel::columnCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(columns_.size());
 }

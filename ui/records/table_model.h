@@ -71,7 +71,7 @@ class TableModel : public QAbstractTableModel {
   /// Measures the cells on screen.
   [[nodiscard]] SortKey::By naturalOrderOf(const ColumnName& column) const;
 
-  [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+  [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : count_; }
   [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
   [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
   [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;

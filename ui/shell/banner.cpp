@@ -1,28 +1,21 @@
 #include "ui/shell/banner.h"
 
-#include <QHBoxLayout>
 #include <QPainter>
 #include <QToolButton>
 
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
 
-Banner::Banner(const char* name) : text_(plainLabel()) {
+Banner::Banner(const char* name) {
   setObjectName(name);
   auto* close = new QToolButton;
   close->setAutoRaise(true);
   close->setDefaultAction(makeAction(this, "dismiss", "Dismiss", "close", {}, [this] { hide(); }));
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(36, 4, 4, 4);
-  layout->addWidget(text_, 1);
-  layout->setSpacing(6);
-  layout->addWidget(offer_);
-  layout->addWidget(other_);
-  layout->addWidget(close);
+  setLayout(hbox({{text_, 1}, offer_, other_, close}, {36, 4, 4, 4}, 6));
   connect(offer_, &QPushButton::clicked, this, [this] {
     // A copy, since the call may replace the banner's message.
     const std::function<void()> accept = accept_;

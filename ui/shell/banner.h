@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "core/checks/finding.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -27,7 +28,7 @@ class Banner : public QFrame {
 
  private:
   Severity severity_ = Severity::Note;
-  QLabel* text_;
+  QLabel* text_ = plainLabel();
   QPushButton* offer_ = new QPushButton;
   QPushButton* other_ = new QPushButton;
   std::function<void()> accept_;

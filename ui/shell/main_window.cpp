@@ -3,7 +3,6 @@
 #include <QDropEvent>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QVBoxLayout>
 
 #include "ui/controls/record_copier.h"
 #include "ui/document/strings.h"
@@ -26,6 +25,7 @@
 #include "ui/shell/tools_panel.h"
 #include "ui/shell/welcome_page.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
@@ -81,7 +81,6 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::buildPages() {
-  tabs_->setObjectName("views");
   tabs_->setDocumentMode(true);
   addView("records", "Records", "table",
           makeRecordsPanel(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
@@ -121,24 +120,22 @@ void MainWindow::buildPages() {
   inspector_ = new Inspector(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
                              workspace_.current, workspace_.findings, workspace_.labels);
   splitter_->addWidget(inspector_);
-  splitter_->setObjectName("panes");
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
   pages_->addWidget(new WelcomePage(*opening_));
   pages_->addWidget(splitter_);
 
-  auto* centre = new QWidget;
-  auto* layout = new QVBoxLayout(centre);
-  layout->setContentsMargins({});
-  layout->setSpacing(1);
-  for (Banner* banner : {notices_->filter, notices_->dataset, notices_->failure, notices_->labels, notices_->spec})
-    layout->addWidget(banner);
-  layout->addWidget(new ScopeBar(workspace_.browsing, workspace_.model));
-  layout->addWidget(pages_, 1);
-  // Below, so that a message about a copy or an export does not move the tabs from under the pointer.
-  layout->addWidget(notices_->output);
-  setCentralWidget(centre);
+  // The output banner is below, so that news of a copy or an export does not move the tabs from under the pointer.
+  setCentralWidget(widgetOf(vbox({notices_->filter,
+                                  notices_->dataset,
+                                  notices_->failure,
+                                  notices_->labels,
+                                  notices_->spec,
+                                  new ScopeBar(workspace_.browsing, workspace_.model),
+                                  {pages_, 1},
+                                  notices_->output},
+                                 {}, 1)));
 }
 
 void MainWindow::addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel) {
@@ -255,8 +252,7 @@ void MainWindow::askBeforeQuitting() {
                       QMessageBox::NoButton, this);
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->setDefaultButton(box->addButton("Keep writing", QMessageBox::RejectRole));
-  QPushButton* quit = box->addButton("Quit", QMessageBox::DestructiveRole);
-  quit->setObjectName("quitAnyway");
+  QPushButton* quit = named(box->addButton("Quit", QMessageBox::DestructiveRole), "quitAnyway");
   connect(quit, &QPushButton::clicked, this, [this] {
     quitsAnyway_ = true;
     QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);

@@ -10,6 +10,7 @@
 
 #include "ui/shell/opening.h"
 #include "ui/shell/workspace.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -69,8 +70,8 @@ class MainWindow : public QMainWindow {
   std::unique_ptr<Notices> notices_;
   ToolsPanel* tools_ = nullptr;
   QStackedWidget* pages_ = new QStackedWidget;
-  QSplitter* splitter_ = new QSplitter;
-  QTabWidget* tabs_ = new QTabWidget;
+  QSplitter* splitter_ = named(new QSplitter, "panes");
+  QTabWidget* tabs_ = named(new QTabWidget, "views");
   /// The table or the gallery, whichever was in front last.
   QWidget* listing_ = nullptr;
   /// The other tab from which the list was last narrowed, if any; Back returns to it.

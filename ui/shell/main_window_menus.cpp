@@ -25,7 +25,7 @@ void addThemeChoices(QMenu& menu) {
   for (const auto& [name, title, theme] :
        {std::tuple("system", "&System", Theme::System), std::tuple("light", "&Light", Theme::Light),
         std::tuple("dark", "&Dark", Theme::Dark)}) {
-    QAction* action = makeAction(group, name, title, "", {}, [name = name, theme = theme] {
+    QAction* action = makeAction(group, name, title, [name = name, theme = theme] {
       Settings().setValue("window/theme", name);
       applyTheme(theme);
     });

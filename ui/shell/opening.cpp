@@ -45,7 +45,7 @@ Opening::Opening(Document& document, Browsing& browsing, ModelSession& model, QW
                        [this] { askForData(PathQuestion::Wanted::Files, "Open files of records"); })),
       folder(makeAction(this, "openFolder", "Open a &folder…", "folder", QKeySequence("Ctrl+Shift+O"),
                         [this] { askForData(PathQuestion::Wanted::Folder, "Open a folder of shards"); })),
-      pattern(makeAction(this, "openPattern", "Open a &pattern…", "", {}, [this] { askForPattern(); })),
+      pattern(makeAction(this, "openPattern", "Open a &pattern…", [this] { askForPattern(); })),
       sample(makeAction(this, "openSample", "Open the &sample", "grid", {}, [this] { openSample(); })),
       recent(new QMenu("&Recent", window)),
       document_(document),

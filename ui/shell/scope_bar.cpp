@@ -1,27 +1,23 @@
 #include "ui/shell/scope_bar.h"
 
-#include <QHBoxLayout>
 #include <QPainter>
 #include <QPushButton>
 
 #include "ui/document/browsing.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
 
 ScopeBar::ScopeBar(Browsing& browsing, ModelSession& model) {
-  auto* text = new ElidedLabel;
-  text->setObjectName("scope");
-  auto* showAll = new QPushButton("Show all");
-  showAll->setObjectName("showAll");
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(36, 3, 4, 3);
-  layout->addWidget(text, 1);
-  layout->addWidget(showAll);
+  auto* text = named(new ElidedLabel, "scope");
+  QPushButton* showAll = makeButton("showAll", "Show all", "", [&browsing] { browsing.narrowTo({}); });
+  setLayout(hbox({{text, 1}, showAll}, {36, 3, 4, 3}, kStyleSpacing));
   const auto refresh = [this, text, &browsing, &model = model] {
     const bool outdated = browsing.scope().predictions.value_or(model.generation()) != model.generation();
     setVisible(!browsing.scope().isWhole());
@@ -32,7 +28,6 @@ ScopeBar::ScopeBar(Browsing& browsing, ModelSession& model) {
   connect(&browsing, &Browsing::scopeChanged, this, refresh);
   connect(&browsing, &Browsing::rowsChanged, this, refresh);
   connect(&model, &ModelSession::resultsChanged, this, refresh);
-  connect(showAll, &QPushButton::clicked, this, [&browsing] { browsing.narrowTo({}); });
   hide();
 }
 

@@ -7,14 +7,15 @@
 #include <QMenuBar>
 #include <QSet>
 #include <QTreeWidget>
-#include <QVBoxLayout>
+
+#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/theme.h"
 
 namespace rs {
 
 void showShortcuts(QMainWindow& window) {
-  auto* list = new QTreeWidget;
-  list->setObjectName("shortcutList");
-  list->setAccessibleName("Keyboard shortcuts");
+  auto* list = named(new QTreeWidget, "shortcutList", "Keyboard shortcuts");
   list->setHeaderLabels({"Does", "Keys"});
   QSet<QString> listed;
   const auto addGroup = [&](const QString& title, const QList<QAction*>& actions) {
@@ -27,9 +28,7 @@ void showShortcuts(QMainWindow& window) {
       listed.insert(row.join('\n'));
       group->addChild(new QTreeWidgetItem(row));
     }
-    QFont bold = list->font();
-    bold.setBold(true);
-    group->setFont(0, bold);
+    group->setFont(0, boldFont());
     if (group->childCount() > 0) list->addTopLevelItem(group.release());
   };
   for (const QAction* menu : window.menuBar()->actions()) addGroup(menu->iconText(), menu->menu()->actions());
@@ -42,9 +41,7 @@ void showShortcuts(QMainWindow& window) {
   dialog->setWindowTitle("Keyboard shortcuts");
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
   QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-  auto* layout = new QVBoxLayout(dialog);
-  layout->addWidget(list);
-  layout->addWidget(buttons);
+  dialog->setLayout(vbox({list, buttons}, kStyleMargins, kStyleSpacing));
   dialog->resize(540, 620);
   dialog->show();
 }

@@ -29,7 +29,6 @@ StatusLine::StatusLine(Workspace& workspace, QList<UserTask*> tasks) : workspace
   progress_->setFixedSize(140, 12);
   progress_->setTextVisible(false);
   progress_->setAccessibleName("Progress");
-  cancel_->setObjectName("cancel");
   addWidget(summary_, 1);
   for (QWidget* widget : std::initializer_list<QWidget*>{work_, progress_, cancel_}) addPermanentWidget(widget);
   connect(cancel_, &QPushButton::clicked, this, [this] {

@@ -41,7 +41,7 @@ class StatusLine : public QStatusBar {
   ElidedLabel* summary_ = new ElidedLabel;
   QLabel* work_ = new QLabel;
   QProgressBar* progress_ = new QProgressBar;
-  QPushButton* cancel_ = new QPushButton("Cancel");
+  QPushButton* cancel_ = named(new QPushButton("Cancel"), "cancel");
 };
 
 }  // namespace rs

@@ -11,12 +11,13 @@
 #include "ui/shell/workspace.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/tool_row.h"
+#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
 ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
-    : buttonRow_(new QHBoxLayout),
+    : buttonRow_(hbox({}, {6, 4, 6, 4}, 4)),
       spec_(new SpecTool(workspace.document, workspace.browsing, workspace.current, workspace.analysis,
                          workspace.findings, workspace.tasks)),
       compare_(new CompareTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks)) {
@@ -28,12 +29,8 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
   addTool("compareTool", "Compare", "layers", compare_);
   buttons_[0]->setChecked(true);
   setFocusProxy(spec_);
-  auto* row = new QWidget;
-  row->setLayout(buttonRow_);
-  buttonRow_->setContentsMargins(6, 4, 6, 4);
-  buttonRow_->setSpacing(4);
   buttonRow_->setAlignment(Qt::AlignLeft);
-  stackIn(this, {row, tools_}, tools_);
+  setLayout(vbox({widgetOf(buttonRow_), {tools_, 1}}));
 
   copyCode_ = makeAction(this, "copyParsingCode", "Copy parsing &code", "code", QKeySequence("Ctrl+Shift+P"),
                          [code] { code->copyPython(); });
@@ -46,7 +43,7 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
                    call(compare_);
                    compare_->begin();
                  }),
-      copyCode_, makeAction(this, "showParsingCode", "Show &parsing code", "", {}, [this, code] { call(code); })};
+      copyCode_, makeAction(this, "showParsingCode", "Show &parsing code", [this, code] { call(code); })};
 
   connect(code, &CodeTool::told, this, [this, code, &news](Severity severity, const QString& text) {
     news.say(severity, text, severity == Severity::Note ? "Show it" : "", [this, code, &news] {
@@ -70,8 +67,7 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
 }
 
 void ToolsPanel::addTool(const char* name, const QString& title, std::string_view iconName, QWidget* tool) {
-  auto* button = new QToolButton;
-  button->setObjectName(name);
+  auto* button = named(new QToolButton, name);
   button->setText(title);
   button->setIcon(icon(iconName));
   button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

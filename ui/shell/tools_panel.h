@@ -1,7 +1,6 @@
 // One tab for the tools that work on the dataset as a whole, and the actions that lead to them. UI thread only.
 #pragma once
 
-#include <QMenu>
 #include <QStackedWidget>
 #include <QToolButton>
 

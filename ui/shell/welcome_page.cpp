@@ -1,12 +1,10 @@
 #include "ui/shell/welcome_page.h"
 
-#include <QBoxLayout>
-#include <QHeaderView>
 #include <QPainter>
 #include <QPushButton>
 
 #include "ui/document/document.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
@@ -15,8 +13,7 @@ WelcomePage::WelcomePage(Opening& opening) {
   QFont large = title->font();
   large.setPointSizeF(large.pointSizeF() * 1.8);
   title->setFont(large);
-  auto* buttons = new QHBoxLayout;
-  buttons->addStretch();
+  QBoxLayout* buttons = hbox({Spring()}, {}, kStyleSpacing);
   for (QAction* action : {opening.files, opening.folder, opening.sample}) {
     auto* button = new QPushButton(action->icon(), " " + action->text().remove('&'));
     button->setMinimumSize(160, 38);
@@ -27,8 +24,6 @@ WelcomePage::WelcomePage(Opening& opening) {
   }
   buttons->addStretch();
 
-  recent_->setObjectName("recentList");
-  recent_->setAccessibleName("Recent datasets");
   recent_->setHeaderLabels({"Recent", "Folder"});
   recent_->setRootIsDecorated(false);
   recent_->setTextElideMode(Qt::ElideMiddle);
@@ -40,15 +35,11 @@ WelcomePage::WelcomePage(Opening& opening) {
   connect(recent_, &QTreeWidget::clicked, this, reopen);
   connect(recent_, &QTreeWidget::activated, this, reopen);
 
-  auto* layout = new QVBoxLayout(this);
-  layout->addStretch();
-  layout->addWidget(title, 0, Qt::AlignHCenter);
-  layout->addWidget(
-      placeholderLabel("Plain or compressed, one file or thousands of shards. Your data is only read, never changed."));
-  layout->addLayout(buttons);
-  layout->addSpacing(24);
-  layout->addWidget(recent_, 0, Qt::AlignHCenter);
-  layout->addStretch();
+  QLabel* hint =
+      placeholderLabel("Plain or compressed, one file or thousands of shards. Your data is only read, never changed.");
+  setLayout(
+      vbox({Spring(), {title, 0, Qt::AlignHCenter}, hint, buttons, Gap{24}, {recent_, 0, Qt::AlignHCenter}, Spring()},
+           kStyleMargins, kStyleSpacing));
 }
 
 void WelcomePage::showEvent(QShowEvent* /*event*/) {

@@ -5,6 +5,7 @@
 #include <QTreeWidget>
 
 #include "ui/shell/opening.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -17,7 +18,7 @@ class WelcomePage : public QWidget {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  QTreeWidget* recent_ = new QTreeWidget;
+  QTreeWidget* recent_ = named(new QTreeWidget, "recentList", "Recent datasets");
   std::vector<DatasetNames> datasets_;
 };
 

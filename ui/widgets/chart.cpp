@@ -1,11 +1,11 @@
 #include "ui/widgets/chart.h"
 
 #include <QToolTip>
-#include <QVBoxLayout>
 
 #include <qcustomplot.h>
 
 #include "ui/document/strings.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -52,20 +52,13 @@ Trace::Extent extentOfSeries(const std::vector<Series>& all, std::vector<double>
   return extent;
 }
 
-QColor translucent(QColor colour, int alpha) {
-  colour.setAlpha(alpha);
-  return colour;
-}
-
 }  // namespace
 
-Chart::Chart(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot) {
+Chart::Chart() : plot_(new QCustomPlot) {
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
   setMinimumSize(160, 100);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(plot_);
+  setLayout(vbox({plot_}));
   plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
   plot_->setFocusPolicy(Qt::NoFocus);
   plot_->setAutoAddPlottableToLegend(false);
@@ -138,7 +131,7 @@ void Chart::showBars(Bars bars) {
     values.y.resize(barCount());
     // A filled outline, because QCPBars are all of one width and bins need not be.
     QCPGraph* outline = plot_->addGraph();
-    const QColor colour = values.colour.value_or(seriesColour(series));
+    const QColor colour = seriesColour(series);
     outline->setName(values.name);
     outline->setPen(QPen(colour, 0));
     outline->setBrush(translucent(colour, bars_.series.size() > 1 && !bars_.edges.empty() ? 90 : 190));
@@ -154,7 +147,7 @@ void Chart::showPoints(std::vector<Series> series) {
   bars_.series = std::move(series);
   for (Series& points : bars_.series) {
     points.x.resize(points.y.size());
-    const QColor colour = points.colour.value_or(seriesColour(seriesCount()));
+    const QColor colour = seriesColour(seriesCount());
     QCPGraph* graph = plot_->addGraph();
     graph->setName(points.name);
     graph->setLineStyle(QCPGraph::lsNone);

@@ -1,7 +1,6 @@
 // Curves, bars or points on a pair of axes, in the window's palette, by mouse and by keyboard. UI thread only.
 #pragma once
 
-#include <QColor>
 #include <QWidget>
 #include <functional>
 #include <optional>
@@ -19,8 +18,6 @@ struct Series {
   /// For points only.
   std::vector<double> x;
   std::vector<double> y;
-  /// Otherwise `seriesColour` of its place.
-  std::optional<QColor> colour;
 };
 
 struct Bars {
@@ -45,7 +42,7 @@ class Chart : public QWidget {
   /// The tooltip of a bar or point, as plain text.
   using Describer = std::function<QString(int series, int index)>;
 
-  explicit Chart(QWidget* parent = nullptr);
+  Chart();
 
   /// Value `i` stands at `i * step`. Zoom and hidden curves are kept if these are as long as the curves before.
   void showCurves(Traces traces, double step = 1);

@@ -1,7 +1,6 @@
 #include "ui/widgets/findings_view.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QMenu>
 #include <QScrollBar>
@@ -9,7 +8,7 @@
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
-#include "ui/widgets/labels.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -31,17 +30,8 @@ QString placesOf(const Finding& finding) {
 
 }  // namespace
 
-FindingsView::FindingsView(Silencing silencing)
-    : headline_(plainLabel()),
-      explanation_(placeholderLabel()),
-      message_(plainLabel()),
-      where_(plainLabel()),
-      effect_(plainLabel()),
-      fix_(plainLabel()) {
-  splitter_->addWidget(list_);
-  splitter_->addWidget(buildDetails());
-  splitter_->setChildrenCollapsible(false);
-  splitter_->setSizes({1000, 1100});
+FindingsView::FindingsView(Silencing silencing) {
+  splitIn(splitter_, list_, buildDetails(), {1000, 1100});
   addWidget(buildEmptyPage());
   addWidget(splitter_);
   setFocusProxy(currentWidget());
@@ -59,53 +49,32 @@ FindingsView::FindingsView(Silencing silencing)
 }
 
 QWidget* FindingsView::buildEmptyPage() {
-  headline_->setObjectName("noFindings");
   headline_->setFont(boldFont());
   headline_->setAlignment(Qt::AlignCenter);
-  explanation_->setObjectName("whatWasChecked");
   explanation_->setMargin(4);
-  auto* page = new QWidget;
+  QWidget* page = widgetOf(vbox({Spring{2}, headline_, explanation_, Spring{3}}, {80, 16, 80, 16}, kStyleSpacing));
   page->setFocusPolicy(Qt::StrongFocus);
   page->setBackgroundRole(QPalette::Base);
   page->setAutoFillBackground(true);
-  auto* layout = new QVBoxLayout(page);
-  layout->setContentsMargins(80, 16, 80, 16);
-  layout->addStretch(2);
-  layout->addWidget(headline_);
-  layout->addWidget(explanation_);
-  layout->addStretch(3);
   return page;
 }
 
 QWidget* FindingsView::buildCodeBox() {
-  code_->setObjectName("findingCode");
-  code_->setAccessibleName("Code for the fix");
   code_->setFont(fixedFont());
   code_->setReadOnly(true);
   code_->setTabChangesFocus(true);
   code_->setLineWrapMode(QPlainTextEdit::NoWrap);
-  copy_->setObjectName("copyCode");
-  copy_->setText("Copy");
   codeBox_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-  auto* layout = new QHBoxLayout(codeBox_);
-  layout->setContentsMargins({});
-  layout->addWidget(code_, 1);
-  layout->addWidget(copy_, 0, Qt::AlignTop);
+  codeBox_->setLayout(hbox({{code_, 1}, {copy_, 0, Qt::AlignTop}}, {}, kStyleSpacing));
   return codeBox_;
 }
 
 QWidget* FindingsView::buildDetails() {
-  auto* page = new QWidget;
-  page->setLayout(form_);
   form_->setContentsMargins(10, 10, 10, 4);
   form_->setHorizontalSpacing(14);
   form_->setVerticalSpacing(8);
   form_->setLabelAlignment(Qt::AlignLeft | Qt::AlignTop);
   severity_->setFont(boldFont());
-  message_->setObjectName("findingMessage");
-  where_->setObjectName("findingPlaces");
-  effect_->setObjectName("findingEffect");
-  fix_->setObjectName("findingFix");
   form_->addRow(severity_, message_);
   form_->addRow(mutedLabel("Where"), where_);
   form_->addRow(mutedLabel("TensorFlow"), effect_);
@@ -113,23 +82,9 @@ QWidget* FindingsView::buildDetails() {
   form_->addRow(mutedLabel("Code"), buildCodeBox());
   for (QLabel* label : {message_, where_, effect_, fix_}) label->setAlignment(Qt::AlignTop);
 
-  show_->setObjectName("showFindingRecords");
   show_->setIcon(icon("filter"));
-  silence_->setObjectName("silence");
   silence_->setMenu(new QMenu(silence_));
-  auto* buttons = new QHBoxLayout;
-  buttons->setContentsMargins(10, 4, 10, 6);
-  buttons->setSpacing(6);
-  buttons->addWidget(show_);
-  buttons->addStretch();
-  buttons->addWidget(silence_);
-  auto* details = new QWidget;
-  auto* layout = new QVBoxLayout(details);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(scrolling(page), 1);
-  layout->addLayout(buttons);
-  return details;
+  return widgetOf(vbox({{scrolling(widgetOf(form_)), 1}, hbox({show_, Spring(), silence_}, {10, 4, 10, 6}, 6)}));
 }
 
 void FindingsView::setFindings(FindingList findings, const QString& headline, const QString& explanation) {

@@ -11,6 +11,7 @@
 
 #include "core/checks/silence.h"
 #include "ui/widgets/finding_list.h"
+#include "ui/widgets/labels.h"
 
 namespace rs {
 
@@ -40,19 +41,19 @@ class FindingsView : public QStackedWidget {
 
   FindingListView* list_ = new FindingListView;
   QSplitter* splitter_ = new QSplitter(Qt::Vertical);
-  QLabel* headline_;
-  QLabel* explanation_;
+  QLabel* headline_ = named(plainLabel(), "noFindings");
+  QLabel* explanation_ = named(placeholderLabel(), "whatWasChecked");
   QFormLayout* form_ = new QFormLayout;
   QLabel* severity_ = new QLabel;
-  QLabel* message_;
-  QLabel* where_;
-  QLabel* effect_;
-  QLabel* fix_;
+  QLabel* message_ = named(plainLabel(), "findingMessage");
+  QLabel* where_ = named(plainLabel(), "findingPlaces");
+  QLabel* effect_ = named(plainLabel(), "findingEffect");
+  QLabel* fix_ = named(plainLabel(), "findingFix");
   QWidget* codeBox_ = new QWidget;
-  QPlainTextEdit* code_ = new QPlainTextEdit;
-  QPushButton* copy_ = new QPushButton;
-  QPushButton* show_ = new QPushButton;
-  QPushButton* silence_ = new QPushButton("Silence");
+  QPlainTextEdit* code_ = named(new QPlainTextEdit, "findingCode", "Code for the fix");
+  QPushButton* copy_ = named(new QPushButton("Copy"), "copyCode");
+  QPushButton* show_ = named(new QPushButton, "showFindingRecords");
+  QPushButton* silence_ = named(new QPushButton("Silence"), "silence");
 };
 
 }  // namespace rs

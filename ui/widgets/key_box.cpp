@@ -4,6 +4,13 @@
 
 namespace rs {
 
+QComboBox* compactBox(int letters) {
+  auto* box = new QComboBox;
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(letters);
+  return box;
+}
+
 void offerKeysIn(QComboBox& box, const QString& none, const std::vector<std::string>& keys,
                  const std::optional<std::string>& chosen) {
   box.clear();

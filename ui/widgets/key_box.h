@@ -8,6 +8,8 @@
 
 namespace rs {
 
+/// Asks for the width of `letters`, however long its entries are.
+QComboBox* compactBox(int letters);
 void offerKeysIn(QComboBox& box, const QString& none, const std::vector<std::string>& keys,
                  const std::optional<std::string>& chosen);
 std::optional<std::string> keyChosenIn(const QComboBox& box);

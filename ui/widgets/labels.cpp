@@ -43,12 +43,8 @@ QWidget* scrolling(QWidget* page) {
   return area;
 }
 
-ElidedLabel::ElidedLabel(Qt::TextElideMode mode, QWidget* parent) : QLabel(parent), mode_(mode) {
+ElidedLabel::ElidedLabel(Qt::TextElideMode mode) : mode_(mode) {
   setTextFormat(Qt::PlainText);
-}
-
-QSize ElidedLabel::minimumSizeHint() const {
-  return {0, QLabel::minimumSizeHint().height()};
 }
 
 bool ElidedLabel::event(QEvent* event) {

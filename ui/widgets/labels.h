@@ -1,9 +1,17 @@
-// Labels that show text as text, whatever it holds. UI thread only.
+// Labels that show text as text, whatever it holds, and the names that widgets go by. UI thread only.
 #pragma once
 
 #include <QLabel>
 
 namespace rs {
+
+/// Returns `widget`. Tests find it by `objectName`, and screen readers say `accessibleName`.
+template <class Widget>
+Widget* named(Widget* widget, const QString& objectName, const QString& accessibleName = {}) {
+  widget->setObjectName(objectName);
+  if (!accessibleName.isEmpty()) widget->setAccessibleName(accessibleName);
+  return widget;
+}
 
 /// Wraps, and can be selected and copied.
 QLabel* plainLabel(const QString& text = {});
@@ -17,9 +25,9 @@ QWidget* scrolling(QWidget* page);
 /// One line that is elided instead of widening its window, and then has its text as a tooltip.
 class ElidedLabel : public QLabel {
  public:
-  explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight, QWidget* parent = nullptr);
+  explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight);
 
-  [[nodiscard]] QSize minimumSizeHint() const override;
+  [[nodiscard]] QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
 
  protected:
   bool event(QEvent* event) override;

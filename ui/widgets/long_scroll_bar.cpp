@@ -14,7 +14,7 @@ std::uint64_t scaledBy(std::uint64_t value, std::uint64_t numerator, std::uint64
 
 }  // namespace
 
-LongScrollBar::LongScrollBar(QWidget* parent) : QScrollBar(Qt::Vertical, parent) {
+LongScrollBar::LongScrollBar() : QScrollBar(Qt::Vertical) {
   setRange(0, 0);
   connect(this, &QScrollBar::actionTriggered, this, &LongScrollBar::onAction);
 }
@@ -58,10 +58,6 @@ void LongScrollBar::turnWheel(const QWheelEvent& event, int linesPerNotch) {
   wheelRemainder_ += event.angleDelta().y() * linesPerNotch;
   scrollBy(-wheelRemainder_ / kNotch);
   wheelRemainder_ %= kNotch;
-}
-
-void LongScrollBar::wheelEvent(QWheelEvent* event) {
-  turnWheel(*event);
 }
 
 void LongScrollBar::onAction(int action) {

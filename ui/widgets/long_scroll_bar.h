@@ -13,7 +13,7 @@ class LongScrollBar : public QScrollBar {
   Q_OBJECT
 
  public:
-  explicit LongScrollBar(QWidget* parent = nullptr);
+  LongScrollBar();
 
   void setLines(std::uint64_t total, std::uint64_t visible);
   [[nodiscard]] std::uint64_t top() const { return top_; }
@@ -28,7 +28,7 @@ class LongScrollBar : public QScrollBar {
   void topChanged();
 
  protected:
-  void wheelEvent(QWheelEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override { turnWheel(*event); }
 
  private:
   void onAction(int action);

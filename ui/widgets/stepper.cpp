@@ -1,19 +1,13 @@
 #include "ui/widgets/stepper.h"
 
-#include <QHBoxLayout>
-
 #include "ui/document/strings.h"
+#include "ui/widgets/layouts.h"
 
 namespace rs {
 
 Stepper::Stepper(const char* name) {
   setObjectName(name);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(8, 2, 8, 2);
-  layout->addWidget(noun_);
-  layout->addWidget(number_);
-  layout->addWidget(slider_, 1);
-  layout->addWidget(count_);
+  setLayout(hbox({noun_, number_, {slider_, 1}, count_}, {8, 2, 8, 2}, kStyleSpacing));
   count_->setForegroundRole(QPalette::PlaceholderText);
   connect(number_, &QSpinBox::valueChanged, slider_, &QSlider::setValue);
   connect(slider_, &QSlider::valueChanged, number_, &QSpinBox::setValue);

@@ -87,10 +87,13 @@ QColor tinted(const QColor& colour) {
   return {mix(base.red(), colour.red()), mix(base.green(), colour.green()), mix(base.blue(), colour.blue())};
 }
 
+QColor translucent(QColor colour, int alpha) {
+  colour.setAlpha(alpha);
+  return colour;
+}
+
 QColor selectionTint() {
-  QColor tint = QApplication::palette().color(QPalette::Highlight);
-  tint.setAlpha(isDarkTheme() ? 100 : 50);
-  return tint;
+  return translucent(QApplication::palette().color(QPalette::Highlight), isDarkTheme() ? 100 : 50);
 }
 
 QColor seriesColour(std::size_t index) {
@@ -119,8 +122,7 @@ QFont cellFont(const Cell& cell, QFont font) {
 QString cellTooltip(const Cell& cell) {
   QStringList lines{cell.text, emptinessMeaning(cell.emptiness), cell.problem};
   if (cell.guess) lines << "The type and shape are a guess from the content. “Decode as…” overrules it.";
-  lines.removeAll(QString());
-  return tooltip(lines.join('\n'));
+  return tooltip(joinNonEmpty(lines, "\n"));
 }
 
 QFont boldFont() {

@@ -23,6 +23,7 @@ QColor mutedColour();
 QColor severityColour(Severity severity);
 /// The window's base colour with a little of another in it, for backgrounds.
 QColor tinted(const QColor& colour);
+QColor translucent(QColor colour, int alpha);
 /// Translucent, so that the colours in a selected row keep their meaning.
 QColor selectionTint();
 /// For curves, classes and masks: told apart on either palette, and repeating after ten.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/document/strings.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -54,10 +55,8 @@ void paintBoxTags(QPainter& painter, const QRectF& picture, const std::vector<Bo
 }
 
 QString tagOf(const Box& box) {
-  QStringList words{QString::fromStdString(box.object.label), box.outOfRange ? "out of range" : "",
-                    box.inverted ? "inverted" : ""};
-  words.removeAll(QString());
-  return words.join(" · ");
+  return joinNonEmpty({qt(box.object.label), box.outOfRange ? "out of range" : "", box.inverted ? "inverted" : ""},
+                      " · ");
 }
 
 void paintTag(QPainter& painter, QPointF corner, const QString& text, const QColor& colour, const QRect& within) {
