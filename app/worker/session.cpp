@@ -120,9 +120,8 @@ TfOutput Session::tensorNamed(const std::string& name) const {
     const auto parsed = std::from_chars(name.data() + colon + 1, end, output.index);
     wellFormed = parsed.ec == std::errc() && parsed.ptr == end;
   }
-  if (!wellFormed || output.index < 0 || output.index >= api_.outputCount(output.operation)) {
+  if (!wellFormed || output.index < 0 || output.index >= api_.outputCount(output.operation))
     throw BadRequest("the graph has no tensor named " + name);
-  }
   return output;
 }
 
@@ -131,9 +130,8 @@ Session::Owned<TfTensor> Session::toTensor(const protocol::Feed& feed) const {
   const int type = static_cast<int>(array.dtype);
   const bool isString = array.dtype == DType::String;
   const std::size_t bytes = isString ? array.strings.size() * sizeof(TfString) : array.data.size();
-  if (!fills(bytes, isString ? sizeof(TfString) : api_.typeSize(type), array.shape)) {
+  if (!fills(bytes, isString ? sizeof(TfString) : api_.typeSize(type), array.shape))
     throw BadRequest("the values for " + feed.tensor + " do not fill their shape");
-  }
   Owned<TfTensor> tensor(api_.allocateTensor(type, array.shape.data(), countOf(array.shape), bytes), api_.deleteTensor);
   if (!tensor) throw BadRequest("cannot allocate the values for " + feed.tensor);
   if (isString) {
@@ -156,9 +154,8 @@ Array Session::toArray(const TfTensor* tensor, const std::string& name) const {
   const std::size_t bytes = api_.tensorBytes(tensor);
   if (array.dtype == DType::String) {
     const std::span elements(static_cast<const TfString*>(api_.tensorData(tensor)), bytes / sizeof(TfString));
-    for (const TfString& element : elements) {
+    for (const TfString& element : elements)
       array.strings.emplace_back(api_.stringData(&element), api_.stringSize(&element));
-    }
   } else if (api_.typeSize(type) == 0) {
     throw BadRequest(name + " holds neither numbers nor strings");
   } else if (bytes > 0) {

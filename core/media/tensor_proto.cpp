@@ -44,18 +44,16 @@ void readListedValues(Bytes tensor, std::size_t count, Array& array) {
     } else {
       const char* end = field.bytes.data() + field.bytes.size();
       std::uint64_t value = 0;
-      for (const char* at = field.bytes.data(); readVarint(at, end, value);) {
+      for (const char* at = field.bytes.data(); readVarint(at, end, value);)
         array.data.append(reinterpret_cast<const char*>(&value), size);
-      }
     }
   }
   if (array.dtype == DType::String) return;
   const std::size_t given = array.data.size() / size;
   array.data.resize(given * size);
   array.data.resize(count * size);
-  for (std::size_t i = given; given != 0 && i < count; ++i) {
+  for (std::size_t i = given; given != 0 && i < count; ++i)
     std::memcpy(&array.data[i * size], &array.data[(given - 1) * size], size);
-  }
 }
 
 }  // namespace

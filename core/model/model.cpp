@@ -26,9 +26,8 @@ void addPorts(const std::string& name, const tf::TensorInfo& info, std::vector<P
         {name + "/values", parts.values_tensor_name(), dtype, Shape{kUnknownSize}, Port::Part::SparseValues});
   } else if (info.has_composite_tensor()) {
     int index = 0;
-    for (const auto& part : info.composite_tensor().components()) {
+    for (const auto& part : info.composite_tensor().components())
       addPorts(fmt::format("{}/{}", name, index++), part, ports);
-    }
   } else {
     ports.push_back({name, info.name(), dtype, declaredShape(info.tensor_shape())});
   }

@@ -151,9 +151,8 @@ Result<Path> chooseModel(const Path& top, const std::vector<Path>& models) {
   if (!versions.empty() && models.back().parent_path() == parent) return std::ranges::max(versions, {}, versionOrder);
 
   std::vector<std::string> names;
-  for (const Path& model : std::span(models).first(std::min(models.size(), kMaxModelsListed))) {
+  for (const Path& model : std::span(models).first(std::min(models.size(), kMaxModelsListed)))
     names.push_back(model.lexically_relative(top));
-  }
   return fail("{} holds {} models; choose one: {}{}", top.string(), models.size(), absl::StrJoin(names, ", "),
               names.size() < models.size() ? ", …" : "");
 }

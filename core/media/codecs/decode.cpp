@@ -29,9 +29,8 @@ Array shrunk(Bytes data, DType dtype, const Geometry& from, std::size_t targetSi
     unsigned sum = 0;
     unsigned count = 0;
     for (std::size_t y = top; y < std::min(top + step, from.height); y += stride) {
-      for (std::size_t x = left; x < std::min(left + step, from.width); x += stride, ++count) {
+      for (std::size_t x = left; x < std::min(left + step, from.width); x += stride, ++count)
         sum += unsignedData(data)[from.indexOf(0, y, x, channel)];
-      }
     }
     return static_cast<char>((sum + count / 2) / count);
   };
@@ -52,9 +51,8 @@ Array shrunk(Bytes data, DType dtype, const Geometry& from, std::size_t targetSi
 
 Decoded scaled(Decoded decoded, const DecodeOptions& options) {
   const auto geometry = decoded.geometry();
-  if (options.targetSize == 0 || !geometry || decoded.sampleRate != 0 || decoded.array.dtype == DType::String) {
+  if (options.targetSize == 0 || !geometry || decoded.sampleRate != 0 || decoded.array.dtype == DType::String)
     return decoded;
-  }
   decoded.array = shrunk(decoded.array.data, decoded.array.dtype, *geometry, options.targetSize);
   decoded.layout.axes = Axes::ChannelsLast;
   return decoded;
@@ -100,20 +98,17 @@ Result<Decoded> decodeStated(Bytes bytes, const DecodeOptions& options) {
   if (header.kind == Kind::Unknown) return fail("the bytes are no picture, sound or array that states its own format");
   const std::string_view title = kindTitle(header.kind);
   if (header.hasShape) {
-    if (const Status within = checkLimits(header.kind, header.dtype, header.shape(), bytes.size()); !within) {
+    if (const Status within = checkLimits(header.kind, header.dtype, header.shape(), bytes.size()); !within)
       return fail(within);
-    }
   }
-  if (!header.hasShape || (!header.fault.empty() && !isEncodedSound(header.kind))) {
+  if (!header.hasShape || (!header.fault.empty() && !isEncodedSound(header.kind)))
     return fail("the {} does not decode: {}", title, header.fault);
-  }
   return codecOf(header.kind).decode(bytes, header, options);
 }
 
 Result<Decoded> decodeRaw(Bytes bytes, const Reading& reading, const DecodeOptions& options) {
-  if (*elementCount(reading.shape) * dtypeSize(*reading.dtype) != bytes.size()) {
+  if (*elementCount(reading.shape) * dtypeSize(*reading.dtype) != bytes.size())
     return fail("{} are not {}", counted(bytes.size(), "byte"), reading.summary());
-  }
   if (const auto geometry = reading.geometry(); geometry && options.targetSize != 0) {
     return Decoded{.array = shrunk(bytes, *reading.dtype, *geometry, options.targetSize),
                    .layout = {.bgr = reading.layout.bgr}};
@@ -123,9 +118,8 @@ Result<Decoded> decodeRaw(Bytes bytes, const Reading& reading, const DecodeOptio
 }
 
 Result<Decoded> reshaped(Decoded decoded, const Reading& reading, const DecodeOptions& options) {
-  if (elementCount(reading.shape) != decoded.array.size()) {
+  if (elementCount(reading.shape) != decoded.array.size())
     return fail("{} are not {}", counted(decoded.array.size(), "value"), reading.summary());
-  }
   decoded.array.shape = reading.shape;
   decoded.layout = reading.layout;
   return scaled(std::move(decoded), options);

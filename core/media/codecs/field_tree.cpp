@@ -49,9 +49,8 @@ class TreeBuilder {
         if (node.children.empty()) node.content = FieldNode::Content::Binary;
       }
     }
-    if (count_ == kMaxFields && !reader.finished()) {
+    if (count_ == kMaxFields && !reader.finished())
       tree_.problem = fmt::format("only the first {} fields are shown", grouped(kMaxFields));
-    }
     return reader.rest();
   }
 
@@ -95,9 +94,8 @@ std::string FieldNode::valueText(std::size_t limit) const {
 FieldTree fieldTreeOf(Bytes message) {
   FieldTree tree;
   tree.rest = TreeBuilder(tree).add(message, 1, tree.fields);
-  if (!tree.rest.empty() && tree.problem.empty()) {
+  if (!tree.rest.empty() && tree.problem.empty())
     tree.problem = fmt::format("from offset {} on, the bytes are not a protobuf", message.size() - tree.rest.size());
-  }
   return tree;
 }
 

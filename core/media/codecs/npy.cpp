@@ -26,9 +26,8 @@ std::optional<DType> npyDType(Bytes code) {
 void swapByteOrder(Array& array) {
   const bool pairs = array.dtype == DType::Complex64 || array.dtype == DType::Complex128;
   const std::size_t size = dtypeSize(array.dtype) / (pairs ? 2 : 1);
-  for (char* at = array.data.data(); at != array.data.data() + array.data.size(); at += size) {
+  for (char* at = array.data.data(); at != array.data.data() + array.data.size(); at += size)
     std::reverse(at, at + size);
-  }
 }
 
 void makeRowMajor(Array& array) {

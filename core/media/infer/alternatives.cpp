@@ -25,9 +25,8 @@ void addByContent(Alternatives& all, const Array& flat) {
 
 void addByArithmetic(Alternatives& all, DType dtype, std::size_t count, std::size_t mostSquares) {
   const std::vector<ShapeGuess> squares = squareShapes(count);
-  for (const ShapeGuess& square : std::span(squares).first(std::min(squares.size(), mostSquares))) {
+  for (const ShapeGuess& square : std::span(squares).first(std::min(squares.size(), mostSquares)))
     all.push_back({viewOfShape(dtype, square.shape), fmt::format("{} = {}", grouped(count), shapeText(square.shape))});
-  }
   all.push_back({viewOfShape(dtype, {kUnknownSize}), counted(count, "value") + " in a row"});
 }
 
@@ -37,9 +36,8 @@ void addOtherOrders(Alternatives& all, const Reading& inferred) {
   const DType dtype = *inferred.dtype;
   const Shape& shape = inferred.shape;
   // With no sizes, the view also fits records of other sizes.
-  if (geometry->channels == 3 || geometry->channels == 4) {
+  if (geometry->channels == 3 || geometry->channels == 4)
     all.push_back({{.dtype = dtype, .layout = {.bgr = true}}, "blue first, as OpenCV stores it"});
-  }
   if (isEncodedPicture(inferred.kind)) return;
   if (isEncodedArray(inferred.kind)) {
     if (shape.size() < 3) return;

@@ -133,16 +133,14 @@ DTypeGuess twoByteGuess(Elements elements) {
     return shareOf(elements, [&](std::uint16_t each) { return (each & 0x7FFF) >= low && (each & 0x7FFF) <= high; });
   };
   // The bounds are bit patterns: as float16, 0x1400 is 0.001, 0x3C00 is 1 and 0x5C00 is 256.
-  if (sizesWithin(0x3800, 0x43FF) > 0.98 && sizesWithin(0x3D00, 0x43FF) > 0.8) {
+  if (sizesWithin(0x3800, 0x43FF) > 0.98 && sizesWithin(0x3D00, 0x43FF) > 0.8)
     return {DType::BFloat16, "the bytes make moderate bfloat16 values"};
-  }
   const double negative = shareOf(elements, [](std::uint16_t each) { return each >= 0x8000; });
   const bool upToOne = sizesWithin(0, 0x3C00) == 1 && sizesWithin(0x3000, 0x3C00) > 0.3;
   const bool whole = shareOf(elements, [](std::uint16_t each) { return each >= 0x3C00 && each % 8 == 0; }) == 1;
   const bool mirrored = negative > 0.01 && sizesWithin(0x2800, 0x5C00) > 0.7 && sizesWithin(0, 0x6400) == 1;
-  if (sizesWithin(0x1400, 0x5C00) > 0.95 && (upToOne || whole || mirrored)) {
+  if (sizesWithin(0x1400, 0x5C00) > 0.95 && (upToOne || whole || mirrored))
     return {DType::Float16, "the bytes make moderate float16 values"};
-  }
   const bool isSigned = unevenness(elements, [](std::int16_t each) { return each; }) <
                         0.7 * unevenness(elements, [](std::uint16_t each) { return each; });
   return {isSigned ? DType::Int16 : DType::UInt16, "the bytes go in pairs, low then high"};

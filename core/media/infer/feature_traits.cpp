@@ -189,9 +189,8 @@ FeatureTraits learnUncompressed(FeatureTraits traits, Samples samples, std::opti
     learnStated(traits, stated);
     return traits;
   }
-  if (lists || !mostOf(rest, [](const Subject& sample) { return startsAsText(sample.stored); })) {
+  if (lists || !mostOf(rest, [](const Subject& sample) { return startsAsText(sample.stored); }))
     return learnNumbers(std::move(traits), rest, dtype);
-  }
   if (traits.hint && traits.hint->role == FeatureHint::Role::Text && !dtype) {
     traits.kind = Kind::Text;
     return traits;

@@ -155,15 +155,13 @@ Reading statedReading(const FeatureTraits& traits, const Header& header, std::si
 Display displayOf(const Reading& reading, std::optional<bool> pictureLike) {
   constexpr std::uint64_t kMinPlotted = 8;
   constexpr std::size_t kMaxCurves = 8;
-  if (reading.dtype == DType::String || elementCount(reading.shape).value_or(SIZE_MAX) < kMinPlotted) {
+  if (reading.dtype == DType::String || elementCount(reading.shape).value_or(SIZE_MAX) < kMinPlotted)
     return Display::Values;
-  }
   const auto geometry = reading.geometry();
   if (!geometry) return Display::Curve;
   const bool matrix = reading.shape.size() == 2;
-  if (matrix && geometry->width <= kMaxCurves && (geometry->height > geometry->width || geometry->width < 8)) {
+  if (matrix && geometry->width <= kMaxCurves && (geometry->height > geometry->width || geometry->width < 8))
     return Display::Curve;
-  }
   if (std::min(geometry->height, geometry->width) < 2) return Display::HeatMap;
   const bool pixels = reading.dtype == DType::UInt8 || geometry->channels == 3;
   return pixels || pictureLike.value_or(!matrix) ? Display::Picture : Display::HeatMap;
@@ -178,17 +176,15 @@ Reading shapedReading(const FeatureTraits& traits, const Subject& subject, DType
                   .layout = {.axes = shape.axes},
                   .certainty = certainty};
   reading.display = displayOf(reading, traits.namedPicture || traits.picture ? true : traits.pictureLike);
-  if (const Status within = checkLimits(reading.kind, dtype, reading.shape, 0); !within) {
+  if (const Status within = checkLimits(reading.kind, dtype, reading.shape, 0); !within)
     reading.problem = within.error().message;
-  }
   return reading;
 }
 
 std::optional<Reading> fitHeader(const FeatureTraits& traits, const Subject& subject) {
   if (subject.isList()) return std::nullopt;
-  if (const Header header = probe(subject.stored); header.kind != Kind::Unknown) {
+  if (const Header header = probe(subject.stored); header.kind != Kind::Unknown)
     return statedReading(traits, header, subject.stored.size());
-  }
   if (!startsLikeBase64(subject.stored)) return std::nullopt;
   const std::string start = base64Start(subject.stored, 256);
   if (sniff(start) == Kind::Unknown) return std::nullopt;
@@ -244,9 +240,8 @@ std::optional<Reading> fitSiblings(const FeatureTraits& traits, const Subject& s
 }
 
 std::string siblingSizeText(const SiblingKeys& keys, const SiblingValues& values) {
-  if (values.rank != 0) {
+  if (values.rank != 0)
     return fmt::format("{} from {}", shapeText({values.shape().begin(), values.shape().end()}), quoteName(keys.shape));
-  }
   if (!values.height || !values.width) return {};
   return fmt::format("{}×{} from {}, {}", *values.height, *values.width, quoteName(keys.height), quoteName(keys.width));
 }

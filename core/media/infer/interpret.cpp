@@ -90,9 +90,8 @@ std::string departure(const FeatureTraits& traits, const Subject& subject, const
     const std::string size = siblingSizeText(traits.siblings, traits.siblings.lookUp(*subject.example));
     if (!size.empty()) return fmt::format("{} do not fit {}", subject.sizeText(), size);
   }
-  if (traits.picture && traits.steadySize && subject.size() != traits.size) {
+  if (traits.picture && traits.steadySize && subject.size() != traits.size)
     return fmt::format("it has {}, where the sampled values have {}", subject.sizeText(), grouped(traits.size));
-  }
   return {};
 }
 
@@ -221,9 +220,8 @@ Result<Reading> fitNumbers(const FeatureTraits& traits, const Subject& subject, 
   for (const Subject& form : forms) {
     if (form.size() % form.unit(view.dtype) != 0) continue;
     if (sizes->empty()) return withInferredShape(traits, form, view.dtype);
-    if (Shape shape = *sizes; completeShape(shape, form.size() / form.unit(view.dtype))) {
+    if (Shape shape = *sizes; completeShape(shape, form.size() / form.unit(view.dtype)))
       return shapedReading(traits, form, view.dtype, {std::move(shape)}, Certainty::Chosen);
-    }
   }
   std::string why = misfitText(forms.front(), view.dtype, *sizes);
   if (stated && stated->kind == Kind::Tensor) {
@@ -235,9 +233,8 @@ Result<Reading> fitNumbers(const FeatureTraits& traits, const Subject& subject, 
 }
 
 Result<Reading> fitView(const FeatureTraits& traits, const Subject& subject, const View& view) {
-  if (view.mode == View::Mode::Plain) {
+  if (view.mode == View::Mode::Plain)
     return subject.isList() ? flatReading(traits, subject, subject.listDType(), Certainty::Chosen) : Reading{};
-  }
   if (view.mode != View::Mode::Numbers) {
     if (subject.isList()) return fail("the feature is a list of numbers");
     if (view.mode == View::Mode::Text) return Reading{.kind = Kind::Text, .display = Display::Text};

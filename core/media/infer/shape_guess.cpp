@@ -31,9 +31,8 @@ class Differences {
         // Steps of the golden ratio spread evenly and do not alias with any row length.
         place = std::fmod(place + 0.6180339887, 1);
         const std::size_t start = all ? 0 : static_cast<std::size_t>(place * static_cast<double>(count_ - kRun));
-        for (std::size_t at = start; at < (all ? count_ : start + kRun); ++at) {
+        for (std::size_t at = start; at < (all ? count_ : start + kRun); ++at)
           points_.push_back({&sample, at, finiteAt(sample, at)});
-        }
       }
     }
   }
@@ -113,9 +112,8 @@ std::vector<double> wrapSteps(std::span<const Array> samples, const Rows& rows) 
   std::vector<double> steps;
   for (const Array& sample : samples) {
     for (std::size_t y = 1; y < height; y += height / 128 | 1) {
-      for (std::size_t at = y * rows.length; at < y * rows.length + rows.channels; ++at) {
+      for (std::size_t at = y * rows.length; at < y * rows.length + rows.channels; ++at)
         steps.push_back(std::abs(finiteAt(sample, at) - finiteAt(sample, at - rows.channels)));
-      }
     }
   }
   return steps;
@@ -163,9 +161,8 @@ std::vector<Rows> findRows(std::span<const Array> samples, const Differences& di
     if (pixels % side != 0 || pixels / side > side * 512 || (pixels < 192 && side * side != pixels)) continue;
     tried.push_back({side * channels, channels, differences.at(side * channels)});
     const std::size_t other = pixels / side * channels;
-    if (side * side != pixels && aspectRatio(side, pixels / side) <= kMaxAspectRatio) {
+    if (side * side != pixels && aspectRatio(side, pixels / side) <= kMaxAspectRatio)
       tried.push_back({other, channels, differences.at(other)});
-    }
   }
   std::ranges::stable_sort(tried, {}, &Rows::down);
   std::vector<Rows> found;
@@ -201,9 +198,8 @@ std::vector<std::size_t> channelOrder(const Differences& differences) {
 double rowStep(std::span<const Array> samples, std::size_t row, std::size_t y) {
   double sum = 0;
   for (const Array& sample : samples) {
-    for (std::size_t x = 0; x < row; x += row / 256 | 1) {
+    for (std::size_t x = 0; x < row; x += row / 256 | 1)
       sum += std::abs(finiteAt(sample, y * row + x) - finiteAt(sample, (y - 1) * row + x));
-    }
   }
   return sum;
 }
@@ -218,9 +214,8 @@ bool isStack(std::span<const Array> samples, const Differences& differences, con
   }
   for (std::size_t y = height; y < height * parts; y += height) {
     double near = 0;
-    for (const std::size_t other : {y - 3, y - 2, y - 1, y + 1, y + 2, y + 3}) {
+    for (const std::size_t other : {y - 3, y - 2, y - 1, y + 1, y + 2, y + 3})
       near = std::max(near, rowStep(samples, rows.length, other));
-    }
     if (rowStep(samples, rows.length, y) <= 1.5 * near) return false;
   }
   return true;
@@ -269,12 +264,10 @@ std::vector<ShapeGuess> guessShapes(std::span<const Array> samples) {
   const double clearest = dtypeSize(dtype) >= 4 && !isFloating(dtype) && differences.anyAbove(255) ? 0.45 : 0.8;
   std::vector<Rows> found;
   const std::vector<std::size_t> order = channelOrder(differences);
-  for (const std::size_t channels : order) {
+  for (const std::size_t channels : order)
     std::ranges::copy(findRows(samples, differences, channels, clearest), std::back_inserter(found));
-  }
-  if (order.size() > 1 && !found.empty() && isEnlarged(samples, found.front())) {
+  if (order.size() > 1 && !found.empty() && isEnlarged(samples, found.front()))
     std::ranges::stable_sort(found, {}, &Rows::channels);
-  }
   std::vector<ShapeGuess> guesses;
   for (const Rows& rows : found) {
     if (auto guess = shapeOfRows(samples, differences, rows)) guesses.push_back(std::move(*guess));

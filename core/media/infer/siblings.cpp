@@ -46,9 +46,8 @@ constexpr std::size_t kOwnStem = SIZE_MAX;
 std::size_t closeness(const Words& sibling, const Words& feature) {
   if (sibling.empty()) return 2;
   if (sibling == feature) return kOwnStem;
-  if (sibling.size() < feature.size() && std::equal(sibling.begin(), sibling.end(), feature.begin())) {
+  if (sibling.size() < feature.size() && std::equal(sibling.begin(), sibling.end(), feature.begin()))
     return 2 + sibling.size();
-  }
   return sibling.back() == "image" && sibling.size() == 1 ? 1 : 0;
 }
 

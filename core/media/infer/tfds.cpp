@@ -77,9 +77,8 @@ void collectHints(const Json& feature, const std::string& key, const Shape& sequ
   using enum FeatureHint::Role;
   if (const Json& dict = described(feature, "featuresDict", ".FeaturesDict"); dict.is_object()) {
     const Json& inner = memberOf(dict, "features");
-    for (const auto& [name, child] : (inner.is_object() && !inner.contains("content") ? inner : dict).items()) {
+    for (const auto& [name, child] : (inner.is_object() && !inner.contains("content") ? inner : dict).items())
       collectHints(child, key.empty() ? name : key + "/" + name, sequences, hints);
-    }
   } else if (const Json& sequence = described(feature, "sequence", ".Sequence"); sequence.is_object()) {
     collectHints(memberOf(sequence, "feature"), key, withSequence(sequences, memberOf(sequence, "length")), hints);
   } else if (const Json& tensor = described(feature, "tensor", ".Tensor"); tensor.is_object()) {

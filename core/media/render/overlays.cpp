@@ -78,9 +78,8 @@ void addBoxesOfEdgeLists(const Example& example, std::string_view prefix, const 
                     quoteName(prefix), fewest, most, fewest));
   }
   const ObjectLists objects(example, prefixBefore(prefix, "bbox/"), names);
-  for (std::size_t i = 0; i < fewest; ++i) {
+  for (std::size_t i = 0; i < fewest; ++i)
     out.boxes.push_back(boxOfEdges(std::array{edges[0][i], edges[1][i], edges[2][i], edges[3][i]}, objects.classOf(i)));
-  }
 }
 
 void addBoxesOfOneList(const Example& example, const Feature& list, const Readings& readings, const ClassNames& names,
@@ -94,9 +93,8 @@ void addBoxesOfOneList(const Example& example, const Feature& list, const Readin
     return;
   }
   const std::vector<float> edges = list.floats();
-  if (edges.size() % 4 != 0) {
+  if (edges.size() % 4 != 0)
     out.problems.push_back(fmt::format("{} has {} values, not four for each box", quoteName(list.key), edges.size()));
-  }
   const ObjectLists objects(example, prefixBefore(list.key, "bbox"), names);
   for (std::size_t i = 0; i < edges.size() / 4; ++i) {
     std::array<float, 4> box = format.edgesOf({edges[i * 4], edges[i * 4 + 1], edges[i * 4 + 2], edges[i * 4 + 3]});

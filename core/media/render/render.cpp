@@ -63,18 +63,14 @@ void paint(Bitmap& bitmap, const Geometry& geometry, std::size_t frame, const Dr
 Result<Bitmap> render(const Decoded& decoded, const RenderOptions& options) {
   const Array& array = decoded.array;
   const auto geometry = decoded.geometry();
-  if (!geometry || array.dtype == DType::String) {
+  if (!geometry || array.dtype == DType::String)
     return fail("{} {} is not a picture", dtypeName(array.dtype), shapeText(array.shape));
-  }
-  if (options.frame >= geometry->frames) {
+  if (options.frame >= geometry->frames)
     return fail("there is no frame {}: the picture has {}", options.frame, counted(geometry->frames, "frame"));
-  }
-  if (options.channel >= geometry->channels) {
+  if (options.channel >= geometry->channels)
     return fail("there is no channel {}: the picture has {}", *options.channel, counted(geometry->channels, "channel"));
-  }
-  if (geometry->height * geometry->width > kMaxPixels) {
+  if (geometry->height * geometry->width > kMaxPixels)
     return fail("{}×{} is past the limit of {} pixels", geometry->height, geometry->width, grouped(kMaxPixels));
-  }
   const DrawnChannels drawn = drawnChannels(decoded, geometry->channels, options.channel);
   Bitmap bitmap{.width = geometry->width, .height = geometry->height};
   bitmap.rgba.resize(bitmap.width * bitmap.height * 4);
@@ -110,14 +106,12 @@ Result<std::string> encodePng(const Bitmap& bitmap) {
   if (opaque) image.format = grey ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
   const std::size_t channels = PNG_IMAGE_PIXEL_CHANNELS(image.format);
   std::vector<std::uint8_t> pixels(bitmap.rgba.size() / 4 * channels);
-  for (std::size_t i = 0; i < bitmap.rgba.size() / 4; ++i) {
+  for (std::size_t i = 0; i < bitmap.rgba.size() / 4; ++i)
     std::copy_n(&bitmap.rgba[i * 4], channels, &pixels[i * channels]);
-  }
   std::string encoded(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
   png_alloc_size_t size = encoded.size();
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
     return fail("cannot make a PNG of {}×{}: {}", bitmap.height, bitmap.width, image.message);
-  }
   encoded.resize(size);
   return encoded;
 }

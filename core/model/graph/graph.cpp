@@ -114,9 +114,8 @@ void Graph::inlineCall(NodeId call, int depth) {
 
   Names names;
   std::size_t position = 0;
-  for (const auto& argument : function.signature().input_arg()) {
+  for (const auto& argument : function.signature().input_arg())
     names[argument.name()] = add({.op = "Identity", .inputs = {caller.input(position++)}});
-  }
   addNodes(function.node_def(), names, depth);
   std::vector<Edge> results;
   for (const auto& result : function.signature().output_arg()) {
@@ -208,9 +207,8 @@ Port Graph::portOf(const Edge& tensor) const {
 
 std::optional<Array> Graph::constantAt(Edge tensor) const {
   constexpr int kMaxHops = 200;
-  for (int hops = 0; hops < kMaxHops && nodes_[tensor.node].is({"Identity", "Reshape", "Enter"}); ++hops) {
+  for (int hops = 0; hops < kMaxHops && nodes_[tensor.node].is({"Identity", "Reshape", "Enter"}); ++hops)
     tensor = nodes_[tensor.node].input(0);
-  }
   const tf::Attribute& value = nodes_[tensor.node].attribute("value");
   if (nodes_[tensor.node].op != "Const" || !value.has_tensor()) return std::nullopt;
   const auto shape = declaredShape(value.tensor().tensor_shape());

@@ -194,9 +194,8 @@ Result<protocol::Reply> BatchRunner::call(const CallPlan::Form& form, const Batc
   auto reply = worker_.run(requests, stop_);
   if (!reply) return reply;
   // A model without its variables loads, and then fails in this way on every record.
-  if (reply->code == protocol::kBadRequest || (reply->code == protocol::kFailedPrecondition && successes_ == 0)) {
+  if (reply->code == protocol::kBadRequest || (reply->code == protocol::kFailedPrecondition && successes_ == 0))
     return fail("the model cannot run: {}", rejectionText(reply->message));
-  }
   return reply;
 }
 

@@ -40,9 +40,8 @@ std::vector<Path> ourLibraryFolders() {
 std::vector<Path> systemLibraryFolders() {
   std::vector<Path> folders;
   if (const char* listed = std::getenv("LD_LIBRARY_PATH")) {
-    for (const absl::string_view folder : absl::StrSplit(listed, ':', absl::SkipEmpty())) {
+    for (const absl::string_view folder : absl::StrSplit(listed, ':', absl::SkipEmpty()))
       folders.emplace_back(folder.begin(), folder.end());
-    }
   }
   folders.insert(folders.end(), {"/usr/local/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu",
                                  "/usr/lib64", "/usr/lib"});
