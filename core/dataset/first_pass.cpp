@@ -92,6 +92,7 @@ Result<FirstPass> openAndScan(std::span<const std::string> names, const Accumula
     return FileVisitor{onBatch, merging(total, ofFile)};
   };
   const DatasetPtr dataset = openDataset(std::move(*list), options, visitorOf);
+  if (refused) logVerbose("the pieces of the scan kept different keys or shapes, so it is done again");
   return FirstPass{dataset, refused || options.stop.stop_requested() ? nullptr : total};
 }
 

@@ -35,7 +35,10 @@ class Opener {
     const auto work = [&](std::size_t number, std::size_t) {
       const FileVisitor visitor = visitorOf ? visitorOf(number) : FileVisitor();
       // Few files leave threads over for the stretches of each.
-      const auto shard = std::make_shared<const Shard>(openShard(number, count < 2 * threads ? threads : 1, visitor));
+      std::size_t own = count < 2 * threads ? threads : 1;
+      // A visitor's threads each hold a batch of records.
+      if (visitorOf) own = std::min(own, (2 * threads + count - 1) / count);
+      const auto shard = std::make_shared<const Shard>(openShard(number, own, visitor));
       place(number, shard);
       return shard->problem.empty() && shard->index.complete ? visitor.onFinished : Delivery();
     };

@@ -31,7 +31,11 @@ Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions&
   };
   const OpenOptions opening{enough.get_token(), onProgress, options.verifyAgain,
                             options.scanFollows && !request.records};
-  const auto prepareFor = [&](const DatasetPtr& preview) {
+  const auto prepareFor = [&](const DatasetPtr& preview) -> AccumulatorPtr {
+    // A mistyped key is told of sooner with no scan.
+    for (const auto& [key, view] : request.views) {
+      if (request.checksViews && unknownKey(*preview, key, context.stop)) return nullptr;
+    }
     stage = plan->stage;
     return plan->prepare({preview, preview->allRecords(), readingsOf(*preview, request, context.stop)})
         .value_or(nullptr);

@@ -1,4 +1,5 @@
 #include "core/checks/record_rule.h"
+#include "core/profile/describe.h"
 
 namespace rs {
 namespace {

@@ -46,5 +46,12 @@ TEST_F(OnePass, AStartThatMisleadsCostsASecondPassAndChangesNothing) {
   EXPECT_THAT(expectSameAsPlain(digits(1500), {"stats"}), HasSubstr("so the scan is done again"));
 }
 
+TEST_F(OnePass, AMistypedKeyIsToldOfWithNoScan) {
+  const Outcome outcome =
+      runProgram({"check", scratch.write("data", gzipped(digits(0), 0)), "--as", "raw=uint8", "--verbose"});
+  EXPECT_THAT(outcome.err, HasSubstr("no record has the key `raw`"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("scanning")));
+}
+
 }  // namespace
 }  // namespace rs::test
