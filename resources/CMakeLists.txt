@@ -1,4 +1,4 @@
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sample/*.tfrecord sample/model/* desktop/*.svg)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sample/*.tfrecord sample/model/* desktop/*.svg python/*.py)
 set(copies)
 foreach(file IN LISTS files)
   add_custom_command(OUTPUT ${RECORDSCOPE_DATA_DIR}/${file} DEPENDS ${file}

@@ -26,6 +26,8 @@ std::string withAdvice(const Error& error) {
     case Remedy::MendFilter: return "--where: " + error.message;
     case Remedy::MendSortKey: return "--sort: " + error.message;
     case Remedy::MendViews: return "--as: " + error.message;
+    case Remedy::ChoosePython: return error.message + ". Name the Python of your project with --python PATH";
+    case Remedy::WaitLonger: return error.message + ". If it is only slow, raise --timeout";
     default: return error.message;
   }
 }

@@ -62,7 +62,10 @@ Result<ModelRequest> ModelOptions::open() const {
   if (!model) return fail(model);
   model->opLibraries.assign(opLibraries.begin(), opLibraries.end());
   model->allowWrites = allowWrites;
-  if (const auto narrowed = model->narrowed(signature, fetches, chosen->inputs()); !narrowed) return fail(narrowed);
+  // A model with no signature is refused by whatever needs one.
+  if (const auto narrowed = model->narrowed(signature, fetches, chosen->inputs());
+      !narrowed && !model->signatures.empty())
+    return fail(narrowed);
   return ModelRequest{std::move(*model), *chosen};
 }
 

@@ -23,6 +23,8 @@ enum class Remedy : std::uint8_t {
   MendFilter,
   MendSortKey,
   MendViews,
+  ChoosePython,
+  WaitLonger,
 };
 
 /// Names the thing that failed and the cause. May hold text from a dataset, so escape it where it is shown.

@@ -55,11 +55,16 @@ Finding about(Bytes key, const FlaggedRecords& flagged, Finding finding) {
   finding.feature = key;
   finding.count = flagged.tally.count;
   finding.records = flagged.records;
+  finding.places = flagged.places;
+  // With a detail, the message has its `firstFlaggedText`.
+  if (flagged.detail.empty()) finding.tellFirstPlace();
   return finding;
 }
 
 std::string firstFlaggedText(const FlaggedRecords& flagged) {
-  return fmt::format("Record {}: {}{}", flagged.records.ranges().front().begin, flagged.detail,
+  const std::uint64_t first = flagged.records.ranges().front().begin;
+  const ValuePlace place = flagged.places.of(first);
+  return fmt::format("Record {}{}: {}{}", first, place.empty() ? "" : ", " + place.text(), flagged.detail,
                      flagged.detail.ends_with('.') ? "" : ".");
 }
 

@@ -23,6 +23,12 @@ std::optional<std::string> Finding::featureIn(std::uint64_t record) const {
   return feature;
 }
 
+void Finding::tellFirstPlace() {
+  if (places.all().empty()) return;
+  const auto& [record, place] = *places.all().begin();
+  message += fmt::format(" See record {}, {}.", record, place.text());
+}
+
 void sortBySeverity(Findings& findings) {
   std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
 }

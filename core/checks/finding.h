@@ -12,6 +12,7 @@
 #include "core/base/json_writer.h"
 #include "core/base/record_set.h"
 #include "core/checks/rule.h"
+#include "core/example/value_place.h"
 #include "core/query/filter.h"
 
 namespace rs {
@@ -51,18 +52,25 @@ struct Finding {
   std::string fix;
   /// Python that goes with the fix, to copy.
   std::string code;
+  /// If the fix is to parse another key than `feature`, or the same one otherwise: that key. `code` is then its entry.
+  std::optional<std::string> keyToParse;
   std::optional<std::string> feature;
   /// If the fault lies in several features, the records of each. `feature` is then the commonest.
   std::map<std::string, RecordSet, std::less<>> recordsByFeature;
   /// How many records are affected, exactly. `records` may hold only the first of them.
   std::optional<std::uint64_t> count;
   RecordSet records;
+  /// If the fault lies in one step or value of a list.
+  ValuePlaces places;
+
   /// A filter that matches the affected records, if one can.
   std::optional<Filter> filter;
   std::optional<std::string> file;
   /// Where the record or gap starts, in uncompressed bytes.
   std::optional<std::uint64_t> offset;
 
+  /// Says in the message where in its list the first fault lies, if it lies in one.
+  void tellFirstPlace();
   /// All that are at fault.
   [[nodiscard]] std::vector<std::string_view> features() const;
   /// The feature that is at fault in one of `records`.

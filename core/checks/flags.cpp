@@ -20,6 +20,19 @@ void FlagCounter::raise(std::string_view fault, Bytes key, RecordId record) {
   raise(fault, key, record, [] { return std::string(); });
 }
 
+void FlagCounter::raise(std::string_view fault, const ScannedRecord& record, const ClassifiedValue& value,
+                        absl::FunctionRef<std::string()> detail) {
+  const Bytes key = value.feature->key;
+  raise(fault, key, record.id, detail);
+  ValuePlaces& places = faults_[fault].find(key)->second.flagged.places;
+  if (!places.full() && !places.all().contains(record.id.bits))
+    places.add(record.id.bits, placeOf(*record.example, *value.feature, value.value));
+}
+
+void FlagCounter::raise(std::string_view fault, const ScannedRecord& record, const ClassifiedValue& value) {
+  raise(fault, record, value, [] { return std::string(); });
+}
+
 void FlagCounter::merge(const FlagCounter& other) {
   constexpr std::size_t kSharedRanges = 1'000'000;
   constexpr std::size_t kOwnRanges = 1000;
@@ -30,6 +43,7 @@ void FlagCounter::merge(const FlagCounter& other) {
       if (records.empty() || more.flagged.records.ranges()[0].begin < records.ranges()[0].begin)
         all.detail = more.flagged.detail;
       all.tally += more.flagged.tally;
+      all.places.merge(more.flagged.places);
       ranges_ -= records.ranges().size();
       records.add(more.flagged.records.within({0, cutoff}));
       const std::size_t allowed = std::max(kOwnRanges, kSharedRanges - std::min(ranges_, kSharedRanges));
@@ -44,8 +58,11 @@ void FlagCounter::merge(const FlagCounter& other) {
 Flags FlagCounter::finish(const Dataset& dataset) const {
   Flags flags;
   for (const auto& [fault, byKey] : faults_) {
-    for (const auto& [key, entry] : byKey)
-      flags.faults_[fault][key] = {entry.flagged.tally, dataset.numbersOf(entry.flagged.records), entry.flagged.detail};
+    for (const auto& [key, entry] : byKey) {
+      FlaggedRecords& flagged = flags.faults_[fault][key] = {
+          entry.flagged.tally, dataset.numbersOf(entry.flagged.records), entry.flagged.detail};
+      for (const auto& [id, place] : entry.flagged.places.all()) flagged.places.add(dataset.numberOf({id}), place);
+    }
   }
   return flags;
 }

@@ -7,7 +7,9 @@
 
 #include "core/dataset/accumulator.h"
 #include "core/dataset/dataset.h"
+#include "core/example/value_place.h"
 #include "core/profile/class_counts.h"
+#include "core/profile/scanned_record.h"
 
 namespace rs {
 
@@ -17,6 +19,7 @@ struct FlaggedRecords {
   RecordSet records;
   /// What was wrong with the first.
   std::string detail;
+  ValuePlaces places;
 };
 
 /// By the name of a fault, and by a feature's key.
@@ -42,6 +45,10 @@ class FlagCounter {
   /// `fault` is a string that outlives the flags. Records must come in ascending order; a repeat is ignored.
   void raise(std::string_view fault, Bytes key, RecordId record, absl::FunctionRef<std::string()> detail);
   void raise(std::string_view fault, Bytes key, RecordId record);
+  /// For a value that may lie in a list.
+  void raise(std::string_view fault, const ScannedRecord& record, const ClassifiedValue& value,
+             absl::FunctionRef<std::string()> detail);
+  void raise(std::string_view fault, const ScannedRecord& record, const ClassifiedValue& value);
   void merge(const FlagCounter& other);
 
   /// With the numbers that `dataset` gives the records.

@@ -5,6 +5,7 @@
 RULE(Truncated, "truncated", "A file ends inside a record or a compressed stream", "Fails, or ends the file in silence", "")
 RULE(CorruptRecord, "corrupt-record", "A checksum fails, or a compressed stream is damaged or badly joined", "Fails, and reads no further in the file", "")
 RULE(OversizedBlock, "oversized-block", "A Snappy block holds more than 256 KiB", "Fails at that block", "")
+RULE(ForeignCompression, "foreign-compression", "A file is compressed in a way that TensorFlow does not read, such as Hadoop's Snappy", "Fails at the file's start, whatever its `compression_type`", "")
 RULE(NotTfRecord, "not-tfrecord", "A file is something else, such as a Git LFS pointer, a web page or a zip", "\"corrupted record at 0\"", "Files that only lie in the folder")
 RULE(UnreadableFile, "unreadable-file", "A file cannot be opened, or a read of it fails", "Fails at that file", "")
 RULE(EmptyFile, "empty-file", "A file has no records", "Reads nothing from it", "")
@@ -27,14 +28,16 @@ RECORD_RULE(WrongFormat, "wrong-format", "The content is not the declared format
 RECORD_RULE(BlankImage, "blank-image", "A picture is one flat colour", "Decodes", "Masks; a blank camera beside real ones")
 RECORD_RULE(BadBox, "bad-box", "An edge outside 0…1, or a minimum not below its maximum. With a `bboxFormat` in pixels: over a pixel outside the picture", "Parses", "Pixel boxes under keys of your own")
 RECORD_RULE(SortedByLabel, "sorted-by-label", "A label changes under 30% as often as chance gives", "`shuffle` mixes only its buffer", "Always a note")
-RECORD_RULE(UnknownLabel, "unknown-label", "A label is not in the label file; or class id 0 in Object Detection data", "Parses", "")
+RECORD_RULE(UnknownLabel, "unknown-label", "A label, or a pixel of a class mask other than 0 and 255, is not in the label file; or class id 0 in Object Detection data", "Parses", "")
 
-// Raised in analysis/, dry_run/, explain/ and compare/.
+// Raised in analysis/, dry_run/, user_code/, explain/ and compare/.
 RULE(Duplicate, "duplicate", "The keys and values repeat an earlier record's, in any order", "", "Always a note")
 RULE(TooManyFeatures, "too-many-features", "There are more than 10,000 keys, so the later ones were left out", "", "")
-RULE(SpecMismatch, "spec-mismatch", "A record does not fit the parse spec, or the model's own parsing and decoding", "Rejects it; a warning if it misreads it in silence", "")
+RULE(SpecMismatch, "spec-mismatch", "A record does not fit the parse spec, the model's own parsing and decoding, or the function that is run", "Rejects it; a warning if it misreads it in silence", "")
 RULE(SchemaViolation, "schema-violation", "A schema's presence, `value_count` or domain does not hold", "Parses; Data Validation reports an anomaly", "")
 RULE(WrongReader, "wrong-reader", "The data is sound, and the code behind a pasted error reads or feeds it wrongly", "The pasted error", "")
+RULE(OutOfRange, "out-of-range", "Values lie outside the bound that a pasted error quotes", "The pasted error", "")
+RULE(QuotedValue, "quoted-value", "Records hold a value or a shape that a pasted error quotes. It is an inference, and says so", "The pasted error", "Numbers and words that could match by chance")
 RULE(UnbatchableModel, "unbatchable-model", "The signature takes one serialized record a call", "\"Expected serialized to be a scalar\"", "")
 RULE(MissingOp, "missing-op", "TensorFlow lacks one of the model's ops, or the signature calls Python code", "Does not load or run the model", "")
 RULE(WritesFiles, "writes-files", "Running or loading the model writes or deletes files", "", "")

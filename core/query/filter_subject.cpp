@@ -28,12 +28,8 @@ Filter FilterSubject::compared(Relation relation, std::string_view format, const
   Condition condition{relation};
   std::vector<std::string> texts;
   for (const Literal& value : values) {
-    if (const auto* number = std::get_if<std::uint64_t>(&value)) {
-      condition.numbers.push_back(*number);
-      texts.push_back(std::to_string(*number));
-    } else {
-      texts.push_back(filterString(condition.strings.emplace_back(std::get<std::string>(value))));
-    }
+    texts.push_back(value.text);
+    value.string ? condition.strings.push_back(*value.string) : condition.numbers.push_back(value.number);
   }
   return test({condition}, fmt::format(fmt::runtime(format), fmt::join(texts, ", ")));
 }

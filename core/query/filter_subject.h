@@ -1,8 +1,9 @@
 // Makes filters in code, with no text to parse: `FilterSubject(Measure::Length, key).isNot(3)`. Usable on any thread.
 #pragma once
 
-#include <variant>
+#include <concepts>
 
+#include "core/base/text.h"
 #include "core/query/filter.h"
 #include "core/query/filter_tree.h"
 
@@ -11,7 +12,16 @@ namespace rs {
 /// What a filter tests: a measure of a feature.
 class FilterSubject {
  public:
-  using Literal = std::variant<std::uint64_t, std::string>;
+  struct Literal {
+    Literal(std::integral auto whole) : number(whole), text(std::to_string(whole)) {}
+    Literal(float real) : number(real), text(shortest(real)) {}
+    Literal(std::string value) : text(filterString(value)), string(std::move(value)) {}
+    Literal(const char* value) : Literal(std::string(value)) {}
+
+    long double number = 0;
+    std::string text;
+    std::optional<std::string> string;
+  };
 
   FilterSubject(Measure measure, Bytes key) : measure_(measure), key_(key) {}
 
@@ -19,6 +29,10 @@ class FilterSubject {
   [[nodiscard]] Filter holds() const { return test({}, ""); }
   [[nodiscard]] Filter is(const Literal& value) const { return compared(Relation::In, " == {}", {value}); }
   [[nodiscard]] Filter isNot(const Literal& value) const { return compared(Relation::NotIn, " != {}", {value}); }
+  [[nodiscard]] Filter isBelow(const Literal& value) const { return compared(Relation::Less, " < {}", {value}); }
+  [[nodiscard]] Filter isAtLeast(const Literal& value) const {
+    return compared(Relation::GreaterOrEqual, " >= {}", {value});
+  }
   [[nodiscard]] Filter isIn(const std::vector<Literal>& values) const {
     return compared(Relation::In, " in [{}]", values);
   }

@@ -118,8 +118,15 @@ Status searchTogether(const Dataset& dataset, std::span<Search> searches, const 
   std::stop_source enough;
   const std::stop_callback passOn(options.stop, [&] { enough.request_stop(); });
 
-  const auto merge = [&](std::size_t number, const RecordSet& matches) {
+  struct Found {
+    std::size_t number;
+    RecordSet matches;
+    ValuePlaces places;
+  };
+  const auto merge = [&](const Found& found) {
+    const auto& [number, matches, places] = found;
     Search& search = searches[number];
+    search.places.merge(places);
     counts[number] += matches.size();
     for (const Range& range : matches.ranges()) {
       if (search.records.ranges().size() <= listed) search.records.add(range);
@@ -130,20 +137,22 @@ Status searchTogether(const Dataset& dataset, std::span<Search> searches, const 
   };
   const auto work = [&](Piece& piece) -> Delivery {
     Matcher matcher(filters, dataset, readings, recordColumns());
-    std::vector<std::pair<std::size_t, RecordSet>> found;
+    std::vector<Found> found;
     for (std::size_t number = 0; number < filters.size(); ++number) {
-      if (!ended[number]) found.emplace_back(number, RecordSet());
+      if (!ended[number]) found.push_back({number});
     }
     piece.forEach([&](const Record& record) {
       if (record.damage != nullptr) return;
       matcher.moveTo(record);
-      for (auto& [number, matches] : found) {
-        if (matcher.matches(number)) matches.add(record.number);
+      for (auto& [number, matches, places] : found) {
+        if (!matcher.matches(number)) continue;
+        matches.add(record.number);
+        if (!places.full()) places.add(record.number, matcher.placeOfMatch(number));
       }
     });
     return [&, found = std::move(found)] {
-      for (const auto& [number, matches] : found) {
-        if (!ended[number]) merge(number, matches);
+      for (const Found& each : found) {
+        if (!ended[each.number]) merge(each);
       }
     };
   };

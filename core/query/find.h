@@ -51,6 +51,7 @@ struct Search {
   std::optional<std::uint64_t> count;
   /// The first of the matches.
   RecordSet records;
+  ValuePlaces places;
 };
 
 /// Runs many searches in one pass, and sets each one's count. Each keeps at least its first `listed` matches.

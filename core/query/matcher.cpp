@@ -110,6 +110,37 @@ bool Matcher::matches(std::size_t filter) {
   return bindings_[filter].numberOfKey.empty() || decoder_.whole().kind() != PayloadKind::Other;
 }
 
+ValuePlace Matcher::placeOfMatch(std::size_t filter) {
+  ValuePlace place;
+  filters_[filter].root().forEachTest([&](const FilterNode& test) {
+    const bool ofWhole =
+        test.measure == Measure::Length || test.measure == Measure::Missing || test.measure == Measure::Empty;
+    if (!place.empty() || test.computed || ofWhole) return;
+    const std::uint32_t number = bindings_[filter].numberOfKey[test.key];
+    const KeyDecoder::Entry* const entry = decoder_.find(number);
+    if (entry == nullptr) return;
+    const auto meets = [&](const Feature& feature) {
+      return measuresForm(test.measure) ? anyFormMeets(test, forms_[number], feature) : featureMeets(test, feature);
+    };
+    const auto step = std::ranges::find_if(entry->features, meets);
+    if (step == entry->features.end()) return;
+    if (entry->isList) place.step = step - entry->features.begin();
+    const bool ofEachValue =
+        test.measure == Measure::Value || test.measure == Measure::NotFinite ||
+        (step->type == FeatureType::Binary && (test.measure == Measure::Size || measuresForm(test.measure)));
+    if (step->count < 2 || !ofEachValue) return;
+    std::size_t index = 0;
+    const auto tryValue = [&](Bytes stored) {
+      if (!place.value && meets(onlyString(*step, stored))) place.value = index;
+      ++index;
+    };
+    step->forEachString(tryValue);
+    step->forEachInt([&](std::int64_t, Bytes stored) { tryValue(stored); });
+    step->forEachFloat([&](float, Bytes stored) { tryValue(stored); });
+  });
+  return place;
+}
+
 KeyUsage Matcher::usageOf(std::size_t key) const {
   const std::uint32_t number = bindings_[0].numberOfKey[key];
   return {decoder_.met(number), decoder_.met(number, FeatureType::Float) || decoder_.met(number, FeatureType::Int64),

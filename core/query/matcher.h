@@ -7,6 +7,7 @@
 
 #include "core/example/example.h"
 #include "core/example/key_decoder.h"
+#include "core/example/value_place.h"
 #include "core/media/infer/value_form.h"
 #include "core/query/columns.h"
 #include "core/query/filter.h"
@@ -31,6 +32,8 @@ class Matcher {
   /// A record that is no Example matches no filter that names a key.
   [[nodiscard]] bool matches(std::size_t filter = 0);
 
+  /// After a match: the first step or value that meets one of the filter's tests by itself.
+  [[nodiscard]] ValuePlace placeOfMatch(std::size_t filter);
   /// `key` is a place among the first filter's keys.
   [[nodiscard]] KeyUsage usageOf(std::size_t key) const;
 

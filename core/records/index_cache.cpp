@@ -11,7 +11,7 @@ namespace rs {
 namespace {
 
 // Raise this when the layout of an entry, or what the indexer finds in a file, changes.
-constexpr std::uint64_t kCacheVersion = 5;
+constexpr std::uint64_t kCacheVersion = 6;
 
 struct EntryHead {
   std::uint64_t cacheVersion = kCacheVersion;

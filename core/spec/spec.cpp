@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "core/base/text.h"
+
 namespace rs {
 namespace {
 
@@ -54,6 +56,10 @@ std::string FeatureSpec::code() const {
   if (!shape.empty()) fallback = fmt::format("[{}] * {}", fallback, elementCount(shape).value_or(0));
   return fmt::format("tf.io.FixedLenFeature({}, {}{})", shapeCode(shape), dtype,
                      required ? "" : ", default_value=" + fallback);
+}
+
+std::string FeatureSpec::entryCode() const {
+  return fmt::format("{}: {}", pythonLiteral(key), code());
 }
 
 std::string FeatureSpec::text() const {

@@ -85,6 +85,8 @@ struct FeatureSpec {
   [[nodiscard]] bool isDense() const { return form == Form::Fixed || form == Form::Rows; }
   /// "tf.io.FixedLenFeature([], tf.int64)", with -1, NaN or an empty string for a default.
   [[nodiscard]] std::string code() const;
+  /// The same after its key, as in a dict.
+  [[nodiscard]] std::string entryCode() const;
   /// "int64 scalar, required", "float32 rows of 3", "any number of strings".
   [[nodiscard]] std::string text() const;
   /// Of the parsed tensor, for one record.

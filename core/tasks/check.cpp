@@ -5,6 +5,7 @@
 #include "core/base/output.h"
 #include "core/checks/dry_run/preflight.h"
 #include "core/checks/files/container_rules.h"
+#include "core/spec/write/infer.h"
 
 namespace rs {
 namespace {
@@ -68,6 +69,11 @@ Result<Analysis> finishAnalysis(const CheckRequest& request, const Checkers& che
 }  // namespace
 
 Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& context) {
+  // First, so that code which does not load is told of before a long scan.
+  if (request.function) {
+    context.progress("Starting Python", 0);
+    if (const auto started = request.function->start(context.stop); !started) return fail(started);
+  }
   Checkers checkers;
   const auto data = scanToCheck(request, checkers, context);
   auto analysis =
@@ -82,9 +88,21 @@ Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& co
   findings.insert(findings.end(), request.earlier.findings.begin(), request.earlier.findings.end());
   for (std::optional<DryRun>* run : {&outcome.specRun, &outcome.modelRun}) {
     if (!*run) continue;
+    for (Finding& finding : (*run)->findings) {
+      // The dry run has seen only one record of that key.
+      if (const ProfilePtr& profile = outcome.analysis.profile; finding.keyToParse && profile)
+        finding.code = inferredEntryCode(*data->dataset, *profile, *finding.keyToParse, data->readings);
+    }
     sortBySeverity((*run)->findings);
     deferToSpec(findings, (*run)->spec);
     findings.insert(findings.begin(), (*run)->findings.begin(), (*run)->findings.end());
+  }
+  if (request.function) {
+    auto run =
+        runFunction(*data->dataset, data->records, *request.function, request.batch, context.scanning("Running"));
+    if (!run) return fail(run);
+    findings.insert(findings.begin(), run->findings.begin(), run->findings.end());
+    outcome.functionRun = std::move(*run);
   }
   sortBySeverity(findings);
   outcome.silenced = dropSilenced(findings, request.silences);

@@ -4,6 +4,7 @@
 #include "core/checks/analysis/analysis.h"
 #include "core/checks/dry_run/dry_run.h"
 #include "core/checks/silence.h"
+#include "core/checks/user_code/function_run.h"
 #include "core/tasks/model_request.h"
 
 namespace rs {
@@ -21,11 +22,15 @@ struct CheckRequest {
   DataRequest data;
   /// Otherwise the index cache is trusted, and a dataset with no file of records is refused.
   bool judgesFiles = true;
-  /// Otherwise only the files are checked, and the spec and the model.
+  /// Otherwise only the files are checked, and the spec, the model and the function.
   bool runsRules = true;
   std::optional<LabelMap> labels;
   std::optional<ParseSpec> spec;
   std::optional<ModelRequest> model;
+  /// The user's own code, to map over the records; and with more than 1, the size of the batches that its results must
+  /// make.
+  std::shared_ptr<UserFunction> function;
+  std::size_t batch = 0;
   std::vector<Silence> silences;
   /// Each finding lists this many of its records, as far as it has them and memory allows.
   std::uint64_t listed = kListedRecords;
@@ -42,6 +47,7 @@ struct CheckOutcome {
   Analysis analysis;
   std::optional<DryRun> specRun;
   std::optional<DryRun> modelRun;
+  std::optional<FunctionRun> functionRun;
   std::size_t silenced = 0;
 };
 

@@ -7,10 +7,11 @@ Result<Explanation> runExplain(const ExplainRequest& request, const TaskContext&
   if (!data) return fail(data);
   ExplainOptions options{context.scanning("Checking"), data->readings, request.analysis};
   if (request.model) {
-    auto plan = request.model->planFor(*data);
-    if (!plan) return fail(plan);
     options.model = request.model->model;
-    options.plan = std::move(*plan);
+    auto plan = request.model->planFor(*data);
+    // That a model has no signature may be the very cause.
+    if (!plan && !options.model->signatures.empty()) return fail(plan);
+    if (plan) options.plan = std::move(*plan);
   }
   return explainError(*data->dataset, request.error, options);
 }

@@ -43,7 +43,9 @@ Result<std::optional<PredictionFile>> createOutput(const PredictRequest& request
 }  // namespace
 
 bool losesRecords(const DataRequest& request, const Dataset& dataset) {
-  const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
+  const auto isError = [](const Finding& finding) {
+    return finding.severity == Severity::Error && finding.rule != Rule::ForeignCompression;
+  };
   return !request.records && std::ranges::any_of(containerFindings(dataset), isError);
 }
 

@@ -58,7 +58,7 @@ std::vector<std::string> soundPayloads() {
                {"image/object/bbox/xmax", floats({2})},
                {"image/object/class/label", ints({0})}}),
       sequenceExample({{"label", ints({-1})}}, {{"steps", {floats({1, 2}), floats({})}}})};
-  for (const char* name : {"rgb.png", "turned.jpg", "two.gif", "rgb.bmp", "rgb.webp"})
+  for (const char* name : {"rgb.png", "turned.jpg", "two.gif", "rgb.bmp", "rgb.webp", "rgb.tiff"})
     payloads.push_back(sized(pictureFile(name)));
   return payloads;
 }
@@ -178,7 +178,8 @@ std::map<std::string, FuzzTarget> makeTargets() {
       {"framing", {readAsFile, {records}}},
       {"streams",
        {readAsFile,
-        {gzipped(records), gzipped(records, 0) + gzipped(records), zlibbed(records), snappied(records, 100)}}},
+        {gzipped(records), gzipped(records, 0) + gzipped(records), zlibbed(records), snappied(records, 100),
+         hadoopSnappied(records, 100)}}},
       {"cache", {readAsCacheEntry, {cacheEntry()}}},
       {"example", {readAsExample, soundPayloads()}},
       {"shapes", {inferAndAnalyze, soundPayloads()}},

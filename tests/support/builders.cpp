@@ -116,4 +116,14 @@ std::string snappied(Bytes content, std::size_t blockSize) {
   return file;
 }
 
+std::string hadoopSnappied(Bytes content, std::size_t chunkSize) {
+  std::string file;
+  for (std::size_t at = 0; at < content.size(); at += 2 * chunkSize) {
+    const Bytes block = content.substr(at, 2 * chunkSize);
+    appendRaw(file, __builtin_bswap32(block.size()));
+    file += snappied(block, chunkSize);
+  }
+  return file;
+}
+
 }  // namespace rs::test

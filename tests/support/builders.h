@@ -35,5 +35,7 @@ std::string framed(const std::vector<std::string>& payloads);
 std::string gzipped(Bytes content, int level = 1);
 std::string zlibbed(Bytes content);
 std::string snappied(Bytes content, std::size_t blockSize = 262'144);
+/// In Hadoop's framing, with two chunks in each block.
+std::string hadoopSnappied(Bytes content, std::size_t chunkSize = 100'000);
 
 }  // namespace rs::test

@@ -40,12 +40,22 @@ Path fixture(const Path& name) {
   return Path(FIXTURES) / name;
 }
 
+std::string tensorFlowPython() {
+  const char* const chosen = std::getenv("RECORDSCOPE_TEST_PYTHON");
+  return chosen != nullptr ? chosen : "python3";
+}
+
 Outcome runProgram(const std::vector<std::string>& arguments, const std::vector<std::string>& environment) {
+  std::vector<std::string> words{PROGRAM};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return runCommand(words, environment);
+}
+
+Outcome runCommand(const std::vector<std::string>& words, const std::vector<std::string>& environment) {
   const Scratch scratch;
   std::string command = "env";
   for (const std::string& setting : environment) command += shellWord(setting);
-  command += shellWord(PROGRAM);
-  for (const std::string& argument : arguments) command += shellWord(argument);
+  for (const std::string& word : words) command += shellWord(word);
   command += " </dev/null >" + shellWord(scratch / "out") + " 2>" + shellWord(scratch / "err");
   const int status = std::system(command.c_str());
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,

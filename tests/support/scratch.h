@@ -36,5 +36,10 @@ struct Outcome {
 
 /// Runs the built `recordscope`. Entries of `environment` are "NAME=value".
 Outcome runProgram(const std::vector<std::string>& arguments, const std::vector<std::string>& environment = {});
+/// The same for any program, which is the first of `words`.
+Outcome runCommand(const std::vector<std::string>& words, const std::vector<std::string>& environment = {});
+
+/// A Python that has TensorFlow: the one in RECORDSCOPE_TEST_PYTHON, which packaging/test sets, or else python3.
+std::string tensorFlowPython();
 
 }  // namespace rs::test

@@ -73,6 +73,8 @@ Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSe
     const RecordSet flagged = std::exchange(finding.records, std::move(search->records));
     const std::uint64_t matched = finding.records.size();
     finding.records.add(flagged);
+    finding.places.merge(search->places);
+    if (flagged.empty()) finding.tellFirstPlace();
     if (search->count) finding.count = *search->count + (finding.records.size() - matched);
     // The filter then matches only some of its records.
     if (!flagged.empty()) finding.filter.reset();

@@ -74,7 +74,8 @@ void report(const Dataset& dataset, const SpecAccumulator& sums, const Flags& fl
                                     .fix = "Mend the entry. `recordscope spec` writes one that fits the data."}));
     } else if (odd.tally.count > 0) {
       run.findings.push_back(
-          about(wanted.key, odd, SpecMismatch{wanted, tally, options.asker, sums.records, dataset}.finding()));
+          about(wanted.key, odd,
+                SpecMismatch{wanted, tally, options.asker, sums.records, dataset, options.knownOfWanted}.finding()));
     } else if (tally.absent == sums.records && sums.records > 0 && place < kMaxCompared) {
       if (auto note = neverFound(wanted, unaskedKeys, options)) run.findings.push_back(std::move(*note));
     }

@@ -40,6 +40,8 @@ struct DryRunOptions {
   std::string asker = "The spec";
   /// Heeds this fault alone.
   std::optional<Fault> only;
+  /// If the spec was made up to stand for unseen code: all that is known of what that wants, such as "a fixed length".
+  std::string knownOfWanted;
 };
 
 class SpecAccumulator;

@@ -43,11 +43,21 @@ void SpecAccumulator::describeAbsences(const SoundRecord& record) {
   const Example example(record.payload);
   const auto unasked = std::make_shared<std::vector<std::string>>();
   for (const auto& [key, type] : unaskedKeysIn({&example, 1}, *spec_)) unasked->push_back(key);
+  const auto entries = std::make_shared<std::map<std::string, FeatureSpec>>();
+  const auto addEntry = [&](Bytes key, FeatureType type, bool isList) {
+    entries->try_emplace(
+        std::string(key),
+        FeatureSpec{.key = std::string(key), .type = type, .form = FeatureSpec::Form::Ragged, .isList = isList});
+  };
+  for (const FeatureList& list : example.featureLists())
+    addEntry(list.key, list.steps.empty() ? FeatureType::None : list.steps[0].type, true);
+  for (const Feature& feature : example.features()) addEntry(feature.key, feature.type, false);
   for (std::size_t place = 0; place < tallies.size(); ++place) {
     const auto absence = tallies[place].violations.find(Fault::Absent);
     if (absence == tallies[place].violations.end() || absence->second.record != record.id) continue;
     const FeatureSpec& wanted = spec_->features[place];
     absence->second.unaskedKeys = unasked;
+    absence->second.entries = entries;
     absence->second.inOtherPart =
         wanted.isList ? example.find(wanted.key) != nullptr : example.findList(wanted.key) != nullptr;
   }

@@ -10,6 +10,28 @@ std::string_view parsedTypeName(FeatureType type) {
   return dtypeName(dtypeOf(type));
 }
 
+/// A misspelling, or else the one key that is the other with a prefix: `id` for `video_id`.
+std::optional<std::string> likeliestKey(const std::string& wanted, std::span<const std::string> keys) {
+  if (auto near = nearestName(wanted, keys)) return near;
+  const auto endsIn = [](const std::string& key, const std::string& end) {
+    return key.ends_with("_" + end) || key.ends_with("/" + end);
+  };
+  const auto isRelated = [&](const std::string& key) { return endsIn(key, wanted) || endsIn(wanted, key); };
+  return std::ranges::count_if(keys, isRelated) == 1 ? std::optional(*std::ranges::find_if(keys, isRelated))
+                                                     : std::nullopt;
+}
+
+/// An entry that mends one fault must not fail on the lengths or the absences that were seen beside it.
+void fitToTally(FeatureSpec& entry, const SpecTally& tally) {
+  if (tally.absent + tally.ofType[0] > 0) entry.required = false;
+  if (entry.isList || entry.form != FeatureSpec::Form::Fixed || tally.least > tally.most) return;
+  if (tally.least != tally.most || tally.most == 0) {
+    entry.form = FeatureSpec::Form::Ragged;
+  } else if (elementCount(entry.shape) != tally.most) {
+    entry.shape = tally.most == 1 ? Shape() : Shape{tally.most};
+  }
+}
+
 struct MismatchText {
   std::string found;
   std::string error;
@@ -20,16 +42,15 @@ MismatchText absenceText(const SpecMismatch& mismatch, const SpecTally::Violatio
   const FeatureSpec& wanted = mismatch.wanted;
   MismatchText words{first.seen.present ? "it has no kind, or is absent," : "it is absent",
                      "is required but could not be found"};
-  const auto near = nearestName(wanted.key, *first.unaskedKeys);
+  const auto near = likeliestKey(wanted.key, *first.unaskedKeys);
   if (first.inOtherPart) {
     words.found = wanted.isList ? "it is a context feature" : "it is a feature list of a SequenceExample";
     words.fix = fmt::format("Use tf.io.parse_single_sequence_example, with this key in {}.",
                             wanted.isList ? "context_features" : "sequence_features");
-    mended.isList = !wanted.isList;
-    mended.form = wanted.isList ? FeatureSpec::Form::Fixed : FeatureSpec::Form::Rows;
+    mended = first.entries->at(wanted.key);
   } else if (first.count == mismatch.records && near) {
     words.fix = fmt::format("Ask for {}.", quoteName(*near));
-    mended.key = *near;
+    mended = first.entries->at(*near);
   } else if (first.count == mismatch.records) {
     words.fix = "Ask for a key that the records have, or check that these are the right files.";
     mended.type = FeatureType::None;
@@ -156,7 +177,7 @@ Finding SpecMismatch::finding() const {
   const auto absence = tally.violations.find(Fault::Absent);
   const auto unaskedKeys =
       absence != tally.violations.end() ? std::span(*absence->second.unaskedKeys) : std::span<const std::string>();
-  if (const auto near = nearestName(wanted.key, unaskedKeys)) {
+  if (const auto near = likeliestKey(wanted.key, unaskedKeys)) {
     details += fmt::format(" The nearest key there is {}.", quoteName(*near));
   } else if (!unaskedKeys.empty() && !absence->second.inOtherPart && tally.absent == records) {
     constexpr std::size_t kNamed = 8;
@@ -179,6 +200,7 @@ Finding SpecMismatch::finding() const {
     asked = fmt::format("bytes that decode to {}{}", dtypeName(wanted.decoding->dtype),
                         shape ? " " + shapeText(*shape) : "");
   }
+  if (!knownOfWanted.empty()) asked = knownOfWanted;
   finding.message =
       fmt::format("{} wants {} as {}, but {}.{}", asker, quoteName(wanted.key), asked, listText(found), details);
   finding.effect = errors.empty() ? "They parse, and then decoding or reshaping fails."
@@ -190,8 +212,13 @@ Finding SpecMismatch::finding() const {
                                  : "Nothing fails, but the rows of the batch no longer match its records.";
   }
   finding.fix = fmt::format("{}", fmt::join(fixes, " "));
-  if (mended.type != FeatureType::None && !partitioned)
-    finding.code = fmt::format("{}: {}", pythonLiteral(mended.key), mended.code());
+  if (mended.type == FeatureType::None || partitioned) return finding;
+  if (mended.key != wanted.key || mended.isList != wanted.isList) {
+    finding.keyToParse = mended.key;
+  } else {
+    fitToTally(mended, tally);
+  }
+  finding.code = mended.entryCode();
   return finding;
 }
 

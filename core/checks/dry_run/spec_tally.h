@@ -22,6 +22,8 @@ struct SpecTally {
     /// where a list is wanted, or the other way round.
     std::shared_ptr<const std::vector<std::string>> unaskedKeys;
     bool inOtherPart = false;
+    /// For each key of that record, an entry that takes any number of values of its type.
+    std::shared_ptr<const std::map<std::string, FeatureSpec>> entries;
   };
 
   [[gnu::always_inline]] void see(const ParsedEntry& seen) {
@@ -50,6 +52,8 @@ struct SpecMismatch {
   std::string_view asker;
   std::uint64_t records = 0;
   const Dataset& dataset;
+  /// If set, all that is known of what was wanted: "a fixed length".
+  std::string_view knownOfWanted;
 
   /// Without its records.
   [[nodiscard]] Finding finding() const;

@@ -35,13 +35,8 @@ bool hasSize(const FeatureProfile& feature, std::uint64_t size) {
 void blameUndecodable(Explainer& explainer, const FeatureProfile& feature, const Decoding& decoding) {
   FeatureSpec spec = explainer.specOf(feature);
   spec.decoding = decoding;
-  for (Finding& finding : explainer.tryFeature(spec, Fault::Undecodable)) explainer.blame(std::move(finding));
-}
-
-std::optional<DType> dtypeOfTensorFlowName(const std::string& name) {
-  if (name == "float") return DType::Float32;
-  if (name == "double") return DType::Float64;
-  return name == "half" ? DType::Float16 : dtypeNamed(name);
+  for (Finding& finding : explainer.tryFeature(spec, Fault::Undecodable, "bytes that decode"))
+    explainer.blame(std::move(finding));
 }
 
 void explainRawLength(Explainer& explainer, std::uint64_t size, std::uint64_t unit, const std::string& type) {
@@ -115,6 +110,55 @@ void blameOtherKinds(Explainer& explainer, IsItsKind isItsKind, const std::strin
   }
 }
 
+/// Decodes a feature outside TensorFlow, by an expression of `value`.
+std::string pythonDecodingCode(const FeatureProfile& feature, std::string_view expression, std::optional<DType> dtype,
+                               std::string_view imports) {
+  if (!dtype || feature.isList || feature.lengths.most != 1) return {};
+  return fmt::format("{}\nimage = tf.py_function(lambda value: {}, [{}], {})", imports, expression,
+                     featureCode(feature), dtypeCode(*dtype));
+}
+
+void explainWav(Explainer& explainer) {
+  const std::vector<const FeatureProfile*> features = bytesFeatures(explainer);
+  for (const FeatureProfile* feature : features) {
+    if (isEncodedSound(usualKindOf(*feature)))
+      blameUndecodable(explainer, *feature, {.step = Decoding::Step::Wav, .dtype = DType::Float32});
+  }
+  if (std::ranges::any_of(features, [](const FeatureProfile* each) { return isEncodedSound(usualKindOf(*each)); }))
+    return;
+  for (const FeatureProfile* feature : features) {
+    if (holdsBinaryForms(*feature)) explainer.blameReader(*feature, "It is no WAV file, so decode_wav cannot read it.");
+  }
+}
+
+/// `elements` is how many NumPy made of the bytes. With 0, their number is not known.
+void explainFromBuffer(Explainer& explainer, std::uint64_t elements, const Shape& wanted) {
+  for (const FeatureProfile* feature : bytesFeatures(explainer)) {
+    const auto fits = [&](std::uint64_t unit) { return hasSize(*feature, elements * unit); };
+    if (!holdsBinaryForms(*feature) || (elements > 0 && std::ranges::none_of(std::array{1U, 2U, 4U, 8U}, fits)))
+      continue;
+    const auto& [usual, tally] = *feature->sizes.commonest();
+    const bool usualFits = elementCount(wanted).value_or(0) > 0 && usual % *elementCount(wanted) == 0 &&
+                           usual / *elementCount(wanted) <= 8;
+    if (!isRawKind(usualKindOf(*feature))) {
+      explainer.blameReader(*feature,
+                            "np.frombuffer takes its bytes for bare elements, header and all. It must be decoded.");
+    } else if (feature->sizes.classes.size() > 1 && (usualFits || elements == 0) && (elements != usual) &&
+               tally.count * 2 > feature->sizes.total()) {
+      explainer.blameMatches({.rule = Rule::OddShape,
+                              .severity = Severity::Warning,
+                              .message = fmt::format("{} has another size than the usual {}", quoteName(feature->key),
+                                                     counted(usual, "byte")),
+                              .effect = "The reshape fails on each.",
+                              .fix = "Write every value with one dtype and shape, or leave those records out.",
+                              .feature = feature->key,
+                              .filter = FilterSubject(Measure::Size, feature->key).isNot(usual)});
+    } else {
+      explainer.blameReader(*feature, "The dtype or the shape that the code gives NumPy does not fit that.");
+    }
+  }
+}
+
 void explainPictures(Explainer& explainer, bool ofFormat) {
   for (const Finding& finding : explainer.analysis().findings) {
     if (finding.error == TensorFlowError::UndecodablePicture) explainer.blame(finding);
@@ -126,12 +170,26 @@ void explainPictures(Explainer& explainer, bool ofFormat) {
     const auto decoding = explainer.specOf(*feature).decoding;
     if (ofFormat && feature->ofEmptiness(Emptiness::EmptyString).count > 0)
       explainer.blameAnalyzed(Rule::EmptyFeature, feature);
-    if (ofFormat && !isTensorFlowPicture(kind)) explainer.blameAnalyzed(Rule::WrongFormat, feature);
+    if (ofFormat && !isTensorFlowPicture(kind)) {
+      explainer.blameCode(feature, fmt::format("TensorFlow's decoders do not read {}.", kindTitle(kind)),
+                          "Write the pictures again as PNG or JPEG, or decode them with Pillow.",
+                          pythonDecodingCode(*feature, "np.asarray(PIL.Image.open(io.BytesIO(value.numpy())))",
+                                             feature->encodings.commonest()->first.dtype,
+                                             "import io\nimport numpy as np\nimport PIL.Image"));
+    }
     if (ofFormat && decoding && decoding->wrapping != Wrapping::None)
       explainer.blameReader(*feature, "The picture is wrapped, and must be unwrapped first.");
     const auto isCmyk = [](const Encoding& each) { return each.isCmyk(); };
     if (!ofFormat && feature->encodings.where(isCmyk).count > 0)
       blameUndecodable(explainer, *feature, {.step = Decoding::Step::Image, .channels = 1});
+  }
+  for (const FeatureProfile* feature : bytesFeatures(explainer)) {
+    if (!ofFormat || usualKindOf(*feature) != Kind::Pickle) continue;
+    explainer.blameCode(feature, "A pickle is no picture format, and only Python can read it.",
+                        "Write the records again, with tf.io.encode_png or tf.io.serialize_tensor in place of "
+                        "pickle.dumps. If you trust them, pickle.loads "
+                        "inside tf.numpy_function reads them as they are.",
+                        "");
   }
   if (explainer.hasFindings() || !ofFormat) return;
   blameOtherKinds(
@@ -166,6 +224,17 @@ void explainDecodeErrors(Explainer& explainer) {
                              "a picture that does not decode")) {
     explainPictures(explainer, false);
   }
+  constexpr const char* kWav =
+      "Bad audio format for WAV|Can only read 16-bit WAV|Header mismatch: Expected (?:RIFF|WAVE|fmt)|Data too short "
+      "when trying to read|"
+      "Bad (?:file size|format chunk size|bytes per sample|bytes per second) (?:for|in) WAV|No data chunk found in "
+      "WAV|Unexpected field .{0,8} in WAV";
+  if (explainer.match(kWav, "a sound that does not decode")) explainWav(explainer);
+  if (const auto sizes =
+          explainer.match(R"(cannot reshape array of size (\d+) into shape (\([^)]*\)))", "NumPy's reshape"))
+    explainFromBuffer(explainer, numberIn((*sizes)[0]), shapeIn((*sizes)[1]));
+  if (explainer.match("(?:buffer|string) size must be a multiple of element size", "the size of raw bytes"))
+    explainFromBuffer(explainer, 0, {});
   if (explainer.match("Corrupt JPEG data", "a damaged picture")) explainer.blameAnalyzed(Rule::BrokenImage);
 }
 

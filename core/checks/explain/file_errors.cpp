@@ -18,9 +18,11 @@ void blameFiles(Explainer& explainer, Causes causes) {
 /// Blames the reader for the first file with records that `misread` holds for.
 template <class Misread>
 void blameCompression(Explainer& explainer, Misread misread, std::string_view mistake) {
+  blameFiles(explainer, [](const Finding& finding) { return finding.rule == Rule::ForeignCompression; });
   const auto& shards = explainer.dataset().shards();
-  const auto shard = std::ranges::find_if(
-      shards, [&](const auto& each) { return each->index.records() > 0 && misread(each->index.compression); });
+  const auto shard = std::ranges::find_if(shards, [&](const auto& each) {
+    return each->index.records() > 0 && tensorFlowReads(each->index.compression) && misread(each->index.compression);
+  });
   if (shard == shards.end()) return;
   blameFiles(explainer, [](const Finding& finding) { return finding.rule == Rule::MixedCompression; });
   const Compression compression = (*shard)->index.compression;
@@ -39,11 +41,27 @@ void blameCompression(Explainer& explainer, Misread misread, std::string_view mi
        .file = path});
 }
 
+/// For when no damage is found at the offset.
+std::string soundFileAdvice(const Dataset& dataset) {
+  const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
+  if (std::ranges::any_of(containerFindings(dataset), isError))
+    return "No damage lies at the offset that the error names, though these files have other faults; `check` lists "
+           "them.";
+  return fmt::format(
+      "Every checksum of these {} holds now. So TensorFlow read other bytes than these: a writer was still at work on "
+      "the file, a network file "
+      "system or a bucket gave a bad read, or the disk or the memory of that machine is failing. If the offset differs "
+      "from run to run, it is one of "
+      "the last three. Also check that its file pattern matches only these files.",
+      counted(dataset.recordCount(), "record"));
+}
+
 }  // namespace
 
 void explainFileErrors(Explainer& explainer) {
   if (const auto place = explainer.match(R"((corrupted|truncated) record at (\d+))", "a damaged file")) {
     const std::uint64_t offset = numberIn((*place)[1]);
+    explainer.concludeWith(soundFileAdvice(explainer.dataset()));
     // TensorFlow names a record's start, or that of its payload.
     blameFiles(explainer, [&](const Finding& finding) {
       return (finding.offset == offset || finding.offset == offset - kHeaderSize) &&

@@ -24,8 +24,8 @@ FeatureSpec askedFor(Explainer& explainer, const std::string& key, FeatureType t
 }
 
 /// If every record is at fault, it is the reader that is wrong.
-void blameRejected(Explainer& explainer, const FeatureSpec& spec, Fault fault) {
-  for (Finding& finding : explainer.tryFeature(spec, fault)) {
+void blameRejected(Explainer& explainer, const FeatureSpec& spec, Fault fault, const std::string& knownOfWanted) {
+  for (Finding& finding : explainer.tryFeature(spec, fault, knownOfWanted)) {
     const FeatureProfile* feature = explainer.profile().find(spec.key);
     const bool always = feature != nullptr && finding.count == feature->present;
     explainer.blame(std::move(finding));
@@ -40,13 +40,17 @@ void explainRequired(Explainer& explainer) {
       explainer.match(R"(Feature: (.*?) (?:\(data type: (\w+)\) )?is required but could not be found)", kSubject);
   const auto ofSequence =
       explainer.match(R"((Context feature|Feature list) '(.*?)' is required but could not be found)", kSubject);
+  // What a SequenceExample's parser says of a context feature that no record of the batch has.
+  if (const auto inContext = explainer.match(
+          R"(Inconsistent max number of elements for feature (.*?): expected \d+, but found 0\b)", kSubject))
+    found = {(*inContext)[0], ""};
   if (ofSequence) found = {(*ofSequence)[1], ""};
   if (!found) return;
   FeatureSpec spec = askedFor(explainer, (*found)[0], typeNamed((*found)[1]), FeatureSpec::Form::Fixed);
   spec.isList = ofSequence && (*ofSequence)[0] == "Feature list";
   spec.form = spec.isList ? FeatureSpec::Form::Rows : FeatureSpec::Form::Fixed;
   spec.required = true;
-  blameRejected(explainer, spec, Fault::Absent);
+  blameRejected(explainer, spec, Fault::Absent, spec.isList ? "a required feature list" : "a required feature");
 }
 
 void explainType(Explainer& explainer, const std::string& key) {
@@ -55,7 +59,8 @@ void explainType(Explainer& explainer, const std::string& key) {
   const FeatureProfile* feature = explainer.profile().find(key);
   if (feature == nullptr || (actual && feature->ofType(typeNamed((*actual)[0])).count == 0)) return;
   const FeatureType type = expected ? typeNamed((*expected)[0]) : FeatureType::None;
-  blameRejected(explainer, askedFor(explainer, key, type, FeatureSpec::Form::Fixed), Fault::WrongType);
+  blameRejected(explainer, askedFor(explainer, key, type, FeatureSpec::Form::Fixed), Fault::WrongType,
+                expected ? printable((*expected)[0]) : "one type");
 }
 
 void explainCount(Explainer& explainer, const std::string& key, const Captures& sizes) {
@@ -71,7 +76,8 @@ void explainCount(Explainer& explainer, const std::string& key, const Captures& 
   FeatureSpec spec =
       askedFor(explainer, key, FeatureType::None, rows || strided ? FeatureSpec::Form::Rows : FeatureSpec::Form::Fixed);
   spec.shape = shape;
-  blameRejected(explainer, spec, Fault::WrongCount);
+  blameRejected(explainer, spec, Fault::WrongCount,
+                fmt::format("{} {}", rows || strided ? "rows of" : "the shape", shapeCode(shape)));
 }
 
 /// For one record at a time, TensorFlow says neither how many values it found nor how many it wanted.
@@ -79,8 +85,8 @@ void explainUnsaidCount(Explainer& explainer, const std::string& key) {
   const FeatureProfile* feature = explainer.profile().find(key);
   if (feature == nullptr) return;
   FeatureSpec spec = askedFor(explainer, key, FeatureType::None, FeatureSpec::Form::Fixed);
-  blameRejected(explainer, spec, Fault::WrongCount);
-  if (!explainer.hasFindings()) blameRejected(explainer, spec, Fault::Malformed);
+  blameRejected(explainer, spec, Fault::WrongCount, "a fixed number of values");
+  if (!explainer.hasFindings()) blameRejected(explainer, spec, Fault::Malformed, "a feature");
   if (!explainer.hasFindings())
     explainer.blameReader(*feature, "The shape that the code asks for must hold another number of values.");
 }
@@ -89,6 +95,10 @@ void explainUnsaidCount(Explainer& explainer, const std::string& key) {
 
 void explainParseErrors(Explainer& explainer) {
   explainRequired(explainer);
+  if (const auto counts = explainer.match(
+          R"(Inconsistent (?:max )?number of elements for feature (.*?)(?: in example \S+)?: expected (\d+), but found ([1-9]\d*))",
+          "the length of a feature"))
+    explainCount(explainer, (*counts)[0], {"", (*counts)[2], (*counts)[1]});
   constexpr const char* kKey =
       R"((?:Key|Feature|Context feature|Feature list): (.*?)(?:, Index: \d+)?\. (?:Data types don't match|Number of|Can't parse serialized))";
   if (const auto keyed = explainer.match(kKey, "the type or the length of a feature")) {

@@ -144,7 +144,7 @@ void explainBatching(Explainer& explainer, const Shape& one, const Shape& other)
         {.rule = Rule::WrongReader,
          .severity = Severity::Error,
          .message = featureSentence(explainer.profile(), *way.feature) + " batch() needs one shape.",
-         .effect = "The records are sound; their sizes vary.",
+         .effect = "Their sizes vary, which is no fault in itself.",
          .fix = picture ? "Resize each picture before batching." : "Pad each batch, or make it ragged.",
          .code = picture ? "image = tf.image.resize(image, [224, 224])" : "dataset = dataset.padded_batch(batch_size)",
          .feature = way.feature->key});
@@ -174,6 +174,28 @@ void explainUndecoded(Explainer& explainer) {
   }
 }
 
+/// A crop needs a picture at least as large.
+void explainCrop(Explainer& explainer, const Shape& crop) {
+  for (const FeatureProfile& feature : explainer.profile().features) {
+    std::set<std::string> small;
+    for (const auto& [form, tally] : feature.forms.classes) {
+      const auto isSmaller = [&](std::size_t axis) {
+        return axis < crop.size() && axis < form.shape.size() && form.shape[axis] < crop[axis];
+      };
+      if (form.shape.size() > 1 && (isSmaller(0) || isSmaller(1))) small.insert(shapeText(form.shape));
+    }
+    if (small.empty()) continue;
+    explainer.blameMatches(
+        {.rule = Rule::OddShape,
+         .severity = Severity::Error,
+         .message = fmt::format("{} is smaller than the crop of {}", quoteName(feature.key), shapeText(crop)),
+         .effect = "random_crop fails on each.",
+         .fix = "Resize or pad each picture before the crop, or leave those records out.",
+         .feature = feature.key,
+         .filter = FilterSubject(Measure::Dimensions, feature.key).isIn({small.begin(), small.end()})});
+  }
+}
+
 void explainTransform(Explainer& explainer, const std::string& key) {
   constexpr const char* kMistake =
       "Transform needs every size but the batch's to be static, and decoding alone leaves it unknown.";
@@ -198,6 +220,10 @@ void explainShapeErrors(Explainer& explainer) {
   if (!sizes)
     sizes =
         explainer.match(R"(Cannot reshape a tensor with (\d+) elements to shape \S+ \((\d+) elements\))", "a reshape");
+  // NumPy's reshape of bytes is explained with the decoders.
+  if (const auto array = explainer.peek(R"(cannot reshape array of size (\d+) into shape (\([^)]*\)))");
+      array && !explainer.hasFindings())
+    sizes = Captures{(*array)[0], std::to_string(elementCount(shapeIn((*array)[1])).value_or(0))};
   if (sizes) explainReshape(explainer, numberIn((*sizes)[0]), numberIn((*sizes)[1]));
 
   constexpr const char* kBatching =
@@ -205,6 +231,9 @@ void explainShapeErrors(Explainer& explainer) {
   if (const auto shapes = explainer.match(kBatching, "values of different shapes in one batch"))
     explainBatching(explainer, shapeIn((*shapes)[0]), shapeIn((*shapes)[1]));
 
+  if (const auto crop = explainer.match(R"(Need value.shape >= size, got \] \[[^\]]*\] (\[[^\]]*\]))",
+                                        "a picture that is smaller than its crop"))
+    explainCrop(explainer, shapeIn((*crop)[0]));
   if (const auto key =
           explainer.match(R"(Feature '?(\S+?)'? (?:\(.*?\) )?had invalid shape .{0,80}? for FixedLenFeature)",
                           "a shape that Transform does not know"))

@@ -31,6 +31,31 @@ Finding foreignFinding(const Shard& shard) {
           .offset = 0};
 }
 
+/// One for all such files, since they are usually all of them.
+std::optional<Finding> foreignCompressionFinding(const Dataset& dataset) {
+  const auto isForeign = [](const auto& shard) {
+    return shard->holdsRecords() && !tensorFlowReads(shard->index.compression);
+  };
+  const auto first = std::ranges::find_if(dataset.shards(), isForeign);
+  if (first == dataset.shards().end()) return std::nullopt;
+  const std::string path = (*first)->file.path;
+  const auto others = std::ranges::count_if(dataset.shards(), isForeign) - 1;
+  return Finding{
+      .rule = Rule::ForeignCompression,
+      .severity = Severity::Error,
+      .message = fmt::format("{}{} compressed with {}.", path,
+                             others == 0 ? " is" : fmt::format(" and {} are", counted(others, "other file")),
+                             formatOf((*first)->index.compression).foreignTitle()),
+      .effect = "TensorFlow cannot read that, whatever its `compression_type`: it fails at the file's start.",
+      .error = TensorFlowError::CorruptedRecord,
+      .fix =
+          "Export the records to a file that it can read: `recordscope export DATA -o data.tfrecord.gz`, or File > "
+          "Export in the window. "
+          "In Spark, write with the gzip codec.",
+      .file = path,
+      .offset = 0};
+}
+
 Finding unreadableFinding(const Shard& shard) {
   return {.rule = Rule::UnreadableFile,
           .severity = Severity::Error,
@@ -116,6 +141,7 @@ std::vector<Finding> shardFindings(const Dataset& dataset, std::size_t number) {
 std::vector<Finding> fileSetFindings(const Dataset& dataset) {
   std::vector<Finding> findings;
   for (const MissingShards& missing : dataset.fileList().missing) findings.push_back(missingFinding(missing));
+  if (auto foreign = foreignCompressionFinding(dataset)) findings.push_back(std::move(*foreign));
   if (auto mixed = mixedCompressionFinding(dataset)) findings.push_back(std::move(*mixed));
   return findings;
 }
@@ -164,6 +190,8 @@ ShardHealth healthOf(const Shard& shard) {
   if (isEmptyShard(shard)) return {Severity::Warning, "empty"};
   const std::vector<Damage>& damage = index.layout.damage;
   const std::vector<StreamFault>& faults = index.stream.faults;
+  if (damage.empty() && faults.empty() && !tensorFlowReads(index.compression))
+    return {Severity::Error, "not for TensorFlow"};
   if (damage.empty() && faults.empty()) return {Severity::Note, index.complete ? "intact" : "intact so far"};
   const auto isOversized = [](const StreamFault& fault) { return fault.kind == StreamFault::Kind::OversizedBlock; };
   if (damage.empty() && std::ranges::all_of(faults, isOversized)) return {Severity::Error, "oversized blocks"};

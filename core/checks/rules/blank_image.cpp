@@ -32,7 +32,7 @@ class BlankImage final : public ValueRule {
       const bool interleaved = reading.shape.size() > 2 && reading.layout.axes == Axes::ChannelsLast;
       flat = repeatsEvery(pixels, dtypeSize(*reading.dtype) * (interleaved ? reading.shape.back() : 1));
     }
-    if (flat) flags.raise(kBlankFlag, value.feature->key, scanned.id);
+    if (flat) flags.raise(kBlankFlag, scanned, value);
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {

@@ -20,7 +20,7 @@ class BrokenImage final : public RecordRule {
       const PictureVerdict verdict =
           encoded ? verify(*encoded) : PictureVerdict{PictureVerdict::Outcome::Broken, encoded.error().message};
       const auto raise = [&](std::string_view fault) {
-        flags.raise(fault, value.feature->key, scanned.id, [&] { return printable(verdict.complaint); });
+        flags.raise(fault, scanned, value, [&] { return printable(verdict.complaint); });
       };
       if (verdict.outcome == PictureVerdict::Outcome::Broken) raise(kBroken);
       if (verdict.outcome == PictureVerdict::Outcome::Blemished) raise(kBlemished);

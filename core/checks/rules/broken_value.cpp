@@ -21,7 +21,7 @@ class BrokenValue final : public ValueRule {
     const std::string_view fault = reading.soundness == Soundness::Broken     ? kBroken
                                    : reading.soundness == Soundness::TooLarge ? kTooLarge
                                                                               : kUnknownFormat;
-    flags.raise(fault, value.feature->key, scanned.id, [&] { return reading.problem; });
+    flags.raise(fault, scanned, value, [&] { return reading.problem; });
   }
 
   static bool statesNoFormat(const Evidence& evidence, const std::string& key) {

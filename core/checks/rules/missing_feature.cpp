@@ -26,11 +26,15 @@ const FeatureProfile* nearMissOf(const Evidence& evidence, const FeatureProfile&
   return other->firstRecordHas(feature.key) ? nullptr : other;
 }
 
+/// Empty if the key has two types, which no entry parses.
 std::string defaultingCode(const FeatureProfile& feature) {
-  const bool single = !feature.isList && feature.lengths.most == 1;
-  const FeatureSpec entry{.type = feature.commonestType(),
-                          .form = single ? FeatureSpec::Form::Fixed : FeatureSpec::Form::Sparse};
-  return fmt::format("{}: {}", pythonLiteral(feature.key), entry.code());
+  const FeatureType type = feature.commonestType();
+  const std::uint64_t noKind = feature.ofType(FeatureType::None).count;
+  if (type == FeatureType::None || feature.ofType(type).count + noKind < feature.fillings.total()) return {};
+  const bool single = !feature.isList && feature.lengths.most == 1 && feature.withNoValues() == noKind;
+  return FeatureSpec{
+      .key = feature.key, .type = type, .form = single ? FeatureSpec::Form::Fixed : FeatureSpec::Form::Sparse}
+      .entryCode();
 }
 
 class MissingFeature final : public FeatureRule {

@@ -40,7 +40,7 @@ class NotFinite final : public ValueRule {
       const auto decoded = decode(onlyString(*value.feature, value.value), 0, info.reading);
       found = decoded && holdsNotFinite(decoded->array.data, *dtype);
     }
-    if (found) flags.raise(kInBytes, value.feature->key, scanned.id);
+    if (found) flags.raise(kInBytes, scanned, value);
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {

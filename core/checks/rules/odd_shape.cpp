@@ -80,6 +80,9 @@ std::string encodingText(const Encoding& encoding) {
   constexpr std::array kChannelNames{"", "grey", "grey with alpha", "RGB", "RGBA"};
   const std::string_view dtype = dtypeName(*encoding.dtype);
   if (encoding.channels == 0) return std::string(dtype);
+  const bool ofBytes = encoding.dtype == DType::UInt8 || encoding.dtype == DType::UInt16;
+  if (!ofBytes || encoding.channels >= kChannelNames.size())
+    return fmt::format("{} with {}", dtype, counted(encoding.channels, "channel"));
   const bool cmyk = encoding.isCmyk();
   return fmt::format("{}{}", dtype == "uint16" ? "16-bit " : "", cmyk ? "CMYK" : kChannelNames.at(encoding.channels));
 }

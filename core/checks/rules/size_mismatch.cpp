@@ -13,7 +13,7 @@ class SizeMismatch final : public ValueRule {
   void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     const ValueInfo& info = *value.info;
     if (info.fit != ValueInfo::Fit::Misfits) return;
-    flags.raise(value.traits->siblings.own ? kOwnMisfit : kMisfit, value.feature->key, scanned.id, [&] {
+    flags.raise(value.traits->siblings.own ? kOwnMisfit : kMisfit, scanned, value, [&] {
       const Kind kind = info.form.encoding.kind;
       std::string found = "is " + info.form.phrase();
       if (kind == Kind::Raw || kind == Kind::Unknown) found = "has " + counted(value.value.size(), "byte");

@@ -1,15 +1,17 @@
 #include <set>
 
 #include "core/checks/record_rule.h"
+#include "core/media/infer/key_words.h"
+#include "core/media/render/overlays.h"
 
 namespace rs {
 namespace {
 
 class UnknownLabel final : public RecordRule {
  public:
-  UnknownLabel(std::span<const Example> samples, std::optional<LabelMap> labels) : labels_(std::move(labels)) {
+  explicit UnknownLabel(const RuleContext& context) : labels_(context.labels), readings_(context.readings) {
     std::set<std::string_view> keys;
-    for (const Example& example : labels_ ? samples : std::span<const Example>()) {
+    for (const Example& example : labels_ ? context.samples : std::span<const Example>()) {
       for (const Feature& feature : example.features()) keys.insert(feature.key);
     }
     // Beside the objects' classes, a class of the whole picture comes from another list.
@@ -18,18 +20,41 @@ class UnknownLabel final : public RecordRule {
       if (namesLabel(key) && isDetectionKey(key) == detection) keys_.emplace_back(key);
     }
     if (labels_) classes_ = labels_->classNames(detection);
+    if (labels_) maskClasses_ = labels_->classNames(false);
   }
 
  private:
   static constexpr std::string_view kUnknownLabel = "unknown label";
+  static constexpr std::string_view kClassMask = "class mask";
   static constexpr std::string_view kBackground = "background";
   static constexpr std::string_view kDetectionIds = "image/object/class/label";
 
   [[nodiscard]] std::string learned() const override { return fmt::format("{}", fmt::join(keys_, "\n")); }
   [[nodiscard]] bool watchesAll() const override { return !keys_.empty(); }
-  [[nodiscard]] bool watches(Bytes key) const override { return key == kDetectionIds; }
+  [[nodiscard]] bool watches(Bytes key) const override {
+    return key == kDetectionIds || (labels_ && namesMask(wordsOf(key)));
+  }
+
+  /// Returns their keys.
+  std::vector<std::string> inspectMasks(const ScannedRecord& scanned, FlagCounter& flags) const {
+    const auto isMask = [](const ClassifiedValue& value) { return namesMask(wordsOf(value.feature->key)); };
+    if (!labels_ || std::ranges::none_of(scanned.values, isMask)) return {};
+    std::vector<std::string> keys;
+    for (const Mask& mask : classMasksOf(*scanned.example, readings_)) {
+      keys.push_back(mask.key);
+      flags.raise(kClassMask, mask.key, scanned.id);
+      for (const LegendEntry& entry : mask.legend) {
+        const std::int64_t id = *entry.object.id;
+        if (id == kIgnoredClass || maskClasses_.contains(id)) continue;
+        flags.raise(kUnknownLabel, mask.key, scanned.id,
+                    [&] { return fmt::format("it has the id {} in {}", id, counted(entry.pixels, "pixel")); });
+      }
+    }
+    return keys;
+  }
 
   void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
+    const std::vector<std::string> masks = inspectMasks(scanned, flags);
     const RecordId record = scanned.id;
     if (const Feature* ids = scanned.example->find(kDetectionIds)) {
       ids->forEachInt([&](std::int64_t id, Bytes) {
@@ -38,7 +63,7 @@ class UnknownLabel final : public RecordRule {
     }
     for (const std::string& key : keys_) {
       const Feature* feature = scanned.example->find(key);
-      if (feature == nullptr) continue;
+      if (feature == nullptr || std::ranges::count(masks, key) > 0) continue;
       feature->forEachInt([&](std::int64_t id, Bytes) {
         if (!classes_.contains(id))
           flags.raise(kUnknownLabel, key, record, [id] { return fmt::format("it has the id {}", id); });
@@ -75,7 +100,7 @@ class UnknownLabel final : public RecordRule {
                  .effect = "The Object Detection API numbers classes from 1, so these objects are never learned.",
                  .fix = "Number the classes from 1, in the records and in the label map."}));
     }
-    if (labels_ && keys_.empty()) {
+    if (labels_ && keys_.empty() && evidence.flags.of(kClassMask).empty()) {
       findings.push_back(
           {.rule = Rule::NotJudged,
            .message = "No key of the sampled records is named like a label, so the label file was not used.",
@@ -84,14 +109,17 @@ class UnknownLabel final : public RecordRule {
   }
 
   std::optional<LabelMap> labels_;
-  std::map<std::int64_t, std::string> classes_;
+  Readings readings_;
+  ClassNames classes_;
+  /// The pixels of a mask count from 0, the background, also beside boxes.
+  ClassNames maskClasses_;
   std::vector<std::string> keys_;
 };
 
 }  // namespace
 
 RecordRulePtr makeUnknownLabel(const RuleContext& context) {
-  return std::make_shared<UnknownLabel>(context.samples, context.labels);
+  return std::make_shared<UnknownLabel>(context);
 }
 
 }  // namespace rs

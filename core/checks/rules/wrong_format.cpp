@@ -28,7 +28,7 @@ class WrongFormat final : public ValueRule {
     if (*declared == kind)
       return flags.raise(kDeclaredFormat, siblings.format, scanned.id, [&] { return std::string(value.feature->key); });
     flags.raise(kDeclaredBy, value.feature->key, scanned.id, [&] { return siblings.format; });
-    flags.raise(kOtherFormat, value.feature->key, scanned.id, [&] {
+    flags.raise(kOtherFormat, scanned, value, [&] {
       return fmt::format("it is {}, and {} says {}", value.info->form.phrase(), quoteName(siblings.format),
                          quoteName(format->stringAt(0)));
     });

@@ -36,6 +36,8 @@ struct MediaFormat {
   std::array<std::string_view, 4> aliases{};
   /// The bytes that every value starts with.
   std::string_view magic;
+  /// Or, if there is no one magic, the letters that a value may start with.
+  std::string_view firstBytes;
   /// The magic proves nothing, so `Codec::probe` decides, and resets the header if the value is something else.
   bool weakMagic = false;
   /// The functions of tf.io that read it; none if TensorFlow cannot.

@@ -31,9 +31,10 @@ struct CodecTable {
   void add(std::size_t kind, const Codec& codec) {
     codecs[kind] = &codec;
     formats[kind] = codec.format();
-    const Bytes magic = formats[kind].magic;
+    const Bytes starts = formats[kind].magic.empty() ? formats[kind].firstBytes : formats[kind].magic.substr(0, 1);
     for (std::size_t byte = 0; byte < byFirstByte.size(); ++byte) {
-      if (magic.empty() || unsignedData(magic)[0] == byte) byFirstByte[byte] |= std::uint64_t{1} << kind;
+      if (starts.empty() || starts.find(static_cast<char>(byte)) != Bytes::npos)
+        byFirstByte[byte] |= std::uint64_t{1} << kind;
     }
   }
 

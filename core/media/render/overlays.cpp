@@ -157,6 +157,7 @@ class MaskBuilder {
     }
     if (geometry.width != mask_.width || geometry.height != mask_.height) return fail("its masks differ in size");
     mask_.instances |= geometry.frames > 1;
+    mask_.classIds = !mask_.instances && !numbersObjects_ && geometry.channels < 3 && !isFloating(decoded.array.dtype);
     for (std::size_t frame = 0; frame < geometry.frames; ++frame) {
       if (mask_.instances) addRegion(objects_.classOf(mask_.legend.size()));
       for (std::size_t pixel = 0; pixel < mask_.regions.size(); ++pixel) {
@@ -258,6 +259,13 @@ Overlays overlaysOf(const Example& example, const Feature& picture, const Readin
     }
   }
   return overlays;
+}
+
+std::vector<Mask> classMasksOf(const Example& example, const Readings& readings) {
+  const Feature* const picture = readings.mainPicture(example);
+  std::vector<Mask> masks = picture != nullptr ? overlaysOf(example, *picture, readings).masks : std::vector<Mask>();
+  std::erase_if(masks, [](const Mask& mask) { return !mask.classIds; });
+  return masks;
 }
 
 }  // namespace rs

@@ -49,11 +49,16 @@ struct LegendEntry {
 struct Mask {
   std::string key;
   bool instances = false;
+  /// Whether each pixel's value is the id of a class, and no colour or number of an object.
+  bool classIds = false;
   std::size_t width = 0, height = 0;
   /// One for each pixel, row after row; 0 is the background.
   std::vector<std::uint16_t> regions;
   std::vector<LegendEntry> legend;
 };
+
+/// The value that a mask usually has where its pixels are to be ignored.
+inline constexpr std::int64_t kIgnoredClass = 255;
 
 struct Overlays {
   std::vector<Box> boxes;
@@ -68,6 +73,9 @@ struct Overlays {
 /// Empty if `picture` is itself a mask. A name in the record comes before one in `names`.
 Overlays overlaysOf(const Example& example, const Feature& picture, const Readings& readings,
                     const ClassNames& names = {});
+
+/// The masks of class ids that are drawn over the record's main picture.
+std::vector<Mask> classMasksOf(const Example& example, const Readings& readings);
 
 /// Only the boxes, which is cheap enough for every thumbnail.
 std::vector<Box> boxesOf(const Example& example, const Readings& readings, const ClassNames& names = {});

@@ -1,8 +1,10 @@
 #include "core/model/run/worker.h"
 
+#include "core/base/child_process.h"
 #include "core/model/checkpoint.h"
 #include "core/model/graph/graph.h"
 #include "core/model/run/library.h"
+#include "core/base/files.h"
 
 namespace rs {
 namespace {
@@ -80,7 +82,7 @@ Result<std::vector<std::string>> Worker::registeredOps(std::span<const Path> opL
 Status Worker::start(std::span<const Path> opLibraries, const std::stop_token& stop) {
   const Result<Path> library = findTensorFlow();
   if (!library) return fail(library);
-  auto started = WorkerProcess::start();
+  auto started = ChildProcess::start({helperProgram("recordscope-worker")}, "the TensorFlow worker");
   if (!started) return fail(started);
   process_ = std::move(*started);
   Status ready = demand(protocol::encode(protocol::Kind::Start, protocol::Start{.library = *library}), *library, stop);

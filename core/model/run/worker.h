@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "core/base/child_process.h"
 #include "core/model/model.h"
 #include "core/model/run/protocol.h"
-#include "core/model/run/worker_process.h"
 
 namespace rs {
 
@@ -43,7 +43,7 @@ class Worker {
   Status demand(Bytes request, const Path& subject, const std::stop_token& stop);
   Result<protocol::Reply> ask(Bytes request, const std::stop_token& stop);
 
-  std::unique_ptr<WorkerProcess> process_;
+  std::unique_ptr<ChildProcess> process_;
   std::optional<Model> loaded_;
   std::uint64_t calls_ = 0;
 };

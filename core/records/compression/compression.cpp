@@ -29,7 +29,13 @@ std::string_view compressionName(Compression compression) {
 }
 
 std::string compressionType(Compression compression) {
-  return compression == Compression::None ? "" : absl::AsciiStrToUpper(std::string(formatOf(compression).name()));
+  return compression == Compression::None || !tensorFlowReads(compression)
+             ? ""
+             : absl::AsciiStrToUpper(std::string(formatOf(compression).name()));
+}
+
+bool tensorFlowReads(Compression compression) {
+  return compression == Compression::None || formatOf(compression).foreignTitle().empty();
 }
 
 }  // namespace rs

@@ -25,8 +25,10 @@ class CompressionFormat {
   CompressionFormat& operator=(const CompressionFormat&) = delete;
   virtual ~CompressionFormat() = default;
 
-  /// In lower case. In capitals, it is TensorFlow's `compression_type`.
+  /// In lower case. In capitals, it is TensorFlow's `compression_type`, unless there is a `foreignTitle`.
   [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Set if TensorFlow cannot read it: what to call it in a sentence.
+  [[nodiscard]] virtual std::string_view foreignTitle() const { return {}; }
   [[nodiscard]] virtual std::unique_ptr<Decoder> makeDecoder(FileSource& input) const = 0;
 
   /// `Certain` needs a magic number that no other kind of file has.
@@ -56,7 +58,10 @@ const CompressionFormat& formatOf(Compression compression);
 
 /// "none", or its format's name.
 std::string_view compressionName(Compression compression);
-/// TensorFlow's `compression_type`; empty for `None`.
+/// TensorFlow's `compression_type`; empty for `None`, and for a format that it cannot read.
+
 std::string compressionType(Compression compression);
+
+bool tensorFlowReads(Compression compression);
 
 }  // namespace rs

@@ -271,6 +271,16 @@ FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const F
   return inferCounting(dataset, profile, feature, readings, support);
 }
 
+std::string inferredEntryCode(const Dataset& dataset, const Profile& profile, std::string_view key,
+                              const Readings& readings) {
+  const FeatureProfile* const feature = profile.find(key);
+  if (feature == nullptr) return {};
+  const FeatureSpec entry = inferFeature(dataset, profile, *feature, readings);
+  const bool parses =
+      feature->ofType(entry.type).count + feature->ofType(FeatureType::None).count == feature->fillings.total();
+  return parses && entry.type != FeatureType::None ? entry.entryCode() : "";
+}
+
 InferredSpec inferSpec(const Dataset& dataset, const Profile& profile,
                        const std::map<std::string, DecodingFaults>& faults, const Readings& readings) {
   InferredSpec inferred{.spec = {ParseSpec::Op::Example},

@@ -40,4 +40,8 @@ InferredSpec inferSpec(const Dataset& dataset, const Profile& profile,
 FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const FeatureProfile& feature,
                          const Readings& readings);
 
+/// That feature's entry of a dict of features, as code. Empty if no entry parses all its records.
+std::string inferredEntryCode(const Dataset& dataset, const Profile& profile, std::string_view key,
+                              const Readings& readings);
+
 }  // namespace rs

@@ -183,5 +183,53 @@ TEST_F(Explaining, DamageIsFoundByTensorFlowsOffsets) {
   EXPECT_THAT(cause(scratch.write("z", zlibbed(record)), "corrupted record at 0").fix, HasSubstr("\"ZLIB\""));
 }
 
+TEST_F(Explaining, AnUnknownErrorIsLookedUpInTheDataOrLeftOpen) {
+  const Path path = writeOdd([](int) { return strings({"oak"}); }, strings({"walnut-9"}));
+  const Finding found = cause(path, "mylib.Problem: cannot place 'walnut-9' here");
+  EXPECT_EQ(recordsOf(found), (Numbers{7, 50}));
+  EXPECT_THAT(found.message, HasSubstr("inference"));
+  EXPECT_THAT(explain(path, "mylib.Problem: cannot place 'beech' here").conclusion,
+              HasSubstr("does not rule the data out"));
+}
+
+TEST_F(Explaining, AnIdOutOfRangeNamesItsPlaceInTheList) {
+  const Finding found = cause(writeOdd([](int) { return ints({1, 2, 3}); }, ints({1, 2, 99})),
+                              "InvalidArgumentError: indices[0,2] = 99 is not in [0, 10)");
+  EXPECT_EQ(found.places.of(50), ValuePlace{.value = 2});
+  EXPECT_THAT(found.message, HasSubstr("value 2"));
+}
+
+TEST_F(Explaining, MaskPixelsAreHeldToTheClasses) {
+  const Path path = write(3, [](int) {
+    return Features{{"image", strings({pictureFile("rgb.png")})}, {"mask", strings({pictureFile("classes.png")})}};
+  });
+  const std::string error = "Received a label value of 2 which is outside the valid range of [0, 2).";
+  EXPECT_EQ(cause(path, error).feature, "mask");
+  const auto alarmsWith = [&](const char* names) {
+    return alarmsOf(analysis({path}, {.labels = LabelMap::read(scratch.write("labels.txt", names)).value()}).findings);
+  };
+  EXPECT_THAT(alarmsWith("sky\nroad\n"), testing::Contains("unknown-label:mask"));
+  EXPECT_THAT(alarmsWith("sky\nroad\ncar\n"), testing::Not(testing::Contains("unknown-label:mask")));
+}
+
+TEST_F(Explaining, CorruptionInASoundFileIsNotTheFiles) {
+  EXPECT_THAT(explain(writeAll(number), "DataLossError: corrupted record at 1234").conclusion, HasSubstr("disk"));
+}
+
+TEST_F(Explaining, HadoopsSnappyIsNamedAndRead) {
+  const Path path = scratch.write("part-0", hadoopSnappied(framed({example({{"x", number(0)}})})));
+  EXPECT_EQ(open({path})->recordCount(), 1);
+  const Finding found = cause(path, "corrupted record at 0");
+  EXPECT_THAT(found.message, HasSubstr("Hadoop"));
+  EXPECT_THAT(found.fix, HasSubstr("export"));
+}
+
+TEST_F(Explaining, KerasAndAMissingSignatureAreNotTheDatasFault) {
+  for (const char* error :
+       {"ValueError: File format not supported: filepath=export. Keras 3 only supports V3 `.keras` files",
+        "KeyError: 'serving_default'"})
+    EXPECT_EQ(cause(writeAll(number), error).rule, Rule::WrongReader) << error;
+}
+
 }  // namespace
 }  // namespace rs::test

@@ -101,7 +101,7 @@ TEST_F(Values, OfTfdsTakeTheirShapesFromBesideThem) {
     EXPECT_THAT(alarmsOf(check(60, make(-1))), IsEmpty());
     const Findings findings = check(60, make(20));
     EXPECT_THAT(alarmsOf(findings), ElementsAre("broken-value:grid/value"));
-    EXPECT_THAT(findings.at(0).message, HasSubstr("Record 20: 28 bytes do not fit the float32 2×3"));
+    EXPECT_THAT(findings.at(0).message, HasSubstr("Record 20, value 1: 28 bytes do not fit the float32 2×3"));
   }
 }
 

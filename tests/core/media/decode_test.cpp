@@ -34,7 +34,7 @@ TEST(Codecs, HaveDistinctNames) {
     for (const std::string_view alias : format.aliases) EXPECT_TRUE(alias.empty() || kindNamed(alias) == kind);
     for (const Kind plain : {Kind::Unknown, Kind::Text, Kind::Raw, Kind::Protobuf, Kind::List})
       EXPECT_NE(format.name, kindName(plain));
-    EXPECT_NE(format.medium, Medium::None);
+    EXPECT_EQ(format.medium == Medium::None, kind == Kind::Pickle);
     EXPECT_EQ(isEncodedPicture(kind), dynamic_cast<const PictureCodec*>(&codecOf(kind)) != nullptr);
   }
 }
@@ -42,6 +42,7 @@ TEST(Codecs, HaveDistinctNames) {
 TEST(Codecs, SniffOnlyTheirOwnSamples) {
   std::vector<std::pair<Kind, std::string>> samples{
       {Kind::Wav, wavOf(1, 16, "01")},
+      {Kind::Pickle, std::string("\x80\x04\x95\x05\0\0\0\0\0\0\0]\x94K\x01.", 16)},
       {Kind::Tensor, tensorOf(DType::UInt8, {2}, "01")},
       {Kind::Npy, npyOf("{'descr': '|u1', 'fortran_order': False, 'shape': (2,), }", "01")}};
   for (const auto& file : std::filesystem::directory_iterator(fixture("media"))) {
@@ -59,9 +60,10 @@ TEST(Codecs, SniffOnlyTheirOwnSamples) {
 
 TEST(Decode, GivesTheValuesThatTensorFlowGives) {
   const std::vector<std::tuple<std::string, Shape, double>> cases{
-      {"turned.jpg", {24, 40, 3}, 315980}, {"cmyk.jpg", {24, 40, 3}, 316617},  {"rgb.png", {24, 40, 3}, 318192},
-      {"rgb.bmp", {24, 40, 3}, 318192},    {"rgb.webp", {24, 40, 3}, 318192},  {"two.gif", {2, 24, 40, 3}, 622732},
-      {"deep.png", {24, 40, 1}, 18731040}, {"classes.png", {24, 40, 3}, 96000}};
+      {"turned.jpg", {24, 40, 3}, 315980}, {"cmyk.jpg", {24, 40, 3}, 316617},    {"rgb.png", {24, 40, 3}, 318192},
+      {"rgb.bmp", {24, 40, 3}, 318192},    {"rgb.webp", {24, 40, 3}, 318192},    {"two.gif", {2, 24, 40, 3}, 622732},
+      {"rgb.tiff", {24, 40, 3}, 318192},   {"deep.tiff", {24, 40, 1}, 18731040}, {"deep.png", {24, 40, 1}, 18731040},
+      {"classes.png", {24, 40, 3}, 96000}};
   for (const auto& [name, shape, sum] : cases) {
     SCOPED_TRACE(name);
     const std::string bytes = pictureFile(name);
@@ -156,7 +158,8 @@ TEST(Decode, ReadsSound) {
 TEST(Decode, DamageNeverGivesAnArrayAtOddsWithItsShape) {
   std::vector<std::string> seeds{tensorOf(DType::Int32, {2, 2}, "0123456789abcdef"), wavOf(2, 24, "0123456789ab"),
                                  npyOf("{'descr': '>f4', 'fortran_order': True, 'shape': (1, 2), }", "01234567")};
-  for (const char* name : {"turned.jpg", "cmyk.jpg", "rgb.png", "classes.png", "rgb.bmp", "rgb.webp", "two.gif"}) {
+  for (const char* name :
+       {"turned.jpg", "cmyk.jpg", "rgb.png", "classes.png", "rgb.bmp", "rgb.webp", "two.gif", "rgb.tiff"}) {
     seeds.push_back(pictureFile(name));
   }
   std::mt19937 random(1);

@@ -21,7 +21,7 @@ class Property : public ReaderTest {
       found.insert(number);
     }
     std::string told;
-    for (const Finding& finding : containerFindings(*dataset)) told += finding.message + "\n";
+    for (const Finding& finding : faultsOf(*dataset)) told += finding.message + "\n";
     EXPECT_TRUE(std::ranges::includes(found, safe)) << testing::PrintToString(found) << told;
     EXPECT_TRUE(found.size() == written.size() || !told.empty());
     RecordReader reader(*dataset);
@@ -42,7 +42,7 @@ std::string inMembers(Bytes content, std::size_t longest, Dice& dice) {
 }
 
 void expectReadBack(const Dataset& dataset, const Payloads& payloads, Dice& dice) {
-  EXPECT_THAT(containerFindings(dataset), IsEmpty());
+  EXPECT_THAT(faultsOf(dataset), IsEmpty());
   ASSERT_TRUE(soundPayloads(dataset) == payloads);
   RecordReader reader(dataset);
   for (int draw = 0; draw < 12; ++draw) {

@@ -53,10 +53,19 @@ class Dice {
 inline std::string packed(Bytes content, Compression compression) {
   if (compression == Compression::Gzip) return gzipped(content);
   if (compression == Compression::Zlib) return zlibbed(content);
+  if (compression == Compression::HadoopSnappy) return hadoopSnappied(content);
   return compression == Compression::Snappy ? snappied(content) : std::string(content);
 }
 
-inline constexpr std::array kCompressions{Compression::None, Compression::Gzip, Compression::Zlib, Compression::Snappy};
+/// The findings of the files, but for a compression that TensorFlow lacks.
+inline Findings faultsOf(const Dataset& dataset) {
+  Findings findings = containerFindings(dataset);
+  std::erase_if(findings, [](const Finding& each) { return each.rule == Rule::ForeignCompression; });
+  return findings;
+}
+
+inline constexpr std::array kCompressions{Compression::None, Compression::Gzip, Compression::Zlib, Compression::Snappy,
+                                          Compression::HadoopSnappy};
 
 /// Records of 116 bytes with their frames.
 inline std::string evenRecords(int count) {

@@ -16,7 +16,7 @@ TEST_F(Storage, FilesThatCannotBeMappedReadTheSame) {
     const DatasetPtr dataset = opened(path, {.verifyAgain = true, .fileSystem = &files});
     EXPECT_EQ(dataset->recordCount(), payloads.size());
     EXPECT_EQ(soundPayloads(*dataset), soundPayloads(*opened(path, {.verifyAgain = true})));
-    EXPECT_EQ(containerFindings(*dataset).size(), 1);
+    EXPECT_EQ(faultsOf(*dataset).size(), 1);
   }
 }
 
@@ -29,7 +29,7 @@ TEST_F(Storage, AFailedReadIsAnErrorAndNeverDamage) {
         EXPECT_THAT(partial->shard(0).index.layout.damage, IsEmpty());
       };
       const std::vector<Finding> findings =
-          containerFindings(*opened(path, {.onProgress = noDamage, .verifyAgain = true, .fileSystem = &files}));
+          faultsOf(*opened(path, {.onProgress = noDamage, .verifyAgain = true, .fileSystem = &files}));
       ASSERT_EQ(findings.size(), 1) << offset;
       EXPECT_EQ(findings[0].rule, Rule::UnreadableFile);
       EXPECT_EQ(findings[0].message, "the disk is gone.");
