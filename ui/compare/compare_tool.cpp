@@ -207,7 +207,7 @@ void CompareTool::listFinding(const FindingPtr& finding) {
   const Side& second = compared_->sides[1];
   if (!namesRecords(*finding)) return;
   if (!second.choice.isOpen()) return results_->setCurrentIndex(kLeaksTab);
-  if (finding->feature) current_.setKey(finding->feature);
+  current_.lookAt(finding);
   listRecordsOf(finding, {.dataset = second.dataset}, document_, browsing_);
 }
 

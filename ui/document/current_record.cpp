@@ -42,7 +42,20 @@ CurrentRecord::CurrentRecord(Document& document, Browsing& browsing) : document_
 void CurrentRecord::setKey(std::optional<std::string> key) {
   if (key == key_) return;
   key_ = std::move(key);
+  finding_.reset();
   emit keyChanged();
+}
+
+void CurrentRecord::lookAt(std::shared_ptr<const Finding> finding, std::optional<std::uint64_t> record) {
+  const auto key = record ? finding->featureIn(*record) : finding->feature;
+  if (!key) return;
+  key_ = key;
+  finding_ = std::move(finding);
+  emit keyChanged();
+}
+
+ValuePlace CurrentRecord::faultPlace() const {
+  return finding_ && record_ ? finding_->places.of(record_->number) : ValuePlace();
 }
 
 void CurrentRecord::load() {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/checks/finding.h"
 #include "core/dataset/record_reader.h"
 #include "ui/document/cell.h"
 #include "ui/document/fwd.h"
@@ -48,6 +49,11 @@ class CurrentRecord : public QObject {
   /// The feature that the user chose last, in any panel. It stays chosen from record to record.
   [[nodiscard]] const std::optional<std::string>& key() const { return key_; }
   void setKey(std::optional<std::string> key);
+  /// Chooses the feature that a finding is about, in `record` if that is given. From then on, each of its records is
+  /// opened on the step or value at fault.
+  void lookAt(std::shared_ptr<const Finding> finding, std::optional<std::uint64_t> record = {});
+  /// In the chosen feature of the current record; empty if none is known.
+  [[nodiscard]] ValuePlace faultPlace() const;
 
  signals:
   void changed();
@@ -62,6 +68,7 @@ class CurrentRecord : public QObject {
   LoadedRecordPtr record_;
   QString problem_;
   std::optional<std::string> key_;
+  std::shared_ptr<const Finding> finding_;
   Job loading_;
 };
 

@@ -117,12 +117,7 @@ void FindingBoard::showRecords(const FindingPtr& finding) {
 }
 
 void FindingBoard::goToExample(const FindingPtr& finding) {
-  const FindingSet* set = setOf(finding);
-  if (set == nullptr || finding->records.empty()) return;
-  const auto records =
-      carriedOver({.records = {finding, &finding->records}}, set->dataset, document_.dataset()).records;
-  if (const auto current = browsing_.currentRecord(); current && records->contains(*current)) return;
-  if (const auto row = browsing_.rows().rowOf(records->ranges().front().begin)) browsing_.choose(*row);
+  if (const FindingSet* set = setOf(finding)) goToFirstOf(finding, *set, document_, browsing_);
 }
 
 void FindingBoard::goToMarked(Direction direction) {
@@ -132,7 +127,7 @@ void FindingBoard::goToMarked(Direction direction) {
       const auto row = record ? browsing_.rows().rowOf(*record) : std::nullopt;
       if (!row) return emit noneMarked();
       browsing_.choose(*row);
-      emit arrived(marks->ofRecord(*record).findings.front()->featureIn(*record));
+      emit arrived(marks->ofRecord(*record).findings.front(), *record);
     });
   });
 }

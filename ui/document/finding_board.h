@@ -61,8 +61,8 @@ class FindingBoard : public QObject {
 
  signals:
   void changed();
-  /// `goToMarked` has arrived at a record, of which the worst finding is about `key`, if about any.
-  void arrived(const std::optional<std::string>& key);
+  /// `goToMarked` has arrived at a record, of which this is the worst finding.
+  void arrived(const rs::FindingPtr& finding, std::uint64_t record);
   /// `goToMarked` found none in the list.
   void noneMarked();
 

@@ -5,6 +5,13 @@
 
 namespace rs {
 
+void goToFirstOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing) {
+  if (finding->records.empty()) return;
+  const auto records = carriedOver({.records = {finding, &finding->records}}, set.dataset, document.dataset()).records;
+  if (const auto current = browsing.currentRecord(); current && records->contains(*current)) return;
+  if (const auto row = browsing.rows().rowOf(records->ranges().front().begin)) browsing.choose(*row);
+}
+
 void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing) {
   const std::uint64_t count = finding->count.value_or(finding->records.size());
   const bool hasAll = set.complete && !finding->records.empty() && finding->records.size() >= count;

@@ -8,5 +8,7 @@ namespace rs {
 
 /// Lists all the records of a finding that was made as `set` says. Back undoes it.
 void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing);
+/// Makes its first record current, if that is listed and none of the others is current.
+void goToFirstOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing);
 
 }  // namespace rs

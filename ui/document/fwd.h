@@ -5,6 +5,7 @@ namespace rs {
 
 class AnalysisSession;
 class Browsing;
+class ChosenFunction;
 class ColumnLayout;
 class CurrentRecord;
 class Document;

@@ -1,6 +1,7 @@
 #include "ui/document/prediction_text.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ui/document/strings.h"
 
@@ -30,6 +31,17 @@ QString valuesText(const Array& values, std::size_t limit) {
   for (std::size_t i = 0; i < std::min(values.size(), limit); ++i) parts << shown(values.text(i), 200);
   if (values.size() > limit) parts << qt("… (" + grouped(values.size()) + ")");
   return parts.empty() ? "no values" : parts.join(", ");
+}
+
+QString rangeText(const Array& values) {
+  if (values.dtype == DType::String || values.size() < 2) return {};
+  std::size_t low = 0;
+  std::size_t high = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values.number(i) < values.number(low) || std::isnan(values.number(low))) low = i;
+    if (values.number(i) > values.number(high) || std::isnan(values.number(high))) high = i;
+  }
+  return qt(fmt::format(", from {} to {}", values.text(low), values.text(high)));
 }
 
 Cell outputCell(const RecordResult& result, std::string_view output) {

@@ -9,6 +9,8 @@ namespace rs {
 
 /// The first `limit` values, and how many there are if that is more.
 QString valuesText(const Array& values, std::size_t limit);
+/// ", from 0 to 255"; empty for text, or one value.
+QString rangeText(const Array& values);
 /// One output: its value, or where a list of scores is highest.
 Cell outputCell(const RecordResult& result, std::string_view output);
 /// The name that the model gives a class, or else the label map, or else its number.

@@ -26,9 +26,7 @@ AnalysisActions::AnalysisActions(Document& document, CurrentRecord& current, Ana
   previous_ = makeAction(this, "previousMarked", "&Previous marked record", "", QKeySequence("Shift+F8"),
                          [&findings] { findings.goToMarked(Direction::Previous); });
 
-  connect(&findings, &FindingBoard::arrived, this, [&current](const std::optional<std::string>& key) {
-    if (key) current.setKey(key);
-  });
+  connect(&findings, &FindingBoard::arrived, &current, &CurrentRecord::lookAt);
   connect(&findings, &FindingBoard::changed, this, &AnalysisActions::refresh);
   connect(&labels, &Labelling::changed, this, &AnalysisActions::refresh);
   connect(&labels, &Labelling::offerChanged, this, &AnalysisActions::refresh);

@@ -30,7 +30,7 @@ FindingsPanel::FindingsPanel(Document& document, Browsing& browsing, CurrentReco
   connect(view_, &FindingsView::chosen, this, &FindingsPanel::inspect);
   connect(view_, &FindingsView::silenceAsked, &findings, &FindingBoard::silence);
   connect(view_, &FindingsView::recordsAsked, this, [this, &findings](const FindingPtr& finding) {
-    if (finding->feature) current_.setKey(finding->feature);
+    current_.lookAt(finding);
     findings.showRecords(finding);
   });
   connect(silenced_->menu(), &QMenu::aboutToShow, this, &FindingsPanel::listSilences);
@@ -91,7 +91,7 @@ void FindingsPanel::listSilences() {
 
 /// The inspector then shows an example of what the finding says.
 void FindingsPanel::inspect(const FindingPtr& finding) {
-  if (finding->feature) current_.setKey(finding->feature);
+  current_.lookAt(finding);
   findings_.goToExample(finding);
 }
 

@@ -85,7 +85,7 @@ FeatureTree::FeatureTree(Document& document, Browsing& browsing, ColumnLayout& c
     addAction(action);
   }
 
-  connect(&current, &CurrentRecord::changed, this, [this] { rebuild(); });
+  connect(&current, &CurrentRecord::changed, this, [this] { rebuild(faultBytes()); });
   connect(&document, &Document::keysChanged, this, [this] { rebuild(); });
   connect(&labels, &Labelling::changed, this, [this] { rebuild(); });
   connect(&findings, &FindingBoard::changed, viewport(), qOverload<>(&QWidget::update));
@@ -99,6 +99,7 @@ FeatureTree::FeatureTree(Document& document, Browsing& browsing, ColumnLayout& c
     chosenPath_.clear();
     chooseLine();
     emit chosen();
+    if (const Bytes fault = faultBytes(); !fault.empty()) rebuild(fault);
   });
   connect(this, &QTreeView::expanded, this, [this](const QModelIndex& index) { setOpen(index, true); });
   connect(this, &QTreeView::collapsed, this, [this](const QModelIndex& index) { setOpen(index, false); });
@@ -117,6 +118,11 @@ int FeatureTree::wantedHeight() const {
   int lines = 1;
   model_->forEachLine([&](const QModelIndex&, const Line&) { ++lines; });
   return header()->sizeHint().height() + std::min(lines, 1000) * sizeHintForRow(0);
+}
+
+Bytes FeatureTree::faultBytes() const {
+  const ValuePlace place = current_.faultPlace();
+  return place.empty() ? Bytes() : bytesAt(*current_.record(), *current_.key(), place);
 }
 
 void FeatureTree::rebuild(Bytes reveal) {

@@ -42,6 +42,7 @@ class FeatureTree : public QTreeView {
  private:
   /// Every entry of the context menu is added here.
   void fillMenu(QMenu& menu, const Line& line);
+  [[nodiscard]] Bytes faultBytes() const;
   void rebuild(Bytes reveal = {});
   void showOutline(LoadedRecordPtr record, Outline outline);
   void chooseLine();

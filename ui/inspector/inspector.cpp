@@ -10,6 +10,7 @@
 #include "ui/document/strings.h"
 #include "ui/inspector/decode_dialog.h"
 #include "ui/inspector/feature_tree.h"
+#include "ui/inspector/function_pane.h"
 #include "ui/inspector/reading_line.h"
 #include "ui/inspector/value_tabs.h"
 #include "ui/widgets/actions.h"
@@ -20,7 +21,7 @@
 namespace rs {
 
 Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
-                     CurrentRecord& current, FindingBoard& findings, Labelling& labels)
+                     CurrentRecord& current, FindingBoard& findings, Labelling& labels, ChosenFunction& function)
     : document_(document),
       browsing_(browsing),
       current_(current),
@@ -35,7 +36,7 @@ Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& colum
   auto* saver = new Saver(document, this);
   tree_ = new FeatureTree(document, browsing, columns, filtering, current, findings, labels, *saver, decodeAs_);
   tabs_ = new ValueTabs(*saver);
-  buildLayout();
+  buildLayout(new FunctionPane(current, function));
   addActions(
       {makeAction(this, "focusFeatures", "&Features of the record", "", Qt::Key_F6, [this] { tree_->setFocus(); }),
        makeAction(this, "nextValueTab", "&Next view of the value", "", Qt::Key_F7, [this] { tabs_->turn(1); }),
@@ -68,13 +69,14 @@ Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& colum
   followTree();
 }
 
-void Inspector::buildLayout() {
+void Inspector::buildLayout(QWidget* returned) {
   setObjectName("inspector");
   heading_->setContentsMargins(8, 6, 8, 6);
   heading_->setFont(boldFont());
   mark_->setTextFormat(Qt::RichText);
   mark_->setContentsMargins(0, 0, 8, 0);
-  splitIn(splitter_, tree_, widgetOf(vbox({reading_, items_, {tabs_, 1}})), {1000, 2200});
+  QWidget* stored = widgetOf(vbox({reading_, items_, {tabs_, 1}}));
+  splitIn(splitter_, tree_, splitIn(new QSplitter, stored, returned, {1000, 1000}), {1000, 2200});
 
   setLayout(vbox({hbox({{heading_, 1}, mark_}), damage_, {splitter_, 1}, {placeholder_, 1}}));
 }

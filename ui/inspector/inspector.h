@@ -28,14 +28,14 @@ struct Inspection;
 class Inspector : public QWidget {
  public:
   Inspector(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering, CurrentRecord& current,
-            FindingBoard& findings, Labelling& labels);
+            FindingBoard& findings, Labelling& labels, ChosenFunction& function);
 
  protected:
   void showEvent(QShowEvent* event) override;
   void hideEvent(QHideEvent* event) override;
 
  private:
-  void buildLayout();
+  void buildLayout(QWidget* returned);
   void showHeading();
   void showMark();
   void followTree();

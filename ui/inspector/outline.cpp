@@ -298,6 +298,19 @@ Outline outlineOf(const LoadedRecord& record, const OutlineRequest& request) {
   return Outliner(record, request).make();
 }
 
+Bytes bytesAt(const LoadedRecord& record, std::string_view key, const ValuePlace& place) {
+  const Feature* feature = record.example.find(key);
+  if (place.step) {
+    const FeatureList* list = record.example.findList(key);
+    feature = list != nullptr && *place.step < list->steps.size() ? &list->steps[*place.step] : nullptr;
+  }
+  if (feature == nullptr) return {};
+  Bytes bytes = place.step ? feature->span : Bytes();
+  if (place.value)
+    forEachSpan(*feature, *place.value, *place.value + 1, [&](std::size_t, Bytes span) { bytes = span; });
+  return bytes;
+}
+
 bool liesWithin(Bytes inner, Bytes outer) {
   const std::less_equal<> inOrder;
   return outer.data() != nullptr && inOrder(outer.data(), inner.data()) &&

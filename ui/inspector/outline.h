@@ -68,6 +68,8 @@ struct Outline {
 inline constexpr std::size_t kMaxLinesInRange = 100;
 
 Outline outlineOf(const LoadedRecord& record, const OutlineRequest& request);
+/// The bytes of a step or a value of a key, to reveal; empty if the record has none such.
+Bytes bytesAt(const LoadedRecord& record, std::string_view key, const ValuePlace& place);
 
 /// Whether `inner` is a part of the very bytes that `outer` views.
 bool liesWithin(Bytes inner, Bytes outer);

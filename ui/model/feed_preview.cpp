@@ -14,17 +14,6 @@ namespace {
 
 constexpr int kPreviewSide = 140;
 
-QString rangeText(const Array& values) {
-  if (values.dtype == DType::String || values.size() < 2) return {};
-  std::size_t low = 0;
-  std::size_t high = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    if (values.number(i) < values.number(low) || std::isnan(values.number(low))) low = i;
-    if (values.number(i) > values.number(high) || std::isnan(values.number(high))) high = i;
-  }
-  return qt(fmt::format(", from {} to {}", values.text(low), values.text(high)));
-}
-
 QImage pictureOf(Array values) {
   while (values.shape.size() > 2 && values.shape.front() == 1) values.shape.erase(values.shape.begin());
   const auto bitmap = render({std::move(values)});

@@ -84,7 +84,7 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting,
       QMetaObject::invokeMethod(this, [this] { pages_->widget(kTry)->setFocus(); }, Qt::QueuedConnection);
   });
   connect(problems_, &FindingsView::recordsAsked, this, [&current, &findings](const FindingPtr& finding) {
-    if (finding->feature) current.setKey(finding->feature);
+    current.lookAt(finding);
     findings.showRecords(finding);
   });
 }

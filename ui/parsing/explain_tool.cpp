@@ -1,5 +1,9 @@
 #include "ui/parsing/explain_tool.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QRegularExpression>
+
 #include "core/tasks/explain.h"
 #include "ui/document/current_record.h"
 #include "ui/document/finding_records.h"
@@ -12,8 +16,11 @@
 namespace rs {
 
 ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks)
-    : task_(tasks, this),
-      text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")) {
+    : document_(document),
+      task_(tasks, this),
+      text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")),
+      openData_(makeButton("openErrorData", "Open the data…", "file", [this] { emit dataAsked(); })) {
+  openData_->hide();
   text_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
   QPushButton* run = makeButton("runExplain", "Explain", "search", [this] { explain(); });
   run->setToolTip("Look for the cause in the data (Ctrl+Enter)");
@@ -22,18 +29,34 @@ ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& 
     text_->setFocus();
     forget();
   });
-  QWidget* editor = widgetOf(vbox({{text_, 1}, toolRow({{verdict_, 1}, clear, run})}));
+  QWidget* editor = widgetOf(vbox({{text_, 1}, toolRow({{verdict_, 1}, openData_, clear, run})}));
   setLayout(vbox({splitIn(new QSplitter(Qt::Vertical), editor, view_, {1000, 2800})}));
   setFocusProxy(text_);
 
   connect(text_, &CodeBox::submitted, this, &ExplainTool::explain);
   connect(text_, &CodeBox::fileDropped, this, &ExplainTool::explainFile);
   connect(&task_, &UserTask::outdated, this, &ExplainTool::forget);
+  connect(&document, &Document::stateChanged, this, [this] {
+    if (!openData_->isHidden() && document_.state() == Document::State::Indexing) explain();
+  });
+  // The inspector then shows an example of the cause.
+  connect(view_, &FindingsView::chosen, this, [&](const FindingPtr& finding) {
+    current.lookAt(finding);
+    goToFirstOf(finding, causes_, document, browsing);
+  });
   connect(view_, &FindingsView::recordsAsked, this, [&](const FindingPtr& finding) {
-    if (finding->feature) current.setKey(finding->feature);
+    current.lookAt(finding);
     if (namesRecords(*finding)) listRecordsOf(finding, causes_, document, browsing);
   });
   forget();
+}
+
+void ExplainTool::pasteError() {
+  static const QRegularExpression kError("Error\\b|Traceback|Exception");
+  const QString copied = QGuiApplication::clipboard()->text();
+  if (!copied.contains(kError) || copied == text_->content()) return;
+  text_->setContent(copied);
+  explain();
 }
 
 void ExplainTool::forget() {
@@ -58,7 +81,10 @@ void ExplainTool::explainFile(const QString& path) {
 
 void ExplainTool::explain() {
   forget();
+  const bool hasData = document_.dataset() || document_.state() == Document::State::Indexing;
+  openData_->setVisible(!hasData && !text_->content().isEmpty());
   if (text_->content().isEmpty()) return verdict_->say("Paste an error first.");
+  if (!hasData) return verdict_->say("Now open the data that it came from, or drop it here.");
   task_.start("Looking for the cause", UserTask::Needs::Analysis,
               [this, text = text_->content()](const TaskInputs& inputs) -> Result<Delivery> {
                 ExplainRequest request{
@@ -77,9 +103,13 @@ void ExplainTool::showCauses(FindingSet causes, const QString& conclusion) {
   const std::size_t count = causes_.findings.size();
   view_->setFindings(causes_.findings, conclusion);
   if (count == 0) return verdict_->say({});
+  if (causes_.findings[0]->rule == Rule::QuotedValue)
+    return verdict_->say("The error is not a known one, but what it quotes is in the data.", icon("note"));
   verdict_->say(
       count == 1 ? "Found the cause." : qt(fmt::format("Found {} causes, the likeliest first.", grouped(count))),
       icon("tick"));
 }
 
 }  // namespace rs
+
+#include "moc_explain_tool.cpp"

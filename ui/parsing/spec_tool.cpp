@@ -31,7 +31,10 @@ SpecTool::SpecTool(Document& document, Browsing& browsing, CurrentRecord& curren
       text_(
           new CodeBox("specText", "Parse spec", "Paste the Python that holds your feature dict, or drop a file here.")),
       table_(named(new SpecTable(document, browsing, current), "specTable")),
-      useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })) {
+      useBeside_(makeButton("useSpecBeside", "", "", [this] { open(beside_); })),
+      runInstead_(makeButton("runInstead", "Run my code instead…", "code", [this] { emit runAsked(file_); })) {
+  runInstead_->setToolTip("Get TensorFlow's own verdict, by running your function in your own Python");
+  runInstead_->hide();
   text_->colourAsPython();
   useBeside_->setToolTip("It lies beside the data");
   useBeside_->hide();
@@ -49,15 +52,19 @@ SpecTool::SpecTool(Document& document, Browsing& browsing, CurrentRecord& curren
   pages_->addWidget(results_);
   QPushButton* run = makeButton("runSpec", "Try it", "play", [this] { tryContent(); });
   run->setToolTip("Try the spec on every record (Ctrl+Enter)");
-  QWidget* row = toolRow(
-      {{verdict_, 1}, useBeside_, makeButton("openSpec", "Open…", "file", [this] { askForFile(); }), clear, run});
+  QWidget* row = toolRow({{verdict_, 1},
+                          runInstead_,
+                          useBeside_,
+                          makeButton("openSpec", "Open…", "file", [this] { askForFile(); }),
+                          clear,
+                          run});
   setLayout(vbox({splitIn(new QSplitter(Qt::Vertical), widgetOf(vbox({{text_, 1}, row})), pages_, {1000, 1700})}));
   setFocusProxy(text_);
 
   connect(text_, &CodeBox::submitted, this, &SpecTool::tryContent);
   connect(text_, &CodeBox::fileDropped, this, [this](const QString& path) { open(localPath(path)); });
   connect(findingsView_, &FindingsView::recordsAsked, this, [this, &current](const FindingPtr& finding) {
-    if (finding->feature) current.setKey(finding->feature);
+    current.lookAt(finding);
     findings_.showRecords(finding);
   });
   connect(&task_, &UserTask::failed, this, &SpecTool::showFailure);
@@ -90,11 +97,11 @@ void SpecTool::askForFile() {
 void SpecTool::open(const Path& path) {
   forget();
   reading_.start([this, path](const Job::Context& job) {
-    job.post([this, text = readTextFile(path, kMaxSpecSize).map(qt)] {
+    job.post([this, path, text = readTextFile(path, kMaxSpecSize).map(qt)] {
       if (text) {
         text_->setContent(*text);
         tryContent();
-        fromFile_ = true;
+        file_ = path;
       } else {
         verdict_->say(sentence(text.error().message), severityIcon(Severity::Error));
         emit refused(sentence(text.error().message));
@@ -105,7 +112,8 @@ void SpecTool::open(const Path& path) {
 
 void SpecTool::forget() {
   task_.drop();
-  fromFile_ = false;
+  file_.clear();
+  runInstead_->hide();
   findings_.withdraw(kSpecSet);
   analysis_.deferTo(nullptr);
   pages_->setCurrentIndex(0);
@@ -136,6 +144,7 @@ void SpecTool::showRun(const SpecTable::Content& content, const FindingList& fin
   findings_.post(kSpecSet, {.dataset = content.dataset, .findings = findings, .complete = run.complete});
   analysis_.deferTo({content.run, &run.spec});
   tried_ = content;
+  runInstead_->setVisible(!run.unjudged.empty() && text_->content().contains("def "));
   showVerdict();
   table_->setContent(content);
   findingsView_->setFindings(findings, run.complete ? "Nothing in the spec needs mending." : "Nothing found so far.");
@@ -156,7 +165,8 @@ void SpecTool::showVerdict() {
 void SpecTool::showFailure(const QString& why) {
   static const QRegularExpression kLine(R"(\blines? (\d+))");
   if (const QRegularExpressionMatch line = kLine.match(why); line.hasMatch()) text_->markLine(line.captured(1).toInt());
-  if (fromFile_) emit refused(why);
+  runInstead_->setVisible(text_->content().contains("def "));
+  if (!file_.empty()) emit refused(why);
 }
 
 }  // namespace rs

@@ -27,6 +27,9 @@ class SpecTool : public QWidget {
   void foundBeside(const rs::Path& path);
   /// The file that `open` named is no spec. The tool has told the user.
   void refused(const QString& why);
+  /// The user wants TensorFlow's own verdict on code that was not understood in full. The path is empty for pasted
+  /// code.
+  void runAsked(const rs::Path& file);
 
  private:
   void askForFile();
@@ -48,9 +51,11 @@ class SpecTool : public QWidget {
   QTabWidget* results_ = new QTabWidget;
   QStackedWidget* pages_ = new QStackedWidget;
   QPushButton* useBeside_;
+  QPushButton* runInstead_;
   SpecTable::Content tried_;
   Path beside_;
-  bool fromFile_ = false;
+  /// Empty for pasted text.
+  Path file_;
   Job looking_;
   Job reading_;
 };

@@ -99,7 +99,9 @@ void MainWindow::buildPages() {
   addView("files", "Files", "folder", new FilesPanel(workspace_.document, workspace_.browsing));
   tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
   addView("tools", "Tools", "code", tools_);
+  connect(tools_, &ToolsPanel::dataAsked, opening_->files, &QAction::trigger);
   connect(tools_, &ToolsPanel::called, this, [this] {
+    pages_->setCurrentWidget(splitter_);
     std::ignore = showView("tools");
     arrangePanes();
   });
@@ -118,12 +120,12 @@ void MainWindow::buildPages() {
   left->setCollapsible(0, false);
   splitter_->addWidget(left);
   inspector_ = new Inspector(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
-                             workspace_.current, workspace_.findings, workspace_.labels);
+                             workspace_.current, workspace_.findings, workspace_.labels, workspace_.function);
   splitter_->addWidget(inspector_);
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
-  pages_->addWidget(new WelcomePage(*opening_));
+  pages_->addWidget(new WelcomePage(*opening_, tools_->explainError()));
   pages_->addWidget(splitter_);
 
   // The output banner is below, so that news of a copy or an export does not move the tabs from under the pointer.

@@ -74,6 +74,7 @@ void MainWindow::buildMenus() {
 
   buildViewMenu(*menuBar()->addMenu("&View"));
   QMenu* tools = menuBar()->addMenu("&Tools");
+  tools->addAction(tools_->explainError());
   tools->addActions(tools_->menuActions());
   needDataset_ << tools_->menuActions();
   RecordCopier::offerIn(*tools, *this);
@@ -137,7 +138,7 @@ void MainWindow::buildToolBar() {
   connect(goTo_, &QLineEdit::returnPressed, this, &MainWindow::goToTyped);
   bar->addWidget(goTo_);
   bar->addSeparator();
-  bar->addActions({tools_->copyCode(), exporting_->records});
+  bar->addActions({tools_->explainError(), tools_->copyCode(), exporting_->records});
   bar->addSeparator();
   modelControls_->addTo(*bar);
 }

@@ -6,6 +6,7 @@
 #include "ui/document/strings.h"
 #include "ui/parsing/code_tool.h"
 #include "ui/parsing/explain_tool.h"
+#include "ui/parsing/function_tool.h"
 #include "ui/parsing/spec_tool.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/workspace.h"
@@ -20,10 +21,13 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
     : buttonRow_(hbox({}, {6, 4, 6, 4}, 4)),
       spec_(new SpecTool(workspace.document, workspace.browsing, workspace.current, workspace.analysis,
                          workspace.findings, workspace.tasks)),
+      function_(new FunctionTool(workspace.document, workspace.current, workspace.findings, workspace.function,
+                                 workspace.tasks)),
       compare_(new CompareTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks)) {
   auto* code = new CodeTool(workspace.document, workspace.analysis, workspace.tasks);
   auto* explain = new ExplainTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks);
   addTool("specTool", "Try a spec", "tick", spec_);
+  addTool("functionTool", "Run my code", "play", function_);
   addTool("codeTool", "Parsing code", "code", code);
   addTool("explainTool", "Explain an error", "help", explain);
   addTool("compareTool", "Compare", "layers", compare_);
@@ -34,10 +38,15 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
 
   copyCode_ = makeAction(this, "copyParsingCode", "Copy parsing &code", "code", QKeySequence("Ctrl+Shift+P"),
                          [code] { code->copyPython(); });
+  explainError_ =
+      makeAction(this, "explainError", "&Explain an error…", "help", QKeySequence("Ctrl+Shift+E"), [this, explain] {
+        call(explain);
+        explain->pasteError();
+      });
+  explainError_->setIconText("Explain an error");
   actions_ = {
       makeAction(this, "trySpec", "Try a parse &spec…", "tick", QKeySequence("Ctrl+T"), [this] { call(spec_); }),
-      makeAction(this, "explainError", "&Explain an error…", "help", QKeySequence("Ctrl+Shift+E"),
-                 [this, explain] { call(explain); }),
+      makeAction(this, "runMyCode", "&Run my code…", "play", QKeySequence("Ctrl+Shift+T"), [this] { call(function_); }),
       makeAction(this, "compareWith", "Compare &with…", "layers", QKeySequence("Ctrl+Shift+D"),
                  [this] {
                    call(compare_);
@@ -50,6 +59,11 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
       news.hide();
       call(code);
     });
+  });
+  connect(explain, &ExplainTool::dataAsked, this, &ToolsPanel::dataAsked);
+  connect(spec_, &SpecTool::runAsked, this, [this](const Path& file) {
+    call(function_);
+    if (!file.empty()) function_->choose(file);
   });
   connect(spec_, &SpecTool::refused, this, &ToolsPanel::failed);
   // Once for each dataset; after that the tool has the offer.
@@ -103,6 +117,10 @@ bool ToolsPanel::takeDrop(const QStringList& paths) {
     return true;
   }
   if (paths.size() != 1) return false;
+  if (function_->isVisible() && paths[0].endsWith(".py", Qt::CaseInsensitive)) {
+    function_->choose(localPath(paths[0]));
+    return true;
+  }
   const QString name = QFileInfo(paths[0]).fileName().toLower();
   const bool isSpec =
       name.endsWith(".py") || name == "features.json" || (name.contains("schema") && name.endsWith(".pbtxt"));

@@ -10,6 +10,7 @@ namespace rs {
 
 class Banner;
 class CompareTool;
+class FunctionTool;
 class SpecTool;
 struct Workspace;
 
@@ -22,6 +23,8 @@ class ToolsPanel : public QWidget {
 
   [[nodiscard]] const QList<QAction*>& menuActions() const { return actions_; }
   [[nodiscard]] QAction* copyCode() const { return copyCode_; }
+  /// The one that needs no dataset yet.
+  [[nodiscard]] QAction* explainError() const { return explainError_; }
   /// Whether the tool in front needs the inspector's space.
   [[nodiscard]] bool isWide() const;
 
@@ -33,6 +36,7 @@ class ToolsPanel : public QWidget {
   /// The panel should come to the front, or has another tool in front.
   void called();
   void failed(const QString& why);
+  void dataAsked();
 
  private:
   void addTool(const char* name, const QString& title, std::string_view iconName, QWidget* tool);
@@ -43,8 +47,10 @@ class ToolsPanel : public QWidget {
   QLayout* buttonRow_;
   QStackedWidget* tools_ = new QStackedWidget;
   SpecTool* spec_;
+  FunctionTool* function_;
   CompareTool* compare_;
   QAction* copyCode_;
+  QAction* explainError_;
   QList<QAction*> actions_;
 };
 

@@ -11,7 +11,7 @@ namespace rs {
 
 class WelcomePage : public QWidget {
  public:
-  explicit WelcomePage(Opening& opening);
+  WelcomePage(Opening& opening, QAction* explainError);
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -4,6 +4,7 @@
 #include "ui/document/analysis_session.h"
 #include "ui/document/annotations.h"
 #include "ui/document/browsing.h"
+#include "ui/document/chosen_function.h"
 #include "ui/document/column_layout.h"
 #include "ui/document/current_record.h"
 #include "ui/document/document.h"
@@ -26,6 +27,7 @@ struct Workspace {
   ModelSession model{document, columns};
   FindingBoard findings{document, browsing};
   Labelling labels{document};
+  ChosenFunction function;
   AnalysisSession analysis{document, browsing, findings, labels};
   const Annotations annotations{findings, labels, model};
   const TaskSource tasks{document, analysis, findings, labels, model};

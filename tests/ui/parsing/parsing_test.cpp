@@ -140,7 +140,7 @@ TEST_F(Parsing, AnErrorLeadsToItsRecordsOrClearsTheData) {
   paste("errorText", "DataLossError: corrupted record at 1234");
   const auto* conclusion = causes.findChild<QLabel*>("noFindings");
   EXPECT_TRUE(conclusion->isVisible());
-  EXPECT_THAT(conclusion->text().toStdString(), HasSubstr("not"));
+  EXPECT_THAT(conclusion->text().toStdString(), HasSubstr("Every checksum of these 200 records holds"));
 }
 
 }  // namespace
