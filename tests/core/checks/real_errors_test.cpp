@@ -117,7 +117,9 @@ TEST_F(RealErrors, LeadToTheirRecordsAndToFixesThatRun) {
       continue;
     }
     EXPECT_EQ(ruleName(causes[0].rule), ruleName(mistakes[at].rule));
-    if (mistakes[at].namesOddRecords) EXPECT_EQ(recordsOf(causes[0]), (Numbers{7, 50}));
+    if (mistakes[at].namesOddRecords) {
+      EXPECT_EQ(recordsOf(causes[0]), (Numbers{7, 50}));
+    }
     EXPECT_EQ(!causes[0].code.empty(), mistakes[at].hasFix);
     for (const Finding& cause : causes) {
       if (!cause.code.empty()) keepFix(path, cause);
