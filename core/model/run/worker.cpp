@@ -1,10 +1,10 @@
 #include "core/model/run/worker.h"
 
 #include "core/base/child_process.h"
+#include "core/base/files.h"
 #include "core/model/checkpoint.h"
 #include "core/model/graph/graph.h"
 #include "core/model/run/library.h"
-#include "core/base/files.h"
 
 namespace rs {
 namespace {
