@@ -23,6 +23,8 @@ enum class Remedy : std::uint8_t {
   MendFilter,
   MendSortKey,
   MendViews,
+  /// A request to a server failed, or its object changed. That says nothing about the data.
+  TryAgain,
 };
 
 /// Names the thing that failed and the cause. May hold text from a dataset, so escape it where it is shown.

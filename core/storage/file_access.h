@@ -25,7 +25,7 @@ class FileAccess {
 
   void read(std::uint64_t offset, std::span<char> into) {
     if (!failed_) {
-      Status read = file_.read(offset, into);
+      Status read = file_.read(offset, into, stop());
       if (read) return;
       std::call_once(failing_, [&] { failure_ = std::move(read); });
       failed_ = true;

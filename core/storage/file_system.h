@@ -5,16 +5,19 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "core/base/bytes.h"
 #include "core/base/files.h"
+#include "core/base/record_set.h"
 
 namespace rs {
 
 /// What tells one state of a file from another.
 struct FileVersion {
-  /// Together they name the file itself, under whatever path.
+  /// Together they name the file itself, under whatever path. A remote file has hashes here: of its address, and in
+  /// `modifiedNs` of its generation or ETag.
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
   std::uint64_t size = 0;
@@ -41,7 +44,9 @@ class RandomAccessFile {
   [[nodiscard]] std::uint64_t size() const { return version().size; }
 
   /// Fills all of `into`, which must lie within the file.
-  virtual Status read(std::uint64_t offset, std::span<char> into) const = 0;
+  virtual Status read(std::uint64_t offset, std::span<char> into, const std::stop_token& stop) const = 0;
+  /// Whether each byte costs time and money. Such a file never grows: a change makes reads fail.
+  [[nodiscard]] virtual bool isRemote() const { return false; }
 
   /// The whole file with no copy, if it is mapped. Another program may rewrite these bytes at any time, so they are
   /// only to be checksummed. Afterwards, `mappingStatus` says whether they could all be read.
@@ -66,6 +71,13 @@ struct GlobMatches {
   std::vector<Path> unreadable;
 };
 
+struct PlannedRead {
+  Path path;
+  Range bytes;
+};
+
+/// A failed request has `Remedy::TryAgain`; a path that does not exist has not. A remote file system remembers all that
+/// it has been told, so it asks nothing twice, and keeps each file at the version that it first saw.
 class FileSystem {
  public:
   FileSystem() = default;
@@ -74,18 +86,27 @@ class FileSystem {
   virtual ~FileSystem() = default;
 
   /// The folder's entries in any order, each with the folder in front. An empty path is the current folder.
-  [[nodiscard]] virtual Result<std::vector<Path>> list(const Path& folder) const = 0;
-  [[nodiscard]] virtual GlobMatches glob(const std::string& pattern) const = 0;
+  [[nodiscard]] virtual Result<std::vector<Path>> list(const Path& folder, const std::stop_token& stop) const = 0;
+  [[nodiscard]] virtual Result<GlobMatches> glob(const std::string& pattern, const std::stop_token& stop) const = 0;
   /// Follows links.
-  [[nodiscard]] virtual Result<FileStatus> stat(const Path& path) const = 0;
+  [[nodiscard]] virtual Result<FileStatus> stat(const Path& path, const std::stop_token& stop) const = 0;
+  /// Makes no request for a path that was listed, or given to `stat`.
   [[nodiscard]] virtual Result<FilePtr> open(const Path& path) const = 0;
+  [[nodiscard]] virtual bool isRemote() const { return false; }
+  /// Announces reads in about the order in which they will come, from one thread or several. They are fetched ahead of
+  /// the readers, in bounded memory, for as long as the result lives.
+  [[nodiscard]] virtual std::shared_ptr<void> readAhead(const std::vector<PlannedRead>& /*reads*/) const {
+    return nullptr;
+  }
 
   [[nodiscard]] Result<FileVersion> versionOf(const Path& path) const {
-    return stat(path).map([](const FileStatus& status) { return status.version; });
+    return stat(path, {}).map([](const FileStatus& status) { return status.version; });
   }
 };
 
+using FileSystemPtr = std::shared_ptr<const FileSystem>;
+
 /// Maps the files that it opens, and holds no descriptor for them.
-const FileSystem& localFileSystem();
+const FileSystemPtr& localFileSystem();
 
 }  // namespace rs

@@ -40,7 +40,7 @@ class MappedFile final : public RandomAccessFile {
   [[nodiscard]] const FileVersion& version() const override { return version_; }
   [[nodiscard]] std::optional<Bytes> mapping() const override { return bytes_; }
 
-  Status read(std::uint64_t offset, std::span<char> into) const override {
+  Status read(std::uint64_t offset, std::span<char> into, const std::stop_token& /*stop*/) const override {
     const Bytes wanted = bytes_.substr(offset, into.size());
     fetchAhead(wanted);
     wanted.copy(into.data(), into.size());
@@ -85,7 +85,7 @@ std::vector<Path> globbed(const std::string& pattern) {
 }
 
 class LocalFileSystem final : public FileSystem {
-  [[nodiscard]] Result<std::vector<Path>> list(const Path& folder) const override {
+  [[nodiscard]] Result<std::vector<Path>> list(const Path& folder, const std::stop_token& /*stop*/) const override {
     std::vector<Path> entries;
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
@@ -96,7 +96,7 @@ class LocalFileSystem final : public FileSystem {
     return entries;
   }
 
-  [[nodiscard]] GlobMatches glob(const std::string& pattern) const override {
+  [[nodiscard]] Result<GlobMatches> glob(const std::string& pattern, const std::stop_token& /*stop*/) const override {
     GlobMatches matches{globbed(pattern)};
     // glob() passes over a folder that it may not look into.
     for (std::size_t end = pattern.find('/', 1); end != std::string::npos; end = pattern.find('/', end + 1)) {
@@ -110,7 +110,7 @@ class LocalFileSystem final : public FileSystem {
     return matches;
   }
 
-  [[nodiscard]] Result<FileStatus> stat(const Path& path) const override {
+  [[nodiscard]] Result<FileStatus> stat(const Path& path, const std::stop_token& /*stop*/) const override {
     struct stat status{};
     if (::stat(path.c_str(), &status) != 0) return readFailure(path);
     return FileStatus{S_ISDIR(status.st_mode), versionIn(status)};
@@ -140,8 +140,8 @@ class LocalFileSystem final : public FileSystem {
 
 }  // namespace
 
-const FileSystem& localFileSystem() {
-  static const LocalFileSystem fileSystem;
+const FileSystemPtr& localFileSystem() {
+  static const FileSystemPtr fileSystem = std::make_shared<LocalFileSystem>();
   return fileSystem;
 }
 
