@@ -14,4 +14,20 @@ std::string publicName(std::string_view name);
 /// Whether a public name stands for more than it shows, so that another process cannot open it.
 bool hasSecret(std::string_view name);
 
+/// What a web address holds, for requests only.
+struct WebAddress {
+  /// With no user, query or fragment.
+  std::string plain;
+  /// "user:password", as it was written.
+  std::string user;
+  /// With its question mark.
+  std::string query;
+
+  bool operator==(const WebAddress&) const = default;
+};
+
+/// All that a public name stands for. Addresses that differ only in their secrets have names that end in #2, #3 and so
+/// on.
+WebAddress webAddressOf(std::string_view name);
+
 }  // namespace rs
