@@ -59,6 +59,10 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(snappy REQUIRED IMPORTED_TARGET snappy)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+# Only their headers: they are loaded when an address is first used, so that a local run starts without them.
+pkg_check_modules(loaded REQUIRED libcurl>=7.87 libcrypto>=3)
+# The archive if there is one, for the same reason.
+find_library(pugixml_archive NAMES libpugixml.a pugixml REQUIRED)
 if(RECORDSCOPE_WINDOW)
   find_package(Qt6 REQUIRED COMPONENTS Widgets Svg PrintSupport Test)
   find_package(QCustomPlotQt6 REQUIRED)

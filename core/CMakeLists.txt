@@ -2,6 +2,8 @@
 folder_library(base hot_code PkgConfig::xxhash PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
 add_subdirectory(proto)
 folder_library(storage hot_code core_base)
+folder_library(storage/remote cold_code core_storage PRIVATE nlohmann_json::nlohmann_json ${pugixml_archive} ${CMAKE_DL_LIBS})
+target_include_directories(core_storage_remote SYSTEM PRIVATE ${loaded_INCLUDE_DIRS})
 folder_library(example hot_code core_base)
 folder_library(records/compression hot_code core_storage PRIVATE PkgConfig::isal PkgConfig::snappy PkgConfig::zlib)
 folder_library(records hot_code core_records_compression core_example PkgConfig::isal)

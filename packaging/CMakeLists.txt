@@ -42,7 +42,7 @@ and runs a SavedModel on chosen records, in a window or on the command line.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Qt loads its platform at run time, and draws no text without a font.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+# Qt loads its platform at run time, and draws no text without a font. libcurl and libcrypto are loaded at run time too.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, libcurl4 (>= 7.87), libssl3, ca-certificates")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-venv)
 include(CPack)
