@@ -50,6 +50,11 @@ void BlockPool::abandon(const BlockClaim& claim) {
   endLoading(claim, PooledBlock::State::Abandoned, {});
 }
 
+bool BlockPool::hasFailed(const PooledBlock& block) {
+  const std::scoped_lock lock(mutex_);
+  return block.state == PooledBlock::State::Failed;
+}
+
 Status BlockPool::fetchRun(const RemoteObject& object, std::span<const BlockPtr> run, const std::stop_token& stop) {
   const Range bytes{object.bytesOf(run.front()->number).begin, object.bytesOf(run.back()->number).end};
   std::string filling;

@@ -35,6 +35,7 @@ class BlockPool {
   /// From the disk, or with one request for each run that is not there.
   Status load(const BlockClaim& claim, const std::stop_token& stop);
   void abandon(const BlockClaim& claim);
+  [[nodiscard]] bool hasFailed(const PooledBlock& block);
 
   /// The block's bytes, valid while it is held. Nothing if its loader gave up, so that it must be claimed again.
   Result<std::optional<Bytes>> await(const RemoteObject& object, const BlockPtr& block, const std::stop_token& stop);

@@ -34,7 +34,8 @@ BlockPtr BlockReader::takeAnnounced(const RemoteObject& object, std::uint64_t bl
   // Each must hear of the reader, or it would hold the block for ever.
   for (ReadAhead* plan : plans_)
     if (BlockPtr given = plan->take(object, block)) taken = std::move(given);
-  return taken;
+  // The service may have recovered since.
+  return taken && !pool_->hasFailed(*taken) ? taken : nullptr;
 }
 
 Status BlockReader::read(const ObjectPtr& object, std::uint64_t offset, std::span<char> into,
