@@ -6,9 +6,10 @@ target_compile_definitions(tests_support PRIVATE FIXTURES="${CMAKE_CURRENT_SOURC
 # An object of its own, so that a program with another main, as the fuzzer is, can link the rest.
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Makes one program of the tests in `folder` and below it. PROPERTIES are CTest's.
+# Makes one program of the tests in `folder` and below it. PROPERTIES are CTest's. STANDALONE tests run none of our
+# programs.
 function(folder_tests folder profile)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LIBRARIES;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "STANDALONE" "" "LIBRARIES;PROPERTIES")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH parent)
@@ -21,11 +22,14 @@ function(folder_tests folder profile)
   # Beside the private programs, so that it finds them and the sample as they do.
   set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
   target_link_libraries(${name} PRIVATE tests_support ${arg_LIBRARIES})
-  add_dependencies(${name} recordscope recordscope-worker sample)
+  if(NOT arg_STANDALONE)
+    add_dependencies(${name} recordscope recordscope-worker sample)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180 ${arg_PROPERTIES})
 endfunction()
 
 
+folder_tests(storage test_code STANDALONE LIBRARIES core_storage_remote)
 folder_tests(core test_code LIBRARIES core_tasks protobuf::libprotobuf PkgConfig::re2)
 folder_tests(app test_code LIBRARIES core_tasks)
 folder_tests(fuzz test_code LIBRARIES fuzz_targets)
