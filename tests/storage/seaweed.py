@@ -51,6 +51,8 @@ def serve(weed: str, folder: Path, data: Path) -> None:
     flags = f"""-dir={data} -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=256
         -volume.max=20 -volume.preStopSeconds=0 -s3 -s3.port.iceberg=0 -s3.config=identities.json""".split()
     flags += [f"-{name}={port}" for name, port in ports.items()]
+    # Files are kept with their names, since a new server waits 15 s before it makes a volume.
+    flags += ["-filer.saveToFilerLimit=16000000", "-filer.maxMB=16"]
     quiet = subprocess.DEVNULL
     with subprocess.Popen([weed, "server", *flags], cwd=data, stdin=quiet, stdout=quiet, stderr=quiet) as server:
         try:
