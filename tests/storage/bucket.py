@@ -14,6 +14,7 @@ import ssl
 import sys
 import threading
 import time
+import traceback
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -106,10 +107,10 @@ class Bucket(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def handle_error(self, *_: object) -> None:
+    def handle_error(self, request: object, address: object) -> None:
         """A client may hang up whenever it has enough."""
         if not isinstance(sys.exception(), (ConnectionError, ssl.SSLError)):
-            super().handle_error(*_)
+            traceback.print_exc()
 
     def take_counts(self) -> dict[str, Any]:
         with self.lock:
@@ -251,7 +252,10 @@ class Handler(BaseHTTPRequestHandler):
     def list_s3(self) -> None:
         keys, folders, token = self.page("continuation-token", "max-keys")
         encoded = self.query.get("encoding-type") == "url"
-        spell = (lambda name: quote(name).replace("%20", "+")) if encoded else escape
+
+        def spell(name: str) -> str:
+            return quote(name).replace("%20", "+") if encoded else escape(name)
+
         parts = [
             f"<Contents><Key>{spell(key)}</Key><Size>{self.server.blobs[key].size}</Size>"
             f"<ETag>&quot;{self.server.generation()}&quot;</ETag>"

@@ -19,7 +19,8 @@ IDENTITY = {"name": "test", "credentials": [{"accessKey": "key", "secretKey": "s
 
 def free_ports(names: list[str]) -> dict[str, int]:
     with ExitStack() as stack:
-        return {name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for name in names}
+        ports = {name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for name in names}
+    return ports
 
 
 def request(port: int, method: str, path: str, body: bytes | None = None) -> int:
