@@ -19,7 +19,7 @@ BlockClaim BlockPool::claim(const ObjectPtr& object, Range blocks) {
     auto& known = known_[{object->version.inode, object->version.modifiedNs, number}];
     BlockPtr block = known.lock();
     if (!block || block->state == Failed || block->state == Abandoned) {
-      known = block = std::make_shared<PooledBlock>(PooledBlock{.number = number});
+      known = block = std::make_shared<PooledBlock>(number);
       claim.toLoad.push_back(block);
     }
     claim.blocks.push_back(std::move(block));
@@ -62,8 +62,11 @@ Status BlockPool::fetchRun(const RemoteObject& object, std::span<const BlockPtr>
     while (!piece.empty()) {
       PooledBlock& block = *run.front();
       const std::size_t size = object.bytesOf(block.number).size();
+      if (filling.empty()) {
+        filling = takeBlockBuffer(size);
+        filling.clear();
+      }
       const Bytes part = piece.substr(0, size - filling.size());
-      filling.reserve(size);
       filling += part;
       piece.remove_prefix(part.size());
       if (filling.size() < size) break;

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "core/storage/remote/remote_object.h"
+#include "core/storage/remote/spare_buffers.h"
 
 namespace rs {
 
@@ -12,7 +13,12 @@ namespace rs {
 struct PooledBlock {
   enum class State : std::uint8_t { Loading, Ready, Failed, Abandoned };
 
-  std::uint64_t number = 0;
+  explicit PooledBlock(std::uint64_t itsNumber) : number(itsNumber) {}
+  PooledBlock(const PooledBlock&) = delete;
+  PooledBlock& operator=(const PooledBlock&) = delete;
+  ~PooledBlock() { returnBlockBuffer(std::move(bytes)); }
+
+  std::uint64_t number;
   State state = State::Loading;
   std::string bytes;
   Error failure;

@@ -13,6 +13,7 @@
 #include "core/base/hash.h"
 #include "core/base/log.h"
 #include "core/storage/remote/block_cache.h"
+#include "core/storage/remote/spare_buffers.h"
 
 namespace rs {
 namespace {
@@ -46,7 +47,7 @@ std::optional<std::string> DiskBlocks::read(const std::string& name, std::uint64
   std::uint64_t checksum = 0;
   if (pread(descriptor, &checksum, sizeof checksum, slotOf(block)) != sizeof checksum || checksum == 0)
     return std::nullopt;
-  std::string bytes(size, '\0');
+  std::string bytes = takeBlockBuffer(size);
   if (pread(descriptor, bytes.data(), size, slotOf(block) + off_t{sizeof checksum}) != static_cast<ssize_t>(size) ||
       checksum != blockChecksum(name, block, bytes))
     return std::nullopt;
