@@ -33,7 +33,7 @@ folder_library(checks/files cold_code core_checks)
 folder_library(checks/rules hot_code core_checks core_spec core_media_render)
 folder_library(checks/analysis hot_code core_checks_files core_checks_rules)
 folder_library(checks/dry_run hot_code core_checks core_spec_judge core_model_run)
-folder_library(checks/user_code cold_code core_checks PRIVATE PkgConfig::re2 nlohmann_json::nlohmann_json)
+folder_library(checks/user_code cold_code core_checks core_spec PRIVATE PkgConfig::re2 nlohmann_json::nlohmann_json)
 folder_library(checks/compare cold_code core_checks_analysis)
 folder_library(checks/explain cold_code core_checks_analysis core_checks_dry_run PRIVATE PkgConfig::re2)
 

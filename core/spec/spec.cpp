@@ -62,6 +62,14 @@ std::string FeatureSpec::entryCode() const {
   return fmt::format("{}: {}", pythonLiteral(key), code());
 }
 
+std::string paddingCode(Bytes key, FeatureType type, bool isList, std::uint64_t length) {
+  const std::string parsed = fmt::format("features[{}]", pythonLiteral(withStrayBytesEscaped(key)));
+  return fmt::format(
+      "# {}: tf.io.RaggedFeature({})\nvalue = {}", pythonLiteral(key), dtypeCode(dtypeOf(type)),
+      isList ? fmt::format("{}.to_tensor(shape=[None, {}])", parsed, length)
+             : fmt::format("tf.RaggedTensor.from_tensor({}[None]).to_tensor(shape=[1, {}])[0]", parsed, length));
+}
+
 std::string FeatureSpec::text() const {
   if (type == FeatureType::None) return "not parsable";
   const std::string_view dtype = dtypeName(dtypeOf(type));

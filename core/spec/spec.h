@@ -129,6 +129,9 @@ std::string dtypeCode(DType dtype);
 /// "[28, 28]", with `unknown` for each unknown size.
 std::string shapeCode(const Shape& shape, std::string_view unknown = "None");
 
+/// Python that parses a feature of any length, and pads or cuts it, or each step of a list, to `length` values.
+std::string paddingCode(Bytes key, FeatureType type, bool isList, std::uint64_t length);
+
 /// `{KEY: {dtype, shape, required}}`, of the features or else of the feature lists.
 void writeFeatureSpecs(JsonWriter& json, const ParseSpec& spec, bool lists);
 

@@ -8,6 +8,7 @@ byte, a 32-bit count, that many 32-bit sizes, and the records. A reply is a line
 
 from __future__ import annotations
 
+import functools
 import importlib.machinery
 import importlib.util
 import io
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     import tensorflow as tf
 
 MAX_RANK = 8
+MAX_ELEMENTS = 100_000
 MAX_PRINTED = 4000
 BATCH_BYTES = 32 << 20
 
@@ -85,13 +87,20 @@ class Printed(io.StringIO):
         return text
 
 
+@functools.lru_cache(maxsize=None)  # noqa: UP033 - older Pythons lack cache
+def lines_of(path: str) -> list[str]:
+    """As they were when first asked for, since the user may edit the file while the old code is still loaded."""
+    with open(path, "rb") as file:
+        return importlib.util.decode_source(file.read()).split("\n")
+
+
 def place_in(path: str, frames: Iterable[tuple[str, int | None]]) -> dict[str, object]:
     """The innermost line of the user's file among the frames."""
     lines = [line for name, line in frames if line and os.path.abspath(name) == path]
     if not lines:
         return {}
-    with open(path, "rb") as file:
-        source = importlib.util.decode_source(file.read()).split("\n")
+    source = lines_of(path)
+
     return {"line": lines[-1], "code": "".join(source[lines[-1] - 1 : lines[-1]]).strip()}
 
 
@@ -116,6 +125,7 @@ def load_function(path: str, name: str) -> Callable[..., object]:
     assert spec is not None
     module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
     loader.exec_module(module)
+    lines_of(path)
     function: object = module
     for part in name.split("."):
         function = getattr(function, part, None)
@@ -140,6 +150,13 @@ def named_outputs(result: object, path: str = "") -> Iterator[tuple[str, tf.Tens
         yield from named_outputs(part, f"{path}/{key}" if path else str(key))
 
 
+def drained(name: str, value: tf.Tensor) -> tuple[str, tf.Tensor]:
+    """A function for flat_map returns a Dataset, whose code runs only when that is read."""
+    if not isinstance(value, tf.data.Dataset):
+        return name, value
+    return f"{name} (count of elements)", value.take(MAX_ELEMENTS).reduce(0, lambda count, _: count + 1)
+
+
 def is_dense(spec: object) -> bool:
     return isinstance(spec, tf.TensorSpec)
 
@@ -155,7 +172,7 @@ class Pipeline:
 
         def call(number: tf.Tensor, record: tf.Tensor) -> tuple[tf.Tensor, object]:
             self.graph = tf.compat.v1.get_default_graph()
-            return number, function(record)
+            return number, dict(drained(*output) for output in named_outputs(function(record)))
 
         source = tf.data.Dataset.from_tensors(0).flat_map(lambda _: tf.data.Dataset.from_tensor_slices(self.records))
         # A scalar whose rank is known, as TFRecordDataset gives.

@@ -1,6 +1,9 @@
 #include "ui/inspector/function_pane.h"
 
+#include <cmath>
+
 #include "core/checks/user_code/user_function.h"
+#include "core/spec/spec.h"
 #include "ui/document/chosen_function.h"
 #include "ui/document/current_record.h"
 #include "ui/document/prediction_text.h"
@@ -9,6 +12,22 @@
 #include "ui/widgets/theme.h"
 
 namespace rs {
+
+namespace {
+
+/// The usual scale that holds every value, so that a picture keeps its colours. With none, it is stretched.
+std::optional<DisplayRange> scaleOf(const Array& array) {
+  if (array.shape.size() < 3 || !isFloating(array.dtype)) return std::nullopt;
+  DisplayRange own{0, 0};
+  for (std::size_t at = 0; at < array.size(); ++at)
+    own = {std::fmin(own.low, array.number(at)), std::fmax(own.high, array.number(at))};
+  for (const DisplayRange usual : {DisplayRange{0, 1}, DisplayRange{-1, 1}, DisplayRange{0, 255}}) {
+    if (own.low >= usual.low && own.high <= usual.high) return usual;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 FunctionPane::FunctionPane(CurrentRecord& current, ChosenFunction& function) : current_(current), function_(function) {
   heading_->setFont(boldFont());
@@ -35,14 +54,15 @@ FunctionPane::FunctionPane(CurrentRecord& current, ChosenFunction& function) : c
 
 FunctionPane::Output FunctionPane::describe(FunctionOutput output) {
   constexpr std::int64_t kMinPictureSide = 4;
+  constexpr std::size_t kMaxListedMatrix = 200;
   const Array& array = output.value;
   Output described{
       .name = shown(output.name, 80),
-      .summary = qt(fmt::format("{} {}", dtypeName(array.dtype), shapeText(array.shape))) + rangeText(array),
+      .summary = qt(fmt::format("{} {}", dtypeName(array.dtype), shapeCode(array.shape))) + rangeText(array),
       .values = valuesText(array, 1000)};
   if (array.dtype == DType::String) described.summary = "string";
   if (!output.form.empty()) described.summary += qt(". A " + output.form + ", shown filled out");
-  if (array.dtype == DType::String) return described;
+  if (array.dtype == DType::String || (array.shape.size() == 2 && array.size() <= kMaxListedMatrix)) return described;
   const PictureLayout layout{usualAxes(array.shape)};
   const auto geometry = geometryOf(array.shape, layout);
   // A few rows of four numbers are boxes, not pixels.
@@ -50,7 +70,8 @@ FunctionPane::Output FunctionPane::describe(FunctionOutput output) {
     return described;
   if (geometry->frames > 1)
     described.summary += qt(". The first of " + counted(geometry->frames, "frame") + " is drawn");
-  described.drawing = draw({std::move(output.value), layout}, {}).value_or(Drawing());
+  const DrawingOptions options{.render = {.range = scaleOf(array)}};
+  described.drawing = draw({std::move(output.value), layout}, options).value_or(Drawing());
   return described;
 }
 
@@ -64,6 +85,9 @@ void FunctionPane::call() {
   if (!record) return showText({});
   if (!record->damage.empty()) return showText("Nothing: TensorFlow stops at a damaged record.");
   calling_.start([this, function, record](const Job::Context& job) {
+    if (function->isOutdated())
+      return job.post(
+          [this] { showText("The file has changed. Press Run in Tools > Run my code to see what it returns now."); });
     auto result = function->call(std::string(record->payload), job.stop);
     if (!result) return job.post([this, why = sentence(result.error().message)] { showText(why); });
     if (const auto& raised = result->failure) {
@@ -90,7 +114,7 @@ void FunctionPane::showOutputs(std::vector<Output> outputs) {
     chosen = std::ranges::find(outputs_, false, [](const Output& each) { return each.drawing.image.isNull(); });
   list_->setCurrentRow(chosen == outputs_.end() ? 0 : static_cast<int>(chosen - outputs_.begin()));
   list_->setFixedHeight(std::min(list_->count(), kMaxLines) * list_->sizeHintForRow(0) + 2);
-  list_->show();
+  list_->setVisible(outputs_.size() > 1);
   summary_->show();
   showChosen();
 }

@@ -72,7 +72,10 @@ void ValueTabs::setInspection(const InspectionPtr& found, bool chosen) {
     if (!offered[tab]) bar_->setTabText(kText, "Values");
     offered[tab] = true;
   }
-  for (int each = 0; each < kTabs; ++each) bar_->setTabVisible(each, offered[each]);
+  for (int each = 0; each < kTabs; ++each) {
+    // A call that changes nothing makes Qt forget that an earlier one needs a new layout.
+    if (bar_->isTabVisible(each) != offered[each]) bar_->setTabVisible(each, offered[each]);
+  }
   bar_->setCurrentIndex(wanted_ && offered[*wanted_] ? *wanted_ : tab);
   showPage();
 }

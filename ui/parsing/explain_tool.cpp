@@ -15,8 +15,16 @@
 
 namespace rs {
 
-ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks)
+namespace {
+
+constexpr const char* kCausesSet = "explained";
+
+}  // namespace
+
+ExplainTool::ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, FindingBoard& findings,
+                         const TaskSource& tasks)
     : document_(document),
+      findings_(findings),
       task_(tasks, this),
       text_(new CodeBox("errorText", "Error", "Paste TensorFlow's error here, or the whole traceback.")),
       openData_(makeButton("openErrorData", "Open the data…", "file", [this] { emit dataAsked(); })) {
@@ -62,10 +70,11 @@ void ExplainTool::pasteError() {
 void ExplainTool::forget() {
   task_.drop();
   causes_ = {};
+  findings_.withdraw(kCausesSet);
   verdict_->say({});
-  view_->setFindings({}, {},
-                     "The error is checked against the data. Its cause, the records behind it and the corrected code "
-                     "will be shown here.");
+  view_->setFindings(
+      {}, {},
+      "The error is checked against the data. Its cause, the records behind it and the fix will be shown here.");
 }
 
 void ExplainTool::explainFile(const QString& path) {
@@ -81,6 +90,8 @@ void ExplainTool::explainFile(const QString& path) {
 
 void ExplainTool::explain() {
   forget();
+  // A traceback ends in its error.
+  text_->moveCursor(QTextCursor::End);
   const bool hasData = document_.dataset() || document_.state() == Document::State::Indexing;
   openData_->setVisible(!hasData && !text_->content().isEmpty());
   if (text_->content().isEmpty()) return verdict_->say("Paste an error first.");
@@ -99,7 +110,15 @@ void ExplainTool::explain() {
 }
 
 void ExplainTool::showCauses(FindingSet causes, const QString& conclusion) {
-  causes_ = std::move(causes);
+  causes_ = causes;
+  // On the board, they mark their records, and an export can leave those out. A mere mention is no fault.
+  std::erase_if(causes.findings, [this](const FindingPtr& cause) {
+    const auto isSame = [&](const FindingPtr& known) {
+      return known->rule == cause->rule && known->feature == cause->feature;
+    };
+    return cause->records.empty() || cause->severity == Severity::Note || std::ranges::any_of(findings_.all(), isSame);
+  });
+  findings_.post(kCausesSet, std::move(causes));
   const std::size_t count = causes_.findings.size();
   view_->setFindings(causes_.findings, conclusion);
   if (count == 0) return verdict_->say({});

@@ -15,7 +15,8 @@ namespace rs {
 class ExplainTool : public QWidget {
   Q_OBJECT
  public:
-  ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, const TaskSource& tasks);
+  ExplainTool(Document& document, Browsing& browsing, CurrentRecord& current, FindingBoard& findings,
+              const TaskSource& tasks);
 
   /// Takes the clipboard's text, if it looks like an error and is not the one shown.
   void pasteError();
@@ -31,6 +32,7 @@ class ExplainTool : public QWidget {
   void forget();
 
   const Document& document_;
+  FindingBoard& findings_;
   UserTask task_;
   CodeBox* text_;
   /// Shown while an error waits for a dataset.

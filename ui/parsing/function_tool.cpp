@@ -149,7 +149,7 @@ void FunctionTool::run() {
 void FunctionTool::showRun(const DatasetPtr& dataset, const FunctionRun& run) {
   const FindingList findings = shareFindings(run.findings);
   findings_.post(kFunctionSet, {.dataset = dataset, .findings = findings});
-  view_->setFindings(findings, "It raises nothing, and returns no NaN.",
+  view_->setFindings(findings, "It raises nothing on any record.",
                      "Go through the records to see what it returns for each.");
   verdict_->say(qt(run.summary), findings.empty() ? icon("tick") : severityIcon(findings.front()->severity));
   printed_->setContent("# It printed:\n" + qt(run.printed));

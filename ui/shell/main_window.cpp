@@ -62,6 +62,10 @@ MainWindow::MainWindow()
   connect(notices_.get(), &Notices::fileDetailsAsked, this, [this] { std::ignore = showView("files"); });
   connect(notices_.get(), &Notices::failed, this, &MainWindow::failed);
   connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);
+  // What the function returns needs room beside what is stored.
+  connect(&workspace_.function, &ChosenFunction::changed, this, [this] {
+    if (workspace_.function.get() && inspector_->width() < width() / 2) splitter_->setSizes({width() / 2, width() / 2});
+  });
   followModel();
   Job::setFailureHandler([this](const QString& cause) { notices_->fail("Some work could not be finished: " + cause); });
   showDocument();
@@ -171,6 +175,8 @@ Status MainWindow::showView(const QString& name) {
 
 void MainWindow::showListing() {
   back_->setEnabled(workspace_.browsing.canGoBack());
+  if (workspace_.document.sampled() && workspace_.document.pictureKeys().empty() && tabs_->currentWidget() != listing_)
+    listing_ = tabs_->widget(0);
   const bool leavesTab = workspace_.browsing.isNarrowed() && tabs_->currentWidget() != listing_;
   narrowedFrom_ = leavesTab ? tabs_->currentWidget() : nullptr;
   if (leavesTab) tabs_->setCurrentWidget(listing_);

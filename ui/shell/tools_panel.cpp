@@ -25,7 +25,8 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
                                  workspace.tasks)),
       compare_(new CompareTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks)) {
   auto* code = new CodeTool(workspace.document, workspace.analysis, workspace.tasks);
-  auto* explain = new ExplainTool(workspace.document, workspace.browsing, workspace.current, workspace.tasks);
+  auto* explain =
+      new ExplainTool(workspace.document, workspace.browsing, workspace.current, workspace.findings, workspace.tasks);
   addTool("specTool", "Try a spec", "tick", spec_);
   addTool("functionTool", "Run my code", "play", function_);
   addTool("codeTool", "Parsing code", "code", code);
@@ -43,7 +44,8 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
         call(explain);
         explain->pasteError();
       });
-  explainError_->setIconText("Explain an error");
+  explainError_->setIconText("Explain error");
+  copyCode_->setIconText("Copy parser");
   actions_ = {
       makeAction(this, "trySpec", "Try a parse &spec…", "tick", QKeySequence("Ctrl+T"), [this] { call(spec_); }),
       makeAction(this, "runMyCode", "&Run my code…", "play", QKeySequence("Ctrl+Shift+T"), [this] { call(function_); }),

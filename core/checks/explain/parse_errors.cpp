@@ -28,6 +28,10 @@ void blameRejected(Explainer& explainer, const FeatureSpec& spec, Fault fault, c
   for (Finding& finding : explainer.tryFeature(spec, fault, knownOfWanted)) {
     const FeatureProfile* feature = explainer.profile().find(spec.key);
     const bool always = feature != nullptr && finding.count == feature->present;
+    if (const auto* usual = feature != nullptr ? feature->lengths.commonest() : nullptr;
+        fault == Fault::WrongCount && usual != nullptr && usual->first > 1 &&
+        finding.count.value_or(0) * 2 < feature->present)
+      finding.code = paddingCode(spec.key, spec.type, spec.isList, usual->first);
     explainer.blame(std::move(finding));
     if (always && fault != Fault::Absent && explainer.specOf(*feature).decoding)
       explainer.blameReader(*feature, "It must be parsed as it is stored, and decoded afterwards.");
@@ -99,6 +103,10 @@ void explainParseErrors(Explainer& explainer) {
           R"(Inconsistent (?:max )?number of elements for feature (.*?)(?: in example \S+)?: expected (\d+), but found ([1-9]\d*))",
           "the length of a feature"))
     explainCount(explainer, (*counts)[0], {"", (*counts)[2], (*counts)[1]});
+  if (const auto steps = explainer.match(
+          R"(Feature list '(.*?)' has an unexpected number of values\. Total values size: (\d+) is not consistent with output shape: (\[[^\]]*\]))",
+          "the length of a step"))
+    explainCount(explainer, (*steps)[0], {"Saw", (*steps)[1], (*steps)[2]});
   constexpr const char* kKey =
       R"((?:Key|Feature|Context feature|Feature list): (.*?)(?:, Index: \d+)?\. (?:Data types don't match|Number of|Can't parse serialized))";
   if (const auto keyed = explainer.match(kKey, "the type or the length of a feature")) {

@@ -191,6 +191,10 @@ void explainCrop(Explainer& explainer, const Shape& crop) {
          .message = fmt::format("{} is smaller than the crop of {}", quoteName(feature.key), shapeText(crop)),
          .effect = "random_crop fails on each.",
          .fix = "Resize or pad each picture before the crop, or leave those records out.",
+         .code = crop.size() < 2
+                     ? ""
+                     : fmt::format("image = tf.image.resize(image, tf.maximum(tf.shape(image)[:2], [{}, {}]))", crop[0],
+                                   crop[1]),
          .feature = feature.key,
          .filter = FilterSubject(Measure::Dimensions, feature.key).isIn({small.begin(), small.end()})});
   }

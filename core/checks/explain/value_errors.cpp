@@ -1,4 +1,6 @@
 // Errors about what values are: out of range, no numbers, not finite.
+#include <cmath>
+
 #include <absl/strings/numbers.h>
 #include <re2/re2.h>
 
@@ -26,6 +28,10 @@ struct BoundError {
   [[nodiscard]] bool excludes(std::int64_t number) const { return number < low || number >= high; }
   [[nodiscard]] std::string rangeText() const { return fmt::format("{} to {}", low, high - 1); }
 };
+
+std::int64_t wholeOf(const FeatureValue& value) {
+  return value.type == FeatureType::Int64 ? value.bits : static_cast<std::int64_t>(value.number());
+}
 
 std::int64_t signedIn(const std::string& digits) {
   return std::strtoll(digits.c_str(), nullptr, 10);
@@ -55,17 +61,24 @@ std::optional<BoundError> boundErrorOf(Explainer& explainer) {
 
 /// How well the feature fits; nothing if it cannot be the one. Higher is better.
 std::optional<std::tuple<bool, bool, double>> fitOf(const FeatureProfile& feature, const BoundError& error) {
-  if (feature.commonestType() != FeatureType::Int64 || feature.numbers.finite == 0 || holdsBinaryForms(feature))
+  if (feature.numbers.finite == 0 || holdsBinaryForms(feature)) return std::nullopt;
+  // Labels are often stored as floats, and cast.
+  const auto isWhole = [](const FeatureValue& each) {
+    return each.number() == std::trunc(each.number()) && std::abs(each.number()) < 0x1p62;
+  };
+  if (feature.commonestType() == FeatureType::Float &&
+      !(isWhole(feature.numbers.least) && isWhole(feature.numbers.most) &&
+        std::ranges::all_of(feature.values.percentiles, isWhole)))
     return std::nullopt;
   const double least = feature.numbers.least.number();
   const double most = feature.numbers.most.number();
-  const auto quoted = static_cast<double>(error.value.value_or(0));
+
   if ((least >= static_cast<double>(error.low) && most < static_cast<double>(error.high)) ||
-      feature.lengths.most <= error.place || (error.value && (quoted < least || quoted > most)))
+      feature.lengths.most <= error.place)
     return std::nullopt;
   const std::vector<FeatureValue>& percentiles = feature.values.percentiles;
   const auto inside =
-      std::ranges::count_if(percentiles, [&](const FeatureValue& each) { return !error.excludes(each.bits); });
+      std::ranges::count_if(percentiles, [&](const FeatureValue& each) { return !error.excludes(wholeOf(each)); });
   const bool named =
       error.of == BoundError::Of::Labels
           ? namesLabel(feature.key)
@@ -77,17 +90,21 @@ std::optional<std::tuple<bool, bool, double>> fitOf(const FeatureProfile& featur
 }
 
 bool holdsValue(Explainer& explainer, const FeatureProfile& feature, std::int64_t value) {
-  const auto isValue = [value](const CountedValue& each) { return each.value.bits == value; };
+  const auto isValue = [value](const CountedValue& each) { return wholeOf(each.value) == value; };
   if (std::ranges::any_of(feature.values.top, isValue)) return true;
   if (feature.values.exact && feature.values.top.size() == feature.values.distinct) return false;
   return !explainer.matchesOf(FilterSubject(Measure::Value, feature.key).is(value)).empty();
 }
 
+bool countsFromOne(const FeatureProfile& feature, const BoundError& error) {
+  return wholeOf(feature.numbers.least) == error.low + 1 && wholeOf(feature.numbers.most) == error.high;
+}
+
 std::string boundFix(const FeatureProfile& feature, const BoundError& error) {
-  const std::int64_t least = feature.numbers.least.bits;
-  const std::int64_t most = feature.numbers.most.bits;
+  const std::int64_t least = wholeOf(feature.numbers.least);
+  const std::int64_t most = wholeOf(feature.numbers.most);
   const std::string size = error.of == BoundError::Of::Labels ? "the number of classes" : "the size of the table";
-  if (least == error.low + 1 && most == error.high)
+  if (countsFromOne(feature, error))
     return fmt::format("Its values run from {} to {}, so they count from 1. Subtract 1, or raise {} to {}.", least,
                        most, size, most + 1);
   if (least < error.low)
@@ -149,28 +166,32 @@ void explainBound(Explainer& explainer, const BoundError& error) {
   const std::size_t before = explainer.findingCount();
   for (const auto& [fit, feature] : fitting) {
     if (explainer.findingCount() == before + kMaxBlamed) break;
-    if (error.value && !holdsValue(explainer, *feature, *error.value)) continue;
+    const bool quoted = !error.value || holdsValue(explainer, *feature, *error.value);
+    // A label out of range is worth telling even so: the error may have come from another file of the same data.
+    if (!quoted && !(error.of == BoundError::Of::Labels && namesLabel(feature->key) && std::get<0>(fit))) continue;
     const FilterSubject values(Measure::Value, feature->key);
     std::vector<Filter> outside;
-    if (feature->numbers.least.bits < error.low) outside.push_back(values.isBelow(error.low));
-    if (feature->numbers.most.bits >= error.high) outside.push_back(values.isAtLeast(error.high));
+    if (wholeOf(feature->numbers.least) < error.low) outside.push_back(values.isBelow(error.low));
+    if (wholeOf(feature->numbers.most) >= error.high) outside.push_back(values.isAtLeast(error.high));
     if (outside.empty()) continue;
     explainer.blameMatches(
         {.rule = Rule::OutOfRange,
          .severity = Severity::Error,
-         .message = fmt::format("{} has a value outside {}", quoteName(feature->key), error.rangeText()),
+         .message = fmt::format("{} has a value outside {}{}", quoteName(feature->key), error.rangeText(),
+                                quoted ? "" : fmt::format(", though not the {} that the error quotes,", *error.value)),
          .effect = "On a CPU the op fails on each. On a GPU it gives zeros or NaN in silence.",
          .fix = boundFix(*feature, error),
+         .code = countsFromOne(*feature, error) ? fmt::format("value = {} - 1", featureCode(*feature)) : "",
          .feature = feature->key,
          .filter = Filter::anyOf(outside)});
   }
   if (error.of == BoundError::Of::Labels) explainMaskBound(explainer, error);
   explainer.markInferredAfter(before);
-  explainer.concludeWith(
-      fmt::format("No label, id or mask that is stored in these records fits this error's range of {}. The code may "
-                  "compute the value, as a lookup or a shift "
-                  "does; running it over the records would tell: `check --run`, or Tools > Run my code.",
-                  error.rangeText()));
+  explainer.concludeWith(fmt::format(
+      "No list of whole numbers, and no mask, in these records fits this error's range of {}. Numbers inside "
+      "raw bytes or tensors were not looked at. The code may also compute the value, as a lookup or a shift does; "
+      "running it over the records would tell: `check --run`, or Tools > Run my code.",
+      error.rangeText()));
 }
 
 bool isNumber(Bytes text, bool whole) {

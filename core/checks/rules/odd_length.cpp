@@ -48,9 +48,11 @@ class OddLength final : public FeatureRule {
                     : fmt::format("Parsing it with the shape [{}] fails on them: \"Number of values != expected\", or "
                                   "\"Can't parse serialized Example\".",
                                   departure->usual),
-        .fix = "Pad or cut it to one length where it is written, or parse it as a list of any length.",
-        .code = fmt::format("{}: tf.io.RaggedFeature({})", pythonLiteral(feature.key),
-                            dtypeCode(dtypeOf(feature.commonestType()))),
+        .fix =
+            "Pad or cut it to one length where it is written, or parse it as a list of any length and do so "
+            "afterwards.",
+        .code = ofSteps ? "dataset = dataset.padded_batch(batch_size)"
+                        : paddingCode(feature.key, feature.commonestType(), feature.isList, departure->usual),
         .count = inSteps ? std::nullopt : std::optional(departure->odd.count),
         .filter = FilterSubject(inSteps ? Measure::StepLength : Measure::Length, feature.key)
                       .isNotIn({0U, departure->usual})};

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/profile/describe.h"
+#include "core/spec/spec.h"
 
 namespace rs {
 namespace {
@@ -141,10 +142,10 @@ class FunctionTally {
     for (const Range& range : others) records.add(range);
     add({.rule = Rule::SpecMismatch,
          .severity = Severity::Error,
-         .message =
-             fmt::format("The output {} of {} is {} in {}, and has another shape in {}. Record {}: it is {}.",
-                         quoteName(output), choice_.title(), shapeText(usual), counted(usualRecords.size(), "record"),
-                         grouped(records.size()), others[0].begin, shapeText(*firstOther)),
+         .message = fmt::format(
+             "The output {} of {} {}has the shape {} in {}, and another in {}. Record {}: it is {}.", quoteName(output),
+             choice_.title(), usualRecords.size() > records.size() ? "" : "varies in shape. It ", shapeCode(usual),
+             counted(usualRecords.size(), "record"), grouped(records.size()), others[0].begin, shapeCode(*firstOther)),
          .effect =
              fmt::format("batch({}) fails where they meet: \"Cannot batch tensors with different shapes\".", batch),
          .fix = "Resize or pad it to one shape in the function, or use padded_batch or ragged_batch."},

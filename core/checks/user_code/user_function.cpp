@@ -185,6 +185,11 @@ Result<FunctionResult> UserFunction::call(const std::string& record, const std::
   return result;
 }
 
+bool UserFunction::isOutdated() {
+  const std::scoped_lock lock(mutex_);
+  return source_ && readFile(choice_.file, kMaxSourceSize).value_or("") != *source_;
+}
+
 std::string UserFunction::printed() {
   const std::scoped_lock lock(mutex_);
   return printed_;

@@ -87,6 +87,8 @@ class UserFunction {
   /// A stop kills Python only if the call takes over a second, since it takes several to start again.
   Result<FunctionResult> call(const std::string& record, const std::stop_token& stop);
 
+  /// Whether the file is no longer what was imported.
+  [[nodiscard]] bool isOutdated();
   /// The end of what it has printed.
   [[nodiscard]] std::string printed();
 

@@ -199,6 +199,15 @@ TEST_F(Explaining, AnIdOutOfRangeNamesItsPlaceInTheList) {
   EXPECT_THAT(found.message, HasSubstr("value 2"));
 }
 
+TEST_F(Explaining, ALabelOutOfRangeIsFoundAsAFloatAndUnderAnotherValue) {
+  const Path path = write(20, [](int record) { return Features{{"label", floats({record == 9 ? 5.0F : 1.0F})}}; });
+  for (const char* value : {"5", "9"}) {
+    const std::string error =
+        fmt::format("Received a label value of {} which is outside the valid range of [0, 3).", value);
+    EXPECT_EQ(recordsOf(cause(path, error)), Numbers{9});
+  }
+}
+
 TEST_F(Explaining, MaskPixelsAreHeldToTheClasses) {
   const Path path = write(3, [](int) {
     return Features{{"image", strings({pictureFile("rgb.png")})}, {"mask", strings({pictureFile("classes.png")})}};

@@ -84,6 +84,15 @@ TEST_F(RealErrors, LeadToTheirRecordsAndToFixesThatRun) {
       {label, ints({5}),
        "[tf.nn.sparse_softmax_cross_entropy_with_logits([x], tf.zeros([1, 5])) for x in " + number + "]",
        Rule::OutOfRange, true, false},
+      {[](int record) { return ints({1 + record % 4}); }, ints({5}),
+       "[tf.nn.sparse_softmax_cross_entropy_with_logits([x], tf.zeros([1, 5])) for x in " + number + "]",
+       Rule::OutOfRange, true},
+      {always(floats({1, 2, 3})), floats({1}), "list(parsed(tf.io.FixedLenFeature([3], tf.float32)))",
+       Rule::SpecMismatch, true},
+      {always(strings({tensorOf(DType::UInt8, {9, 9, 1}, greyPixels(9, 9, 1))})),
+       strings({tensorOf(DType::UInt8, {5, 9, 1}, greyPixels(5, 9, 1))}),
+       "list(" + text + ".map(lambda x: tf.image.random_crop(tf.io.parse_tensor(x, tf.uint8), [8, 8, 1])))",
+       Rule::OddShape, true},
       {tokens, ints({1, 2, 77}), "[tf.keras.layers.Embedding(30, 2)(x) for x in parsed(tf.io.RaggedFeature(tf.int64))]",
        Rule::OutOfRange, true, false},
       {tokens, tokens(1), "parsed(tf.io.VarLenFeature(tf.int64)).map(lambda x: tf.one_hot(x, 30))"},
@@ -147,6 +156,8 @@ TEST_F(RealErrors, TheFixesOfTheRulesAndOfShapeErrorsRun) {
   };
   const Path clips =
       writePayloads({sequenceExample({{"id", ints({1, 2})}}, {{"x", {ints({1, 2, 3}), ints({4, 5, 6})}}})});
+  std::vector<std::string> poses(9, sequenceExample({}, {{"x", {floats({1, 2, 3}), floats({4, 5, 6})}}}));
+  poses[4] = sequenceExample({}, {{"x", {floats({1, 2, 3}), floats({4})}}});
   const std::vector<std::pair<Path, std::string>> errors{
       {writeOdd(tensor, tensor(1)), "Feature x_xf (Tensor) had invalid shape (None, None) for FixedLenFeature"},
       {writeOdd(raw, raw(1)), "Shape must be rank 3 but is rank 1"},
@@ -158,6 +169,9 @@ TEST_F(RealErrors, TheFixesOfTheRulesAndOfShapeErrorsRun) {
        "shape [4]."},
       {writeOdd(always(ints({0, 1, 0})), ints({1, 0, 0}), "label"),
        "logits and labels must have the same first dimension"},
+      {writePayloads(poses),
+       "Feature list 'x' has an unexpected number of values.  Total values size: 4 is not consistent with output "
+       "shape: [?,3]"},
       {clips, "Name: <unknown>, Context feature 'ID' is required but could not be found."},
       {clips,
        "Name: <unknown>, Key: x, Index: 0.  Number of values != expected.  values size: 3 but output shape: []"}};

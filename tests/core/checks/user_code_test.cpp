@@ -56,6 +56,16 @@ TEST_F(UserCode, FailuresAreGroupedByCauseWithTheirLines) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "code"), {}), 1);
 }
 
+TEST_F(UserCode, ADatasetThatItReturnsIsRead) {
+  const FunctionRun ran =
+      run(functionOf(
+              "    return tf.data.Dataset.range(2).map(lambda i: tf.gather([1], i * tf.cast(n == 5, tf.int64)))\n"),
+          20)
+          .value();
+  ASSERT_EQ(ran.findings.size(), 1);
+  EXPECT_EQ(recordsOf(ran.findings[0]), Numbers{5}) << ran.findings[0].message;
+}
+
 TEST_F(UserCode, WhenEveryRecordFailsItEndsAndSaysWhatWasNotRun) {
   const FunctionRun ran = run(functionOf("    return tf.gather([1], n + 1)\n"), 100'000).value();
   EXPECT_LT(ran.records, 10'000);

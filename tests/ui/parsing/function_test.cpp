@@ -2,6 +2,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QListWidget>
+#include <fstream>
 
 #include "tests/core/media/samples.h"
 #include "tests/ui/shell/tools_fixture.h"
@@ -38,11 +39,17 @@ def prepare(record):
   EXPECT_TRUE(workspace().findings.marks().ofRecord(1));
   workspace().browsing.goToRecord(2);
   settle();
-  EXPECT_THAT(textOf("functionOutput"), HasSubstr("float32 8×16×3, from 0.75 to 250.25"));
+  EXPECT_THAT(textOf("functionOutput"),
+              HasSubstr("float32 [8, 16, 3], from 0.75 to 250.25. 0 is drawn black, and 255 white"));
   EXPECT_EQ(find<PictureView>("functionPicture").scene().drawing.image.size(), QSize(16, 8));
   workspace().browsing.goToRecord(1);
   settle();
   EXPECT_THAT(find<QPlainTextEdit>("functionValues").toPlainText().toStdString(), HasSubstr("line 5 of parser.py"));
+
+  std::ofstream(file, std::ios::app) << "# edited\n";
+  workspace().browsing.goToRecord(0);
+  settle();
+  EXPECT_THAT(find<QPlainTextEdit>("functionValues").toPlainText().toStdString(), HasSubstr("has changed"));
 
   remove(ran);
   restart();
@@ -62,6 +69,7 @@ TEST_F(PastedError, WaitsOnTheStartPageForItsDataAndOpensOnTheValue) {
   payloads[13] = example({{"ids", ints({1, 2, 99})}});
   openRecords(payloads);
   EXPECT_EQ(textOf("errorVerdict"), "Found the cause.");
+  EXPECT_TRUE(workspace().findings.marks().ofRecord(13));
   press("showFindingRecords");
   EXPECT_THAT(listed(), testing::ElementsAre(13));
   EXPECT_EQ(find<FeatureTree>("features").chosenLine().target.index, 2);
