@@ -7,7 +7,7 @@ target_include_directories(core_storage_remote SYSTEM PRIVATE ${loaded_INCLUDE_D
 folder_library(example hot_code core_base)
 folder_library(records/compression hot_code core_storage PRIVATE PkgConfig::isal PkgConfig::snappy PkgConfig::zlib)
 folder_library(records hot_code core_records_compression core_example PkgConfig::isal)
-folder_library(dataset hot_code core_records)
+folder_library(dataset hot_code core_records core_storage_remote)
 
 folder_library(media hot_code core_example)
 folder_library(media/codecs hot_code core_media PRIVATE GIF::GIF PkgConfig::pictures PkgConfig::zlib)

@@ -92,7 +92,7 @@ Result<Exit> checkAsAsked(CheckCommand& options) {
           if (*run && !options.inputs.json) printSpecRows(**run);
         }
         return options.check.tell(outcome.analysis.findings, outcome.silenced, outcome.data.records.size(),
-                                  options.inputs.json);
+                                  options.inputs);
       });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "app/cli/inputs.h"
 #include "core/tasks/check.h"
 
 namespace rs {
@@ -18,7 +19,8 @@ class CheckOptions {
 
   [[nodiscard]] Exit exitFor(const Findings& findings) const;
   /// `records` is how many were looked at.
-  [[nodiscard]] Exit tell(const Findings& findings, std::size_t silenced, std::uint64_t records, bool json) const;
+  [[nodiscard]] Exit tell(const Findings& findings, std::size_t silenced, std::uint64_t records,
+                          const Inputs& inputs) const;
 
  private:
   std::optional<std::string> labels_;

@@ -7,6 +7,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/log.h"
+#include "core/storage/address.h"
 
 namespace rs {
 
@@ -72,6 +73,13 @@ void Command::flag(const std::string& names, bool& target, const std::string& he
 void Command::option(const std::string& names, const std::string& value, std::string& target, const std::string& help,
                      Need need) {
   app_->add_option(names, target, help)->type_name(value)->required(need == Need::Required);
+}
+
+void Command::output(const std::string& value, std::string& target, const std::string& help) {
+  app_->add_option("-o,--output", target, help)->type_name(value)->required()->check([](const std::string& path) {
+    const Status local = requireLocalOutput(path);
+    return local ? "" : local.error().message;
+  });
 }
 
 void Command::option(const std::string& names, const std::string& value, std::optional<std::string>& target,

@@ -36,6 +36,8 @@ class Command {
               Need need = Need::Optional);
   void option(const std::string& names, const std::string& value, std::optional<std::string>& target,
               const std::string& help);
+  /// Declares -o, which is required and names a local file.
+  void output(const std::string& value, std::string& target, const std::string& help);
   /// May be given many times.
   void option(const std::string& names, const std::string& value, std::vector<std::string>& target,
               const std::string& help);

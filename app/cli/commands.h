@@ -25,6 +25,7 @@ void addReport(Command& program);
 
 void addModel(Command& program);
 void addPredict(Command& program);
+void addCache(Command& program);
 void addSetup(Command& program);
 void addEvaluate(Command& program);
 

@@ -27,7 +27,7 @@ Result<Exit> compareAsAsked(CompareOptions& options) {
   request.sides[1].checksViews = false;
   return runCompare(request, terminalContext()).map([&](const CompareOutcome& outcome) {
     return options.check.tell(outcome.comparison.findings, outcome.silenced, outcome.sides[1].records.size(),
-                              options.inputs.json);
+                              options.inputs);
   });
 }
 
@@ -39,6 +39,7 @@ void addCompare(Command& program) {
   command.positionals("PATH", options->inputs.paths,
                       "The first dataset, then the second, whose records the findings name", Need::Required);
   command.flag("--json", options->inputs.json, "Print JSON");
+  options->inputs.addHeadTo(command);
   options->inputs.addViewsTo(command);
   options->check.addSilencesTo(command);
   options->check.addFailingTo(command);

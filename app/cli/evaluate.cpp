@@ -82,7 +82,7 @@ Result<Exit> evaluateAsAsked(const EvaluateOptions& options) {
   const std::optional<PixelRange>& range = outcome->pixelRange;
   if (options.inputs.json) {
     JsonWriter json;
-    writeEvaluationMembers(json.beginObject(), evaluator);
+    writeEvaluationMembers(options.inputs.begin(json), evaluator);
     if (range) json.key("pixel_range").list(std::array{range->low, range->high});
     printJson(json.endObject());
   } else {

@@ -24,6 +24,8 @@ std::string standardInput() {
 }
 
 Result<Exit> explainAsAsked(const ExplainCommand& options) {
+  if (options.error == "-" && std::ranges::count(options.inputs.paths, "-") > 0)
+    return fail("standard input cannot be both the data and the error");
   const std::string pasted = options.error == "-" ? standardInput() : options.error;
   const auto model = options.model.openIfNamed();
   if (!model) return fail(model);
@@ -32,7 +34,7 @@ Result<Exit> explainAsAsked(const ExplainCommand& options) {
   if (!explanation) return fail(explanation);
   if (options.inputs.json) {
     JsonWriter json;
-    writeFindings(json.beginObject().key("findings"), explanation->findings);
+    writeFindings(options.inputs.begin(json).key("findings"), explanation->findings);
     if (!explanation->conclusion.empty()) json.field("conclusion", explanation->conclusion);
     printJson(json.endObject());
   } else {

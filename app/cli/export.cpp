@@ -22,11 +22,11 @@ struct ExportOptions {
   std::optional<std::string> feature;
 };
 
-void printExported(const ExportOutcome& outcome, bool pictures) {
+void printExported(const ExportOutcome& outcome, const ExportOptions& options) {
   JsonWriter json;
-  json.beginObject().field("records", outcome.written.records).field("skipped", outcome.written.skipped);
+  options.inputs.begin(json).field("records", outcome.written.records).field("skipped", outcome.written.skipped);
   json.field("with_findings", outcome.faulty).field("repeats", outcome.repeats);
-  if (pictures) json.field("pictures", outcome.written.pictures);
+  if (options.pictures) json.field("pictures", outcome.written.pictures);
   printJson(json.field("complete", outcome.complete).key("warnings").list(outcome.warnings).endObject());
 }
 
@@ -49,7 +49,7 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
   const auto outcome = runExport(request, terminalContext(interruption.token()));
   if (!outcome) return fail(outcome);
   for (const std::string& warning : outcome->warnings) printWarning(warning);
-  options.inputs.json ? printExported(*outcome, options.pictures) : print(outcome->summary + "\n");
+  options.inputs.json ? printExported(*outcome, options) : print(outcome->summary + "\n");
   return Exit::Fine;
 }
 
@@ -59,8 +59,8 @@ void addExport(Command& program) {
   Command command = program.subcommand("export", "Write records as TFRecord, JSON Lines or CSV, or their pictures");
   const auto options = std::make_shared<ExportOptions>();
   options->inputs.addAllTo(command);
-  command.option("-o,--output", "FILE", options->output,
-                 "Ending in .tfrecord, .tfrecord.gz, .jsonl or .csv; with --pictures, a new folder", Need::Required);
+  command.output("FILE", options->output,
+                 "Ending in .tfrecord, .tfrecord.gz, .jsonl or .csv; with --pictures, a new folder");
   command.flag("--without-findings", options->clean, "Leave out the records that have a warning or an error");
   command.flag("--without-repeats", options->distinct, "Leave out the records that repeat an earlier one");
   command.flag("--pictures", options->pictures, "Write each picture as a file");

@@ -32,7 +32,7 @@ Result<Exit> findAsAsked(const FindCommand& command) {
   if (!chosen) return fail(chosen);
 
   JsonWriter json;
-  if (inputs.json) json.beginObject().field("count", chosen->records.size()).key("records").beginList();
+  if (inputs.json) inputs.begin(json).field("count", chosen->records.size()).key("records").beginList();
   std::size_t row = 0;
   for (const Range& range : chosen->records.ranges()) {
     for (std::uint64_t record = range.begin; record < range.end; ++record) {

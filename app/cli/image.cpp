@@ -23,7 +23,7 @@ void reportImage(const ImageOptions& options, const PictureOutcome& outcome) {
   for (const std::string& warning : warnings) printWarning(warning);
   if (options.inputs.json) {
     JsonWriter json;
-    json.beginObject().field("feature", key);
+    options.inputs.begin(json).field("feature", key);
     json.field("kind", reading.wrapping == Wrapping::Base64 ? "base64" : kindName(reading.kind));
     writeShape(json.field("dtype", dtypeName(*reading.dtype)).key("shape"), reading.shape);
     json.field("certainty", certaintyName(reading.certainty)).field("evidence", reading.evidence);
@@ -68,7 +68,7 @@ void addImage(Command& program) {
   command.option("--index", "I", options->index, "Which value, step or frame, from 0");
   command.option("--as", "[KEY=]VIEW", options->inputs.views,
                  "How to read it, such as float32[28,28] or uint8[height,width,3]:bgr");
-  command.option("-o,--output", "FILE.png", options->output, "Where to write", Need::Required);
+  command.output("FILE.png", options->output, "Where to write");
   command.onRun([options] { return runImage(*options); });
 }
 

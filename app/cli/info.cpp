@@ -8,9 +8,9 @@
 namespace rs {
 namespace {
 
-void printInfoJson(const Dataset& dataset) {
+void printInfoJson(const Dataset& dataset, PayloadKind payload, const Inputs& inputs) {
   JsonWriter json;
-  json.beginObject().field("records", dataset.recordCount()).field("payload", payloadName(payloadKindOf(dataset)));
+  inputs.begin(json).field("records", dataset.recordCount()).field("payload", payloadName(payload));
   json.key("files").beginList();
   for (const auto& shard : dataset.shards()) {
     if (shard->isStray()) continue;
@@ -21,7 +21,7 @@ void printInfoJson(const Dataset& dataset) {
   printJson(json.endList().endObject());
 }
 
-void printInfoText(const Dataset& dataset) {
+void printInfoText(const Dataset& dataset, PayloadKind payload) {
   std::string rows;
   std::size_t files = 0;
   for (const auto& shard : dataset.shards()) {
@@ -34,7 +34,7 @@ void printInfoText(const Dataset& dataset) {
   }
   print(fmt::format("{} in {}\n", counted(dataset.recordCount(), "record"), counted(files, "file")));
   if (dataset.recordCount() > 0) {
-    print(fmt::format("Payload, judged by the first records: {}\n", payloadName(payloadKindOf(dataset))));
+    print(fmt::format("Payload, judged by the first records: {}\n", payloadName(payload)));
   }
   print(fmt::format("\n{:>13}  {:>9}  {:<11}  {:<10}  file\n{}", "records", "size", "compression", "health", rows));
 }
@@ -46,10 +46,16 @@ void addInfo(Command& program) {
   const auto inputs = std::make_shared<Inputs>();
   inputs->addPathsTo(command);
   command.onRun([inputs] {
-    return selectRecords({inputs->paths}, {.needsReadings = false, .scanFollows = false}, terminalContext())
-        .map([&](const Selection& data) {
-          (inputs->json ? printInfoJson : printInfoText)(*data.dataset);
-          return Exit::Fine;
+    return inputs->request()
+        .and_then([](const DataRequest& data) {
+          return selectRecords(data, {.needsReadings = false, .scanFollows = false}, terminalContext());
+        })
+        .and_then([&](const Selection& data) {
+          const PayloadKind payload = payloadKindOf(*data.dataset);
+          return data.sampled().map([&] {
+            inputs->json ? printInfoJson(*data.dataset, payload, *inputs) : printInfoText(*data.dataset, payload);
+            return Exit::Fine;
+          });
         });
   });
 }

@@ -1,12 +1,23 @@
 #include "app/cli/inputs.h"
 
+#include "app/cli/terminal.h"
 #include "core/base/text.h"
 
 namespace rs {
 
 void Inputs::addPathsTo(Command& command, Need need) {
-  command.positionals("PATH", paths, "Files, folders, quoted globs or name@N; together they are one dataset", need);
+  command.positionals("PATH", paths,
+                      "Files, folders, quoted globs, name@N, addresses or -; together they are one dataset", need);
   command.flag("--json", json, "Print JSON");
+  addHeadTo(command);
+}
+
+void Inputs::addHeadTo(Command& command) {
+  command.option("--head", "N", head, "Only the first N records of each file");
+}
+
+JsonWriter& Inputs::begin(JsonWriter& result) const {
+  return isPartial() ? result.beginObject().field("partial", true) : result.beginObject();
 }
 
 void Inputs::addViewsTo(Command& command) {
@@ -22,6 +33,11 @@ void Inputs::addAllTo(Command& command, Need need) {
 
 Result<DataRequest> Inputs::request() const {
   DataRequest data{paths};
+  if (head == 0) return fail("--head takes a number from 1 up");
+  if (isPartial()) {
+    data.head = head;
+    printNote(fmt::format("this is partial: it covers only {}", FileList{.head = head}.headText()));
+  }
   for (const std::string& text : views) {
     const std::size_t equals = text.rfind('=');
     if (equals == std::string::npos)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "core/base/json_writer.h"
 #include "core/tasks/selection.h"
 
 namespace rs {
@@ -12,13 +13,19 @@ struct Inputs {
   std::vector<std::string> views;
   std::optional<std::string> records;
   std::optional<std::string> where;
+  std::uint64_t head = UINT64_MAX;
 
-  /// These declare PATH… and --json; --as; and all of those with --records and --where.
+  /// These declare PATH…, --json and --head; --head; --as; and all of those with --records and --where.
   void addPathsTo(Command& command, Need need = Need::Required);
+  void addHeadTo(Command& command);
   void addViewsTo(Command& command);
   void addAllTo(Command& command, Need need = Need::Required);
 
+  /// With --head, it tells the user that the result will be partial.
   [[nodiscard]] Result<DataRequest> request() const;
+  [[nodiscard]] bool isPartial() const { return head != UINT64_MAX; }
+  /// Begins the object of a result, and marks it if it is partial.
+  JsonWriter& begin(JsonWriter& result) const;
 };
 
 }  // namespace rs

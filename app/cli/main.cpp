@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
   rs::addReport(program);
   rs::addModel(program);
   rs::addPredict(program);
+  rs::addCache(program);
   rs::addSetup(program);
   rs::addEvaluate(program);
 

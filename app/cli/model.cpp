@@ -49,10 +49,10 @@ void printSignature(const Signature& signature, std::string_view outputsTitle) {
 
 void printModel(const Model& model, bool guessed) {
   if (model.kind == Model::Kind::Checkpoint) {
-    print(fmt::format("TF1 checkpoint {}\n", printable(model.path().native())));
+    print(fmt::format("TF1 checkpoint {}\n", printable(model.origin().native())));
     return printSignature(model.signatures.front(), guessed ? "Likely outputs" : "Outputs");
   }
-  print(printable(fmt::format("SavedModel {}, tags: {}", model.path().string(), fmt::join(model.tags, ", "))) + "\n");
+  print(printable(fmt::format("SavedModel {}, tags: {}", model.origin().string(), fmt::join(model.tags, ", "))) + "\n");
   if (model.signatures.empty()) print("It has no signatures.\n");
   for (const Signature& signature : model.signatures) {
     print(fmt::format("\nSignature {}\n", printable(signature.name)));

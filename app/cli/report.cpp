@@ -31,7 +31,7 @@ Result<Exit> reportAsAsked(ReportOptions& options) {
   if (!outcome) return fail(outcome);
   const Findings& findings = outcome->analysis.findings;
   const std::uint64_t records = outcome->data.records.size();
-  if (options.inputs.json) return options.check.tell(findings, outcome->silenced, records, true);
+  if (options.inputs.json) return options.check.tell(findings, outcome->silenced, records, options.inputs);
   print(fmt::format("Wrote {}: {}, {}\n", printable(options.output), counted(records, "record"),
                     counted(findings.size(), "finding")));
   return options.check.exitFor(findings);
@@ -43,7 +43,7 @@ void addReport(Command& program) {
   Command command = program.subcommand("report", "Write the findings, the profile and some pictures as one HTML page");
   const auto options = std::make_shared<ReportOptions>();
   options->inputs.addAllTo(command);
-  command.option("-o,--output", "FILE.html", options->output, "The page to write", Need::Required);
+  command.output("FILE.html", options->output, "The page to write");
   options->check.addLabelsTo(command);
   options->check.addSilencesTo(command);
   options->check.addFailingTo(command);

@@ -103,9 +103,9 @@ void writeFields(JsonWriter& json, const std::vector<FieldNode>& nodes) {
   json.endList();
 }
 
-void showJson(const ShownRecord& shown, const FieldTree& tree) {
+void showJson(const ShownRecord& shown, const FieldTree& tree, const Inputs& inputs) {
   JsonWriter json;
-  json.beginObject().field("record", shown.record.number).field("file", shown.file);
+  inputs.begin(json).field("record", shown.record.number).field("file", shown.file);
   json.field("offset", shown.record.offset).field("payload", payloadName(shown.example.kind()));
   if (shown.record.damage != nullptr) json.field("damage", damageText(*shown.record.damage));
   json.key("features").beginObject();
@@ -251,8 +251,9 @@ Result<Exit> runShow(const ShowOptions& options) {
   const Example example(record->payload);
   const ShownRecord shown{*record, dataset.shard(record->shard).file.path.string(), example,
                           withViews(readingsFor(dataset, example), *request)};
+  if (const Status sampled = data->sampled(); !sampled) return fail(sampled);
   const FieldTree tree = example.kind() == PayloadKind::Other ? fieldTreeOf(record->payload) : FieldTree{};
-  (options.inputs.json ? showJson : showText)(shown, tree);
+  options.inputs.json ? showJson(shown, tree, options.inputs) : showText(shown, tree);
   return Exit::Fine;
 }
 

@@ -24,7 +24,7 @@ Result<Exit> runSpec(const SpecOptions& options) {
   const InferredSpec& inferred = outcome->inferred;
   if (options.inputs.json) {
     JsonWriter json;
-    writeFeatureSpecs(json.beginObject().key("features"), inferred.spec, false);
+    writeFeatureSpecs(options.inputs.begin(json).key("features"), inferred.spec, false);
     writeFeatureSpecs(json.key("feature_lists"), inferred.spec, true);
     printJson(json.endObject());
   } else {

@@ -30,8 +30,8 @@ Result<Exit> runStats(const Inputs& inputs) {
     printWarning(fmt::format("only the first {} keys are profiled; there are more", grouped(Profile::kMaxFeatures)));
   if (inputs.json) {
     JsonWriter json;
-    writeProfile(json, *profile);
-    printJson(json);
+    writeProfileMembers(inputs.begin(json), *profile);
+    printJson(json.endObject());
   } else {
     printProfile(*profile);
   }

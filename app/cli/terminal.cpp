@@ -32,6 +32,13 @@ void printMessage(std::string_view kind, std::string_view message) {
   std::fputs(fmt::format("recordscope: {}{}\n", kind, safeLines(message)).c_str(), stderr);
 }
 
+void tellOfDownload(const FileList& list) {
+  if (const std::uint64_t bytes = list.remoteBytes(); bytes > kSmallDownload)
+    printNote(fmt::format(
+        "this reads {}, less what is in the cache{}; --head N reads only the start of each file", roughSize(bytes),
+        list.outgrowsCache ? ", and twice that unless the job is check, stats, spec or report with no --where" : ""));
+}
+
 void warnOfDamage(const Dataset& dataset) {
   constexpr std::size_t kListedWarnings = 5;
   std::size_t count = 0;
@@ -88,7 +95,7 @@ void printFindings(std::span<const Finding> findings) {
 }
 
 TaskContext terminalContext(std::stop_token stop) {
-  return {std::move(stop), isatty(STDERR_FILENO) != 0 ? showProgress : nullptr, warnOfDamage};
+  return {std::move(stop), isatty(STDERR_FILENO) != 0 ? showProgress : nullptr, warnOfDamage, tellOfDownload};
 }
 
 void eraseProgress() {

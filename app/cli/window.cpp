@@ -14,6 +14,7 @@ namespace {
 struct WindowOptions {
   std::vector<std::string> paths;
   std::uint64_t record = UINT64_MAX;
+  std::uint64_t head = 0;
   std::optional<std::string> where;
   std::optional<std::string> model;
   std::optional<std::string> labels;
@@ -50,6 +51,7 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
   }
   std::vector<std::string> words{helperProgram("recordscope-window")};
   if (options.record != UINT64_MAX) words.push_back(fmt::format("--record={}", options.record));
+  if (options.head > 0) words.push_back(fmt::format("--head={}", options.head));
   if (options.where) words.push_back("--where=" + *options.where);
   if (options.model) words.push_back("--model=" + *options.model);
   if (options.labels) words.push_back("--labels=" + *options.labels);
@@ -70,8 +72,10 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
 
 void addWindow(Command& program) {
   const auto options = std::make_shared<WindowOptions>();
-  program.positionals("PATH", options->paths, "Files, folders, quoted globs or name@N to open", Need::Optional);
+  program.positionals("PATH", options->paths, "Files, folders, quoted globs, name@N or addresses to open",
+                      Need::Optional);
   program.option("--record", "N", options->record, "Start at this record");
+  program.option("--head", "N", options->head, "Open only the first N records of each file");
   program.option("--where", "EXPR", options->where, "Start with this filter, such as 'label == 7'");
   program.option("--model", "PATH", options->model, "Choose a model; with --record, run it on that record");
   program.option("--labels", "FILE", options->labels, "Name and check classes by this label map");

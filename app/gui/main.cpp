@@ -73,7 +73,8 @@ int runWindow(const Launch& launch) {
   Workspace& workspace = window.workspace();
   if (const std::string* path = launch.option("--screenshot")) screenshotWhenSettled(window, *path);
   if (launch.option("--sample") != nullptr) window.opening().openSample();
-  if (!launch.paths.empty()) workspace.document.open(launch.paths);
+  const std::string* head = launch.option("--head");
+  if (!launch.paths.empty()) workspace.document.open(launch.paths, {.head = head != nullptr ? std::stoull(*head) : 0});
   if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
   if (const std::string* labels = launch.option("--labels")) workspace.labels.open(*labels);
   if (const std::string* spec = launch.option("--spec")) window.trySpec(*spec);

@@ -61,11 +61,13 @@ Result<std::string> readFile(const Path& path, std::uint64_t limit) {
 }
 
 Result<std::string> readTextFile(const Path& path, std::uint64_t limit) {
-  auto text = readFile(path, limit);
-  if (!text) return text;
-  if (!utf8::is_valid(text->begin(), text->end()) || text->find('\0') != std::string::npos)
+  return readFile(path, limit).and_then([&](std::string content) { return asText(std::move(content), path); });
+}
+
+Result<std::string> asText(std::string content, const Path& path) {
+  if (!utf8::is_valid(content.begin(), content.end()) || content.find('\0') != std::string::npos)
     return fail("{} is not UTF-8 text; save it as UTF-8", path.string());
-  return utf8::starts_with_bom(text->begin(), text->end()) ? text->substr(3) : *text;
+  return utf8::starts_with_bom(content.begin(), content.end()) ? content.substr(3) : std::move(content);
 }
 
 }  // namespace rs

@@ -25,5 +25,7 @@ std::string lastSystemError();
 Result<std::string> readFile(const Path& path, std::uint64_t limit);
 /// The same for UTF-8 text, less its byte order mark. Refuses any other content, naming the cause.
 Result<std::string> readTextFile(const Path& path, std::uint64_t limit);
+/// The same for content that has been read from `path` by other means.
+Result<std::string> asText(std::string content, const Path& path);
 
 }  // namespace rs

@@ -9,6 +9,7 @@
 #include <fnmatch.h>
 
 #include "core/checks/label_map.h"
+#include "core/dataset/places.h"
 
 namespace rs {
 
@@ -34,21 +35,20 @@ std::optional<std::string> likelyCaption(const std::vector<std::string>& keys) {
   return key != keys.end() ? std::optional(*key) : std::nullopt;
 }
 
-std::optional<Path> labelMapIn(const Path& folder, const std::stop_token& stop) {
+std::optional<Path> labelMapBeside(const ListedFile& file, const std::stop_token& stop) {
+  if (!file.hasNeighbours()) return std::nullopt;
   constexpr std::array kLikeliestFirst{"*label*map*.pbtxt", "*label*map*.txt", "*label*.pbtxt",
                                        "*labels.txt",       "class*.txt",      "*.names"};
   std::set<std::tuple<std::size_t, std::size_t, Path>> candidates;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end && !stop.stop_requested();
-       entry.increment(error)) {
-    const std::string name = entry->path().filename();
+  for (const Path& entry : file.fileSystem->list(file.path.parent_path(), stop).value_or(std::vector<Path>())) {
+    const std::string name = entry.filename();
     const auto* pattern = std::ranges::find_if(
         kLikeliestFirst, [&](const char* each) { return fnmatch(each, name.c_str(), FNM_CASEFOLD | FNM_PERIOD) == 0; });
-    if (std::error_code ignored; pattern != kLikeliestFirst.end() && entry->is_regular_file(ignored))
-      candidates.emplace(pattern - kLikeliestFirst.begin(), name.size(), entry->path());
+    if (pattern != kLikeliestFirst.end() && isFile(*file.fileSystem, entry, stop))
+      candidates.emplace(pattern - kLikeliestFirst.begin(), name.size(), entry);
   }
   for (const auto& [rank, length, path] : candidates) {
-    if (!stop.stop_requested() && LabelMap::read(path)) return path;
+    if (!stop.stop_requested() && LabelMap::read(path, stop)) return path;
   }
   return std::nullopt;
 }

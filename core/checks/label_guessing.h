@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/dataset/file_list.h"
+
 namespace rs {
 
 /// The key to score a model against.
@@ -14,6 +16,6 @@ std::optional<std::string> likelyLabel(const std::vector<std::string>& keys);
 /// The key that best says what a picture shows.
 std::optional<std::string> likelyCaption(const std::vector<std::string>& keys);
 /// The likeliest file in `folder` that reads as a label map.
-std::optional<std::filesystem::path> labelMapIn(const std::filesystem::path& folder, const std::stop_token& stop);
+std::optional<std::filesystem::path> labelMapBeside(const ListedFile& file, const std::stop_token& stop);
 
 }  // namespace rs

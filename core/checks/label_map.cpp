@@ -5,9 +5,11 @@
 #include <absl/strings/str_split.h>
 
 #include "core/base/text.h"
+#include "core/dataset/places.h"
 #include "core/media/infer/key_words.h"
 #include "core/proto/label_map.pb.h"
 #include "core/proto/text_format.h"
+#include "core/storage/address.h"
 
 namespace rs {
 namespace {
@@ -45,8 +47,9 @@ Status addItems(const std::string& text, LabelMap& labels) {
 
 }  // namespace
 
-Result<LabelMap> LabelMap::read(const Path& path) {
-  const auto text = readTextFile(path, kMaxFileSize);
+Result<LabelMap> LabelMap::read(const Path& given, const std::stop_token& stop) {
+  const Path path = publicName(given.native());
+  const auto text = readTextAt(path, kMaxFileSize, stop);
   if (!text) return fail(text);
   const std::vector<std::string> lines = meaningfulLines(*text);
   if (lines.empty()) return fail("{} names no labels", path.string());

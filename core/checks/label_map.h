@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <stop_token>
 #include <string>
 
 #include "core/base/files.h"
@@ -13,7 +14,7 @@ struct LabelMap {
   static constexpr std::uint64_t kMaxFileSize = 64 << 20;
 
   /// Reads an Object Detection label map, or one name a line, whichever the content is.
-  static Result<LabelMap> read(const Path& path);
+  static Result<LabelMap> read(const Path& given, const std::stop_token& stop = {});
 
   /// Lines are numbered from 0; for Object Detection data from 1, unless the first is the background.
   [[nodiscard]] std::map<std::int64_t, std::string> classNames(bool forDetection) const;

@@ -6,6 +6,7 @@
 #include "core/base/output.h"
 #include "core/base/text.h"
 #include "core/records/indexer.h"
+#include "core/storage/address.h"
 
 namespace rs {
 
@@ -20,10 +21,13 @@ Dataset::Dataset(std::shared_ptr<const FileList> list, std::vector<std::shared_p
                  double progress)
     : list_(std::move(list)), shards_(std::move(shards)), firstRecords_{0}, progress_(progress) {
   for (const auto& each : shards_) firstRecords_.push_back(firstRecords_.back() + each->index.records());
+  while (countedShards_ < shards_.size() && shards_[countedShards_]->index.complete) ++countedShards_;
 }
 
-bool Dataset::complete() const {
-  return shards_.size() == list_->files.size() && (shards_.empty() || shards_.back()->index.complete);
+std::string Dataset::labelOf(std::uint64_t record) const {
+  if (record < numberedRecords() || record >= recordCount()) return grouped(record);
+  const RecordId id = idOf(record);
+  return fmt::format("{}:{}", id.file(), grouped(id.numberInFile()));
 }
 
 std::size_t Dataset::shardOf(std::uint64_t record) const {
@@ -93,6 +97,7 @@ RecordSet recordsOfSplit(const Dataset& dataset, std::string_view split) {
 }
 
 Status refuseInput(const Dataset& dataset, const Path& path) {
+  if (Status local = requireLocalOutput(path.native()); !local) return local;
   std::vector<Path> inputs;
   for (const ListedFile& file : dataset.fileList().files) inputs.push_back(file.path);
   return refuseOverwrite(inputs, path);

@@ -30,15 +30,25 @@ struct Shard {
 
 class Dataset {
  public:
-  /// `shards` are the first of `list`'s files. Only the last of them may be partly indexed.
+  /// `shards` are the first of `list`'s files. While they are indexed, only the last of them is partly so; in a look at
+  /// remote files, any may be.
   Dataset(std::shared_ptr<const FileList> list, std::vector<std::shared_ptr<const Shard>> shards, double progress = 1);
 
   [[nodiscard]] const FileList& fileList() const { return *list_; }
+  [[nodiscard]] const std::shared_ptr<const FileList>& sharedFileList() const { return list_; }
   [[nodiscard]] const std::vector<std::shared_ptr<const Shard>>& shards() const { return shards_; }
   [[nodiscard]] const Shard& shard(std::size_t number) const { return *shards_[number]; }
 
   /// False while indexing goes on, or if it was stopped. Numbers already given do not change as it goes on.
-  [[nodiscard]] bool complete() const;
+  [[nodiscard]] bool complete() const { return countedShards_ == list_->files.size(); }
+  /// How many files are indexed to their end, counting from the first.
+  [[nodiscard]] std::size_t countedShards() const { return countedShards_; }
+  /// The records from here on come after a file that is not counted, so their numbers are not the true ones.
+  [[nodiscard]] std::uint64_t numberedRecords() const {
+    return firstRecords_[std::min(countedShards_ + 1, shards_.size())];
+  }
+  /// Its number; or, if that is not known, the number of its file and its number in that: "512:3".
+  [[nodiscard]] std::string labelOf(std::uint64_t record) const;
   /// The share of bytes indexed, from 0 to 1.
   [[nodiscard]] double progress() const { return progress_; }
 
@@ -62,6 +72,7 @@ class Dataset {
   std::shared_ptr<const FileList> list_;
   std::vector<std::shared_ptr<const Shard>> shards_;
   std::vector<std::uint64_t> firstRecords_;
+  std::size_t countedShards_ = 0;
   double progress_;
 };
 
@@ -71,7 +82,7 @@ using DatasetPtr = std::shared_ptr<const Dataset>;
 std::vector<std::string> splitsOf(const Dataset& dataset, const RecordSet& records);
 RecordSet recordsOfSplit(const Dataset& dataset, std::string_view split);
 
-/// Fails if `path` is one of the dataset's files, under any name.
+/// Fails if `path` is one of the dataset's files, under any name, or an address.
 Status refuseInput(const Dataset& dataset, const Path& path);
 
 }  // namespace rs

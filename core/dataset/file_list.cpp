@@ -15,6 +15,10 @@
 
 #include "core/base/log.h"
 #include "core/base/text.h"
+#include "core/dataset/places.h"
+#include "core/storage/address.h"
+#include "core/storage/pipe.h"
+#include "core/storage/remote/block_cache.h"
 
 namespace rs {
 namespace {
@@ -68,11 +72,28 @@ struct ShardName {
 
 class Lister {
  public:
-  Lister(const FileSystem& fileSystem, std::stop_token stop) : fileSystem_(fileSystem), stop_(std::move(stop)) {}
+  explicit Lister(std::stop_token stop) : stop_(std::move(stop)) {}
 
-  Status add(const std::string& name) {
+  Status add(const std::string& name, FileSystemPtr fileSystem) {
+    fileSystem_ = std::move(fileSystem);
+    const Status added = addName(name);
+    return failedRequest_ ? tl::unexpected(*failedRequest_) : added;
+  }
+
+  FileList finish() {
+    std::ranges::stable_sort(files_, [](const ListedFile& left, const ListedFile& right) {
+      return strverscmp(left.path.c_str(), right.path.c_str()) < 0;
+    });
+    std::set<Path> seen;
+    std::erase_if(files_, [&](const ListedFile& file) { return !seen.insert(wholeName(file.path)).second; });
+    return {.files = files_, .missing = findMissing()};
+  }
+
+ private:
+  Status addName(const std::string& name) {
     const std::size_t before = files_.size();
-    const auto status = fileSystem_.stat(name);
+    const auto status = noting(fileSystem_->stat(name, stop_));
+    if (failedRequest_) return {};
     if (status && status->isFolder) {
       addFolder(name, status->version);
       if (files_.size() > before) return {};
@@ -85,37 +106,28 @@ class Lister {
       return {};
     }
     addShards(name);
-    if (files_.size() == before) addGlob(name);
+    if (files_.size() == before && !failedRequest_) addGlob(name);
     if (files_.size() > before) return {};
     if (name.find_first_of("*?[@") != std::string::npos) return fail("no file of records matches {}", name);
     return fail(status);
   }
 
-  FileList finish() {
-    std::ranges::stable_sort(files_, [](const ListedFile& left, const ListedFile& right) {
-      return strverscmp(left.path.c_str(), right.path.c_str()) < 0;
-    });
-    std::set<Path> seen;
-    std::erase_if(files_, [&](const ListedFile& file) {
-      std::error_code ignored;
-      return !seen.insert(absolute(file.path, ignored).lexically_normal()).second;
-    });
-    return {.files = files_, .missing = findMissing()};
+  /// A request that failed must not pass for a file that is not there.
+  template <class T>
+  Result<T> noting(Result<T> answer) {
+    if (!answer && answer.error().remedy == Remedy::TryAgain && !failedRequest_) failedRequest_ = answer.error();
+    return answer;
   }
 
- private:
   [[nodiscard]] bool holdsModel(const Path& folder) const {
-    return fileSystem_.stat(folder / "saved_model.pb") || fileSystem_.stat(folder / "saved_model.pbtxt");
+    return fileSystem_->stat(folder / "saved_model.pb", stop_) ||
+           fileSystem_->stat(folder / "saved_model.pbtxt", stop_);
   }
 
-  [[nodiscard]] std::vector<Path> entriesOf(const Path& folder) const {
-    return fileSystem_.list(folder).value_or(std::vector<Path>());
-  }
-
-  void addFile(const Path& path, bool expected = true) { files_.push_back({path, expected, &fileSystem_}); }
+  void addFile(const Path& path, bool expected = true) { files_.push_back({path, expected, fileSystem_}); }
 
   void addFound(const Path& path) {
-    if (const auto status = fileSystem_.stat(path); status && status->isFolder) {
+    if (const auto status = noting(fileSystem_->stat(path, stop_)); status && status->isFolder) {
       const bool hidden = path.filename().string().starts_with('.');
       if (!hidden && !(nameMatches(path, kModelParts) && holdsModel(path.parent_path())))
         addFolder(path, status->version);
@@ -127,8 +139,8 @@ class Lister {
   void addFolder(const Path& folder, const FileVersion& version) {
     // Links may lead back to a folder that we are in.
     const auto isThis = [&](const FileVersion& other) { return other.sameFile(version); };
-    if (stop_.stop_requested() || std::ranges::any_of(entered_, isThis)) return;
-    const auto entries = fileSystem_.list(folder);
+    if (stop_.stop_requested() || failedRequest_ || std::ranges::any_of(entered_, isThis)) return;
+    const auto entries = noting(fileSystem_->list(folder, stop_));
     // Listed as a file, an unreadable folder gets its message when it is opened.
     if (!entries) return addFile(folder);
     entered_.push_back(version);
@@ -137,7 +149,7 @@ class Lister {
   }
 
   void addGlob(const std::string& pattern) {
-    const GlobMatches matches = fileSystem_.glob(pattern);
+    const GlobMatches matches = noting(fileSystem_->glob(pattern, stop_)).value_or(GlobMatches());
     for (const Path& path : matches.paths) addFound(path);
     for (const Path& folder : matches.unreadable) addFile(folder);
   }
@@ -150,7 +162,7 @@ class Lister {
     std::uint64_t total = 0;
     if (!absl::SimpleAtoi(name.substr(at + 1, end - at - 1), &total)) return;
     const Path prefix = name.substr(0, at) + "-";
-    for (const Path& entry : entriesOf(prefix.parent_path())) {
+    for (const Path& entry : noting(fileSystem_->list(prefix.parent_path(), stop_)).value_or(std::vector<Path>())) {
       const auto shard = ShardName::of(entry);
       if (shard && shard->prefix == prefix && shard->total == total && shard->rest.ends_with(name.substr(end))) {
         addFound(entry);
@@ -161,26 +173,36 @@ class Lister {
   [[nodiscard]] std::vector<MissingShards> findMissing() const {
     struct Family {
       ShardName name;
+      FileSystemPtr fileSystem;
       RecordSet present;
     };
     // Keyed without the suffix, since some shards of a family may be compressed and others not.
     std::map<std::pair<std::string, std::uint64_t>, Family> families;
     for (const ListedFile& file : files_) {
       if (const auto name = ShardName::of(file.path)) {
-        families.try_emplace({name->prefix, name->total}, Family{*name}).first->second.present.add(name->number);
+        families.try_emplace({name->prefix, name->total}, Family{*name, file.fileSystem})
+            .first->second.present.add(name->number);
       }
     }
     std::erase_if(families, [&](const auto& entry) {
-      const auto& [name, present] = entry.second;
+      const auto& [name, fileSystem, present] = entry.second;
       // Whoever opens one shard by its name is not asking about the others.
       return present.size() >= name.total ||
              (present.size() == 1 && namedOneByOne_.contains(name.withNumber(name.number)));
     });
     // A shard that is on disk and was not asked for is not missing.
-    std::set<Path> folders;
-    for (const auto& [key, family] : families) folders.insert(Path(family.name.prefix).parent_path());
-    for (const Path& folder : folders) {
-      for (const Path& entry : entriesOf(folder)) {
+    std::map<Path, FileSystemPtr> folders;
+    for (const auto& [key, family] : families)
+      folders.emplace(Path(family.name.prefix).parent_path(), family.fileSystem);
+    for (const auto& [folder, fileSystem] : folders) {
+      const auto entries = fileSystem->list(folder, stop_);
+      if (!entries) {
+        // With no listing, as on a web server, nothing is known to be missing.
+        const Path& unlisted = folder;
+        std::erase_if(families, [&](const auto& each) { return Path(each.first.first).parent_path() == unlisted; });
+        continue;
+      }
+      for (const Path& entry : *entries) {
         const auto name = ShardName::of(entry);
         const auto family = name ? families.find({name->prefix, name->total}) : families.end();
         if (name && family != families.end()) family->second.present.add(name->number);
@@ -200,7 +222,9 @@ class Lister {
     return missing;
   }
 
-  const FileSystem& fileSystem_;
+  /// Of the name that is being added.
+  FileSystemPtr fileSystem_;
+  std::optional<Error> failedRequest_;
   std::stop_token stop_;
   std::vector<ListedFile> files_;
   std::set<Path> namedOneByOne_;
@@ -209,15 +233,43 @@ class Lister {
 
 }  // namespace
 
+bool ListedFile::hasNeighbours() const {
+  return fileSystem->isRemote() ? !hasSecret(path.native()) : !isPipe(path);
+}
+
+std::uint64_t FileList::remoteBytes() const {
+  std::uint64_t bytes = 0;
+  for (const ListedFile& file : files) {
+    if (file.fileSystem->isRemote()) bytes += file.version().value_or(FileVersion()).size;
+  }
+  return bytes;
+}
+
+std::string FileList::headText() const {
+  return fmt::format("the first {} of each file", head == 1 ? "record" : counted(head, "record"));
+}
+
 Result<FileList> listFiles(std::span<const std::string> names, const std::stop_token& stop,
-                           const FileSystem& fileSystem) {
-  Lister lister(fileSystem, stop);
-  for (const std::string& name : names) {
-    if (const Status added = lister.add(name); !added) return fail(added);
+                           const FileSystem* fileSystem) {
+  FileSystemPtr remote;
+  const auto fileSystemFor = [&](const std::string& name) -> Result<FileSystemPtr> {
+    if (fileSystem != nullptr) return FileSystemPtr(FileSystemPtr(), fileSystem);
+    if (!isAddress(name)) return isPipe(name) ? drainPipe(name, stop) : localFileSystem();
+    if (!remote) remote = fileSystemOf(name);
+    return remote;
+  };
+  Lister lister(stop);
+  std::vector<std::string> known;
+  for (const std::string& given : names) {
+    const std::string& name = known.emplace_back(publicName(given));
+    const Status added = fileSystemFor(name).and_then([&](const FileSystemPtr& own) { return lister.add(name, own); });
+    if (!added) return fail(added);
   }
   FileList list = lister.finish();
   logVerbose("listed {}", counted(list.files.size(), "file"));
-  list.names.assign(names.begin(), names.end());
+  list.names = std::move(known);
+  list.remote = remote;
+  list.outgrowsCache = list.remoteBytes() > kSmallDownload && list.remoteBytes() > downloadCacheCapacity();
   return list;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// The starts of a few files, as a dataset to sample from. Null unless most of them need a pass that is costly: a
 /// mapped plain file is indexed many times faster than it is scanned.
-DatasetPtr previewOf(const FileList& list, const OpenOptions& options) {
+Result<DatasetPtr> previewOf(const FileList& list, const OpenOptions& options) {
   constexpr std::size_t kMaxFiles = 8;
   constexpr std::uint64_t kBytesOfAll = 4 << 20;
   constexpr std::uint64_t kMinCostlyBytes = 1 << 20;
@@ -25,6 +25,7 @@ DatasetPtr previewOf(const FileList& list, const OpenOptions& options) {
     files.emplace_back(listed, *file);
     FileAccess access(**file, options.stop);
     const FileFormat format = detectFormat(access);
+    if (const Status read = access.status(); !read && read.error().remedy == Remedy::TryAgain) return fail(read);
     if (format.foreign) continue;
     allBytes += access.size();
     const bool costly = format.compression != Compression::None || !(*file)->mapping();
@@ -33,10 +34,11 @@ DatasetPtr previewOf(const FileList& list, const OpenOptions& options) {
   }
   if (costlyBytes * 2 <= allBytes || costlyBytes * list.files.size() < kMinCostlyBytes * count) return nullptr;
 
-  auto previewed = std::make_shared<FileList>();
+  auto previewed = std::make_shared<FileList>(FileList{.closed = list.closed});
   std::vector<std::shared_ptr<const Shard>> shards;
   for (const auto& [listed, file] : files) {
     auto index = indexFileStart(*file, kBytesOfAll / count, options.stop);
+    if (!index && index.error().remedy == Remedy::TryAgain) return fail(index);
     if (!index) return nullptr;
     previewed->files.push_back(listed);
     shards.push_back(std::make_shared<const Shard>(Shard{listed, std::move(*index)}));
@@ -64,13 +66,12 @@ AccumulatorPtr accumulateBatch(const Accumulator& accumulator, const RecordBatch
 
 }  // namespace
 
-Result<FirstPass> openAndScan(std::span<const std::string> names, const AccumulatorMaker& make,
-                              const OpenOptions& options) {
-  auto list = listFiles(names, options.stop, *options.fileSystem);
-  if (!list) return fail(list);
-  const DatasetPtr preview = previewOf(*list, options);
-  const AccumulatorPtr total = preview ? make(preview) : nullptr;
-  if (!total) return FirstPass{openDataset(std::move(*list), options)};
+Result<FirstPass> openAndScan(FileList list, const AccumulatorMaker& make, const OpenOptions& options) {
+  const Result<DatasetPtr> preview = list.head == 0 ? previewOf(list, options) : nullptr;
+  if (!preview) return fail(preview);
+  const AccumulatorPtr total = *preview ? make(*preview) : nullptr;
+  if (!total)
+    return openDataset(std::move(list), options).map([](const DatasetPtr& dataset) { return FirstPass{dataset}; });
 
   logVerbose("scanning the records as they are indexed");
   std::atomic<bool> refused = false;
@@ -84,16 +85,17 @@ Result<FirstPass> openAndScan(std::span<const std::string> names, const Accumula
     };
   };
   // Each file has an accumulator of its own, which is dropped if the file turns out to be unreadable.
-  const auto visitorOf = [&, fileCount = list->files.size()](std::size_t file) {
+  const auto visitorOf = [&, fileCount = list.files.size()](std::size_t file) {
     const AccumulatorPtr ofFile = total->fork();
     const auto onBatch = [&, ofFile, piece = PieceInfo{file, fileCount}](const RecordBatch& batch) {
       return refused ? Delivery() : merging(ofFile, accumulateBatch(*ofFile, batch, piece, options.stop));
     };
     return FileVisitor{onBatch, merging(total, ofFile)};
   };
-  const DatasetPtr dataset = openDataset(std::move(*list), options, visitorOf);
+  const auto dataset = openDataset(std::move(list), options, visitorOf);
+  if (!dataset) return fail(dataset);
   if (refused) logVerbose("the pieces of the scan kept different keys or shapes, so it is done again");
-  return FirstPass{dataset, refused || options.stop.stop_requested() ? nullptr : total};
+  return FirstPass{*dataset, refused || options.stop.stop_requested() ? nullptr : total};
 }
 
 }  // namespace rs

@@ -17,7 +17,6 @@ struct FirstPass {
 };
 
 /// As `openDataset`. Calls `make`, which may give null, only if reading the files twice would be costly.
-Result<FirstPass> openAndScan(std::span<const std::string> names, const AccumulatorMaker& make,
-                              const OpenOptions& options);
+Result<FirstPass> openAndScan(FileList list, const AccumulatorMaker& make, const OpenOptions& options);
 
 }  // namespace rs

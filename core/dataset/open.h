@@ -21,10 +21,12 @@ struct OpenOptions {
   bool verifyAgain = false;
   /// Saves mapping every page twice, but keeps even a deleted file on disk for as long as the dataset lives.
   bool scanFollows = false;
-  const FileSystem* fileSystem = &localFileSystem();
+  /// As `listFiles` takes it.
+  const FileSystem* fileSystem = nullptr;
 };
 
-/// Fails if a name matches nothing. Files that are unreadable, foreign or damaged are shards that say so.
+/// Fails if a name matches nothing, or a request fails. Files that are unreadable, foreign or damaged are shards that
+/// say so.
 Result<DatasetPtr> openDataset(std::span<const std::string> names, const OpenOptions& options = {});
 
 /// Lets a caller see every record as it is indexed. No file's index then comes from the cache.
@@ -36,8 +38,11 @@ struct FileVisitor {
 };
 
 /// `visitorOf(file)`, if given, is called before each file is read, on any thread.
-DatasetPtr openDataset(FileList list, const OpenOptions& options,
-                       const std::function<FileVisitor(std::size_t)>& visitorOf = {});
+Result<DatasetPtr> openDataset(FileList list, const OpenOptions& options,
+                               const std::function<FileVisitor(std::size_t)>& visitorOf = {});
+
+/// A checkpoint takes about 55 kB, so they are spread to keep those of a whole dataset under 60 MB.
+std::uint64_t checkpointSpacingFor(std::uint64_t datasetBytes);
 
 /// Fails, naming a file and the cause, if not one file could be read as records.
 Status requireRecordFiles(const Dataset& dataset);

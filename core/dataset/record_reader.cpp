@@ -24,7 +24,9 @@ std::string damageText(const Damage& damage) {
   return fmt::format("is {} long, over the 2 GiB that protobuf can read", counted(damage.announced, "byte"));
 }
 
-RecordReader::RecordReader(const Dataset& dataset, std::stop_token stop) : dataset_(&dataset), stop_(std::move(stop)) {}
+RecordReader::RecordReader(const Dataset& dataset, std::stop_token stop) : dataset_(&dataset), stop_(std::move(stop)) {
+  if (!stop_.stop_possible()) stop_ = dataset.fileList().closed;
+}
 
 Result<Record> RecordReader::read(std::uint64_t number) {
   if (const Status entered = enterShardOf(number); !entered) return fail(entered);
@@ -55,6 +57,10 @@ Status RecordReader::forEach(const RecordSet& records, absl::FunctionRef<bool(co
     }
   }
   return requireUnchanged();
+}
+
+void RecordReader::sample(const RecordSet& records, absl::FunctionRef<bool(const Record&)> visit) {
+  dataset_->fileList().missedSamples->note(forEach(records, visit));
 }
 
 /// What the checksums would have shown, where they were skipped.
@@ -155,8 +161,8 @@ tl::unexpected<Error> RecordReader::changed() const {
 std::vector<std::string> firstPayloads(const Dataset& dataset, std::size_t count, std::size_t bytes) {
   std::vector<std::string> payloads;
   std::size_t held = 0;
-  // A file that changes under us only makes the sample smaller.
-  std::ignore = RecordReader(dataset).forEach(dataset.allRecords(), [&](const Record& record) {
+
+  RecordReader(dataset).sample(dataset.allRecords(), [&](const Record& record) {
     if (record.damage == nullptr) held += payloads.emplace_back(record.payload).size();
     return payloads.size() < count && held < bytes;
   });
@@ -169,7 +175,7 @@ PayloadKind payloadKindOf(const Dataset& dataset) {
   std::size_t bytes = 0;
   bool hasLists = false;
   Example example;
-  std::ignore = RecordReader(dataset).forEach(dataset.allRecords(), [&](const Record& record) {
+  RecordReader(dataset).sample(dataset.allRecords(), [&](const Record& record) {
     if (record.damage != nullptr) return true;
     const PayloadKind kind = example.parse(record.payload);
     ++(kind == PayloadKind::Other ? others : examples);

@@ -42,6 +42,9 @@ class RecordReader {
   /// failure may come only at the end, and what was visited must be thrown away.
   Status forEach(const RecordSet& records, absl::FunctionRef<bool(const Record&)> visit);
 
+  /// The same for a sample, which a file that changes only makes smaller. A failed request joins the `MissedSamples`.
+  void sample(const RecordSet& records, absl::FunctionRef<bool(const Record&)> visit);
+
  private:
   Status enterShardOf(std::uint64_t number);
   bool moveTo(std::uint64_t local);

@@ -47,6 +47,7 @@ void RecordSampler::extendTo(std::size_t count, std::size_t bytes) {
       if (!payloads_.contains(record)) wanted.add(record);
     }
     std::stop_source full;
+    const std::stop_callback relay(dataset_.fileList().closed, [&] { full.request_stop(); });
     const auto work = [&](Piece& piece) -> Delivery {
       std::map<std::uint64_t, std::string> own;
       std::size_t held = 0;
@@ -61,7 +62,9 @@ void RecordSampler::extendTo(std::size_t count, std::size_t bytes) {
       };
     };
     // A file that changes under us only makes the sample smaller.
-    std::ignore = scan(dataset_, wanted, work, {full.get_token()});
+    const Status read = scan(dataset_, wanted, work, {full.get_token()});
+    dataset_.fileList().missedSamples->note(read);
+    if (!read && read.error().remedy == Remedy::TryAgain) return;
   }
 }
 

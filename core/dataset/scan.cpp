@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/log.h"
-#include "core/base/text.h"
+#include "core/dataset/peek.h"
 
 namespace rs {
 
@@ -19,6 +19,10 @@ void Piece::forEach(absl::FunctionRef<void(const Record&)> visit) {
 
 Status scan(const Dataset& dataset, const RecordSet& records, const std::function<Delivery(Piece&)>& work,
             const ScanOptions& options) {
+  const bool skips = options.skipped != nullptr && dataset.fileList().remote;
+  const auto fetching =
+      skips ? announceReads(dataset, options.skipped->removedFrom(records)) : announceReads(dataset, records);
+  if (!fetching) return fail(fetching);
   std::stop_source halt;
   const std::stop_callback passOn(options.stop, [&] { halt.request_stop(); });
   const std::vector<Range> chunks = dataset.chunks(options.pieceBytes);

@@ -85,7 +85,7 @@ std::vector<Port> wholePorts(std::span<const Port> ports) {
 
 void writeModel(JsonWriter& json, const Model& model) {
   const bool checkpoint = model.kind == Model::Kind::Checkpoint;
-  json.beginObject().field("kind", checkpoint ? "checkpoint" : "saved_model").field("path", model.path().string());
+  json.beginObject().field("kind", checkpoint ? "checkpoint" : "saved_model").field("path", model.origin().string());
   if (checkpoint) {
     writeSignatureMembers(json, model.signatures.front());
   } else {
@@ -156,7 +156,7 @@ std::optional<std::string> usualConstant(const Port& input) {
 
 std::string sessionRunCode(const Model& model, const Signature& signature,
                            const std::map<std::string, std::string>& constants) {
-  const std::string path = pythonLiteral(model.path().native());
+  const std::string path = pythonLiteral(model.origin().native());
   std::string code = "import tensorflow.compat.v1 as tf\n\nwith tf.Session(graph=tf.Graph()) as session:\n";
   if (model.kind == Model::Kind::Checkpoint) {
     code +=

@@ -5,11 +5,14 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/dataset/places.h"
 #include "core/model/checkpoint.h"
 #include "core/model/graph/graph.h"
 #include "core/model/graph/training_graph.h"
 #include "core/model/model_folder.h"
 #include "core/proto/text_format.h"
+#include "core/storage/address.h"
+#include "core/storage/remote/staging.h"
 
 namespace rs {
 namespace {
@@ -171,9 +174,19 @@ bool Signature::batches() const {
   return std::ranges::any_of(inputs, isOpen);
 }
 
-Result<Model> Model::open(const Path& path) {
-  const Result<Path> file = locateModel(path);
+Result<Model> Model::open(const Path& path, const std::stop_token& stop, const std::function<void(double)>& onFetched) {
+  const FileSystemPtr fileSystem = fileSystemOf(path);
+  const Result<Path> file = locateModel(*fileSystem, publicName(path.native()), stop);
   if (!file) return fail(file);
+  if (fileSystem->isRemote()) {
+    auto copy = filesOfModel(*fileSystem, *file, stop)
+                    .and_then([&](const std::vector<Path>& files) {
+                      return stageFiles(*fileSystem, file->parent_path(), files, stop, onFetched);
+                    })
+                    .and_then([&](const Path& folder) { return open(folder / file->filename()); });
+    if (copy) copy->remoteFolder = file->parent_path();
+    return copy;
+  }
   std::error_code error;
   Model model{.kind = file->extension() == ".meta" ? Kind::Checkpoint : Kind::SavedModel,
               .folder = std::filesystem::canonical(file->has_parent_path() ? file->parent_path() : ".", error)};
@@ -220,6 +233,11 @@ std::vector<Path> Model::files() const {
 
 Path Model::path() const {
   return kind == Kind::Checkpoint ? folder / file.stem() : folder;
+}
+
+Path Model::origin() const {
+  if (remoteFolder.empty()) return path();
+  return kind == Kind::Checkpoint ? remoteFolder / file.stem() : remoteFolder;
 }
 
 Result<Signature> Model::signature(std::string_view name) const {

@@ -2,8 +2,10 @@
 // Plain values, usable on any thread.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -36,8 +38,10 @@ struct Model {
   /// The largest graph file that is read. Protobuf cannot parse more.
   static constexpr std::uint64_t kMaxFileSize = INT32_MAX;
 
-  /// Takes whatever `locateModel` does. Reads the whole graph, so keep it off the window's thread.
-  static Result<Model> open(const Path& path);
+  /// Takes whatever `locateModel` does. A remote model is copied into the cache. Reads the whole graph, so keep it off
+  /// the window's thread.
+  static Result<Model> open(const Path& path, const std::stop_token& stop = {},
+                            const std::function<void(double)>& onFetched = {});
 
   /// The one of that name. For an empty name, the first that parses records, trying "serving_default" before others.
   [[nodiscard]] Result<Signature> signature(std::string_view name = {}) const;
@@ -54,10 +58,14 @@ struct Model {
   [[nodiscard]] std::vector<Path> files() const;
   /// What to give `open` for this very model: the folder, or a checkpoint's prefix.
   [[nodiscard]] Path path() const;
+  /// The same as the user knows it, which for a remote model is not where its copy is.
+  [[nodiscard]] Path origin() const;
 
   Kind kind = Kind::SavedModel;
   /// Holds the graph's file. Absolute.
   Path folder;
+  /// The address that `folder` is a copy of, if it is one.
+  Path remoteFolder;
   /// saved_model.pb, saved_model.pbtxt or PREFIX.meta.
   Path file;
   /// Of the graph that is used: the one for serving, or else the first.

@@ -10,6 +10,8 @@
 #include <absl/strings/str_split.h>
 
 #include "core/base/text.h"
+#include "core/dataset/places.h"
+#include "core/storage/address.h"
 
 namespace rs {
 namespace {
@@ -19,10 +21,41 @@ constexpr int kMaxModelDepth = 3;
 constexpr std::size_t kMaxEntriesSearched = 20'000;
 constexpr std::size_t kMaxModelsListed = 5;
 
-bool isFile(const Path& path) {
-  std::error_code ignored;
-  return is_regular_file(path, ignored);
-}
+/// Answers "no" where it cannot tell, and keeps the first request that failed.
+class ModelFiles {
+ public:
+  ModelFiles(const FileSystem& fileSystem, std::stop_token stop) : fileSystem_(fileSystem), stop_(std::move(stop)) {}
+
+  Result<FileStatus> stat(const Path& path) {
+    return status_.and_then([&] { return noting(fileSystem_.stat(path, stop_)); });
+  }
+  Result<std::vector<Path>> list(const Path& folder) {
+    return status_.and_then([&] { return noting(fileSystem_.list(folder, stop_)); });
+  }
+  std::vector<Path> entriesOf(const Path& folder) { return list(folder).value_or(std::vector<Path>()); }
+  bool isFolder(const Path& path) { return stat(path).value_or(FileStatus()).isFolder; }
+  bool hasFile(const Path& path) { return stat(path) && isFile(fileSystem_, path, stop_); }
+  std::string textOf(const Path& path, std::uint64_t limit) {
+    return hasFile(path) ? noting(readTextAt(fileSystem_, path, limit, stop_)).value_or("") : "";
+  }
+
+  /// `answer`, unless a request has failed.
+  template <class T>
+  [[nodiscard]] Result<T> trusted(Result<T> answer) const {
+    return status_ ? std::move(answer) : fail(status_);
+  }
+
+ private:
+  template <class T>
+  Result<T> noting(Result<T> answer) {
+    if (!answer && answer.error().remedy == Remedy::TryAgain) status_ = fail(answer);
+    return answer;
+  }
+
+  const FileSystem& fileSystem_;
+  std::stop_token stop_;
+  Status status_;
+};
 
 /// The prefix that a file of a checkpoint has, or else the path itself.
 Path checkpointPrefix(const Path& path) {
@@ -37,30 +70,26 @@ std::pair<std::size_t, std::string> stepOrder(const Path& file) {
 }
 
 /// The file with this ending of the checkpoint that the folder's `checkpoint` file names, or else of the last one.
-std::optional<Path> latestCheckpointFile(const Path& folder, const std::string& ending) {
+std::optional<Path> latestCheckpointFile(ModelFiles& files, const Path& folder, const std::string& ending) {
   constexpr std::uint64_t kMaxStateSize = 1 << 20;
-  const std::string state =
-      isFile(folder / "checkpoint") ? readFile(folder / "checkpoint", kMaxStateSize).value_or("") : "";
+  const std::string state = files.textOf(folder / "checkpoint", kMaxStateSize);
   const std::vector<std::string> quoted = absl::StrSplit(state, absl::MaxSplits('"', 2));
   // Only its name counts: the path is often that of the machine where it was trained.
   if (quoted.size() == 3) {
-    if (Path named = folder / (quoted[1].substr(quoted[1].find_last_of("/\\") + 1) + ending); isFile(named))
+    if (Path named = folder / (quoted[1].substr(quoted[1].find_last_of("/\\") + 1) + ending); files.hasFile(named))
       return named;
   }
   std::optional<Path> latest;
-  std::error_code error;
-  std::size_t searched = 0;
-  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end && ++searched < kMaxEntriesSearched;
-       entry.increment(error)) {
-    const Path& file = entry->path();
-    if (file.extension() == ending && isFile(file) && (!latest || stepOrder(file) > stepOrder(*latest))) latest = file;
+  for (const Path& file : files.entriesOf(folder)) {
+    if (file.extension() == ending && files.hasFile(file) && (!latest || stepOrder(file) > stepOrder(*latest)))
+      latest = file;
   }
   return latest;
 }
 
-std::optional<Path> savedModelIn(const Path& folder) {
+std::optional<Path> savedModelIn(ModelFiles& files, const Path& folder) {
   for (const std::string_view name : {kSavedModelFile, kSavedModelTextFile}) {
-    if (isFile(folder / name)) return folder / name;
+    if (files.hasFile(folder / name)) return folder / name;
   }
   return std::nullopt;
 }
@@ -72,9 +101,10 @@ tl::unexpected<Error> weightsOnly(const Path& path) {
       path.string());
 }
 
-tl::unexpected<Error> otherFormat(const Path& path) {
+tl::unexpected<Error> otherFormat(ModelFiles& files, const Path& path) {
   std::string start(8, '\0');
-  if (isFile(path)) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  if (!isAddress(path.native()) && files.hasFile(path))
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   const std::string ending = absl::AsciiStrToLower(path.extension().native());
   if (path.native().ends_with(".weights.h5")) {
     return fail(
@@ -113,24 +143,23 @@ std::pair<std::size_t, std::string> versionOrder(const Path& folder) {
 }
 
 /// The models on the nearest level below `top` that has any.
-Result<std::vector<Path>> nearestModels(const Path& top) {
+Result<std::vector<Path>> nearestModels(ModelFiles& files, const Path& top) {
   std::vector<Path> level{top};
   std::vector<Path> models;
   std::size_t searched = 0;
   for (int depth = 0; depth < kMaxModelDepth && models.empty(); ++depth) {
     std::vector<Path> below;
     for (const Path& folder : level) {
-      std::error_code error;
-      for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+      const auto entries = files.list(folder);
+      if (!entries && depth == 0) return fail(entries);
+      for (const Path& entry : entries.value_or(std::vector<Path>())) {
         if (++searched > kMaxEntriesSearched) {
           return fail("{} has no {}, and too many files to search; choose the model's own folder", top.string(),
                       kSavedModelFile);
         }
-        std::error_code ignored;
-        if (!entry->is_directory(ignored) || entry->path().filename().native().starts_with('.')) continue;
-        (savedModelIn(entry->path()) ? models : below).push_back(entry->path());
+        if (!files.isFolder(entry) || entry.filename().native().starts_with('.')) continue;
+        (savedModelIn(files, entry) ? models : below).push_back(entry);
       }
-      if (error && depth == 0) return fail("cannot read {}: {}", top.string(), error.message());
     }
     level = std::move(below);
   }
@@ -157,26 +186,64 @@ Result<Path> chooseModel(const Path& top, const std::vector<Path>& models) {
               names.size() < models.size() ? ", …" : "");
 }
 
+Result<Path> locateAmong(ModelFiles& files, const Path& path) {
+  const auto status = files.stat(path);
+  if (status && status->isFolder) {
+    if (const auto file = savedModelIn(files, path)) return *file;
+    if (const auto file = latestCheckpointFile(files, path, ".meta")) return *file;
+    const auto models = nearestModels(files, path);
+    if (!models) return fail(models);
+    if (models->empty() && latestCheckpointFile(files, path, ".index")) return weightsOnly(path);
+    return chooseModel(path, *models).map([&](const Path& folder) {
+      return savedModelIn(files, folder).value_or(folder);
+    });
+  }
+  if (status && (path.filename() == kSavedModelFile || path.filename() == kSavedModelTextFile)) return path;
+  const std::string prefix = checkpointPrefix(path);
+  if (files.hasFile(prefix + ".meta")) return Path(prefix + ".meta");
+  if (files.hasFile(prefix + ".index")) return weightsOnly(path);
+  if (!status) return fail(status);
+
+  if (path.filename() == "checkpoint") return locateAmong(files, path.has_parent_path() ? path.parent_path() : ".");
+  return otherFormat(files, path);
+}
+
+void addFilesBelow(ModelFiles& files, const Path& folder, std::vector<Path>& found) {
+  if (!files.isFolder(folder)) return;
+  for (const Path& entry : files.entriesOf(folder))
+    files.isFolder(entry) ? addFilesBelow(files, entry, found) : found.push_back(entry);
+}
+
 }  // namespace
 
-Result<Path> locateModel(const Path& path) {
-  std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (is_directory(status)) {
-    if (const auto file = savedModelIn(path)) return *file;
-    if (const auto file = latestCheckpointFile(path, ".meta")) return *file;
-    const auto models = nearestModels(path);
-    if (!models) return fail(models);
-    if (models->empty() && latestCheckpointFile(path, ".index")) return weightsOnly(path);
-    return chooseModel(path, *models).map([](const Path& folder) { return savedModelIn(folder).value_or(folder); });
+Result<Path> locateModel(const FileSystem& fileSystem, const Path& path, const std::stop_token& stop) {
+  ModelFiles files(fileSystem, stop);
+  return files.trusted(locateAmong(files, path));
+}
+
+Result<std::vector<Path>> filesOfModel(const FileSystem& fileSystem, const Path& file, const std::stop_token& stop) {
+  ModelFiles files(fileSystem, stop);
+  const Path folder = file.parent_path();
+  const bool isCheckpoint = file.extension() == ".meta";
+  std::vector<Path> found{file};
+  for (const Path& entry : files.entriesOf(folder)) {
+    const std::string name = entry.filename();
+    const bool isWeights = entry != file && entry != checkpointPrefix(entry) && entry.stem() == file.stem();
+    // A checkpoint's vocabularies may lie beside it.
+    const bool isVocabulary = name.ends_with(".txt") || name.find("vocab") != name.npos;
+    if (name == "assets" || (!isCheckpoint && name == "variables")) {
+      addFilesBelow(files, entry, found);
+    } else if ((isCheckpoint ? isWeights || isVocabulary : name == "fingerprint.pb") && files.hasFile(entry)) {
+      found.push_back(entry);
+    }
   }
-  const std::string prefix = checkpointPrefix(path);
-  if (isFile(prefix + ".meta")) return Path(prefix + ".meta");
-  if (isFile(prefix + ".index")) return weightsOnly(path);
-  if (error) return fail("cannot read {}: {}", path.string(), error.message());
-  if (path.filename() == kSavedModelFile || path.filename() == kSavedModelTextFile) return path;
-  if (path.filename() == "checkpoint") return locateModel(path.has_parent_path() ? path.parent_path() : ".");
-  return otherFormat(path);
+  // A web server has no listing, but the usual names can be tried.
+  if (found.size() == 1 && !isCheckpoint) {
+    for (const char* name : {"variables/variables.index", "variables/variables.data-00000-of-00001"}) {
+      if (files.hasFile(folder / name)) found.push_back(folder / name);
+    }
+  }
+  return files.trusted(Result<std::vector<Path>>(found));
 }
 
 }  // namespace rs

@@ -135,6 +135,8 @@ std::string reportPage(const Dataset& dataset, const RecordSet& records, const A
   std::vector<std::string> facts{counted(profile.records, "record"), counted(dataset.shards().size(), "file"),
                                  counted(profile.features.size(), "feature")};
   if (profile.records < dataset.recordCount()) facts[0] += " of " + grouped(dataset.recordCount());
+  if (dataset.fileList().head > 0)
+    facts[0] = fmt::format("Partial: only {}, {}", dataset.fileList().headText(), facts[0]);
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
     facts.push_back(
         counted(std::ranges::count(analysis.findings, severity, &Finding::severity), severityName(severity)));

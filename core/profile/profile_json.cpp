@@ -89,7 +89,12 @@ void writeFeatureProfile(JsonWriter& json, const FeatureProfile& feature) {
 }  // namespace
 
 void writeProfile(JsonWriter& json, const Profile& profile) {
-  json.beginObject().field("records", profile.records).field("examples", profile.examples);
+  writeProfileMembers(json.beginObject(), profile);
+  json.endObject();
+}
+
+void writeProfileMembers(JsonWriter& json, const Profile& profile) {
+  json.field("records", profile.records).field("examples", profile.examples);
   json.field("damaged", profile.damaged).field("features_left_out", profile.featuresLeftOut);
   for (const bool lists : {false, true}) {
     json.key(lists ? "feature_lists" : "features").beginObject();
@@ -98,7 +103,6 @@ void writeProfile(JsonWriter& json, const Profile& profile) {
     }
     json.endObject();
   }
-  json.endObject();
 }
 
 }  // namespace rs

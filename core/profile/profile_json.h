@@ -7,5 +7,7 @@
 namespace rs {
 
 void writeProfile(JsonWriter& json, const Profile& profile);
+/// The same into an object that has been begun.
+void writeProfileMembers(JsonWriter& json, const Profile& profile);
 
 }  // namespace rs

@@ -74,6 +74,8 @@ struct FileIndex {
   /// Bytes of the file on disk that have been indexed.
   std::uint64_t bytesDone = 0;
   bool complete = false;
+  /// It is `complete` only for a dataset of the files' first records: the file goes on.
+  bool isHead = false;
 
   [[nodiscard]] std::uint64_t records() const { return layout.end.record; }
 };

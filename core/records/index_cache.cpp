@@ -169,7 +169,7 @@ void IndexCache::trim() const {
   std::vector<Entry> entries;
   std::error_code error;
   for (std::filesystem::directory_iterator file(folder_, error), end; !error && file != end; file.increment(error)) {
-    if (const auto version = localFileSystem().versionOf(file->path())) entries.push_back({file->path(), *version});
+    if (const auto version = localFileSystem()->versionOf(file->path())) entries.push_back({file->path(), *version});
   }
   std::ranges::sort(entries, std::greater(), [](const Entry& entry) { return entry.version.modifiedNs; });
   const auto anHourAgo = std::chrono::system_clock::now().time_since_epoch() - std::chrono::hours(1);

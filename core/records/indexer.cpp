@@ -101,6 +101,24 @@ class SequentialIndexer {
       stretch = limit == UINT64_MAX ? kStretch : kFirstStretch;
   }
 
+  /// Reads no further than it must.
+  void walkToRecord(std::uint64_t count) {
+    Walker walker(source(), index_.layout, file_.stop());
+    while (index_.records() + 1 < count && walker.walkTo(index_.layout.end.offset + 1)) {
+    }
+    // A step may take a gap, and no record.
+    while (advance(walker, 1) && index_.records() < count) {
+    }
+    const std::uint64_t end = index_.layout.end.offset;
+    if (index_.complete || file_.stop().stop_requested()) return;
+    if (end == source().size()) return void(advance(walker, 1));
+    if (!compressed_) return;
+    // The decoder has run ahead of the records.
+    std::erase_if(index_.stream.faults, [end](const StreamFault& fault) { return fault.offset >= end; });
+    index_.bytesDone = static_cast<std::uint64_t>(static_cast<double>(index_.bytesDone) * static_cast<double>(end) /
+                                                  static_cast<double>(compressed_->decodedOffset()));
+  }
+
   /// The threads take turns to walk a stretch, and each then passes on the records that it has copied.
   void walkInBatches() {
     constexpr std::uint64_t kBytesOfAllBatches = 64 << 20;
@@ -164,9 +182,11 @@ FileIndex emptyIndex(FileFormat format) {
 Result<FileIndex> indexRest(FileIndex index, FileAccess& file, const IndexOptions& options,
                             std::uint64_t limit = UINT64_MAX) {
   index.version = file.file().version();
-  index.edgeHash = hashEdges(file, file.size());
+  if (!file.file().isRemote()) index.edgeHash = hashEdges(file, file.size());
   if (index.foreign) {
     index.complete = true;
+  } else if (options.maxRecords != UINT64_MAX) {
+    SequentialIndexer(index, file, options).walkToRecord(options.maxRecords);
   } else if (options.onBatch) {
     SequentialIndexer(index, file, options).walkInBatches();
   } else if (index.compression == Compression::None && file.file().mapping() && limit == UINT64_MAX) {
@@ -192,9 +212,15 @@ Result<FileIndex> indexFileStart(const RandomAccessFile& file, std::uint64_t byt
   return indexRest(emptyIndex(detectFormat(access)), access, {.stop = stop}, bytes);
 }
 
+Result<FileIndex> indexUpTo(FileIndex index, const RandomAccessFile& file, std::uint64_t records,
+                            const std::stop_token& stop) {
+  if (index.complete || index.records() >= records) return index;
+  return extendIndex(std::move(index), file, {.stop = stop, .maxRecords = std::min(records, UINT64_MAX - 1)});
+}
+
 bool hasOnlyGrown(const FileIndex& index, const RandomAccessFile& file) {
   FileAccess access(file);
-  return file.version().sameFile(index.version) && file.size() > index.version.size &&
+  return !file.isRemote() && file.version().sameFile(index.version) && file.size() > index.version.size &&
          hashEdges(access, index.version.size) == index.edgeHash && access.status();
 }
 

@@ -21,6 +21,8 @@ struct IndexOptions {
   bool keepPages = false;
   /// Gets every sound record as it is indexed, on several threads at once. What it returns runs in file order.
   std::function<Delivery(const RecordBatch&)> onBatch;
+  /// Indexing ends as soon as it has this many.
+  std::uint64_t maxRecords = UINT64_MAX;
 };
 
 /// After a stop, the index holds what was read and is not `complete`. Fails if a read does.
@@ -28,6 +30,10 @@ Result<FileIndex> indexFile(const RandomAccessFile& file, const IndexOptions& op
 
 /// Indexes only the records that start in the first `bytes`, uncompressed.
 Result<FileIndex> indexFileStart(const RandomAccessFile& file, std::uint64_t bytes, const std::stop_token& stop);
+
+/// Goes on with an index that is not complete, or an empty one, until it has exactly `records` or the file ends.
+Result<FileIndex> indexUpTo(FileIndex index, const RandomAccessFile& file, std::uint64_t records,
+                            const std::stop_token& stop);
 
 /// Whether `file` is the indexed one with more bytes at its end.
 bool hasOnlyGrown(const FileIndex& index, const RandomAccessFile& file);

@@ -70,4 +70,9 @@ WebAddress webAddressOf(std::string_view name) {
   return known != secrets().byName.end() ? known->second : splitWebAddress(name);
 }
 
+Status requireLocalOutput(std::string_view name) {
+  if (isAddress(name)) return fail("{} is an address, and outputs are only written to local files", publicName(name));
+  return {};
+}
+
 }  // namespace rs

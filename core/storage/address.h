@@ -4,9 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/result.h"
+
 namespace rs {
 
 bool isAddress(std::string_view name);
+Status requireLocalOutput(std::string_view name);
 
 /// The name under which a path or an address is opened, shown and stored. A web address loses its user, password and
 /// query, which may be secrets; this process remembers them for its requests. It is its own public name.

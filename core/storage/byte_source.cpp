@@ -8,7 +8,9 @@ Bytes FileSource::view(std::uint64_t offset, std::size_t wanted) {
   if (offset >= length_) return {};
   wanted = std::clamp<std::uint64_t>(wanted, 1, length_ - offset);
   if (offset < begin_ || offset + wanted > end_) {
-    const std::size_t size = std::min<std::uint64_t>(std::max(wanted, minCopy_), length_ - offset);
+    // Ending on a multiple, the copy reaches into no further block of a remote file than it must.
+    const std::uint64_t end = (offset + wanted + step_ - 1) / step_ * step_;
+    const std::size_t size = std::min(end, length_) - offset;
     if (size > capacity_) {
       begin_ = end_ = capacity_ = 0;
       buffer_.reset();

@@ -29,9 +29,9 @@ class ByteSource {
 /// Gives copies of the file's first `length` bytes, so a view stays the same even if the file does not.
 class FileSource final : public ByteSource {
  public:
-  /// Copies `minCopy` bytes at a time, or more.
-  FileSource(FileAccess& file, std::uint64_t length, std::size_t minCopy = 2048)
-      : file_(file), length_(std::min(length, file.size())), minCopy_(minCopy) {}
+  /// A copy goes on to the next multiple of `step`.
+  FileSource(FileAccess& file, std::uint64_t length, std::size_t step = 2048)
+      : file_(file), length_(std::min(length, file.size())), step_(step) {}
 
   Bytes view(std::uint64_t offset, std::size_t wanted) override;
   [[nodiscard]] std::optional<std::uint64_t> size() const override { return length_; }
@@ -40,7 +40,7 @@ class FileSource final : public ByteSource {
  private:
   FileAccess& file_;
   std::uint64_t length_;
-  std::size_t minCopy_;
+  std::size_t step_;
   std::unique_ptr<char[]> buffer_;
   std::size_t capacity_ = 0;
   /// The part of the file that is in the buffer.

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/base/output.h"
+#include "core/base/text.h"
 #include "core/checks/dry_run/preflight.h"
 #include "core/checks/files/container_rules.h"
 #include "core/spec/write/infer.h"
@@ -54,6 +55,17 @@ Result<Selection> scanToCheck(const CheckRequest& request, Checkers& checkers, c
   return selectAndScan(request.data, options, {"Checking", prepare, tellPartial}, context);
 }
 
+void leaveUnlocated(Analysis& analysis) {
+  const auto count =
+      std::ranges::count_if(analysis.findings, [](const Finding& each) { return each.filter.has_value(); });
+  if (count == 0) return;
+  analysis.findings.push_back(
+      {.rule = Rule::NotJudged,
+       .message = fmt::format("The records of {} were not looked up, since that would fetch the data again.",
+                              counted(count, "finding")),
+       .fix = "Each has a filter, which lists them with `find --where`, or with Show records in the window."});
+}
+
 Result<Analysis> finishAnalysis(const CheckRequest& request, const Checkers& checkers, const Selection& data,
                                 const TaskContext& context) {
   if (request.earlier.analysis) return *request.earlier.analysis;
@@ -61,6 +73,12 @@ Result<Analysis> finishAnalysis(const CheckRequest& request, const Checkers& che
   auto analysis = checkers.analyzer->finish(*data.dataset, context.stop);
   if (!analysis) return analysis;
   if (request.onPartial) request.onPartial(*analysis);
+  // A second look at more than the cache holds would fetch it all again.
+  if (const FileList& list = data.dataset->fileList(); list.head == 0 && list.outgrowsCache && !list.onlyLooking) {
+    analysis->complete = !context.stop.stop_requested();
+    leaveUnlocated(*analysis);
+    return analysis;
+  }
   return locateFindings(*analysis, *data.dataset, data.records, data.readings, request.listed, {context.stop}).map([&] {
     return std::move(*analysis);
   });
@@ -104,6 +122,7 @@ Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& co
     findings.insert(findings.begin(), run->findings.begin(), run->findings.end());
     outcome.functionRun = std::move(*run);
   }
+  if (const Status sampled = data->sampled(); !sampled) return fail(sampled);
   sortBySeverity(findings);
   outcome.silenced = dropSilenced(findings, request.silences);
   return outcome;

@@ -13,7 +13,8 @@ Result<Explanation> runExplain(const ExplainRequest& request, const TaskContext&
     if (!plan && !options.model->signatures.empty()) return fail(plan);
     if (plan) options.plan = std::move(*plan);
   }
-  return explainError(*data->dataset, request.error, options);
+  auto explanation = explainError(*data->dataset, request.error, options);
+  return data->sampled().and_then([&] { return std::move(explanation); });
 }
 
 }  // namespace rs

@@ -84,7 +84,7 @@ Result<ExportOutcome> runExport(const ExportRequest& request, const TaskContext&
       request.data, {.verifyAgain = !request.data.records, .needsReadings = request.withoutFindings || !request.format},
       context);
   if (!data) return fail(data);
-  const auto& [dataset, records, readings] = *data;
+  const auto& [dataset, records, readings, missedBefore] = *data;
   if (const Status safe = refuseInput(*dataset, request.output); !safe) return fail(safe);
   if (records.empty()) return fail("there is no record to write, so {} was not touched", request.output.string());
   ExportOutcome outcome;

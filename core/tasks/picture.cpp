@@ -117,7 +117,7 @@ Status refuseToReplaceWithPng(const std::string& path) {
 Result<PictureOutcome> runSavePicture(const PictureRequest& request, const TaskContext& context) {
   const auto data = selectRecords(request.data, {.scanFollows = false, .lastNeeded = request.record}, context);
   if (!data) return fail(data);
-  RecordReader reader(*data->dataset);
+  RecordReader reader(*data->dataset, context.stop);
   const auto record = refuseInput(*data->dataset, request.output)
                           .and_then([&] { return refuseToReplaceWithPng(request.output); })
                           .and_then([&] { return reader.read(request.record); });

@@ -50,7 +50,9 @@ bool losesRecords(const DataRequest& request, const Dataset& dataset) {
 }
 
 Result<RunPlan> readyPlan(const ModelRequest& model, const Selection& data) {
-  return model.planFor(data).and_then(
+  auto made = model.planFor(data);
+  if (const Status sampled = data.sampled(); !sampled) return fail(sampled);
+  return std::move(made).and_then(
       [&](RunPlan plan) { return requireReady(model.model, plan).map([&] { return std::move(plan); }); });
 }
 

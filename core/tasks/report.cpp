@@ -9,8 +9,8 @@ Result<CheckOutcome> runReport(CheckRequest request, const Path& output, const T
   request.output = output;
   auto checked = runWholeCheck(request, context);
   if (!checked) return checked;
-  const auto& [dataset, records, readings] = checked->data;
-  const std::string page = reportPage(*dataset, records, checked->analysis, readings, checked->silenced);
+  const Selection& data = checked->data;
+  const std::string page = reportPage(*data.dataset, data.records, checked->analysis, data.readings, checked->silenced);
   if (context.stop.stop_requested()) return fail("stopped; nothing was written");
   return writeFile(output, page).map([&] { return std::move(*checked); });
 }

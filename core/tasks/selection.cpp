@@ -4,6 +4,7 @@
 
 #include "core/base/log.h"
 #include "core/dataset/first_pass.h"
+#include "core/dataset/peek.h"
 #include "core/media/infer/sampling.h"
 #include "core/query/find.h"
 #include "core/query/unknown_names.h"
@@ -15,10 +16,19 @@ Readings readingsOf(const Dataset& dataset, const DataRequest& request, const st
   return withViews(request.readings ? *request.readings : inferReadings(dataset, {}, stop), request);
 }
 
-/// `plan` may be null.
-Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions& options, const ScanPlan* plan,
-                                const TaskContext& context) {
-  if (request.dataset) return FirstPass{request.dataset};
+Result<FirstPass> openListed(FileList list, const DataRequest& request, const SelectOptions& options,
+                             const ScanPlan* plan, const TaskContext& context) {
+  const auto unscanned = [](const DatasetPtr& dataset) { return FirstPass{dataset}; };
+  // Of remote files, only what comes before the last chosen record is fetched.
+  const bool namesRecords = request.records && !request.records->empty() && !options.judgesFiles;
+  const std::uint64_t last = namesRecords ? request.records->ranges().back().end - 1 : options.lastNeeded;
+  if (list.remote && list.head == 0 && last != UINT64_MAX) {
+    return peekTo(unreadDataset(std::move(list)), last, context.stop,
+                  [&](double share) { context.progress("Fetching", share); })
+        .map(unscanned);
+  }
+  if (context.onListed && list.head == 0) context.onListed(list);
+
   // A dataset that indexes faster than this is finished anyway: that fills the cache and tells of all its damage.
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   std::stop_source enough;
@@ -26,6 +36,7 @@ Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions&
   std::string_view stage = "Indexing";
   const auto onProgress = [&](const DatasetPtr& partial) {
     context.progress(stage, partial->progress());
+    if (context.onIndexed) context.onIndexed(partial);
     if (options.lastNeeded < partial->recordCount() && std::chrono::steady_clock::now() > deadline)
       enough.request_stop();
   };
@@ -40,10 +51,21 @@ Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions&
     return plan->prepare({preview, preview->allRecords(), readingsOf(*preview, request, context.stop)})
         .value_or(nullptr);
   };
-  const auto opened =
-      plan != nullptr && request.takesAll()
-          ? openAndScan(request.names, prepareFor, opening)
-          : openDataset(request.names, opening).map([](const DatasetPtr& dataset) { return FirstPass{dataset}; });
+  if (plan != nullptr && request.takesAll()) return openAndScan(std::move(list), prepareFor, opening);
+  return openDataset(std::move(list), opening).map(unscanned);
+}
+
+/// `plan` may be null.
+Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions& options, const ScanPlan* plan,
+                                const TaskContext& context) {
+  if (request.dataset) return FirstPass{request.dataset};
+  auto list = request.files ? *request.files : listFiles(request.names, context.stop);
+  if (!list) return fail(list);
+  if (!request.files) {
+    list->head = request.head;
+    list->closed = context.stop;
+  }
+  const auto opened = openListed(std::move(*list), request, options, plan, context);
   if (!opened) return opened;
   if (context.stop.stop_requested()) return fail("stopped before every record was found");
   if (options.judgesFiles) return opened;
@@ -54,7 +76,8 @@ Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions&
 
 Result<Selection> selectIn(const DatasetPtr& dataset, const DataRequest& request, const SelectOptions& options,
                            const TaskContext& context) {
-  Selection selection{dataset, request.records.value_or(dataset->allRecords())};
+  Selection selection{
+      dataset, request.records.value_or(dataset->allRecords()), {}, dataset->fileList().missedSamples->count()};
   if (!selection.records.empty()) {
     if (const Status exists = dataset->requireRecord(selection.records.ranges().back().end - 1); !exists)
       return fail(exists);
@@ -66,6 +89,7 @@ Result<Selection> selectIn(const DatasetPtr& dataset, const DataRequest& request
   }
   if (options.needsReadings || (request.where && request.where->needsReadings()))
     selection.readings = readingsOf(*dataset, request, context.stop);
+  if (const Status sampled = selection.sampled(); !sampled) return fail(sampled);
   if (!request.where) return selection;
   auto matches =
       findRecords(*dataset, *request.where, selection.records, {context.scanning("Filtering"), selection.readings});
@@ -96,6 +120,7 @@ Result<Selection> selectAndScan(const DataRequest& request, const SelectOptions&
   auto selection = selectIn(opened->dataset, request, options, context);
   const auto accumulator = selection.and_then(plan.prepare);
   if (!accumulator) return fail(accumulator);
+  if (const Status sampled = selection->sampled(); !sampled) return fail(sampled);
   if (!*accumulator) return selection;
   if (opened->accumulated) {
     if ((*accumulator)->accepts(*opened->accumulated)) {

@@ -22,6 +22,10 @@ struct DataRequest {
   std::optional<RecordSet> records;
   std::optional<Filter> where;
   std::string split;
+  /// As `FileList::head`.
+  std::uint64_t head = 0;
+  /// What `names` and `head` give, if that is known.
+  std::optional<FileList> files;
 
   [[nodiscard]] bool takesAll() const { return !records && !where && split.empty(); }
 };
@@ -30,7 +34,11 @@ struct Selection {
   DatasetPtr dataset;
   RecordSet records;
   Readings readings;
+  /// The count of `MissedSamples` when the task began.
+  std::size_t missedBefore = 0;
 
+  /// Fails if a request for a sample has failed since, so that a guess may rest on too little.
+  [[nodiscard]] Status sampled() const { return dataset->fileList().missedSamples->since(missedBefore); }
   /// For a further task on the same records.
   [[nodiscard]] DataRequest request() const { return {.dataset = dataset, .readings = readings, .records = records}; }
 };

@@ -16,6 +16,10 @@ struct TaskContext {
   std::function<void(std::string_view stage, double share)> onProgress;
   /// For a dataset that the task has opened, unless the faults of its files are part of the outcome.
   std::function<void(const Dataset&)> onOpened;
+  /// Before a pass over whole files.
+  std::function<void(const FileList&)> onListed;
+  /// As `OpenOptions::onProgress`.
+  std::function<void(const DatasetPtr&)> onIndexed;
 
   void progress(std::string_view stage, double share) const {
     if (onProgress) onProgress(stage, share);

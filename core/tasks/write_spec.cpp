@@ -23,11 +23,13 @@ Result<SpecOutcome> runWriteSpec(const SpecRequest& request, const TaskContext& 
   const auto checked =
       runWholeCheck({.data = request.data, .judgesFiles = false, .earlier = {request.analysis}}, context);
   if (!checked) return fail(checked);
-  const auto& [dataset, records, readings] = checked->data;
+  const Selection& data = checked->data;
   const Profile& profile = *checked->analysis.profile;
   if (profile.features.empty()) return fail("these records have no features: they are empty, or are not Examples");
-  return SpecOutcome{dataset, inferSpec(*dataset, profile, decodingFaultsIn(checked->analysis.findings), readings),
-                     profile.featuresLeftOut};
+  SpecOutcome outcome{data.dataset,
+                      inferSpec(*data.dataset, profile, decodingFaultsIn(checked->analysis.findings), data.readings),
+                      profile.featuresLeftOut};
+  return data.sampled().map([&] { return std::move(outcome); });
 }
 
 }  // namespace rs

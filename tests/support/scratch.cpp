@@ -53,7 +53,7 @@ Outcome runProgram(const std::vector<std::string>& arguments, const std::vector<
 
 Outcome runCommand(const std::vector<std::string>& words, const std::vector<std::string>& environment) {
   const Scratch scratch;
-  std::string command = "env";
+  std::string command = "/usr/bin/env";
   for (const std::string& setting : environment) command += shellWord(setting);
   for (const std::string& word : words) command += shellWord(word);
   command += " </dev/null >" + shellWord(scratch / "out") + " 2>" + shellWord(scratch / "err");

@@ -9,13 +9,17 @@ namespace rs::test {
 
 class UnmappedFiles final : public FileSystem {
  public:
-  [[nodiscard]] Result<std::vector<Path>> list(const Path& folder) const override {
-    return localFileSystem().list(folder);
+  [[nodiscard]] Result<std::vector<Path>> list(const Path& folder, const std::stop_token& stop) const override {
+    return localFileSystem()->list(folder, stop);
   }
-  [[nodiscard]] GlobMatches glob(const std::string& pattern) const override { return localFileSystem().glob(pattern); }
-  [[nodiscard]] Result<FileStatus> stat(const Path& path) const override { return localFileSystem().stat(path); }
+  [[nodiscard]] Result<GlobMatches> glob(const std::string& pattern, const std::stop_token& stop) const override {
+    return localFileSystem()->glob(pattern, stop);
+  }
+  [[nodiscard]] Result<FileStatus> stat(const Path& path, const std::stop_token& stop) const override {
+    return localFileSystem()->stat(path, stop);
+  }
   [[nodiscard]] Result<FilePtr> open(const Path& path) const override {
-    return localFileSystem().open(path).map(
+    return localFileSystem()->open(path).map(
         [this](FilePtr file) -> FilePtr { return std::make_shared<File>(*this, std::move(file)); });
   }
 
@@ -28,10 +32,10 @@ class UnmappedFiles final : public FileSystem {
     File(const UnmappedFiles& files, FilePtr file) : owner(files), inner(std::move(file)) {}
 
     [[nodiscard]] const FileVersion& version() const override { return inner->version(); }
-    Status read(std::uint64_t offset, std::span<char> into) const override {
+    Status read(std::uint64_t offset, std::span<char> into, const std::stop_token& stop) const override {
       if (owner.badOffset - offset < into.size()) return fail("the disk is gone");
       owner.bytesRead += into.size();
-      return inner->read(offset, into);
+      return inner->read(offset, into, stop);
     }
 
     const UnmappedFiles& owner;

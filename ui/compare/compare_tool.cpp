@@ -1,6 +1,7 @@
 #include "ui/compare/compare_tool.h"
 
 #include "core/profile/describe.h"
+#include "core/storage/address.h"
 #include "ui/compare/drift_view.h"
 #include "ui/compare/pair_grid.h"
 #include "ui/document/current_record.h"
@@ -117,7 +118,7 @@ void CompareTool::askForOther(bool folder) {
 void CompareTool::compareWith(const QStringList& paths) {
   if (paths.empty()) return;
   SideChoice other;
-  for (const QString& path : paths) other.names.push_back(localPath(path));
+  for (const QString& path : paths) other.names.push_back(publicName(localPath(path)));
   other.title = datasetTitle(other.names);
   const auto known = static_cast<int>(std::ranges::find(choices_, other) - choices_.begin());
   if (known == std::ssize(choices_)) offer(other);

@@ -20,7 +20,8 @@ AnalysisBar::AnalysisBar(Document& document, Browsing& browsing, AnalysisSession
       analysis_(analysis),
       listed_(makeButton("surveyListed", "", "filter", [this] { analysis_.analyzeListed(); })),
       all_(makeButton("surveyAll", "Check all", "", [this] { analysis_.analyzeAll(); })),
-      again_(makeButton("surveyAgain", "Check again", "reload", [this] { analysis_.restart(); })) {
+      again_(makeButton("surveyAgain", "Check again", "reload",
+                        [this] { document_.isOnlyLooking() ? document_.readAll() : analysis_.restart(); })) {
   listed_->setToolTip("Profile and check only the records that are listed now");
   all_->setToolTip("Go back to the profile and findings of the whole dataset");
   text_->setMinimumHeight(again_->sizeHint().height());
@@ -44,12 +45,17 @@ QString AnalysisBar::stateText() const {
   if (document_.state() == Document::State::Empty) return "No data is open.";
   if (analysis_.state() == Waiting) return "Checking starts once the files are indexed.";
   if (analysis_.state() == Failed) return "Checking failed. " + analysis_.problem();
+  if (analysis_.isOutdated()) return "Checked without your latest labels and “Decode as” choices.";
+  if (document_.isOnlyLooking() && !profile && analysis_.state() == Cancelled)
+    return "Not checked, since only what you look at is fetched.";
   const Scope& part = analysis_.part();
   const std::uint64_t count = part.records ? part.records->size() : found.dataset->recordCount();
   const std::string records = counted(count, "record");
   const QString which = part.isWhole() ? "." : ": " + part.title;
   if (found.complete) {
     if (!part.isWhole()) return qt("Of only " + records) + which;
+    if (const FileList& list = found.dataset->fileList(); list.head > 0)
+      return qt("Partial: of only " + list.headText() + ", " + records + " in all.");
     if (!found.dataset->complete()) return qt("Partial: of only the first " + records + ", as indexing was cancelled.");
     if (newRecords() > 0) return qt(fmt::format("Partial: of {}; {} came since.", records, grouped(newRecords())));
     return qt(count > 1 ? "Of all " + records + "." : "Of " + records + ".");
@@ -68,7 +74,13 @@ void AnalysisBar::refresh() {
   listed_->setText(qt("Only the " + grouped(browsing_.unsortedRows()->records().size()) + " listed"));
   listed_->setVisible(analysis_.canAnalyzeListed());
   all_->setVisible(!analysis_.part().isWhole());
-  again_->setVisible(analysis_.state() == Cancelled || analysis_.state() == Failed);
+  const DatasetPtr& dataset = document_.dataset();
+  const bool fetchesAll = dataset && (document_.isOnlyLooking() || analysis_.isOutdated());
+  const QString size = fetchesAll ? qt(roughSize(dataset->fileList().remoteBytes())) : "";
+  again_->setText(document_.isOnlyLooking() ? "Read all " + size
+                  : fetchesAll              ? "Check again, fetching " + size
+                                            : "Check again");
+  again_->setVisible(analysis_.state() == Cancelled || analysis_.state() == Failed || analysis_.isOutdated());
   update();
 }
 
@@ -76,7 +88,8 @@ void AnalysisBar::paintEvent(QPaintEvent* /*event*/) {
   const FindingSet& found = analysis_.outcome().found;
   std::optional<Severity> tint;
   if (!analysis_.part().isWhole()) tint = Severity::Note;
-  if (analysis_.outcome().profile && (!found.complete || !found.dataset->complete() || newRecords() > 0))
+  if (analysis_.outcome().profile &&
+      (!found.complete || !found.dataset->complete() || found.dataset->fileList().head > 0 || newRecords() > 0))
     tint = Severity::Warning;
   if (analysis_.state() == AnalysisSession::State::Failed) tint = Severity::Error;
   if (tint) QPainter(this).fillRect(rect(), tinted(severityColour(*tint)));

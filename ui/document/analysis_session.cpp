@@ -43,6 +43,7 @@ AnalysisSession::AnalysisSession(Document& document, Browsing& browsing, Finding
     whole_.reset();
     outcome_ = {};
     spec_.reset();
+    outdated_ = false;
     posted_.clear();
     state_ = State::Waiting;
     emit changed();
@@ -56,15 +57,19 @@ void AnalysisSession::followDocument() {
   const DatasetPtr& dataset = document_.dataset();
   if (document_.state() == Document::State::Changed) rescanTimer_.stop();
   if (state_ != State::Waiting || !dataset || document_.state() == Document::State::Indexing) return;
-  // A user who cancelled indexing does not want a scan to start instead.
-  if (!dataset->complete()) return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
+  // A user who cancelled indexing does not want a scan to start instead, nor one who only looks at remote files.
+  if (!dataset->complete() || document_.isOnlyLooking())
+    return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
   if (document_.fullySampled()) begin({});
 }
 
 void AnalysisSession::followSettings() {
   whole_.reset();
   if (state_ == State::Waiting) return followDocument();
-  if (state_ != State::Cancelled) restart();
+  if (state_ == State::Cancelled) return;
+  const FileList& list = document_.dataset()->fileList();
+  outdated_ = list.outgrowsCache && list.head == 0 && part().isWhole();
+  outdated_ ? emit changed() : restart();
 }
 
 void AnalysisSession::followGrowth() {
@@ -114,8 +119,12 @@ void AnalysisSession::scan(bool showsPartials) {
   rescanTimer_.stop();
   scanTime_.start();
   progress_ = 0;
+  // The pass that fetched the files knew no labels.
+  auto first = document_.takeFirstAnalysis();
+  outdated_ = first && labels_.map() && document_.dataset()->fileList().outgrowsCache;
+  if (part().records || (labels_.map() && !outdated_)) first.reset();
   scanning_.start([this, showsPartials, dataset = document_.dataset(), among = part(), readings = document_.readings(),
-                   map = labels_.map()](const Job::Context& job) {
+                   map = labels_.map(), first](const Job::Context& job) {
     const auto outcomeOf = [&](Analysis analysis) {
       return Outcome{analysis.profile,
                      {dataset, shareFindings(std::move(analysis.findings)), among, analysis.complete}};
@@ -124,6 +133,7 @@ void AnalysisSession::scan(bool showsPartials) {
     CheckRequest request{.data = {.dataset = dataset, .readings = readings}, .listed = UINT64_MAX};
     if (among.records) request.data.records = *among.records;
     if (map) request.labels = *map;
+    if (first) request.earlier.analysis = *first;
     const auto onProgress = [&, told = 0.0](std::string_view, double share) mutable {
       if (share < 1 && share < told + 0.005) return;
       job.post([this, share = told = share] {

@@ -42,6 +42,8 @@ class AnalysisSession : public QObject {
   void analyzeAll();
 
   [[nodiscard]] State state() const { return state_; }
+  /// Whether the readings or the labels have changed since. It starts again by itself unless that would fetch much.
+  [[nodiscard]] bool isOutdated() const { return outdated_; }
   /// Why it `Failed`.
   [[nodiscard]] const QString& problem() const { return problem_; }
   /// The share of records scanned. At 1, the records of the findings are being looked up.
@@ -79,6 +81,7 @@ class AnalysisSession : public QObject {
   State state_ = State::Waiting;
   QString problem_;
   double progress_ = 0;
+  bool outdated_ = false;
   Outcome outcome_;
   std::shared_ptr<const ParseSpec> spec_;
   FindingList posted_;

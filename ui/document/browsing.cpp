@@ -1,5 +1,6 @@
 #include "ui/document/browsing.h"
 
+#include "core/dataset/peek.h"
 #include "ui/document/document.h"
 #include "ui/document/strings.h"
 
@@ -10,6 +11,10 @@ Browsing::Browsing(Document& document) : document_(document) {
   connect(&document, &Document::reset, this, &Browsing::forget);
   connect(&document, &Document::datasetChanged, this, &Browsing::followDataset);
   connect(&document, &Document::stateChanged, this, &Browsing::goToWanted);
+  connect(&document, &Document::fetchingChanged, this, [this] {
+    // It failed or was cancelled, if the record has not come.
+    if (!document_.isFetching() && std::exchange(wantedIsFetched_, false)) wanted_.reset();
+  });
 }
 
 std::shared_ptr<const Rows> Scope::rowsOf(const DatasetPtr& dataset) const {
@@ -76,8 +81,10 @@ QString Browsing::whyEmpty() const {
   if (search_ == Search::Running) return "Looking for matches…";
   if (search_ == Search::Cancelled) return "No record had matched when the search was cancelled." + wayBack;
   if (search_ == Search::Failed) return "The filter could not be applied." + wayBack;
+  if (!filter_.empty() && document_.isOnlyLooking() && !document_.dataset()->complete())
+    return "None of the records fetched so far matches the filter. Read all to search the rest." + wayBack;
   if (!filter_.empty()) return "No record matches the filter." + wayBack;
-  if (document_.state() == Document::State::Indexing) return "Looking for records…";
+  if (document_.state() == Document::State::Indexing || document_.isFetching()) return "Looking for records…";
   return scope_.isWhole() ? "This dataset has no records." : "No records here." + wayBack;
 }
 
@@ -110,6 +117,7 @@ void Browsing::back() {
 
 void Browsing::show(Place place) {
   scope_ = std::move(place.scope);
+  if (!scope_.shards.empty()) document_.lookInto(scope_.shards.front());
   filter_ = std::move(place.filter);
   search_ = filter_.empty() ? Search::Done : Search::Running;
   unsorted_ = scope_.rowsOf(filter_.empty() ? document_.dataset() : nullptr);
@@ -194,12 +202,30 @@ void Browsing::setSelection(RecordSet selection) {
 
 void Browsing::goToRecord(std::uint64_t record) {
   wanted_ = record;
+  wantedIsFetched_ = false;
   goToWanted();
+}
+
+void Browsing::fetchWanted() {
+  if (wantedIsFetched_) return;
+  const Dataset& dataset = *document_.dataset();
+  const std::uint64_t bytes = estimatedBytes(dataset, *wanted_ - dataset.numberedRecords());
+  if (bytes <= kSmallDownload) {
+    document_.lookUpTo(*wanted_);
+    wantedIsFetched_ = true;
+    return;
+  }
+  emit recordNotFound(
+      qt(fmt::format("To find record {}, about {} before it must be fetched. Read all, or open one of the later files "
+                     "in the Files tab.",
+                     grouped(*std::exchange(wanted_, std::nullopt)), roughSize(bytes))));
 }
 
 void Browsing::goToWanted() {
   const DatasetPtr& dataset = document_.dataset();
   if (!wanted_ || !dataset) return;
+  if (document_.isOnlyLooking() && !dataset->complete() && *wanted_ >= dataset->numberedRecords()) return fetchWanted();
+  wantedIsFetched_ = false;
   const Status exists = dataset->requireRecord(*wanted_);
   if (!exists && document_.state() == Document::State::Indexing) return;
   if (exists && search_ == Search::Running && !rows_->records().contains(*wanted_)) return;

@@ -112,6 +112,7 @@ class Browsing : public QObject {
   void moveTo(std::uint64_t row, Choice choice);
   void setSelection(RecordSet selection);
   void goToWanted();
+  void fetchWanted();
 
   Document& document_;
   Scope scope_;
@@ -127,6 +128,7 @@ class Browsing : public QObject {
   mutable std::shared_ptr<const RecordSet> selection_;
   Range selectedRows_;
   std::optional<std::uint64_t> wanted_;
+  bool wantedIsFetched_ = false;
   /// The record to make current once it is listed, unless the user chooses another first.
   std::optional<std::uint64_t> awaited_;
   bool keepsPlace_ = false;

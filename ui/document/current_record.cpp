@@ -12,6 +12,7 @@ namespace {
 LoadedRecordPtr copyRecord(const Dataset& dataset, const Record& record, const Readings& readings) {
   auto loaded = std::make_shared<LoadedRecord>();
   loaded->number = record.number;
+  loaded->label = dataset.labelOf(record.number);
   loaded->file = dataset.shard(record.shard).file.path;
   loaded->offset = record.offset;
   loaded->frame = record.frame;
@@ -68,6 +69,7 @@ void CurrentRecord::load() {
     return show(nullptr, shownLines(fmt::format("{}\n\n{}\n\n{}", gap.message, gap.effect, gap.fix)));
   }
   if (!document_.sampled()) return;
+  document_.lookPast(row.record);
   loading_.start([this, row, dataset = document_.dataset(), readings = document_.readings()](const Job::Context& job) {
     RecordReader reader(*dataset, job.stop);
     if (const auto record = reader.read(row.record)) {

@@ -19,6 +19,8 @@ namespace rs {
 /// Immutable, so background jobs may share it. Every view in it points into `frame`.
 struct LoadedRecord {
   std::uint64_t number = 0;
+  /// As `Dataset::labelOf`.
+  std::string label;
   Path file;
   std::uint64_t offset = 0;
   /// The header, the payload and its checksum.

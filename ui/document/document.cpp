@@ -4,7 +4,11 @@
 #include <cstring>
 
 #include "core/dataset/open.h"
+#include "core/dataset/peek.h"
+#include "core/dataset/places.h"
 #include "core/media/infer/sampling.h"
+#include "core/storage/address.h"
+#include "core/tasks/open.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -23,29 +27,74 @@ Document::Document() {
   // Polling also works on network file systems, and needs no watch for each of 10,000 shards.
   followTimer_.setInterval(500);
   connect(&followTimer_, &QTimer::timeout, this, &Document::follow);
+  connect(&looking_, &Job::busyChanged, this, &Document::fetchingChanged);
   connect(&indexing_, &Job::threw, this,
           [this] { setState(dataset_ ? State::Changed : State::Failed, "the files could not be indexed"); });
 }
 
-void Document::open(DatasetNames names) {
+void Document::open(DatasetNames names, Extent extent) {
   close();
-  for (std::string& name : names) {
-    std::error_code ignored;
-    const Path path = std::filesystem::absolute(name, ignored);
-    name = (path.has_filename() ? path : path.parent_path()).lexically_normal();
-  }
+  std::ranges::transform(names, names.begin(), wholeName);
   names_ = std::move(names);
+  extent_ = extent;
   readings_ = withViews({}, Settings(names_).views());
   setState(State::Indexing);
-  indexing_.start([this, wanted = names_](const Job::Context& job) {
-    const auto onProgress = [&](const DatasetPtr& partial) { job.post([this, partial] { setDataset(partial); }); };
-    job.post([this, opened = openDataset(wanted, {job.stop, onProgress})] { finishOpening(opened); });
+  indexing_.start([this, request = OpenRequest{names_, readings_.views(), extent.head, extent.whole,
+                                               closed_.get_token()}](const Job::Context& job) {
+    const auto onIndexed = [&](const DatasetPtr& partial) { job.post([this, partial] { setDataset(partial); }); };
+    auto opened = runOpen(request, {.stop = job.stop, .onIndexed = onIndexed});
+    const auto analysis =
+        opened && opened->analysis ? std::make_shared<const Analysis>(std::move(*opened->analysis)) : nullptr;
+    job.post([this, analysis, views = request.views,
+              dataset = opened.map([](const OpenOutcome& made) { return made.dataset; })] {
+      if (views == readings_.views()) firstAnalysis_ = analysis;
+      finishOpening(dataset);
+    });
   });
 }
 
+void Document::lookPast(std::uint64_t record) {
+  if (!isOnlyLooking() || looking_.busy() || lookFailed_ || record >= dataset_->recordCount()) return;
+  std::size_t file = dataset_->shardOf(record);
+  if (record + 1 < dataset_->recordsOf(file).end) return;
+  while (file < dataset_->shards().size() && dataset_->shard(file).index.complete &&
+         dataset_->recordsOf(file).end == record + 1)
+    ++file;
+  if (file == dataset_->shards().size() || dataset_->recordsOf(file).end > record + 1) return;
+  look([file](const DatasetPtr& dataset, const std::stop_token& stop) { return peekFurther(dataset, file, stop); });
+}
+
+void Document::lookInto(std::size_t file) {
+  if (!isOnlyLooking() || dataset_->shard(file).index.complete || dataset_->recordsOf(file).size() > 0) return;
+  look([file](const DatasetPtr& dataset, const std::stop_token& stop) { return peekFurther(dataset, file, stop); });
+}
+
+void Document::lookUpTo(std::uint64_t record) {
+  look([record](const DatasetPtr& dataset, const std::stop_token& stop) { return peekTo(dataset, record, stop); });
+}
+
+void Document::look(std::function<Result<DatasetPtr>(const DatasetPtr&, const std::stop_token&)> further) {
+  lookFailed_ = false;
+  looking_.start([this, further = std::move(further), dataset = dataset_](const Job::Context& job) {
+    job.post([this, longer = further(dataset, job.stop)] {
+      lookFailed_ = !longer;
+      longer ? setDataset(*longer) : emit fetchFailed(sentence(longer.error().message));
+    });
+  });
+}
+
+void Document::stopFetching() {
+  lookFailed_ = true;
+  looking_.cancel();
+}
+
 void Document::close() {
+  std::exchange(closed_, {}).request_stop();
   indexing_.cancel();
   sampling_.cancel();
+  looking_.cancel();
+  lookFailed_ = false;
+  firstAnalysis_.reset();
   names_.clear();
   dataset_.reset();
   sampledRecords_ = 0;
@@ -66,7 +115,8 @@ void Document::finishOpening(const Result<DatasetPtr>& opened) {
     setState(State::Changed, "a file shrank while it was being indexed");
   } else {
     setDataset(*opened);
-    Settings().addRecentDataset(names_);
+    if (std::ranges::none_of(names_, [](const std::string& name) { return hasSecret(name) || name == "-"; }))
+      Settings().addRecentDataset(names_);
     setState(State::Open);
   }
 }
@@ -93,9 +143,13 @@ bool Document::needsSampling() const {
 
 void Document::sample(bool infer) {
   sampling_.start([this, infer, dataset = dataset_, known = readings_](const Job::Context& job) {
+    const MissedSamples& missed = *dataset->fileList().missedSamples;
+    const std::size_t missedBefore = missed.count();
     const Readings readings = infer ? withViews(inferReadings(*dataset, {}, job.stop), known.views()) : known;
-    job.post([this, infer, readings, count = dataset->recordCount(), complete = dataset->complete(),
-              keys = sampleKeys(*dataset, readings, kSampledRecords)] {
+    const SampledKeys keys = sampleKeys(*dataset, readings, kSampledRecords);
+    if (const Status read = missed.since(missedBefore); !read)
+      return job.post([this, why = read.error().message] { setState(State::Changed, why); });
+    job.post([this, infer, readings, keys, count = dataset->recordCount(), complete = dataset->complete()] {
       readings_ = readings;
       pictureKeys_ = keys.pictures;
       if (infer) sampledRecords_ = count;
@@ -114,6 +168,7 @@ std::vector<Path> Document::otherInputs() const {
 }
 
 void Document::setView(const std::string& key, const std::optional<View>& view) {
+  firstAnalysis_.reset();
   readings_ = readings_.with(key, view);
   Settings(names_).setViews(readings_.views());
   if (dataset_) sample(!sampled());
@@ -130,7 +185,7 @@ void Document::addKeys(std::vector<std::string> keys) {
 }
 
 void Document::follow() {
-  if (indexing_.busy()) return;
+  if (indexing_.busy() || isOnlyLooking()) return;
   indexing_.start([this, dataset = dataset_](const Job::Context& job) {
     job.post([this, followed = followFiles(dataset, job.stop)] {
       if (!followed) {

@@ -18,6 +18,8 @@
 
 namespace rs {
 
+struct Analysis;
+
 class Document : public QObject {
   Q_OBJECT
 
@@ -39,16 +41,42 @@ class Document : public QObject {
 
   Document();
 
-  void open(DatasetNames names);
-  void reload() { open(names_); }
+  /// How much of the files is read.
+  struct Extent {
+    /// As `FileList::head`.
+    std::uint64_t head = 0;
+    /// Otherwise large remote files are only looked at.
+    bool whole = false;
+  };
+
+  void open(DatasetNames names) { open(std::move(names), Extent()); }
+  void open(DatasetNames names, Extent extent);
+  void reload() { open(names_, extent_); }
+  void readAll() { open(names_, {.whole = true}); }
   void close();
   void stopIndexing() { indexing_.interrupt(); }
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }
-  /// Absolute.
+  /// Absolute, and with no secret in them.
   [[nodiscard]] const DatasetNames& names() const { return names_; }
   [[nodiscard]] const DatasetPtr& dataset() const { return dataset_; }
+
+  /// As `Dataset::labelOf`.
+  [[nodiscard]] std::string labelOf(std::uint64_t record) const { return dataset_ ? dataset_->labelOf(record) : ""; }
+  /// Whether the files are remote, and only what is shown is fetched.
+  [[nodiscard]] bool isOnlyLooking() const { return dataset_ && dataset_->fileList().onlyLooking; }
+  /// While it is only looking, these index more: past a record that is shown, if that is the last of its file so far;
+  /// at the start of a file; and as far as a record's number.
+  void lookPast(std::uint64_t record);
+  void lookInto(std::size_t file);
+  void lookUpTo(std::uint64_t record);
+  [[nodiscard]] bool isFetching() const { return looking_.busy(); }
+  void stopFetching();
+  /// Ends every read of the files that nothing else would stop, so that no job waits on a server.
+  void abandonReads() { closed_.request_stop(); }
+  /// What the pass that fetched and indexed remote files has found, if it read them as `readings` does.
+  [[nodiscard]] std::shared_ptr<const Analysis> takeFirstAnalysis() { return std::exchange(firstAnalysis_, nullptr); }
 
   /// Whether some records have been looked at, so that `readings` and `keys` mean something.
   [[nodiscard]] bool sampled() const { return sampledRecords_ > 0; }
@@ -77,6 +105,9 @@ class Document : public QObject {
   void stateChanged();
   void readingsChanged();
   void keysChanged();
+  void fetchingChanged();
+  /// A look at more of the files failed. What is shown still holds.
+  void fetchFailed(const QString& why);
 
  private:
   void setState(State state, std::string problem = {});
@@ -85,10 +116,16 @@ class Document : public QObject {
   [[nodiscard]] bool needsSampling() const;
   void sample(bool infer);
   void follow();
+  void look(std::function<Result<DatasetPtr>(const DatasetPtr&, const std::stop_token&)> further);
 
   State state_ = State::Empty;
   std::string problem_;
   DatasetNames names_;
+  Extent extent_;
+  std::stop_source closed_;
+  std::shared_ptr<const Analysis> firstAnalysis_;
+  /// Scrolling does not ask again after a failure or a Cancel, until the user has asked for something.
+  bool lookFailed_ = false;
   DatasetPtr dataset_;
   std::uint64_t sampledRecords_ = 0;
   bool sampledComplete_ = false;
@@ -100,6 +137,7 @@ class Document : public QObject {
   QTimer followTimer_;
   Job indexing_{Job::Priority::Background};
   Job sampling_;
+  Job looking_;
 };
 
 /// "train.tfrecord", or "train-0 and 3 more".

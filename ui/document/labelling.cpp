@@ -4,6 +4,8 @@
 
 #include "core/checks/label_guessing.h"
 #include "core/checks/label_map.h"
+#include "core/dataset/places.h"
+#include "core/storage/address.h"
 #include "ui/document/document.h"
 #include "ui/document/settings.h"
 #include "ui/document/strings.h"
@@ -34,18 +36,18 @@ void Labelling::followState() {
 }
 
 void Labelling::open(const Path& path) {
-  std::error_code ignored;
-  const Path whole = std::filesystem::absolute(path, ignored);
+  const Path whole = wholeName(path);
   if (document_.names().empty()) {
     forNextDataset_ = whole;
     return;
   }
   reading_.start([this, whole](const Job::Context& job) {
-    auto read = LabelMap::read(whole);
+    auto read = LabelMap::read(whole, job.stop);
     if (!read) {
-      return job.post([this, why = "The label map was not opened: " + shown(read.error().message)] {
+      return job.post([this, passing = read.error().remedy == Remedy::TryAgain,
+                       why = "The label map was not opened: " + shown(read.error().message)] {
         // Forget a missing file, so that it is not reported at every opening.
-        if (!map_) Settings(document_.names()).remove(kLabelsSetting);
+        if (!map_ && !passing) Settings(document_.names()).remove(kLabelsSetting);
         emit failed(why);
       });
     }
@@ -55,7 +57,10 @@ void Labelling::open(const Path& path) {
       document_.setInput("labels", {map->path});
       ofRecords_ = ofRecords;
       ofObjects_ = ofObjects;
-      Settings(document_.names()).setBytesList(kLabelsSetting, {map->path});
+      // Opening local files must not use the network, nor a setting hold a secret.
+      const std::string& name = map->path.native();
+      if (!isAddress(name) || (!hasSecret(name) && isAddress(document_.names().front())))
+        Settings(document_.names()).setBytesList(kLabelsSetting, {name});
       emit changed();
     });
   });
@@ -81,10 +86,9 @@ ClassNaming Labelling::naming() const {
 
 void Labelling::findLabelMap() {
   if (std::exchange(looked_, true)) return;
-  looking_.start([this, keys = document_.keys(),
-                  folder = document_.dataset()->shard(0).file.path.parent_path()](const Job::Context& job) {
+  looking_.start([this, keys = document_.keys(), first = document_.dataset()->shard(0).file](const Job::Context& job) {
     if (std::ranges::none_of(keys, namesLabel)) return;
-    job.post([this, found = labelMapIn(folder, job.stop)] {
+    job.post([this, found = labelMapBeside(first, job.stop)] {
       offer_ = found;
       emit offerChanged();
     });

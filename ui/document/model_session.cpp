@@ -8,6 +8,7 @@
 #include "core/media/infer/sampling.h"
 #include "core/model/feed/run_plan.h"
 #include "core/model/metrics/pixel_trial.h"
+#include "core/storage/address.h"
 #include "core/tasks/predict.h"
 #include "ui/document/column_layout.h"
 #include "ui/document/document.h"
@@ -74,6 +75,7 @@ class ModelSession::Collector {
 };
 
 ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document_(document), columns_(columns) {
+  connect(&reading_, &Job::busyChanged, this, &ModelSession::fetchChanged);
   connect(&running_, &Job::busyChanged, this, [this] {
     if (!running()) provideColumns();
     emit runChanged();
@@ -95,8 +97,14 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document
 }
 
 void ModelSession::choose(const Path& path) {
+  fetched_ = isAddress(path.native()) ? std::optional(0.0) : std::nullopt;
   reading_.start([this, path](const Job::Context& job) {
-    const Result<Model> model = Model::open(path);
+    const Result<Model> model = Model::open(path, job.stop, [&](double share) {
+      job.post([this, share] {
+        fetched_ = share;
+        emit fetchChanged();
+      });
+    });
     job.post([this, model, files = model ? model->files() : std::vector<Path>()] {
       if (!model) return report({sentence(model.error().message)});
       model_ = *model;

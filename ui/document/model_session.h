@@ -77,6 +77,9 @@ class ModelSession : public QObject {
   void cancel() { running_.cancel(); }
   void forgetResults();
   [[nodiscard]] bool running() const { return running_.busy(); }
+  /// The share of a remote model that has come, while it is being fetched.
+  [[nodiscard]] std::optional<double> fetched() const { return reading_.busy() ? fetched_ : std::nullopt; }
+  void stopFetching() { reading_.cancel(); }
   /// Of the latest run.
   [[nodiscard]] std::uint64_t asked() const { return asked_; }
   [[nodiscard]] std::uint64_t answered() const { return answered_; }
@@ -105,6 +108,7 @@ class ModelSession : public QObject {
   void modelChanged();
   void planChanged();
   void runChanged();
+  void fetchChanged();
   void resultsChanged();
   void failed(const QString& why, rs::Remedy remedy);
   /// Call `resume` once the answer has been set.
@@ -142,6 +146,7 @@ class ModelSession : public QObject {
   std::uint64_t answered_ = 0;
   std::uint64_t rejected_ = 0;
   Predictor predictor_;
+  std::optional<double> fetched_;
   Job reading_;
   Job planning_;
   Job running_;

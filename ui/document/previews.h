@@ -34,6 +34,8 @@ class Previews {
     };
     QObject::connect(&document, &Document::reset, &job_, [this] { clear(); });
     QObject::connect(&document, &Document::readingsChanged, &job_, restart);
+    // The screen may have room for more.
+    QObject::connect(&document, &Document::fetchingChanged, &job_, [this] { onArrival_(); }, Qt::QueuedConnection);
     QObject::connect(&document, &Document::datasetChanged, &job_, [this, restart](const DatasetPtr& before) {
       if (before && numbersMoved(*before, *document_.dataset())) restart();
     });
@@ -49,8 +51,12 @@ class Previews {
 
   /// The most urgent first. Work on any other records is dropped.
   void want(std::vector<std::uint64_t> records) {
-    if (!document_.sampled() || records == wanted_) return;
+    if (!document_.sampled()) return;
+    for (const std::uint64_t record : records) document_.lookPast(record);
+    if (records == wanted_) return;
     wanted_ = records;
+    // The network may be back.
+    for (const std::uint64_t record : std::exchange(unfetched_, {})) cache_.remove(record);
     std::erase_if(records, [this](std::uint64_t record) { return find(record) != nullptr; });
     if (records.empty()) return job_.cancel();
     job_.start([this, records, maker = maker_, dataset = document_.dataset(), readings = document_.readings()](
@@ -81,7 +87,8 @@ class Previews {
       const auto record = readers[thread].read(records[piece]);
       auto preview = std::make_shared<Preview>(record ? maker(*record, readings) : Preview());
       if (!record) preview->problem = "cannot be read: " + shown(record.error().message);
-      return [&, piece, preview] {
+      return [&, piece, preview, unfetched = !record && record.error().remedy == Remedy::TryAgain] {
+        if (unfetched) job.post([this, number = records[piece]] { unfetched_.push_back(number); });
         batch.emplace_back(records[piece], std::move(*preview));
         if (Clock::now() > lastPost + std::chrono::milliseconds(15)) post();
       };
@@ -103,6 +110,7 @@ class Previews {
   std::function<void()> onArrival_;
   Maker maker_;
   std::vector<std::uint64_t> wanted_;
+  std::vector<std::uint64_t> unfetched_;
   QCache<std::uint64_t, Preview> cache_;
   Job job_;
 };

@@ -56,7 +56,7 @@ bool UserTask::mustWait() const {
   const AnalysisSession& analysis = source_.analysis();
   if (needs_ == Needs::Nothing) return false;
   if (document.state() == Document::State::Indexing) return true;
-  if (!document.dataset()) return false;
+  if (!document.dataset() || (document.state() == Document::State::Changed && !document.sampled())) return false;
   if (!document.fullySampled()) return true;
   return needs_ == Needs::Analysis && analysis.state() == AnalysisSession::State::Running && analysis.part().isWhole();
 }
@@ -67,6 +67,9 @@ void UserTask::advance() {
   const DatasetPtr& dataset = source_.document().dataset();
   if (needs_ != Needs::Nothing && (!dataset || !dataset->complete())) {
     drop();
+    if (source_.document().isOnlyLooking())
+      return emit failed(
+          "This needs every record. Choose File > Read all, or File > Read the first records of each file.");
     return emit failed(dataset ? "Indexing was cancelled, so not every record is known. Reload (F5), and try again."
                                : "No dataset is open.");
   }

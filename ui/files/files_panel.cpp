@@ -55,8 +55,9 @@ QString FilesModel::textAt(std::size_t file, int column) const {
   const Shard& shard = dataset_->shard(file);
   if (column == kFileHealth) return qt(healthOf(shard).text);
   if (column == kFileSize) return qt(roughSize(shard.index.version.size));
-  if (!shard.holdsRecords()) return {};
-  if (column == kFileRecords) return qt((shard.index.complete ? "" : "≥ ") + grouped(shard.index.records()));
+  if (!shard.holdsRecords() || (!shard.index.complete && shard.index.bytesDone == 0)) return {};
+  if (column == kFileRecords)
+    return qt((shard.index.complete && !shard.index.isHead ? "" : "≥ ") + grouped(shard.index.records()));
   return qt(compressionName(shard.index.compression));
 }
 
@@ -70,7 +71,7 @@ QVariant FilesModel::data(const QModelIndex& index, int role) const {
   if (role == Qt::ToolTipRole) {
     return tooltip(shown(fmt::format("{}, {}", shard.file.path.string(), counted(shard.index.version.size, "byte"))));
   }
-  if (role == Qt::DecorationRole && column == kFileHealth && shard.index.complete) {
+  if (role == Qt::DecorationRole && column == kFileHealth && shard.index.complete && !shard.index.isHead) {
     const Severity severity = healthOf(shard).severity;
     return severity == Severity::Note && shard.holdsRecords() ? icon("tick") : severityIcon(severity);
   }
@@ -148,7 +149,8 @@ void FilesPanel::describeCurrent() {
   std::string text = dataset ? "" : "No data is open.";
   if (dataset && file < dataset->shards().size()) {
     findings = shardFindings(*dataset, file);
-    if (findings.empty() && dataset->shard(file).index.complete) text = "Every checksum in this file holds.\n\n";
+    if (findings.empty() && dataset->shard(file).index.complete && !dataset->shard(file).index.isHead)
+      text = "Every checksum in this file holds.\n\n";
   }
   if (dataset) std::ranges::move(fileSetFindings(*dataset), std::back_inserter(findings));
   constexpr std::size_t kListed = 20;

@@ -51,7 +51,7 @@ void FindingsPanel::refresh() {
 /// Whether every record was checked, and the files are still what was checked.
 bool FindingsPanel::hasVerdict() const {
   const FindingSet& found = analysis_.outcome().found;
-  return found.complete && found.dataset && found.dataset->complete() &&
+  return found.complete && found.dataset && found.dataset->complete() && found.dataset->fileList().head == 0 &&
          analysis_.state() != AnalysisSession::State::Failed && document_.state() != Document::State::Changed;
 }
 
@@ -59,6 +59,8 @@ QString FindingsPanel::headline() const {
   if (analysis_.state() == AnalysisSession::State::Failed) return "The check failed, so the records were not judged.";
   if (document_.state() == Document::State::Changed) return "The files have changed. Reload (F5) to check them.";
   if (!analysis_.outcome().profile) return "What is wrong with the records will be listed here.";
+  if (const FindingSet& found = analysis_.outcome().found; found.complete && found.dataset->fileList().head > 0)
+    return qt("Nothing found in " + found.dataset->fileList().headText() + ".");
   if (!hasVerdict()) return "Nothing found so far.";
   const std::size_t hidden = findings_.hidden();
   return hidden == 0 ? "No problems found."

@@ -38,7 +38,8 @@ void paintBadge(QPainter& painter, const QRect& area, Severity severity) {
 }  // namespace
 
 GalleryGrid::GalleryGrid(Document& document, Browsing& browsing, const Annotations& annotations)
-    : browsing_(browsing),
+    : document_(document),
+      browsing_(browsing),
       annotations_(annotations),
       thumbnails_(document, 160 << 20, threadCount(), [this] { arrange(); }) {
   named(this, "gallery", "Gallery");
@@ -162,7 +163,7 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
     painter.setPen(selected && predicted.problem.isEmpty() ? selectedInk : cellColour(predicted));
     painter.drawText(line, Qt::AlignCenter, fontMetrics().elidedText(predicted.text, Qt::ElideMiddle, side_));
   }
-  const QString number = qt("#" + grouped(content.record));
+  const QString number = qt("#" + document_.labelOf(content.record));
   const bool hasCaption = thumbnail != nullptr && !thumbnail->caption.text.isEmpty();
   // Where there is space for only one of them, the caption says more.
   const int numberWidth = fontMetrics().horizontalAdvance(number + " ");
@@ -200,7 +201,7 @@ bool GalleryGrid::event(QEvent* event) {
   const auto row = rowAt(help->pos());
   QStringList lines;
   if (const Row content = row ? browsing_.rows().at(*row) : Row{}; row && content.gap == nullptr) {
-    lines << qt("Record " + grouped(content.record));
+    lines << qt("Record " + document_.labelOf(content.record));
     if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
       lines << (thumbnail->image.isNull() ? thumbnail->instead.text : "") << thumbnail->caption.text
             << thumbnail->problem;

@@ -53,6 +53,7 @@ class GalleryGrid : public QWidget {
   [[nodiscard]] QRect tileRect(std::uint64_t row) const;
   [[nodiscard]] std::optional<std::uint64_t> rowAt(QPoint point) const;
 
+  const Document& document_;
   Browsing& browsing_;
   const Annotations& annotations_;
   LongScrollBar* scrollBar_ = new LongScrollBar;

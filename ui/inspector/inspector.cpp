@@ -111,8 +111,8 @@ void Inspector::showHeading() {
           ? qt("This record " + record->damage + ". TensorFlow stops here, and what is shown may be wrong.")
           : QString());
   if (record != nullptr) {
-    heading_->setText(qt(fmt::format("Record {} · {} @ {}", grouped(record->number),
-                                     printable(record->file.filename().string()), grouped(record->offset))));
+    heading_->setText(qt(fmt::format("Record {} · {} @ {}", record->label, printable(record->file.filename().string()),
+                                     grouped(record->offset))));
     return;
   }
   const QString& problem = current_.problem();

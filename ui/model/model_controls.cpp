@@ -130,10 +130,11 @@ void ModelControls::showModel() {
   choose->setToolTip("Choose a model (Ctrl+M)");
   if (const auto& model = model_.model()) {
     // A version's folder is only a number.
-    const std::string name = model->folder.filename();
+    const Path& folder = model->remoteFolder.empty() ? model->folder : model->remoteFolder;
+    const std::string name = folder.filename();
     const bool isVersion = name.find_first_not_of("0123456789") == std::string::npos;
-    choose->setIconText(menuText(shown(isVersion ? model->folder.parent_path().filename().string() : name, 20)));
-    choose->setToolTip(tooltip(shown(model->folder.string()) + "\nChoose another model (Ctrl+M)"));
+    choose->setIconText(menuText(shown(isVersion ? folder.parent_path().filename().string() : name, 20)));
+    choose->setToolTip(tooltip(shown(folder.string()) + "\nChoose another model (Ctrl+M)"));
     for (const Signature& signature : model->signatures) {
       signature_->addItem(shown(signature.name, 60), QByteArray::fromStdString(signature.name));
       if (signature.name == model_.choices().signature) signature_->setCurrentIndex(signature_->count() - 1);

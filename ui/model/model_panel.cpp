@@ -94,8 +94,8 @@ void ModelPanel::showModel() {
   setCurrentIndex(model ? 1 : 0);
   if (!model) return;
   QString text = model->kind == Model::Kind::Checkpoint
-                     ? "TF1 checkpoint " + shown(model->path().string())
-                     : "SavedModel " + shown(model->path().string()) +
+                     ? "TF1 checkpoint " + shown(model->origin().string())
+                     : "SavedModel " + shown(model->origin().string()) +
                            "  ·  tags: " + shown(absl::StrJoin(model->tags, ", "), 200);
   for (const Path& library : model->opLibraries) text += "  ·  ops from " + shown(library.filename().string());
   heading_->setText(text);

@@ -113,7 +113,7 @@ void TryPage::offerSubjects() {
   subject_->clear();
   subject_->addItem("Typed text");
   for (const std::string& fed : record_ ? keysFedBy(*plan) : std::set<std::string>()) {
-    subject_->addItem(qt("Record " + grouped(record_->number) + " with another ") + shown(fed, 80),
+    subject_->addItem(qt("Record " + record_->label + " with another ") + shown(fed, 80),
                       QByteArray::fromStdString(fed));
     const bool suits = isFirst && subject_->currentIndex() == 0 && model_.model()->kind == Model::Kind::SavedModel;
     if (suits || fed == before) subject_->setCurrentIndex(subject_->count() - 1);

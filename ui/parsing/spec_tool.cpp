@@ -2,7 +2,9 @@
 
 #include <QRegularExpression>
 
+#include "core/dataset/places.h"
 #include "core/spec/read/spec_reader.h"
+#include "core/storage/address.h"
 #include "ui/document/analysis_session.h"
 #include "ui/document/current_record.h"
 #include "ui/document/document.h"
@@ -78,7 +80,7 @@ void SpecTool::findLabelMap() {
   useBeside_->hide();
   if (document_.state() != Document::State::Open) return;
   looking_.start([this, dataset = document_.dataset()](const Job::Context& job) {
-    const std::vector<Path> found = specsBeside(*dataset);
+    const std::vector<Path> found = specsBeside(*dataset, job.stop);
     if (found.empty()) return;
     job.post([this, path = found.front()] {
       beside_ = path;
@@ -97,11 +99,11 @@ void SpecTool::askForFile() {
 void SpecTool::open(const Path& path) {
   forget();
   reading_.start([this, path](const Job::Context& job) {
-    job.post([this, path, text = readTextFile(path, kMaxSpecSize).map(qt)] {
+    job.post([this, path, text = readTextAt(path, kMaxSpecSize, job.stop).map(qt)] {
       if (text) {
         text_->setContent(*text);
         tryContent();
-        file_ = path;
+        file_ = publicName(path.native());
       } else {
         verdict_->say(sentence(text.error().message), severityIcon(Severity::Error));
         emit refused(sentence(text.error().message));

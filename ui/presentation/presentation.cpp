@@ -92,7 +92,7 @@ QStringList Presentation::lines() const {
   } else if (annotations_.model.running()) {
     prediction = "Running…";
   }
-  QString about = record_ ? qt("Record " + grouped(*record_)) : "No record";
+  QString about = record_ ? qt("Record " + document_.labelOf(*record_)) : "No record";
   if (!record_) return {prediction, about};
   // Before the label, which may be too long for the line.
   if (const FindingMark mark = annotations_.findings.marks().ofRecord(*record_)) {

@@ -258,7 +258,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation == Qt::Horizontal) return section < columnCount() ? columnHeader(section, role) : QVariant();
   const auto row = rowAt(section);
-  if (role == Qt::DisplayRole && row) return row->gap != nullptr ? "gap" : qt(grouped(row->record));
+  if (role == Qt::DisplayRole && row) return row->gap != nullptr ? "gap" : qt(document_.labelOf(row->record));
   return role == Qt::ToolTipRole ? tooltip(markAt(section).text()) : QVariant();
 }
 

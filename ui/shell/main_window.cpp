@@ -1,9 +1,11 @@
 #include "ui/shell/main_window.h"
 
+#include <QClipboard>
 #include <QDropEvent>
 #include <QMessageBox>
 #include <QMimeData>
 
+#include "core/storage/address.h"
 #include "ui/controls/record_copier.h"
 #include "ui/document/strings.h"
 #include "ui/export/exporting.h"
@@ -18,16 +20,28 @@
 #include "ui/model/prediction_strip.h"
 #include "ui/profile/profile_panel.h"
 #include "ui/records/record_table.h"
+#include "ui/shell/address_dialog.h"
+#include "ui/shell/fetching.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/scope_bar.h"
 #include "ui/shell/status_line.h"
 #include "ui/shell/tab_order.h"
 #include "ui/shell/tools_panel.h"
 #include "ui/shell/welcome_page.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/layouts.h"
 
 namespace rs {
+
+namespace {
+
+QString addressIn(const QMimeData& dropped) {
+  const QString text = dropped.text().trimmed().section('\n', 0, 0).trimmed();
+  return isAddress(text.toStdString()) ? text : QString();
+}
+
+}  // namespace
 
 MainWindow::MainWindow()
     : opening_(std::make_unique<Opening>(workspace_.document, workspace_.browsing, workspace_.model, this)),
@@ -37,7 +51,15 @@ MainWindow::MainWindow()
                                                          workspace_.findings, workspace_.labels, this)),
       exporting_(std::make_unique<Exporting>(workspace_.document, workspace_.browsing, workspace_.tasks, this)),
       copier_(std::make_unique<RecordCopier>(workspace_.current, this)),
-      notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)) {
+      notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)),
+      fetching_(new Fetching(workspace_.document, workspace_.browsing, *notices_->extent, this)),
+      openAddress_(makeAction(this, "openAddress", "Open an add&ress…", "cloud", QKeySequence("Ctrl+U"), [this] {
+        const QString copied = QApplication::clipboard()->text().trimmed();
+        askForAddress(isAddress(copied.toStdString()) ? copied : "");
+      })) {
+  addAction(makeAction(this, "pasteAddress", "Open the address on the clipboard", "", QKeySequence::Paste, [this] {
+    if (isAddress(QApplication::clipboard()->text().trimmed().toStdString())) openAddress_->trigger();
+  }));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   buildPages();
@@ -73,10 +95,12 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow() {
   Job::setFailureHandler({});
+  workspace_.document.abandonReads();
   // A panel may be waiting for its turn to run the model.
   workspace_.model.cancel();
   // The panels use the workspace, which as a member would be destroyed first.
   workspace_.document.disconnect(this);
+  delete fetching_;
   notices_.reset();
   delete takeCentralWidget();
   delete statusBar();
@@ -129,11 +153,13 @@ void MainWindow::buildPages() {
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
-  pages_->addWidget(new WelcomePage(*opening_, tools_->explainError()));
+  pages_->addWidget(new WelcomePage(
+      *opening_, {opening_->files, opening_->folder, openAddress_, tools_->explainError(), opening_->sample}));
   pages_->addWidget(splitter_);
 
   // The output banner is below, so that news of a copy or an export does not move the tabs from under the pointer.
   setCentralWidget(widgetOf(vbox({notices_->filter,
+                                  notices_->extent,
                                   notices_->dataset,
                                   notices_->failure,
                                   notices_->labels,
@@ -217,6 +243,24 @@ void MainWindow::goToTyped() {
   if (tabs_->currentWidget() == listing_) listing_->setFocus();
 }
 
+void MainWindow::askForAddress(const QString& address) {
+  QStringList recent;
+  for (const DatasetNames& names : Settings().recentDatasets()) {
+    if (isAddress(names.front())) recent << qt(names.front());
+  }
+  auto* dialog = new AddressDialog(address, recent, this);
+  connect(dialog, &AddressDialog::chosen, this, [this](const std::string& chosen, AddressDialog::Role role) {
+    switch (role) {
+      case AddressDialog::Role::Dataset: return workspace_.document.open({chosen});
+      case AddressDialog::Role::Labels: return workspace_.labels.open(chosen);
+      case AddressDialog::Role::Spec: return trySpec(chosen);
+      case AddressDialog::Role::Compared: return tools_->compareWith({qt(chosen)});
+      case AddressDialog::Role::Model: workspace_.model.choose(chosen); std::ignore = showView("model");
+    }
+  });
+  dialog->open();
+}
+
 void MainWindow::showDocument() {
   Document& document = workspace_.document;
   const Document::State state = document.state();
@@ -234,7 +278,8 @@ void MainWindow::showDocument() {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) return;
+  if (!std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile) && addressIn(*event->mimeData()).isEmpty())
+    return;
   // Accepting a proposed move would tell the file manager to delete the original.
   event->setDropAction(Qt::CopyAction);
   event->accept();
@@ -243,6 +288,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
+  if (const QString address = addressIn(*event->mimeData()); !address.isEmpty()) return askForAddress(address);
   QStringList paths;
   for (const QUrl& url : event->mimeData()->urls()) {
     if (url.isLocalFile()) paths << url.toLocalFile();

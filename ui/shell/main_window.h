@@ -15,6 +15,7 @@
 namespace rs {
 
 class Exporting;
+class Fetching;
 class FilterBar;
 class ModelControls;
 class Notices;
@@ -54,6 +55,7 @@ class MainWindow : public QMainWindow {
   void buildViewMenu(QMenu& menu);
   void buildToolBar();
   void goToTyped();
+  void askForAddress(const QString& address);
   void showDocument();
   void showListing();
   void goBack();
@@ -68,6 +70,8 @@ class MainWindow : public QMainWindow {
   std::unique_ptr<Exporting> exporting_;
   std::unique_ptr<RecordCopier> copier_;
   std::unique_ptr<Notices> notices_;
+  Fetching* fetching_;
+  QAction* openAddress_;
   ToolsPanel* tools_ = nullptr;
   QStackedWidget* pages_ = new QStackedWidget;
   QSplitter* splitter_ = named(new QSplitter, "panes");

@@ -11,6 +11,7 @@
 #include "ui/findings/analysis_actions.h"
 #include "ui/model/model_controls.h"
 #include "ui/presentation/presentation.h"
+#include "ui/shell/fetching.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/shortcut_list.h"
 #include "ui/shell/tools_panel.h"
@@ -45,8 +46,10 @@ void MainWindow::buildMenus() {
     return action;
   };
   QMenu* file = menuBar()->addMenu("&File");
-  file->addActions(
-      {opening_->files, opening_->folder, opening_->pattern, opening_->recent->menuAction(), opening_->sample});
+  file->addActions({opening_->files, opening_->folder, opening_->pattern, openAddress_, opening_->recent->menuAction(),
+                    opening_->sample});
+  file->addSeparator();
+  file->addActions({fetching_->readAll, fetching_->readHeads, fetching_->showCache});
   file->addSeparator();
   file->addActions({exporting_->records, exporting_->salvage, exporting_->report});
   file->addSeparator();

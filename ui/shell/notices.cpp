@@ -11,6 +11,10 @@ Notices::Notices(Workspace& workspace, QAction* salvage) : workspace_(workspace)
   connect(&workspace.document, &Document::stateChanged, this, &Notices::showState);
   connect(&workspace.document, &Document::datasetChanged, this, &Notices::showDamage);
   connect(&workspace.document, &Document::datasetChanged, this, &Notices::tellOfRenumbering);
+  connect(&workspace.document, &Document::fetchFailed, this, [this](const QString& why) {
+    failure->say(Severity::Error, why, "Reload", [this] { workspace_.document.reload(); });
+    emit failed(why);
+  });
   connect(&workspace.browsing, &Browsing::recordNotFound, this, &Notices::fail);
   connect(&workspace.browsing, &Browsing::filterDropped, this, [this](std::uint64_t record) {
     failure->say(Severity::Note, qt("Record " + grouped(record) + " does not match, so the filter was cleared."));
@@ -65,7 +69,7 @@ void Notices::showState() {
   } else if (state == Document::State::Changed) {
     dataset->say(Severity::Error, sentence(document.problem()) + " What is shown may be out of date.", "Reload",
                  reload);
-  } else if (state == Document::State::Open && !document.dataset()->complete()) {
+  } else if (state == Document::State::Open && !document.dataset()->complete() && !document.isOnlyLooking()) {
     dataset->say(Severity::Warning, "Indexing was cancelled, so these are only the first records.", "Reload", reload);
   }
 }
@@ -96,7 +100,8 @@ void Notices::showDamage() {
 }
 
 void Notices::tellOfRenumbering(const DatasetPtr& before) {
-  if (!before || !numbersMoved(*before, *workspace_.document.dataset()) || std::exchange(renumberingReported_, true))
+  if (workspace_.document.isOnlyLooking() || !before || !numbersMoved(*before, *workspace_.document.dataset()) ||
+      std::exchange(renumberingReported_, true))
     return;
   output->say(Severity::Note,
               "A file has grown, so the records after it have new numbers. Each time that happens, predictions, "

@@ -22,6 +22,8 @@ class Notices : public QObject {
   Banner* const filter = new Banner("filterBanner");
   /// About the dataset as a whole.
   Banner* const dataset = new Banner("datasetBanner");
+  /// That it is read only in part.
+  Banner* const extent = new Banner("extentBanner");
   /// About the last thing asked for.
   Banner* const failure = new Banner("failureBanner");
   Banner* const labels = new Banner("labelsBanner");

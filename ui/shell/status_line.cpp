@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/dataset/peek.h"
+#include "core/storage/remote/remote_file_system.h"
 #include "ui/document/strings.h"
 #include "ui/document/user_task.h"
 #include "ui/shell/workspace.h"
@@ -9,7 +11,17 @@
 namespace rs {
 namespace {
 
-QString listedText(const Browsing& browsing) {
+QString countText(const Dataset& dataset) {
+  const FileList& list = dataset.fileList();
+  const std::string count = counted(dataset.recordCount(), "record");
+  if (list.head > 0) return qt(count + " (partial: " + list.headText() + ")");
+  if (dataset.complete()) return qt(count);
+  if (!list.onlyLooking) return qt(count + " so far");
+  return qt(fmt::format("About {} (an estimate), {} seen", counted(estimatedRecords(dataset), "record"),
+                        grouped(dataset.recordCount())));
+}
+
+QString listedText(const Browsing& browsing, const Dataset& dataset) {
   const std::uint64_t count = browsing.unsortedRows()->records().size();
   if (browsing.filter().empty()) return qt(grouped(count) + " listed");
   const QString matches = qt(counted(count, "matches", "match"));
@@ -17,7 +29,7 @@ QString listedText(const Browsing& browsing) {
     case Browsing::Search::Running: return matches + " so far";
     case Browsing::Search::Cancelled: return matches + " (partial: the search was cancelled)";
     case Browsing::Search::Failed: return "the filter failed";
-    default: return matches;
+    default: return dataset.fileList().onlyLooking && !dataset.complete() ? matches + " among those seen" : matches;
   }
 }
 
@@ -30,7 +42,15 @@ StatusLine::StatusLine(Workspace& workspace, QList<UserTask*> tasks) : workspace
   progress_->setTextVisible(false);
   progress_->setAccessibleName("Progress");
   addWidget(summary_, 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{work_, progress_, cancel_}) addPermanentWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{work_, progress_, cancel_, fetched_})
+    addPermanentWidget(widget);
+  fetched_->setContentsMargins(6, 0, 6, 0);
+  fetched_->setToolTip("Downloaded since the program started. What came from the cache does not count.");
+  fetched_->hide();
+  connect(&fetchedTimer_, &QTimer::timeout, this, &StatusLine::showFetched);
+  fetchedTimer_.start(500);
+  connect(&workspace.document, &Document::fetchingChanged, this, &StatusLine::refresh);
+  connect(&workspace.model, &ModelSession::fetchChanged, this, &StatusLine::refresh);
   connect(cancel_, &QPushButton::clicked, this, [this] {
     if (const auto work = currentWork()) work->cancel();
   });
@@ -47,6 +67,12 @@ StatusLine::StatusLine(Workspace& workspace, QList<UserTask*> tasks) : workspace
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
   for (const UserTask* task : tasks_) connect(task, &UserTask::changed, this, &StatusLine::refresh);
   refresh();
+}
+
+void StatusLine::showFetched() {
+  const std::uint64_t bytes = fetchedBytes();
+  fetched_->setText(qt(roughSize(bytes) + " fetched"));
+  fetched_->setVisible(bytes > 0);
 }
 
 void StatusLine::describeFiles() {
@@ -79,6 +105,8 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
     return Work{"Indexing", document.dataset() ? std::optional(document.dataset()->progress()) : std::nullopt,
                 [&document] { document.stopIndexing(); }};
   }
+  if (const auto share = model.fetched()) return Work{"Fetching the model", share, [&model] { model.stopFetching(); }};
+  if (document.isFetching()) return Work{"Fetching", std::nullopt, [&document] { document.stopFetching(); }};
   for (UserTask* task : tasks_) {
     if (task->busy()) return Work{task->title(), task->progress(), [task] { task->cancel(); }};
   }
@@ -100,8 +128,8 @@ void StatusLine::refresh() {
   if (const DatasetPtr& dataset = workspace_.document.dataset()) {
     const Browsing& browsing = workspace_.browsing;
     const ModelSession& model = workspace_.model;
-    parts << qt(counted(dataset->recordCount(), "record") + (dataset->complete() ? "" : " so far")) << files_;
-    if (browsing.isNarrowed()) parts << listedText(browsing);
+    parts << countText(*dataset) << files_;
+    if (browsing.isNarrowed()) parts << listedText(browsing, *dataset);
     if (const auto& key = workspace_.sorting.key(); key && !workspace_.sorting.pending())
       parts << "sorted by " + shown(key->text(), 60) + (key->descending ? ", descending" : "");
     if (const std::size_t hidden = workspace_.columns.hiddenKeys(); hidden > 0)
@@ -114,6 +142,7 @@ void StatusLine::refresh() {
     }
   }
   summary_->setText(parts.join("  ·  "));
+  showFetched();
 
   const std::optional<Work> work = currentWork();
   for (QWidget* widget : std::initializer_list<QWidget*>{work_, progress_, cancel_})

@@ -4,6 +4,7 @@
 #include <QProgressBar>
 #include <QPushButton>
 #include <QStatusBar>
+#include <QTimer>
 #include <functional>
 #include <optional>
 
@@ -32,6 +33,7 @@ class StatusLine : public QStatusBar {
 
   void refresh();
   void describeFiles();
+  void showFetched();
   /// The one that the user is most likely waiting for.
   [[nodiscard]] std::optional<Work> currentWork() const;
 
@@ -40,6 +42,8 @@ class StatusLine : public QStatusBar {
   QString files_;
   ElidedLabel* summary_ = new ElidedLabel;
   QLabel* work_ = new QLabel;
+  QLabel* fetched_ = named(new QLabel, "fetched");
+  QTimer fetchedTimer_;
   QProgressBar* progress_ = new QProgressBar;
   QPushButton* cancel_ = named(new QPushButton("Cancel"), "cancel");
 };

@@ -113,6 +113,11 @@ void ToolsPanel::trySpec(const Path& path) {
   spec_->open(path);
 }
 
+void ToolsPanel::compareWith(const QStringList& paths) {
+  call(compare_);
+  compare_->compareWith(paths);
+}
+
 bool ToolsPanel::takeDrop(const QStringList& paths) {
   if (compare_->isVisible()) {
     compare_->compareWith(paths);

@@ -29,6 +29,7 @@ class ToolsPanel : public QWidget {
   [[nodiscard]] bool isWide() const;
 
   void trySpec(const Path& path);
+  void compareWith(const QStringList& paths);
   /// Takes dropped files that are a spec by their name, or any that the visible tool asks for.
   bool takeDrop(const QStringList& paths);
 

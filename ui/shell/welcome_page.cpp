@@ -8,13 +8,13 @@
 
 namespace rs {
 
-WelcomePage::WelcomePage(Opening& opening, QAction* explainError) {
+WelcomePage::WelcomePage(Opening& opening, const QList<QAction*>& ways) {
   auto* title = new QLabel("Drop TFRecord files or a folder here");
   QFont large = title->font();
   large.setPointSizeF(large.pointSizeF() * 1.8);
   title->setFont(large);
   QBoxLayout* buttons = hbox({Spring()}, {}, kStyleSpacing);
-  for (QAction* action : {opening.files, opening.folder, explainError, opening.sample}) {
+  for (QAction* action : ways) {
     auto* button = new QPushButton(action->icon(), " " + action->text().remove('&'));
     button->setMinimumSize(160, 38);
     button->setAutoDefault(true);

@@ -11,7 +11,8 @@ namespace rs {
 
 class WelcomePage : public QWidget {
  public:
-  WelcomePage(Opening& opening, QAction* explainError);
+  /// Each of `ways` gets a button.
+  WelcomePage(Opening& opening, const QList<QAction*>& ways);
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -19,6 +19,7 @@ const char* iconPath(std::string_view name) {
       {"back", "M20 12H5 M11 6l-6 6 6 6"},
       {"chart", "M4 4v16h16 M8 16v-4 M13 16V7 M18 16v-6"},
       {"close", "M6 6l12 12 M18 6L6 18"},
+      {"cloud", "M7 19a4.5 4.5 0 0 1-.6-9a6 6 0 0 1 11.6 1a4 4 0 0 1-.5 8z"},
       {"code", "M8 7l-5 5 5 5 M16 7l5 5-5 5 M13.5 5l-3 14"},
       {"copy", "M9 9h11v11H9z M5 15H4V4h11v1"},
       {"error", "M12 3a9 9 0 1 0 .01 0z M9 9l6 6 M15 9l-6 6"},

@@ -123,7 +123,7 @@ void explainInputType(Explainer& explainer) {
 /// Calls a signature of a SavedModel with plain TensorFlow.
 std::string loadingCode(const Model& model, const Signature& signature) {
   return fmt::format("model = tf.saved_model.load({})\nserve = model.signatures[{}]",
-                     pythonLiteral(model.path().string()), pythonLiteral(signature.name));
+                     pythonLiteral(model.origin().string()), pythonLiteral(signature.name));
 }
 
 void explainLoadingErrors(Explainer& explainer) {

@@ -178,7 +178,8 @@ std::vector<std::string> lossesOf(const Dataset& dataset, std::uint64_t toldReco
   if (gaps > 0) losses.push_back(counted(gaps, "gap") + " with an unknown number of records");
   if (missing > 0) losses.push_back(counted(missing, "missing shard"));
   if (unread > 0) losses.push_back(counted(unread, "file that is", "files that are") + " unreadable or no TFRecord");
-  if (!dataset.complete()) losses.emplace_back("all that was not yet indexed");
+  // Remote files are indexed only as far as the records that were asked for.
+  if (!dataset.complete() && !dataset.fileList().remote) losses.emplace_back("all that was not yet indexed");
   return losses;
 }
 
@@ -188,11 +189,13 @@ ShardHealth healthOf(const Shard& shard) {
   if (shard.isStray()) return {Severity::Note, "not records"};
   if (index.foreign) return {Severity::Error, "not records: " + index.foreign.name};
   if (isEmptyShard(shard)) return {Severity::Warning, "empty"};
+  if (!index.complete && index.bytesDone == 0) return {Severity::Note, "not read yet"};
   const std::vector<Damage>& damage = index.layout.damage;
   const std::vector<StreamFault>& faults = index.stream.faults;
   if (damage.empty() && faults.empty() && !tensorFlowReads(index.compression))
     return {Severity::Error, "not for TensorFlow"};
-  if (damage.empty() && faults.empty()) return {Severity::Note, index.complete ? "intact" : "intact so far"};
+  if (damage.empty() && faults.empty())
+    return {Severity::Note, index.complete && !index.isHead ? "intact" : "intact so far"};
   const auto isOversized = [](const StreamFault& fault) { return fault.kind == StreamFault::Kind::OversizedBlock; };
   if (damage.empty() && std::ranges::all_of(faults, isOversized)) return {Severity::Error, "oversized blocks"};
   if (damage.empty() && faults[0].kind == StreamFault::Kind::FalseEnd) return {Severity::Error, "badly joined"};

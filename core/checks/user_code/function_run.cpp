@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "core/base/text.h"
+#include "core/dataset/peek.h"
 #include "core/profile/describe.h"
 #include "core/spec/spec.h"
 
@@ -215,6 +216,8 @@ Result<FunctionRun> runFunction(const Dataset& dataset, const RecordSet& records
     if (options.onProgress) options.onProgress(static_cast<double>(passedOver) / static_cast<double>(records.size()));
     return !tally.hasSeenEnough();
   };
+  const auto fetching = announceReads(dataset, records);
+  if (!fetching) return fail(fetching);
   const Status read = RecordReader(dataset, options.stop).forEach(records, [&](const Record& record) {
     ++passedOver;
     if (record.damage != nullptr) return true;

@@ -4,20 +4,30 @@
 
 #include "core/base/files.h"
 #include "core/dataset/dataset.h"
+#include "core/dataset/places.h"
 #include "core/dataset/record_reader.h"
 #include "core/dataset/samples.h"
 
 namespace rs {
 namespace {
 
-FeatureHints hintsBeside(const Dataset& dataset) {
+FeatureHints hintsBeside(const Dataset& dataset, const std::stop_token& stop) {
   constexpr std::uint64_t kMaxDescriptionSize = 16 << 20;
   if (dataset.recordCount() == 0) return {};
-  const Path path = dataset.shard(dataset.shardOf(0)).file.path.parent_path() / "features.json";
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  const ListedFile& first = dataset.shard(dataset.shardOf(0)).file;
+  const Path path = first.path.parent_path() / "features.json";
+  if (!first.hasNeighbours()) return {};
+  MissedSamples& missed = *dataset.fileList().missedSamples;
+  const auto noting = [&](auto answer) {
+    // A web server may refuse any name but the one that it was asked for.
+    if (!answer && !stop.stop_requested() && !path.native().starts_with("http")) missed.note(fail(answer));
+    return answer;
+  };
+  if (!noting(first.fileSystem->stat(path, stop)) || !isFile(*first.fileSystem, path, stop)) return {};
   // Other tools write files of this name too, so one that is not from TFDS is not an error.
-  return readFile(path, kMaxDescriptionSize).and_then(parseFeatureHints).value_or(FeatureHints());
+  return noting(readTextAt(*first.fileSystem, path, kMaxDescriptionSize, stop))
+      .and_then(parseFeatureHints)
+      .value_or(FeatureHints());
 }
 
 }  // namespace
@@ -36,7 +46,7 @@ Readings inferReadings(const Dataset& dataset, std::span<const std::string> only
     const std::vector<Bytes> payloads = sampler.payloads();
     samples = std::vector<Example>(payloads.begin(), payloads.end());
   }
-  return Readings::infer(samples, hintsBeside(dataset), only);
+  return Readings::infer(samples, hintsBeside(dataset, stop.stop_possible() ? stop : dataset.fileList().closed), only);
 }
 
 SampledKeys sampleKeys(const Dataset& dataset, const Readings& readings, std::size_t records) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/dataset/peek.h"
 #include "core/dataset/record_reader.h"
 #include "core/model/run/batch_runner.h"
 
@@ -201,6 +202,8 @@ Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, 
   if (!lock) return fail("cancelled");
   if (Status loaded = worker_.load(request.model, stop); !loaded) return loaded;
 
+  const auto fetching = announceReads(dataset, request.records);
+  if (!fetching) return fail(fetching);
   PredictionPipeline pipeline(BatchFiller(plan, request.label), BatchRunner(worker_, planCalls(plan), stop), plan.batch,
                               sink);
   const Status read = RecordReader(dataset, stop)

@@ -44,6 +44,8 @@ class CompressedSource final : public ByteSource {
 
   [[nodiscard]] const StreamMap& map() const { return map_; }
   [[nodiscard]] std::uint64_t compressedOffset() const { return decoder_->compressedOffset(); }
+  /// How far it has decoded, which `compressedOffset` corresponds to.
+  [[nodiscard]] std::uint64_t decodedOffset() const { return end_; }
 
  private:
   void seekNear(std::uint64_t offset);

@@ -3,6 +3,8 @@
 #include <re2/re2.h>
 
 #include "core/base/text.h"
+#include "core/dataset/places.h"
+#include "core/storage/address.h"
 
 namespace rs {
 
@@ -26,20 +28,21 @@ Result<ParseSpec> parseSpec(std::string_view text) {
 }
 
 Result<ParseSpec> readSpec(const Path& path) {
-  return readTextFile(path, kMaxSpecSize).and_then([&](const std::string& text) {
-    return parseSpec(text).map_error([&](const Error& error) { return Error{path.string() + ": " + error.message}; });
+  return readTextAt(path, kMaxSpecSize).and_then([&](const std::string& text) {
+    return parseSpec(text).map_error(
+        [&](const Error& error) { return Error{publicName(path.native()) + ": " + error.message}; });
   });
 }
 
-std::vector<Path> specsBeside(const Dataset& dataset) {
-  if (dataset.shards().empty()) return {};
-  std::error_code ignored;
-  std::vector<Path> folders{std::filesystem::absolute(dataset.shard(0).file.path, ignored).parent_path()};
+std::vector<Path> specsBeside(const Dataset& dataset, const std::stop_token& stop) {
+  if (dataset.shards().empty() || !dataset.shard(0).file.hasNeighbours()) return {};
+  const ListedFile& first = dataset.shard(0).file;
+  std::vector<Path> folders{Path(wholeName(first.path)).parent_path()};
   if (folders[0].filename().string().starts_with("Split-")) folders.push_back(folders[0].parent_path());
   std::vector<Path> found;
   for (const Path& folder : folders) {
     for (const char* name : {"schema.pbtxt", "features.json"}) {
-      if (std::filesystem::is_regular_file(folder / name, ignored)) found.push_back(folder / name);
+      if (isFile(*first.fileSystem, folder / name, stop)) found.push_back(folder / name);
     }
   }
   return found;

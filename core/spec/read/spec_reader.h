@@ -13,7 +13,7 @@ Result<ParseSpec> parseSpec(std::string_view text);
 Result<ParseSpec> readSpec(const Path& path);
 
 /// The schema.pbtxt and features.json that lie beside the dataset's first file, or beside its TFX split folder.
-std::vector<Path> specsBeside(const Dataset& dataset);
+std::vector<Path> specsBeside(const Dataset& dataset, const std::stop_token& stop = {});
 
 Result<ParseSpec> specOfPython(std::string_view source);
 Result<ParseSpec> specOfSchema(const std::string& text);

@@ -171,7 +171,7 @@ std::optional<Decoding> decodingFromSample(const Dataset& dataset, const Feature
   std::optional<Decoding> decoding;
   const Range tried{feature.firstRecord, std::min(dataset.recordCount(), feature.firstRecord + kMaxTried)};
   const Kind usual = feature.encodings.commonest()->first.kind;
-  std::ignore = RecordReader(dataset).forEach(RecordSet(tried), [&](const Record& record) {
+  RecordReader(dataset).sample(RecordSet(tried), [&](const Record& record) {
     const Example example(record.payload);
     const FeatureList* list = feature.isList ? example.findList(feature.key) : nullptr;
     const Feature* sample = list != nullptr && !list->steps.empty() ? list->steps.data() : example.find(feature.key);

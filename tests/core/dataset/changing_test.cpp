@@ -66,7 +66,7 @@ TEST_F(ChangingFile, DecayUnderACachedIndexIsNotReadAsSound) {
   close(descriptor);
   // Once the page is dirty, writing to it changes none of the file's times.
   page[20] = page[20];
-  while (!IndexCache::admits(localFileSystem().versionOf(path).value())) std::this_thread::yield();
+  while (!IndexCache::admits(localFileSystem()->versionOf(path).value())) std::this_thread::yield();
   opened(path);
   page[20] = 0;
   munmap(const_cast<char*>(page), 4096);

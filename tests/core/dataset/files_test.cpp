@@ -94,12 +94,12 @@ TEST_F(Files, AFirstLengthThatLooksLikeAMarkIsStillPlain) {
   }
 }
 
-TEST_F(Files, AStrayFileIsANoteAndAPipeIsNotWaitedFor) {
+TEST_F(Files, AStrayFileIsANoteAndAPipeInAFolderIsNotWaitedFor) {
   write({"d/a.tfrecord"});
   scratch.write("d/README.md", "About this data");
   EXPECT_EQ(findings("d").at(0).severity, Severity::Note);
-  ASSERT_EQ(mkfifo((scratch / "pipe").c_str(), 0600), 0);
-  EXPECT_THAT(findings("pipe").at(0).message, HasSubstr("not a regular file"));
+  ASSERT_EQ(mkfifo((scratch / "d/pipe.tfrecord").c_str(), 0600), 0);
+  EXPECT_THAT(findings("d"), testing::Contains(testing::Field(&Finding::message, HasSubstr("not a regular file"))));
 }
 
 TEST_F(Files, TenThousandShardsNeedFewDescriptors) {

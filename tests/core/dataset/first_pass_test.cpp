@@ -10,8 +10,8 @@ namespace {
 class FirstPassTest : public ReaderTest {
  protected:
   Result<FirstPass> scanOnce(const std::vector<std::string>& names) {
-    return openAndScan(names, [](const DatasetPtr&) { return std::make_shared<Profiler>(Readings()); },
-                       {.verifyAgain = true, .fileSystem = &files});
+    return openAndScan(listFiles(names, {}, &files).value(),
+                       [](const DatasetPtr&) { return std::make_shared<Profiler>(Readings()); }, {.verifyAgain = true});
   }
 
   static Profile profileOf(const FirstPass& pass) {

@@ -19,12 +19,12 @@ namespace fs = std::filesystem;
 class Cache : public ReaderTest {
  protected:
   FileIndex indexOf(const Path& name, Bytes content) {
-    return indexFile(*localFileSystem().open(scratch.write(name, content)).value(), {}).value();
+    return indexFile(*localFileSystem()->open(scratch.write(name, content)).value(), {}).value();
   }
   /// A file that is large enough, and old enough, to be cached.
   Path settled(Bytes content) {
     Path path = scratch.write("settled", content);
-    waitUntil([&] { return IndexCache::admits(localFileSystem().versionOf(path).value()); });
+    waitUntil([&] { return IndexCache::admits(localFileSystem()->versionOf(path).value()); });
     return path;
   }
   [[nodiscard]] std::vector<Path> entries() const { return {fs::directory_iterator(folder), {}}; }
@@ -41,7 +41,7 @@ TEST_F(Cache, AStoredIndexReadsTheSameRecordsAndDamage) {
   const Payloads payloads = Dice(1).payloads(1500, 8000, 0x01);
   const Path path = settled(gzipped(framed(payloads) + flipped(evenRecords(1), 50), 0) + "rubbish");
   const DatasetPtr fresh = opened(path);
-  ASSERT_TRUE(IndexCache().load(localFileSystem().versionOf(path).value(), 0));
+  ASSERT_TRUE(IndexCache().load(localFileSystem()->versionOf(path).value(), 0));
   bool indexed = false;
   const DatasetPtr cached = opened(path, {.onProgress = [&](const DatasetPtr&) { indexed = true; }});
   EXPECT_FALSE(indexed);
@@ -88,7 +88,7 @@ TEST_F(Cache, ProcessesThatBuildItAtOnceLeaveOneSoundEntry) {
   for (auto& run : runs) run = std::async(std::launch::async, [&] { return info(path); });
   for (auto& run : runs) EXPECT_THAT(run.get().out, StartsWith("10,000 records"));
   EXPECT_EQ(entries().size(), 1);
-  EXPECT_EQ(cache.load(localFileSystem().versionOf(path).value(), 0).value().records(), 10'000);
+  EXPECT_EQ(cache.load(localFileSystem()->versionOf(path).value(), 0).value().records(), 10'000);
   EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
 }
 

@@ -95,7 +95,7 @@ TEST_F(Property, TheIndexDoesNotDependOnTheNumberOfThreads) {
   // One flip hits a payload and the other a header.
   const std::string content = flipped(flipped(nested, 900'000), 1'200'000) + recordHeader(1 << 30) + evenRecords(3);
   for (const Compression compression : kCompressions) {
-    const auto file = localFileSystem().open(scratch.write("data", packed(content, compression))).value();
+    const auto file = localFileSystem()->open(scratch.write("data", packed(content, compression))).value();
     for (const std::size_t threads : {1, 4}) {
       const FileIndex index = indexFile(*file, {.threads = threads}).value();
       EXPECT_EQ(index.layout.end, (Mark{2003, content.size()}));
