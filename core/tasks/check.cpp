@@ -94,6 +94,8 @@ Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& co
   }
   Checkers checkers;
   const auto data = scanToCheck(request, checkers, context);
+  // The checkers may have been prepared from a few of the files.
+  if (const Status safe = data ? refuseOutput(request, *data->dataset) : Status(); !safe) return fail(safe);
   auto analysis =
       data.and_then([&](const Selection& scanned) { return finishAnalysis(request, checkers, scanned, context); });
   if (!analysis) return fail(analysis);

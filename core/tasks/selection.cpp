@@ -115,8 +115,16 @@ Result<Selection> selectRecords(const DataRequest& request, const SelectOptions&
 
 Result<Selection> selectAndScan(const DataRequest& request, const SelectOptions& options, const ScanPlan& plan,
                                 const TaskContext& context) {
-  const auto opened = openRequested(request, options, &plan, context);
+  Readings ofPreview;
+  const ScanPlan first{plan.stage, [&](const Selection& preview) {
+                         ofPreview = preview.readings;
+                         return plan.prepare(preview);
+                       }};
+  const auto opened = openRequested(request, options, &first, context);
   if (!opened) return fail(opened);
+  // The starts of the files must do as a sample, where a better one could mean fetching everything again.
+  if (const DatasetPtr& dataset = opened->dataset; opened->accumulated && dataset->fileList().outgrowsCache)
+    return Selection{dataset, dataset->allRecords(), ofPreview};
   auto selection = selectIn(opened->dataset, request, options, context);
   const auto accumulator = selection.and_then(plan.prepare);
   if (!accumulator) return fail(accumulator);

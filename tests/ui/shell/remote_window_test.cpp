@@ -83,7 +83,7 @@ TEST_F(RemoteWindow, TheHeadIsPartialAndReadingAllFetchesEachByteOnce) {
   trigger("readAll");
   settle();
   EXPECT_EQ(workspace().analysis.outcome().profile->records, 4 * 14 * 40);
-  EXPECT_EQ(banner("extentBanner"), "");
+  EXPECT_THAT(banner("extentBanner"), HasSubstr("do not fit the cache"));
   // With no cache, the samples and the rows on screen are fetched again.
   EXPECT_LT(server->take().sent, 170'000'000);
   qunsetenv("RECORDSCOPE_CACHE_MB");
