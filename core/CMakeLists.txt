@@ -37,5 +37,6 @@ folder_library(checks/user_code cold_code core_checks core_spec PRIVATE PkgConfi
 folder_library(checks/compare cold_code core_checks_analysis)
 folder_library(checks/explain cold_code core_checks_analysis core_checks_dry_run PRIVATE PkgConfig::re2)
 
+folder_library(scans cold_code core_checks_analysis core_checks_dry_run core_spec_read PRIVATE core_proto)
 folder_library(output hot_code core_checks_analysis)
-folder_library(tasks cold_code core_output core_checks_user_code core_checks_explain core_checks_compare core_model_metrics core_spec_read)
+folder_library(tasks cold_code core_scans core_output core_checks_user_code core_checks_explain core_checks_compare core_model_metrics core_spec_read)

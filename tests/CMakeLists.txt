@@ -28,12 +28,19 @@ function(folder_tests folder profile)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180 ${arg_PROPERTIES})
 endfunction()
 
-
 folder_tests(storage test_code STANDALONE LIBRARIES core_storage_remote)
 folder_tests(core test_code LIBRARIES core_tasks protobuf::libprotobuf PkgConfig::re2)
 folder_tests(app test_code LIBRARIES core_tasks)
 folder_tests(fuzz test_code LIBRARIES fuzz_targets)
 add_subdirectory(fuzz)
+
+# The Python package, in a Python that has Beam, pandas and pytest.
+foreach(name IN ITEMS commands beam)
+  add_test(NAME Python.${name}
+           COMMAND sh -c "exec \"\${RECORDSCOPE_TEST_BEAM_PYTHON:-python3}\" -B -m pytest -q --disable-warnings -p no:cacheprovider \"$0\""
+                   ${CMAKE_CURRENT_SOURCE_DIR}/app/python/test_${name}.py)
+  set_tests_properties(Python.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT RECORDSCOPE_PROGRAM=${RECORDSCOPE_BIN_DIR}/recordscope)
+endforeach()
 
 if(RECORDSCOPE_WINDOW)
   folder_library(support/window qt_test_code tests_support ui_shell Qt6::Test)

@@ -22,6 +22,8 @@ void addExplain(Command& program);
 void addCompare(Command& program);
 void addExport(Command& program);
 void addReport(Command& program);
+void addScan(Command& program);
+void addMerge(Command& program);
 
 void addModel(Command& program);
 void addPredict(Command& program);

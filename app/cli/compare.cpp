@@ -26,8 +26,8 @@ Result<Exit> compareAsAsked(CompareOptions& options) {
   // A key that the second has lost is a finding.
   request.sides[1].checksViews = false;
   return runCompare(request, terminalContext()).map([&](const CompareOutcome& outcome) {
-    return options.check.tell(outcome.comparison.findings, outcome.silenced, outcome.sides[1].records.size(),
-                              options.inputs);
+    for (const Selection& side : outcome.sides) options.inputs.adopt(side);
+    return options.check.tell(outcome.comparison.findings, outcome.silenced, outcome.sides[1].count(), options.inputs);
   });
 }
 

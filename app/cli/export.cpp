@@ -20,6 +20,7 @@ struct ExportOptions {
   bool distinct = false;
   bool pictures = false;
   std::optional<std::string> feature;
+  std::vector<std::string> columns;
 };
 
 void printExported(const ExportOutcome& outcome, const ExportOptions& options) {
@@ -34,12 +35,17 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
   const auto format = exportFormatOf(options.output);
   if (!format && !options.pictures) return fail(format);
   if (options.feature && !options.pictures) return fail("--feature goes with --pictures");
+  if (!options.columns.empty() && (options.pictures || *format != ExportFormat::JsonLines))
+    return fail("--column goes with an output that ends in .jsonl");
   const auto check = options.check.request();
   if (!check) return fail(check);
   const auto data = options.inputs.request();
   if (!data) return fail(data);
-  ExportRequest request{
-      .data = *data, .output = options.output, .pictureKey = options.feature, .withoutRepeats = options.distinct};
+  ExportRequest request{.data = *data,
+                        .output = options.output,
+                        .pictureKey = options.feature,
+                        .columns = options.columns,
+                        .withoutRepeats = options.distinct};
   if (!options.pictures) request.format = *format;
   if (options.clean) request.withoutFindings = *check;
   if (const Status safe = check->labels ? refuseOverwrite(std::array{check->labels->path}, options.output) : Status();
@@ -61,6 +67,7 @@ void addExport(Command& program) {
   options->inputs.addAllTo(command);
   command.output("FILE", options->output,
                  "Ending in .tfrecord, .tfrecord.gz, .jsonl or .csv; with --pictures, a new folder");
+  command.option("--column", "KEY", options->columns, "In JSON Lines, only this key; may be repeated");
   command.flag("--without-findings", options->clean, "Leave out the records that have a warning or an error");
   command.flag("--without-repeats", options->distinct, "Leave out the records that repeat an earlier one");
   command.flag("--pictures", options->pictures, "Write each picture as a file");

@@ -31,6 +31,15 @@ void Inputs::addAllTo(Command& command, Need need) {
   addViewsTo(command);
 }
 
+void Inputs::adopt(const Selection& data) {
+  if (!data.scan) return;
+  if (!data.scan->choice.empty()) printNote("the scan was made with " + data.scan->choice);
+  if (const FileList& list = data.dataset->fileList(); list.head > 0) {
+    head = list.head;
+    printNote("this is partial: the scan covers only " + list.headText());
+  }
+}
+
 Result<DataRequest> Inputs::request() const {
   DataRequest data{paths};
   if (head == 0) return fail("--head takes a number from 1 up");

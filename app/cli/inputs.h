@@ -23,6 +23,8 @@ struct Inputs {
 
   /// With --head, it tells the user that the result will be partial.
   [[nodiscard]] Result<DataRequest> request() const;
+  /// If the outcome is from a saved scan, tells how that chose its records, and takes on its --head.
+  void adopt(const Selection& data);
   [[nodiscard]] bool isPartial() const { return head != UINT64_MAX; }
   /// Begins the object of a result, and marks it if it is partial.
   JsonWriter& begin(JsonWriter& result) const;

@@ -22,6 +22,8 @@ int main(int argc, char** argv) {
   rs::addCompare(program);
   rs::addExport(program);
   rs::addReport(program);
+  rs::addScan(program);
+  rs::addMerge(program);
   rs::addModel(program);
   rs::addPredict(program);
   rs::addCache(program);

@@ -30,7 +30,8 @@ Result<Exit> reportAsAsked(ReportOptions& options) {
   });
   if (!outcome) return fail(outcome);
   const Findings& findings = outcome->analysis.findings;
-  const std::uint64_t records = outcome->data.records.size();
+  const std::uint64_t records = outcome->data.count();
+  options.inputs.adopt(outcome->data);
   if (options.inputs.json) return options.check.tell(findings, outcome->silenced, records, options.inputs);
   print(fmt::format("Wrote {}: {}, {}\n", printable(options.output), counted(records, "record"),
                     counted(findings.size(), "finding")));

@@ -22,10 +22,12 @@ void printProfile(const Profile& profile) {
   }
 }
 
-Result<Exit> runStats(const Inputs& inputs) {
-  const auto profile =
+Result<Exit> runStats(Inputs& inputs) {
+  const auto outcome =
       inputs.request().and_then([](const DataRequest& data) { return runProfile(data, terminalContext()); });
-  if (!profile) return fail(profile);
+  if (!outcome) return fail(outcome);
+  inputs.adopt(outcome->data);
+  const ProfilePtr& profile = outcome->profile;
   if (profile->featuresLeftOut)
     printWarning(fmt::format("only the first {} keys are profiled; there are more", grouped(Profile::kMaxFeatures)));
   if (inputs.json) {

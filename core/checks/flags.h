@@ -40,7 +40,7 @@ class Flags {
 /// Gathers flags during a scan, as a part of an accumulator.
 class FlagCounter {
  public:
-  void begin(const PieceInfo& piece) { fileGroup_ = piece.file / filesPerGroup(piece.fileCount); }
+  void begin(const PieceInfo& piece) { fileGroup_ = fileGroupOf(piece); }
 
   /// `fault` is a string that outlives the flags. Records must come in ascending order; a repeat is ignored.
   void raise(std::string_view fault, Bytes key, RecordId record, absl::FunctionRef<std::string()> detail);
@@ -55,6 +55,8 @@ class FlagCounter {
   [[nodiscard]] Flags finish(const Dataset& dataset) const;
 
  private:
+  friend struct Stored;
+
   struct Entry {
     /// Its records are the bits of ids.
     FlaggedRecords flagged;

@@ -35,6 +35,8 @@ class RecordRule {
 
   /// A rule that learns from the samples describes here what it has learnt. Equal texts mean equal flags.
   [[nodiscard]] virtual std::string learned() const { return {}; }
+  /// The keys that it inspects only because of the samples. Its `report` must not need them: a saved scan has none.
+  [[nodiscard]] virtual std::vector<std::string> learnedKeys() const { return {}; }
   /// If so, it does not report on a dataset of other messages.
   [[nodiscard]] virtual bool needsExamples() const { return true; }
 

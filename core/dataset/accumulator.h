@@ -24,6 +24,10 @@ struct PieceInfo {
   Range ids;
   /// The dataset has at least this many records.
   std::uint64_t minRecords = 0;
+  /// Whether nothing may be pooled between files, since others may later come between them.
+  bool keepsFilesApart = false;
+  /// Varies which of the file's values are sampled.
+  std::uint64_t salt = 0;
 };
 
 /// A scan forks an accumulator for each piece, gives the fork the piece's records in order, and merges it back.
@@ -59,5 +63,8 @@ using AccumulatorPtr = std::shared_ptr<Accumulator>;
 
 /// One that feeds all of these in one pass.
 AccumulatorPtr groupOf(std::vector<AccumulatorPtr> members);
+
+/// Feeds `inner` so that its state holds under any other numbering of the files. `salts` has a number for each file.
+AccumulatorPtr keepingFilesApart(AccumulatorPtr inner, std::vector<std::uint64_t> salts);
 
 }  // namespace rs

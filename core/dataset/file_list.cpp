@@ -29,6 +29,8 @@ constexpr std::array kSidecars{".*",
                                "*.txt",
                                "_SUCCESS",
                                "*.crc",
+                               "*.rscan",
+                               "*.rprints*",
                                "checkpoint",
                                "*.index",
                                "*.meta",
@@ -44,31 +46,6 @@ bool nameMatches(const Path& path, std::span<const char* const> patterns) {
   const std::string name = path.filename();
   return std::ranges::any_of(patterns, [&](auto pattern) { return fnmatch(pattern, name.c_str(), FNM_CASEFOLD) == 0; });
 }
-
-/// A name of the form PREFIX + number + "-of-" + total + SUFFIX.
-struct ShardName {
-  std::string prefix;
-  std::string rest;
-  std::size_t width = 0;
-  std::uint64_t number = 0;
-  std::uint64_t total = 0;
-
-  static std::optional<ShardName> of(const Path& file) {
-    const std::string& path = file.native();
-    const std::size_t of = path.rfind("-of-");
-    if (of == std::string::npos || of == 0 || path.find('/', of) != std::string::npos) return std::nullopt;
-    const std::size_t start = path.find_last_not_of(kDigits, of - 1) + 1;
-    ShardName name{.prefix = path.substr(0, start), .rest = path.substr(of), .width = of - start};
-    const std::string total = name.rest.substr(4, name.rest.find_first_not_of(kDigits, 4) - 4);
-    const bool numbered =
-        absl::SimpleAtoi(path.substr(start, name.width), &name.number) && absl::SimpleAtoi(total, &name.total);
-    return numbered ? std::optional(name) : std::nullopt;
-  }
-
-  [[nodiscard]] Path withNumber(std::uint64_t other) const {
-    return fmt::format("{}{:0{}}{}", prefix, other, width, rest);
-  }
-};
 
 class Lister {
  public:
@@ -171,55 +148,29 @@ class Lister {
   }
 
   [[nodiscard]] std::vector<MissingShards> findMissing() const {
-    struct Family {
-      ShardName name;
-      FileSystemPtr fileSystem;
-      RecordSet present;
-    };
-    // Keyed without the suffix, since some shards of a family may be compressed and others not.
-    std::map<std::pair<std::string, std::uint64_t>, Family> families;
+    ShardFamilies named;
+    std::map<Path, FileSystemPtr> fileSystems;
     for (const ListedFile& file : files_) {
-      if (const auto name = ShardName::of(file.path)) {
-        families.try_emplace({name->prefix, name->total}, Family{*name, file.fileSystem})
-            .first->second.present.add(name->number);
-      }
+      named.add(file.path);
+      fileSystems.emplace(file.path.parent_path(), file.fileSystem);
     }
-    std::erase_if(families, [&](const auto& entry) {
-      const auto& [name, fileSystem, present] = entry.second;
+    std::erase_if(named.families, [&](const auto& entry) {
+      const auto& [name, present] = entry.second;
       // Whoever opens one shard by its name is not asking about the others.
       return present.size() >= name.total ||
              (present.size() == 1 && namedOneByOne_.contains(name.withNumber(name.number)));
     });
-    // A shard that is on disk and was not asked for is not missing.
-    std::map<Path, FileSystemPtr> folders;
-    for (const auto& [key, family] : families)
-      folders.emplace(Path(family.name.prefix).parent_path(), family.fileSystem);
-    for (const auto& [folder, fileSystem] : folders) {
-      const auto entries = fileSystem->list(folder, stop_);
-      if (!entries) {
-        // With no listing, as on a web server, nothing is known to be missing.
-        const Path& unlisted = folder;
-        std::erase_if(families, [&](const auto& each) { return Path(each.first.first).parent_path() == unlisted; });
-        continue;
-      }
-      for (const Path& entry : *entries) {
-        const auto name = ShardName::of(entry);
-        const auto family = name ? families.find({name->prefix, name->total}) : families.end();
-        if (name && family != families.end()) family->second.present.add(name->number);
-      }
+    const auto folderOf = [](const auto& entry) { return entry.second.name.withNumber(0).parent_path(); };
+    std::set<Path> folders;
+    for (const auto& entry : named.families) folders.insert(folderOf(entry));
+    for (const Path& folder : folders) {
+      const auto entries = fileSystems.at(folder)->list(folder, stop_);
+      // With no listing, as on a web server, nothing is known to be missing.
+      if (!entries) std::erase_if(named.families, [&](const auto& entry) { return folderOf(entry) == folder; });
+      // A shard that is on disk and was not asked for is not missing.
+      for (const Path& entry : entries.value_or(std::vector<Path>())) named.add(entry, false);
     }
-    std::vector<MissingShards> missing;
-    for (const auto& [key, family] : families) {
-      const ShardName& name = family.name;
-      const std::uint64_t first = family.present.contains(name.total) && !family.present.contains(0) ? 1 : 0;
-      RecordSet absent;
-      std::uint64_t from = first;
-      for (const Range& range : family.present.ranges()) absent.add({std::exchange(from, range.end), range.begin});
-      absent.add({from, first + name.total});
-      absent = absent.within({first, first + name.total});
-      if (!absent.empty()) missing.push_back({name.withNumber(absent.ranges()[0].begin), absent, name.total});
-    }
-    return missing;
+    return named.missing();
   }
 
   /// Of the name that is being added.

@@ -11,6 +11,7 @@
 #include "core/base/files.h"
 #include "core/base/record_set.h"
 #include "core/dataset/missed_samples.h"
+#include "core/dataset/shard_names.h"
 #include "core/storage/file_system.h"
 
 namespace rs {
@@ -25,14 +26,6 @@ struct ListedFile {
   [[nodiscard]] Result<FilePtr> open() const { return fileSystem->open(path); }
   /// Whether the files beside it may describe it: not so for a pipe, or for an address that needs a secret.
   [[nodiscard]] bool hasNeighbours() const;
-};
-
-/// Shards that their siblings' names promise, and that are not on disk.
-struct MissingShards {
-  /// The name of the first of them.
-  Path first;
-  RecordSet numbers;
-  std::uint64_t total = 0;
 };
 
 struct FileList {

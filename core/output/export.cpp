@@ -43,7 +43,8 @@ class PiecePool {
   std::vector<std::shared_ptr<WrittenPiece>> spare_;
 };
 
-void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, WrittenPiece& written) {
+void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, std::span<const std::string> columns,
+                WrittenPiece& written) {
   const bool framed = format == ExportFormat::TfRecord || format == ExportFormat::GzipTfRecord;
   Example example;
   piece.forEach([&](const Record& record) {
@@ -57,8 +58,8 @@ void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, Writte
       table.appendRow(written.bytes, record.number, example);
     } else {
       JsonWriter json;
-      writeRecordMembers(json.beginObject().field("version", kJsonLinesVersion).field("record", record.number),
-                         example);
+      writeRecordMembers(json.beginObject().field("version", kJsonLinesVersion).field("record", record.number), example,
+                         columns);
       written.bytes += json.endObject().endLine().take();
     }
   });
@@ -78,7 +79,7 @@ Result<ExportFormat> exportFormatOf(const Path& path) {
 }
 
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
-                               const ScanOptions& options) {
+                               const ScanOptions& options, std::span<const std::string> columns) {
   const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
   if (!file) return fail(file);
   const bool gzip = format == ExportFormat::GzipTfRecord;
@@ -94,7 +95,7 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
   PiecePool pool;
   const auto work = [&](Piece& piece) -> Delivery {
     auto own = pool.take();
-    writePiece(piece, format, *table, *own);
+    writePiece(piece, format, *table, columns, *own);
     return [&, own] {
       if (written) written = (*file)->write(gzip ? own->gzip.deflated : own->bytes);
       if (!written) halt.request_stop();

@@ -21,9 +21,9 @@ struct Exported {
   std::uint64_t undecodable = 0;
 };
 
-/// Fails if there is no record to write.
+/// Fails if there is no record to write. With `columns`, JSON Lines have only those keys.
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
-                               const ScanOptions& options = {});
+                               const ScanOptions& options = {}, std::span<const std::string> columns = {});
 
 /// An encoded picture is written as it is stored, any other as a PNG for each frame. `key` names one feature to take.
 /// The folder must be new or empty.

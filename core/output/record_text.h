@@ -6,7 +6,8 @@
 namespace rs {
 
 /// Adds the members `features` and, for a SequenceExample, `feature_lists`; or `base64` for any other payload.
-void writeRecordMembers(JsonWriter& json, const Example& example);
+/// With `only`, no other keys are written.
+void writeRecordMembers(JsonWriter& json, const Example& example, std::span<const std::string> only = {});
 /// A list, or null for a feature with no kind. Bytes that are no text become {"base64": …}.
 void writeFeatureValues(JsonWriter& json, const Feature& feature);
 

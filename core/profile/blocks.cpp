@@ -28,7 +28,7 @@ std::vector<Stretch> stretchesOfFiles(const Dataset& dataset, std::size_t filesI
 
 Range blockOf(RecordId id, const PieceInfo& piece) {
   const std::uint64_t width = piece.fileCount > kMaxFilesCutIntoBlocks
-                                  ? RecordId::of(filesPerGroup(piece.fileCount), 0).bits
+                                  ? RecordId::of(piece.keepsFilesApart ? 1 : filesPerGroup(piece.fileCount), 0).bits
                                   : blockWidth(piece.minRecords);
   const std::uint64_t first = id.bits - id.bits % width;
   return {first, first + width};

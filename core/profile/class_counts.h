@@ -4,19 +4,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <bitset>
 #include <cstdint>
 #include <map>
 
+#include "core/profile/file_groups.h"
+
 namespace rs {
-
-/// With more files than this, neighbours are counted together.
-inline constexpr std::size_t kMaxFileGroups = 256;
-using FileGroups = std::bitset<kMaxFileGroups>;
-
-inline std::size_t filesPerGroup(std::size_t fileCount) {
-  return std::max<std::size_t>(1, (fileCount + kMaxFileGroups - 1) / kMaxFileGroups);
-}
 
 /// About 2% or fewer, or one alone among twenty or more.
 bool isRare(std::uint64_t count, std::uint64_t whole);

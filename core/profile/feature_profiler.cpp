@@ -35,6 +35,12 @@ struct HashedValue {
 
 }  // namespace
 
+std::uint64_t hashOfValue(const SeenValue& value) {
+  if (value.type == FeatureType::Binary) return hashOf(value.start());
+  if (value.type == FeatureType::Int64) return hashed(value.bits).hash;
+  return hashed(std::bit_cast<float>(static_cast<std::uint32_t>(value.bits))).hash;
+}
+
 [[gnu::always_inline]] inline void FeatureProfiler::addForm(const ValueInfo& info, std::uint64_t times) {
   if (forms_.which != &info) [[unlikely]] {
     endForms();

@@ -12,6 +12,9 @@
 
 namespace rs {
 
+/// The hash by which a value is counted. A string must be whole.
+std::uint64_t hashOfValue(const SeenValue& value);
+
 /// What all features need of the record that is being measured.
 struct ProfiledRecord {
   const LazyExample& example;

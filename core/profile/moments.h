@@ -65,6 +65,8 @@ class Moments {
   [[nodiscard]] NumberSummary summary() const;
 
  private:
+  friend struct Stored;
+
   [[gnu::always_inline]] void addIntSquares(__uint128_t squares) {
     intSquareCarries_ += __builtin_add_overflow(intSquares_, squares, &intSquares_) ? 1 : 0;
   }

@@ -70,8 +70,9 @@ const FeatureProfile* Profile::find(std::string_view key) const {
 
 Tally Profile::absenceOf(const FeatureProfile& feature) const {
   Tally absence{.count = examples - feature.present};
-  for (std::size_t group = 0; group < fileGroups.size(); ++group)
-    absence.files[group] = feature.byFiles[group] < fileGroups[group].examples;
+  for (std::size_t group = 0; group < fileGroups.size(); ++group) {
+    if (feature.byFiles[group] < fileGroups[group].examples) absence.files.set(group);
+  }
   return absence;
 }
 

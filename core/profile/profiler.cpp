@@ -18,7 +18,7 @@ std::unique_ptr<Accumulator> Profiler::fork() const {
 
 void Profiler::begin(const PieceInfo& piece) {
   piece_ = piece;
-  records_ = std::make_unique<RecordProfiler>(*known_, readings_, piece.file / filesPerGroup(piece.fileCount));
+  records_ = std::make_unique<RecordProfiler>(*known_, readings_, piece);
   if (watcher_) watcher_->begin(piece);
 }
 

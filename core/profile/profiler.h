@@ -32,6 +32,8 @@ class Profiler final : public Accumulator {
   [[nodiscard]] Profile profile(const Dataset& dataset) const;
 
  private:
+  friend struct Stored;
+
   void closeBlock();
   std::unique_ptr<FeatureSums>* placeOf(const FeatureSums& sums, KnownFeatures& known);
 

@@ -12,10 +12,11 @@ bool isLongString(const Feature& feature) {
 
 }  // namespace
 
-RecordProfiler::RecordProfiler(const KnownFeatures& known, const Readings& readings, std::size_t fileGroup)
+RecordProfiler::RecordProfiler(const KnownFeatures& known, const Readings& readings, const PieceInfo& piece)
     : known_(known),
       readings_(readings),
-      fileGroup_(fileGroup),
+      fileGroup_(fileGroupOf(piece)),
+      salt_(piece.salt),
       decoder_([this](std::uint32_t key) { ofFeatures_[key]->measureColumn(); }) {}
 
 ScannedRecord RecordProfiler::measure(const SoundRecord& record) {
@@ -24,7 +25,8 @@ ScannedRecord RecordProfiler::measure(const SoundRecord& record) {
   values_.clear();
   newKeys_.clear();
   // The samples depend on the records' ids alone.
-  const ProfiledRecord profiled{example_, 0, readings_, static_cast<std::uint32_t>(mixBits(~id_.bits)), values_};
+  const ProfiledRecord profiled{example_, 0, readings_, static_cast<std::uint32_t>(mixBits(~id_.bits ^ salt_)),
+                                values_};
   if (ColumnDecoder::Sums sums; decoder_.decode(record.payload, profiled.priority, sums)) {
     const std::uint64_t sum = decoder_.loose().empty() ? sums.all : measureLoose(decoder_.loose(), profiled, sums);
     return {id_, record.payload, PayloadKind::Example, example_, mixBits(sum), values_};

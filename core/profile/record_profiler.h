@@ -21,7 +21,7 @@ struct KnownFeatures {
 class RecordProfiler {
  public:
   /// Both must outlive the profiler.
-  RecordProfiler(const KnownFeatures& known, const Readings& readings, std::size_t fileGroup);
+  RecordProfiler(const KnownFeatures& known, const Readings& readings, const PieceInfo& piece);
 
   ScannedRecord measure(const SoundRecord& record);
   /// The records since the last call lie in this block.
@@ -39,6 +39,7 @@ class RecordProfiler {
   const KnownFeatures& known_;
   const Readings& readings_;
   std::size_t fileGroup_;
+  std::uint64_t salt_;
   std::deque<FeatureProfiler> profilers_;
   /// By the numbers of their keys in `decoder_`, and in `listKeys_`.
   std::vector<FeatureProfiler*> ofFeatures_;

@@ -82,6 +82,8 @@ class ValueCounter {
   [[nodiscard]] ValueSummary summary(const NumberSummary& numbers) const;
 
  private:
+  friend struct Stored;
+
   static constexpr int kSketchBits = 12;
   /// A tally is a count above the number of an entry.
   static constexpr std::uint64_t kOneMore = 1 << 20;

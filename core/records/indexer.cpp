@@ -218,6 +218,12 @@ Result<FileIndex> indexUpTo(FileIndex index, const RandomAccessFile& file, std::
   return extendIndex(std::move(index), file, {.stop = stop, .maxRecords = std::min(records, UINT64_MAX - 1)});
 }
 
+Result<std::uint64_t> edgeHashOf(const RandomAccessFile& file, const std::stop_token& stop) {
+  FileAccess access(file, stop);
+  const std::uint64_t hash = hashEdges(access, file.size());
+  return access.status().map([hash] { return hash; });
+}
+
 bool hasOnlyGrown(const FileIndex& index, const RandomAccessFile& file) {
   FileAccess access(file);
   return !file.isRemote() && file.version().sameFile(index.version) && file.size() > index.version.size &&

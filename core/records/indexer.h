@@ -35,6 +35,9 @@ Result<FileIndex> indexFileStart(const RandomAccessFile& file, std::uint64_t byt
 Result<FileIndex> indexUpTo(FileIndex index, const RandomAccessFile& file, std::uint64_t records,
                             const std::stop_token& stop);
 
+/// As `FileIndex::edgeHash`.
+Result<std::uint64_t> edgeHashOf(const RandomAccessFile& file, const std::stop_token& stop);
+
 /// Whether `file` is the indexed one with more bytes at its end.
 bool hasOnlyGrown(const FileIndex& index, const RandomAccessFile& file);
 

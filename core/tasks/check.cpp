@@ -1,59 +1,12 @@
 #include "core/tasks/check.h"
 
-#include <chrono>
-
-#include "core/base/output.h"
 #include "core/base/text.h"
-#include "core/checks/dry_run/preflight.h"
 #include "core/checks/files/container_rules.h"
 #include "core/spec/write/infer.h"
+#include "core/tasks/checkers.h"
 
 namespace rs {
 namespace {
-
-Status refuseOutput(const CheckRequest& request, const Dataset& dataset) {
-  if (!request.output) return {};
-  return refuseInput(dataset, *request.output).and_then([&] {
-    return request.labels ? refuseOverwrite(std::array{request.labels->path}, *request.output) : Status();
-  });
-}
-
-/// The checks that share a pass.
-struct Checkers {
-  std::optional<Analyzer> analyzer;
-  std::optional<DryRunner> spec;
-  std::optional<Preflight> model;
-
-  Result<AccumulatorPtr> prepare(const CheckRequest& request, const Selection& data) {
-    if (const Status safe = refuseOutput(request, *data.dataset); !safe) return fail(safe);
-    std::vector<AccumulatorPtr> all;
-    if (request.model) {
-      auto plan = request.model->planFor(data);
-      if (!plan) return fail(plan);
-      all.push_back(model.emplace(*data.dataset, std::move(*plan)).accumulator());
-    }
-    if (request.spec) all.push_back(spec.emplace(*data.dataset, *request.spec).accumulator());
-    if (request.runsRules && !request.earlier.analysis)
-      all.push_back(analyzer.emplace(*data.dataset, data.readings, request.labels).accumulator());
-    return all.empty() ? nullptr : groupOf(std::move(all));
-  }
-};
-
-Result<Selection> scanToCheck(const CheckRequest& request, Checkers& checkers, const TaskContext& context) {
-  const SelectOptions options{.verifyAgain = request.judgesFiles,
-                              .judgesFiles = request.judgesFiles,
-                              .needsReadings = request.runsRules || request.model};
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point due = Clock::now() + std::chrono::milliseconds(300);
-  const auto tellPartial = [&](const Selection& data) {
-    const Clock::time_point start = Clock::now();
-    if (!request.onPartial || !checkers.analyzer || start < due) return;
-    request.onPartial(checkers.analyzer->partial(*data.dataset));
-    due = Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(500), (Clock::now() - start) * 10);
-  };
-  const auto prepare = [&](const Selection& data) { return checkers.prepare(request, data); };
-  return selectAndScan(request.data, options, {"Checking", prepare, tellPartial}, context);
-}
 
 void leaveUnlocated(Analysis& analysis) {
   const auto count =
@@ -84,18 +37,26 @@ Result<Analysis> finishAnalysis(const CheckRequest& request, const Checkers& che
   });
 }
 
+Result<CheckOutcome> checkSaved(const CheckRequest& request, const SavedScanPtr& scan) {
+  const auto data =
+      selectSaved(request.data, scan, request.labels || request.spec || request.model || request.function);
+  if (!data) return fail(data);
+  if (const Status safe = request.output ? refuseInput(*scan->dataset, *request.output) : Status(); !safe)
+    return fail(safe);
+  CheckOutcome outcome{*data, scan->analysis, scan->specRun};
+  Findings& findings = outcome.analysis.findings;
+  outcome.silenced = dropSilenced(findings, scan->silences) + dropSilenced(findings, request.silences);
+  return outcome;
+}
+
 }  // namespace
 
 Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& context) {
-  // First, so that code which does not load is told of before a long scan.
-  if (request.function) {
-    context.progress("Starting Python", 0);
-    if (const auto started = request.function->start(context.stop); !started) return fail(started);
-  }
+  const auto saved = savedScanOf(request.data, context.stop, Fetches::Nothing);
+  if (!saved) return fail(saved);
+  if (*saved && !request.data.dataset) return checkSaved(request, *saved);
   Checkers checkers;
-  const auto data = scanToCheck(request, checkers, context);
-  // The checkers may have been prepared from a few of the files.
-  if (const Status safe = data ? refuseOutput(request, *data->dataset) : Status(); !safe) return fail(safe);
+  const auto data = checkers.scan(request, context);
   auto analysis =
       data.and_then([&](const Selection& scanned) { return finishAnalysis(request, checkers, scanned, context); });
   if (!analysis) return fail(analysis);

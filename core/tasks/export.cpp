@@ -7,6 +7,7 @@
 #include "core/checks/files/container_rules.h"
 #include "core/profile/describe.h"
 #include "core/query/find.h"
+#include "core/query/unknown_names.h"
 
 namespace rs {
 namespace {
@@ -84,9 +85,12 @@ Result<ExportOutcome> runExport(const ExportRequest& request, const TaskContext&
       request.data, {.verifyAgain = !request.data.records, .needsReadings = request.withoutFindings || !request.format},
       context);
   if (!data) return fail(data);
-  const auto& [dataset, records, readings, missedBefore] = *data;
+  const auto& [dataset, records, readings] = std::tie(data->dataset, data->records, data->readings);
   if (const Status safe = refuseInput(*dataset, request.output); !safe) return fail(safe);
   if (records.empty()) return fail("there is no record to write, so {} was not touched", request.output.string());
+  for (const std::string& key : request.columns) {
+    if (const auto unknown = unknownKey(*dataset, key, context.stop)) return fail("{}", unknown->message);
+  }
   ExportOutcome outcome;
   RecordBitmap leftOut;
   if (request.withoutRepeats) {
@@ -102,7 +106,7 @@ Result<ExportOutcome> runExport(const ExportRequest& request, const TaskContext&
   ScanOptions writing = context.scanning("Exporting");
   writing.skipped = &leftOut;
   const auto written = request.format
-                           ? exportRecords(*dataset, records, request.output, *request.format, writing)
+                           ? exportRecords(*dataset, records, request.output, *request.format, writing, request.columns)
                            : exportPictures(*dataset, records, request.output, readings, request.pictureKey, writing);
   if (!written) return fail(written);
   outcome.written = *written;

@@ -12,6 +12,8 @@ struct ExportRequest {
   /// Nothing for a folder of pictures, which `pictureKey` may narrow to one feature.
   std::optional<ExportFormat> format;
   std::optional<std::string> pictureKey;
+  /// If any, the only keys that JSON Lines get.
+  std::vector<std::string> columns;
 
   bool withoutRepeats = false;
   /// If set, the records that this check finds a warning or an error in are left out. With no dataset of its own, it is

@@ -2,6 +2,7 @@
 
 #include "core/dataset/open.h"
 #include "core/dataset/peek.h"
+#include "core/scans/merging.h"
 #include "core/tasks/check.h"
 
 namespace rs {
@@ -25,6 +26,13 @@ Result<OpenOutcome> openAndCheck(FileList list, const OpenRequest& request, Task
 
 Result<OpenOutcome> runOpen(const OpenRequest& request, const TaskContext& context) {
   const auto unchecked = [](const DatasetPtr& dataset) { return OpenOutcome{dataset}; };
+  if (std::ranges::all_of(request.names, isScan)) {
+    auto merged = mergeScans(request.names, {.keepsFilesApart = false, .stop = context.stop});
+    if (!merged) return fail(merged);
+    return finishScan(*merged, request.names, request.closed, true).map([](const SavedScanPtr& scan) {
+      return OpenOutcome{.dataset = scan->dataset, .scan = scan};
+    });
+  }
   auto list = listFiles(request.names, context.stop);
   if (!list) return fail(list);
   list->head = request.head;

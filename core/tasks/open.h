@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/checks/analysis/analysis.h"
+#include "core/scans/saved_scan.h"
 #include "core/tasks/selection.h"
 
 namespace rs {
@@ -21,6 +22,8 @@ struct OpenOutcome {
   DatasetPtr dataset;
   /// Large remote files are checked as they are indexed, so that they are fetched once.
   std::optional<Analysis> analysis;
+  /// Set if the names are those of saved scans.
+  SavedScanPtr scan;
 };
 
 /// `context.onIndexed` gets the dataset as it grows. After a stop, gives what was indexed.

@@ -6,6 +6,11 @@
 
 namespace rs {
 
-Result<Profile> runProfile(const DataRequest& request, const TaskContext& context);
+struct ProfileOutcome {
+  Selection data;
+  ProfilePtr profile;
+};
+
+Result<ProfileOutcome> runProfile(const DataRequest& request, const TaskContext& context);
 
 }  // namespace rs

@@ -8,6 +8,8 @@
 #include "core/media/infer/sampling.h"
 #include "core/query/find.h"
 #include "core/query/unknown_names.h"
+#include "core/scans/merging.h"
+#include "core/storage/address.h"
 
 namespace rs {
 namespace {
@@ -107,7 +109,44 @@ Readings withViews(Readings readings, const DataRequest& request) {
   return readings;
 }
 
+Result<SavedScanPtr> savedScanOf(const DataRequest& request, const std::stop_token& stop, Fetches fetches,
+                                 std::unique_ptr<FingerprintSorter>* fingerprints) {
+  if (request.dataset && (!request.scan || fingerprints == nullptr)) return request.scan;
+  const std::vector<std::string>& names = request.scan ? request.scan->dataset->fileList().names : request.names;
+  const auto first = std::ranges::find_if(names, isScan);
+  if (first == names.end()) return nullptr;
+  if (const auto other = std::ranges::find_if_not(names, isScan); other != names.end())
+    return fail("{} is a saved scan and {} is not; scan that too, or name the data alone", publicName(*first),
+                publicName(*other));
+  auto merged =
+      mergeScans(names, {.keepsFilesApart = false, .wantsFingerprints = fingerprints != nullptr, .stop = stop});
+  if (!merged) return fail(merged);
+  if (fingerprints != nullptr) *fingerprints = std::move(merged->fingerprints);
+  std::stop_source never;
+  never.request_stop();
+  const bool isRemote = std::ranges::any_of(merged->head.files, isAddress, &ScannedFile::path);
+  return finishScan(*merged, names, isRemote && fetches == Fetches::Nothing ? never.get_token() : stop);
+}
+
+Result<Selection> selectSaved(const DataRequest& request, const SavedScanPtr& scan, bool asksMore) {
+  const bool changesViews = !request.views.empty() && request.views != scan->readings.views();
+  if (asksMore || !request.takesAll() || request.head > 0 || changesViews)
+    return fail(
+        "{} is a saved scan, so its records were chosen and judged when it was made; give those options to "
+        "`recordscope scan`, or name the data itself",
+        scan->dataset->fileList().names.front());
+  return Selection{.dataset = scan->dataset, .records = scan->records, .readings = scan->readings, .scan = scan};
+}
+
 Result<Selection> selectRecords(const DataRequest& request, const SelectOptions& options, const TaskContext& context) {
+  const auto saved = request.dataset ? nullptr : savedScanOf(request, context.stop, Fetches::Records);
+  if (!saved) return fail(saved);
+  if (*saved) {
+    if (request.head > 0) return fail("--head does not go with a saved scan; name the data itself");
+    DataRequest ofFiles = request;
+    ofFiles.readings = (*saved)->readings;
+    return selectIn((*saved)->dataset, ofFiles, options, context);
+  }
   return openRequested(request, options, nullptr, context).and_then([&](const FirstPass& opened) {
     return selectIn(opened.dataset, request, options, context);
   });

@@ -1,9 +1,11 @@
 // The records that a task works on, and how their values are read.
 #pragma once
 
+#include "core/base/fingerprint_sorter.h"
 #include "core/dataset/accumulator.h"
 #include "core/media/infer/readings.h"
 #include "core/query/filter.h"
+#include "core/scans/saved_scan.h"
 #include "core/tasks/task.h"
 
 namespace rs {
@@ -26,6 +28,8 @@ struct DataRequest {
   std::uint64_t head = 0;
   /// What `names` and `head` give, if that is known.
   std::optional<FileList> files;
+  /// The scan that `dataset` is from, if any.
+  SavedScanPtr scan;
 
   [[nodiscard]] bool takesAll() const { return !records && !where && split.empty(); }
 };
@@ -36,7 +40,10 @@ struct Selection {
   Readings readings;
   /// The count of `MissedSamples` when the task began.
   std::size_t missedBefore = 0;
+  /// Set if the outcome is from a saved scan. `records` may then be only the first.
+  SavedScanPtr scan;
 
+  [[nodiscard]] std::uint64_t count() const { return scan ? scan->analysis.profile->records : records.size(); }
   /// Fails if a request for a sample has failed since, so that a guess may rest on too little.
   [[nodiscard]] Status sampled() const { return dataset->fileList().missedSamples->since(missedBefore); }
   /// For a further task on the same records.
@@ -57,6 +64,15 @@ struct SelectOptions {
 };
 
 Result<Selection> selectRecords(const DataRequest& request, const SelectOptions& options, const TaskContext& context);
+
+/// Whether the remote files of a saved scan may be read.
+enum class Fetches : std::uint8_t { Nothing, Records };
+
+/// Null unless the request names saved scans, or has one.
+Result<SavedScanPtr> savedScanOf(const DataRequest& request, const std::stop_token& stop, Fetches fetches,
+                                 std::unique_ptr<FingerprintSorter>* fingerprints = nullptr);
+/// For a task that a saved scan answers. Fails if the request asks for other records or readings, or `asksMore`.
+Result<Selection> selectSaved(const DataRequest& request, const SavedScanPtr& scan, bool asksMore = false);
 
 /// `readings` with the request's views on top.
 Readings withViews(Readings readings, const DataRequest& request);

@@ -4,6 +4,7 @@
 
 #include "core/checks/compare/drift.h"
 #include "core/profile/describe.h"
+#include "core/scans/scan_file.h"
 #include "core/tasks/compare.h"
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
@@ -21,6 +22,8 @@ DataRequest requestFor(const SideChoice& choice, const TaskInputs& inputs) {
       choice.isOpen() ? inputs.data()
                       : DataRequest{.names = choice.names, .views = inputs.readings.views(), .checksViews = false};
   request.split = choice.split;
+  // A scan is compared as it was made.
+  if (std::ranges::any_of(choice.names, isScan)) request.views.clear();
   return request;
 }
 

@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include "core/profile/profile.h"
+#include "core/scans/saved_scan.h"
 #include "ui/document/analysis_session.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
@@ -41,11 +42,16 @@ std::uint64_t AnalysisBar::newRecords() const {
 
 QString AnalysisBar::stateText() const {
   using enum AnalysisSession::State;
-  const auto& [profile, found] = analysis_.outcome();
+  const auto& [profile, found, isSaved] = analysis_.outcome();
   if (document_.state() == Document::State::Empty) return "No data is open.";
-  if (analysis_.state() == Waiting) return "Checking starts once the files are indexed.";
+  if (analysis_.state() == Waiting) return "The results come once the files have been read.";
   if (analysis_.state() == Failed) return "Checking failed. " + analysis_.problem();
   if (analysis_.isOutdated()) return "Checked without your latest labels and “Decode as” choices.";
+  if (isSaved && found.dataset->fileList().head == 0) {
+    const std::string& choice = document_.scan()->choice;
+    return shown("As saved: of " + counted(profile->records, "record") +
+                 (choice.empty() ? "." : ", chosen with " + choice));
+  }
   if (document_.isOnlyLooking() && !profile && analysis_.state() == Cancelled)
     return "Not checked, since only what you look at is fetched.";
   const Scope& part = analysis_.part();
@@ -55,7 +61,7 @@ QString AnalysisBar::stateText() const {
   if (found.complete) {
     if (!part.isWhole()) return qt("Of only " + records) + which;
     if (const FileList& list = found.dataset->fileList(); list.head > 0)
-      return qt("Partial: of only " + list.headText() + ", " + records + " in all.");
+      return qt("Partial: of " + records + ", " + list.headText() + ".");
     if (!found.dataset->complete()) return qt("Partial: of only the first " + records + ", as indexing was cancelled.");
     if (newRecords() > 0) return qt(fmt::format("Partial: of {}; {} came since.", records, grouped(newRecords())));
     return qt(count > 1 ? "Of all " + records + "." : "Of " + records + ".");

@@ -1,6 +1,7 @@
 #include "ui/document/analysis_session.h"
 
 #include "core/checks/files/container_rules.h"
+#include "core/scans/saved_scan.h"
 #include "core/tasks/check.h"
 #include "ui/document/document.h"
 #include "ui/document/labelling.h"
@@ -57,16 +58,27 @@ void AnalysisSession::followDocument() {
   const DatasetPtr& dataset = document_.dataset();
   if (document_.state() == Document::State::Changed) rescanTimer_.stop();
   if (state_ != State::Waiting || !dataset || document_.state() == Document::State::Indexing) return;
+  if (document_.scan()) return showSaved();
   // A user who cancelled indexing does not want a scan to start instead, nor one who only looks at remote files.
   if (!dataset->complete() || document_.isOnlyLooking())
     return show({.found = {.dataset = dataset, .complete = false}}, State::Cancelled);
   if (document_.fullySampled()) begin({});
 }
 
+void AnalysisSession::showSaved() {
+  const SavedScan& scan = *document_.scan();
+  show({scan.analysis.profile, {scan.dataset, shareFindings(scan.analysis.findings)}, true}, State::Done);
+  followSettings();
+}
+
 void AnalysisSession::followSettings() {
   whole_.reset();
   if (state_ == State::Waiting) return followDocument();
   if (state_ == State::Cancelled) return;
+  if (outcome_.isSaved) {
+    outdated_ = labels_.map() || document_.readings().views() != document_.scan()->readings.views();
+    return emit changed();
+  }
   const FileList& list = document_.dataset()->fileList();
   outdated_ = list.outgrowsCache && list.head == 0 && part().isWhole();
   outdated_ ? emit changed() : restart();
@@ -103,9 +115,10 @@ void AnalysisSession::analyzeListed() {
 }
 
 void AnalysisSession::analyzeAll() {
-  if (!whole_) return begin({});
+  if (!whole_ && !document_.scan()) return begin({});
   state_ = State::Done;
   scanning_.cancel();
+  if (!whole_) return showSaved();
   show(*std::exchange(whole_, std::nullopt), State::Done);
   followGrowth();
 }

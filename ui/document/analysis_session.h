@@ -27,6 +27,8 @@ class AnalysisSession : public QObject {
     /// Null until the first records have been scanned.
     std::shared_ptr<const Profile> profile;
     FindingSet found{.complete = false};
+    /// Whether it is that of the document's saved scan.
+    bool isSaved = false;
   };
 
   AnalysisSession(Document& document, Browsing& browsing, FindingBoard& findings, const Labelling& labels);
@@ -67,6 +69,7 @@ class AnalysisSession : public QObject {
 
  private:
   void followDocument();
+  void showSaved();
   void followGrowth();
   void followSettings();
   void begin(Scope part);

@@ -98,6 +98,7 @@ void Browsing::filterBy(std::string filter, Scope scope) {
   const bool same = filter == filter_ && scope.shards == scope_.shards && scope.records == scope_.records;
   if (!same && search_ != Search::Failed) history_.push_back({scope_, filter_, record});
   keepsPlace_ = false;
+  document_.allowFetching();
   show({std::move(scope), std::move(filter), record});
   emit navigated();
 }
@@ -160,6 +161,7 @@ void Browsing::choose(std::uint64_t row, Choice choice) {
   if (row >= rows_->size()) return;
   awaited_.reset();
   keepsPlace_ = true;
+  document_.allowFetching();
   moveTo(row, choice);
 }
 
@@ -201,6 +203,7 @@ void Browsing::setSelection(RecordSet selection) {
 }
 
 void Browsing::goToRecord(std::uint64_t record) {
+  document_.allowFetching();
   wanted_ = record;
   wantedIsFetched_ = false;
   goToWanted();

@@ -36,6 +36,14 @@ CurrentRecord::CurrentRecord(Document& document, Browsing& browsing) : document_
       load();
     }
   });
+  // The record before must not pass for one that is slow to come.
+  slow_.setSingleShot(true);
+  slow_.setInterval(400);
+  connect(&slow_, &QTimer::timeout, this, [this] {
+    const auto wanted = browsing_.currentRecord();
+    if (loading_.busy() && wanted && (!record_ || record_->number != wanted))
+      show(nullptr, qt("Reading record " + document_.labelOf(*wanted) + "…"));
+  });
   connect(&document, &Document::readingsChanged, this, &CurrentRecord::load);
   connect(&document, &Document::reset, this, [this] { setKey(std::nullopt); });
 }
@@ -68,7 +76,9 @@ void CurrentRecord::load() {
     const Finding gap = damageFinding(*document_.dataset(), row.gapShard, *row.gap);
     return show(nullptr, shownLines(fmt::format("{}\n\n{}\n\n{}", gap.message, gap.effect, gap.fix)));
   }
+  if (document_.scan() && !document_.sampled()) return show(nullptr, "Choose a finding or a record to fetch it.");
   if (!document_.sampled()) return;
+  if (!slow_.isActive()) slow_.start();
   document_.lookPast(row.record);
   loading_.start([this, row, dataset = document_.dataset(), readings = document_.readings()](const Job::Context& job) {
     RecordReader reader(*dataset, job.stop);

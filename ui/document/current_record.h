@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QObject>
+#include <QTimer>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -71,6 +72,7 @@ class CurrentRecord : public QObject {
   QString problem_;
   std::optional<std::string> key_;
   std::shared_ptr<const Finding> finding_;
+  QTimer slow_;
   Job loading_;
 };
 

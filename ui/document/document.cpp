@@ -45,12 +45,52 @@ void Document::open(DatasetNames names, Extent extent) {
     auto opened = runOpen(request, {.stop = job.stop, .onIndexed = onIndexed});
     const auto analysis =
         opened && opened->analysis ? std::make_shared<const Analysis>(std::move(*opened->analysis)) : nullptr;
-    job.post([this, analysis, views = request.views,
+    job.post([this, analysis, views = request.views, scan = opened ? opened->scan : nullptr,
               dataset = opened.map([](const OpenOutcome& made) { return made.dataset; })] {
       if (views == readings_.views()) firstAnalysis_ = analysis;
+      scan_ = scan;
       finishOpening(dataset);
     });
   });
+}
+
+void Document::stopIndexing() {
+  if (extent_.whole && dataset_ && dataset_->fileList().remoteBytes() > kSmallDownload) return open(names_);
+  indexing_.interrupt();
+}
+
+DatasetNames Document::dataNames() const {
+  if (!scan_) return names_;
+  DatasetNames paths;
+  for (const ListedFile& file : dataset_->fileList().files) paths.push_back(file.path);
+  // One listing of a bucket spares a request for each file.
+  constexpr std::size_t kMostNamedOneByOne = 16;
+  const std::string& first = paths.front();
+  const std::string shared(first.begin(), std::ranges::mismatch(first, paths.back()).in1);
+  const bool isOneFamily =
+      shared.size() > first.rfind('/') && ShardName::of(first) && dataset_->fileList().missing.empty();
+  const bool lists = isAddress(first) && !first.starts_with("http");
+  return lists && isOneFamily && paths.size() > kMostNamedOneByOne ? DatasetNames{shared + '*'} : paths;
+}
+
+void Document::allowFetching() {
+  if (!looking_.busy()) lookFailed_ = false;
+  if (!std::exchange(fetchingAllowed_, true) && scan_ && !sampled()) adoptScan();
+  emit fetchingAllowed();
+}
+
+/// In place of a sample, which would read the files.
+void Document::adoptScan() {
+  readings_ = withViews(scan_->readings, readings_.views());
+  std::vector<std::string> keys;
+  pictureKeys_.clear();
+  for (const FeatureProfile& feature : scan_->analysis.profile->features) {
+    keys.push_back(feature.key);
+    if (readings_.holdsPictures(feature.key)) pictureKeys_.push_back(feature.key);
+  }
+  if (fetchingAllowed_ || !dataset_->fileList().remote) sampledRecords_ = dataset_->recordCount();
+  addKeys(std::move(keys));
+  emit readingsChanged();
 }
 
 void Document::lookPast(std::uint64_t record) {
@@ -94,7 +134,9 @@ void Document::close() {
   sampling_.cancel();
   looking_.cancel();
   lookFailed_ = false;
+  fetchingAllowed_ = false;
   firstAnalysis_.reset();
+  scan_.reset();
   names_.clear();
   dataset_.reset();
   sampledRecords_ = 0;
@@ -108,13 +150,15 @@ void Document::close() {
 }
 
 void Document::finishOpening(const Result<DatasetPtr>& opened) {
-  const Status usable = opened.and_then([](const DatasetPtr& dataset) { return requireRecordFiles(*dataset); });
+  const Status usable =
+      opened.and_then([this](const DatasetPtr& dataset) { return scan_ ? Status() : requireRecordFiles(*dataset); });
   if (!usable) {
     setState(dataset_ ? State::Changed : State::Failed, usable.error().message);
   } else if (dataset_ && (*opened)->recordCount() < dataset_->recordCount()) {
     setState(State::Changed, "a file shrank while it was being indexed");
   } else {
     setDataset(*opened);
+    if (scan_) adoptScan();
     if (std::ranges::none_of(names_, [](const std::string& name) { return hasSecret(name) || name == "-"; }))
       Settings().addRecentDataset(names_);
     setState(State::Open);
@@ -124,7 +168,7 @@ void Document::finishOpening(const Result<DatasetPtr>& opened) {
 void Document::setState(State state, std::string problem) {
   state_ = state;
   problem_ = std::move(problem);
-  state == State::Open ? followTimer_.start() : followTimer_.stop();
+  state == State::Open && !scan_ ? followTimer_.start() : followTimer_.stop();
   emit stateChanged();
 }
 
@@ -136,6 +180,7 @@ void Document::setDataset(DatasetPtr dataset) {
 
 /// The first sample may have had too few records, or only those at the start.
 bool Document::needsSampling() const {
+  if (scan_) return false;
   const std::uint64_t count = dataset_->recordCount();
   return sampledRecords_ < std::min<std::uint64_t>(kSampledRecords, count) ||
          (count > 0 && dataset_->complete() && !sampledComplete_);
@@ -171,6 +216,7 @@ void Document::setView(const std::string& key, const std::optional<View>& view) 
   firstAnalysis_.reset();
   readings_ = readings_.with(key, view);
   Settings(names_).setViews(readings_.views());
+  if (scan_) return emit readingsChanged();
   if (dataset_) sample(!sampled());
 }
 
@@ -198,7 +244,8 @@ void Document::follow() {
 }
 
 QString datasetTitle(const DatasetNames& names) {
-  const QString first = shown(Path(names.front()).filename().string(), 80);
+  const Path path = names.front();
+  const QString first = shown((path.has_filename() ? path : path.parent_path()).filename().string(), 80);
   return names.size() == 1 ? first : first + qt(fmt::format(" and {} more", grouped(names.size() - 1)));
 }
 

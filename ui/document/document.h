@@ -19,6 +19,7 @@
 namespace rs {
 
 struct Analysis;
+struct SavedScan;
 
 class Document : public QObject {
   Q_OBJECT
@@ -52,14 +53,19 @@ class Document : public QObject {
   void open(DatasetNames names) { open(std::move(names), Extent()); }
   void open(DatasetNames names, Extent extent);
   void reload() { open(names_, extent_); }
-  void readAll() { open(names_, {.whole = true}); }
+  void readAll() { open(dataNames(), {.whole = true}); }
   void close();
-  void stopIndexing() { indexing_.interrupt(); }
+  /// A pass over large remote files gives way to a look at them.
+  void stopIndexing();
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// Absolute, and with no secret in them.
   [[nodiscard]] const DatasetNames& names() const { return names_; }
+  /// Null unless `names` are those of saved scans.
+  [[nodiscard]] const std::shared_ptr<const SavedScan>& scan() const { return scan_; }
+  /// `names`; or for a scan, what names its files.
+  [[nodiscard]] DatasetNames dataNames() const;
   [[nodiscard]] const DatasetPtr& dataset() const { return dataset_; }
 
   /// As `Dataset::labelOf`.
@@ -73,6 +79,9 @@ class Document : public QObject {
   void lookUpTo(std::uint64_t record);
   [[nodiscard]] bool isFetching() const { return looking_.busy(); }
   void stopFetching();
+  /// The user has gone to a record or a list. A fetch that failed may be tried again, and the remote records of a scan,
+  /// which wait for this, may be fetched.
+  void allowFetching();
   /// Ends every read of the files that nothing else would stop, so that no job waits on a server.
   void abandonReads() { closed_.request_stop(); }
   /// What the pass that fetched and indexed remote files has found, if it read them as `readings` does.
@@ -106,6 +115,7 @@ class Document : public QObject {
   void readingsChanged();
   void keysChanged();
   void fetchingChanged();
+  void fetchingAllowed();
   /// A look at more of the files failed. What is shown still holds.
   void fetchFailed(const QString& why);
 
@@ -115,6 +125,7 @@ class Document : public QObject {
   void finishOpening(const Result<DatasetPtr>& opened);
   [[nodiscard]] bool needsSampling() const;
   void sample(bool infer);
+  void adoptScan();
   void follow();
   void look(std::function<Result<DatasetPtr>(const DatasetPtr&, const std::stop_token&)> further);
 
@@ -126,6 +137,8 @@ class Document : public QObject {
   std::shared_ptr<const Analysis> firstAnalysis_;
   /// Scrolling does not ask again after a failure or a Cancel, until the user has asked for something.
   bool lookFailed_ = false;
+  bool fetchingAllowed_ = false;
+  std::shared_ptr<const SavedScan> scan_;
   DatasetPtr dataset_;
   std::uint64_t sampledRecords_ = 0;
   bool sampledComplete_ = false;

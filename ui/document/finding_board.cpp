@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/scans/saved_scan.h"
 #include "ui/document/document.h"
 #include "ui/document/finding_records.h"
 #include "ui/document/settings.h"
@@ -43,6 +44,12 @@ FindingBoard::FindingBoard(Document& document, Browsing& browsing) : document_(d
 }
 
 void FindingBoard::followState() {
+  if (document_.scan() && document_.state() == Document::State::Open) {
+    for (const Silence& silence : document_.scan()->silences) {
+      if (std::ranges::count(silences_, silence) == 0) silences_.push_back(silence);
+    }
+    gather();
+  }
   if (document_.state() != Document::State::Indexing) return;
   for (const std::string& text : Settings(document_.names()).bytesList(kSilencesSetting)) {
     if (const auto silence = Silence::parse(text)) silences_.push_back(*silence);

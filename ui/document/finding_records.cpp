@@ -15,7 +15,8 @@ void goToFirstOf(const FindingPtr& finding, const FindingSet& set, const Documen
 void listRecordsOf(const FindingPtr& finding, const FindingSet& set, const Document& document, Browsing& browsing) {
   const std::uint64_t count = finding->count.value_or(finding->records.size());
   const bool hasAll = set.complete && !finding->records.empty() && finding->records.size() >= count;
-  if (!hasAll && finding->filter)
+  // A filter would read all that a scan is there to spare.
+  if (!hasAll && finding->filter && (!document.scan() || finding->records.empty()))
     return browsing.filterBy(finding->filter->text(), carriedOver(set.among, set.dataset, document.dataset()));
 
   std::string title = ruleName(finding->rule) + (finding->feature ? " in " + quoteName(*finding->feature) : "");

@@ -34,6 +34,14 @@ class Previews {
     };
     QObject::connect(&document, &Document::reset, &job_, [this] { clear(); });
     QObject::connect(&document, &Document::readingsChanged, &job_, restart);
+    QObject::connect(
+        &document, &Document::fetchingAllowed, &job_,
+        [this] {
+          if (unfetched_.empty()) return;
+          wanted_.clear();
+          onArrival_();
+        },
+        Qt::QueuedConnection);
     // The screen may have room for more.
     QObject::connect(&document, &Document::fetchingChanged, &job_, [this] { onArrival_(); }, Qt::QueuedConnection);
     QObject::connect(&document, &Document::datasetChanged, &job_, [this, restart](const DatasetPtr& before) {
@@ -86,7 +94,7 @@ class Previews {
     const auto work = [&](std::size_t piece, std::size_t thread) -> Delivery {
       const auto record = readers[thread].read(records[piece]);
       auto preview = std::make_shared<Preview>(record ? maker(*record, readings) : Preview());
-      if (!record) preview->problem = "cannot be read: " + shown(record.error().message);
+      if (!record) preview->problem = "is not at hand: " + shown(record.error().message);
       return [&, piece, preview, unfetched = !record && record.error().remedy == Remedy::TryAgain] {
         if (unfetched) job.post([this, number = records[piece]] { unfetched_.push_back(number); });
         batch.emplace_back(records[piece], std::move(*preview));

@@ -26,6 +26,7 @@ TaskInputs TaskSource::gather() const {
   const FindingSet& found = analysis_.outcome().found;
   TaskInputs inputs{.dataset = document_.dataset(),
                     .readings = document_.readings(),
+                    .scan = document_.scan(),
                     .labels = labels_.map(),
                     .otherFindings = findings_.all(),
                     .silences = findings_.silences(),

@@ -15,6 +15,7 @@ namespace rs {
 struct TaskInputs {
   DatasetPtr dataset;
   Readings readings;
+  SavedScanPtr scan;
   std::shared_ptr<const LabelMap> labels;
   /// A complete analysis of all of `dataset`, if there is one.
   std::optional<AnalysisSession::Outcome> analyzed;
@@ -29,7 +30,7 @@ struct TaskInputs {
   TaskContext context;
 
   /// All records, read as the window reads them.
-  [[nodiscard]] DataRequest data() const { return {.dataset = dataset, .readings = readings}; }
+  [[nodiscard]] DataRequest data() const { return {.dataset = dataset, .readings = readings, .scan = scan}; }
   /// A copy of `analyzed`.
   [[nodiscard]] std::optional<Analysis> analysis() const;
   /// One that gives the findings of the Findings tab.

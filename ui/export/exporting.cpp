@@ -4,6 +4,7 @@
 
 #include "core/tasks/export.h"
 #include "core/tasks/report.h"
+#include "core/tasks/scan.h"
 #include "ui/document/browsing.h"
 #include "ui/document/marks.h"
 #include "ui/document/strings.h"
@@ -37,6 +38,16 @@ Result<ExportNotice> writeReport(const Path& path, const TaskInputs& inputs) {
   });
 }
 
+/// Scans that are open together are merged.
+Result<ExportNotice> writeScanOf(const ScanOutput& output, const TaskInputs& inputs) {
+  const auto saved = inputs.scan ? runMerge(inputs.dataset->fileList().names, output, inputs.context)
+                                 : runScan({.check = inputs.check(), .output = output}, inputs.context);
+  return saved.map([&](const ScanOutcome& outcome) {
+    return ExportNotice{fmt::format("Saved the scan of {} as {}.", counted(outcome.records, "record"),
+                                    printable(output.path.string()))};
+  });
+}
+
 }  // namespace
 
 Exporting::Exporting(Document& document, Browsing& browsing, const TaskSource& tasks, QWidget* window)
@@ -46,6 +57,9 @@ Exporting::Exporting(Document& document, Browsing& browsing, const TaskSource& t
       salvage(makeAction(this, "salvage", "Sal&vage the undamaged records…",
                          [this] { askWhere({.format = ExportFormat::TfRecord, .ending = "-salvaged.tfrecord"}); })),
       report(makeAction(this, "saveReport", "Save an &HTML report…", [this] { askForReport(); })),
+      scan(makeAction(this, "saveScan", "&Profile and findings…", [this] { askForScan(false); })),
+      scanWithFingerprints(makeAction(this, "saveScanWithFingerprints", "With &fingerprints, for repeats and leaks…",
+                                      [this] { askForScan(true); })),
       document_(document),
       browsing_(browsing),
       window_(window),
@@ -64,7 +78,8 @@ Exporting::Exporting(Document& document, Browsing& browsing, const TaskSource& t
 
 void Exporting::refresh() {
   const DatasetPtr& dataset = document_.dataset();
-  for (QAction* action : {records, salvage, report}) action->setEnabled(dataset && !task_.busy());
+  for (QAction* action : {records, salvage, report, scan, scanWithFingerprints})
+    action->setEnabled(dataset && !task_.busy());
 }
 
 QString Exporting::datasetStem() const {
@@ -101,6 +116,20 @@ void Exporting::askForReport() {
                      [this](const Path& path) {
                        run("Writing the report", UserTask::Needs::Analysis,
                            [path](const TaskInputs& inputs) { return writeReport(path, inputs); });
+                     });
+}
+
+void Exporting::askForScan(bool withFingerprints) {
+  const std::uint64_t fetched =
+      document_.dataset()->fileList().outgrowsCache ? document_.dataset()->fileList().remoteBytes() : 0;
+  const QString title =
+      fetched > 0 ? qt("Fetch " + roughSize(fetched) + " again, and save the scan as") : "Save the scan as";
+  saver_->askForPath(title, datasetStem() + ".rscan", "Saved scans (*.rscan)",
+                     [this, withFingerprints](const Path& path) {
+                       const ScanOutput output{path, withFingerprints ? 1U : 0U};
+                       run(
+                           "Saving the scan", UserTask::Needs::Index,
+                           [output](const TaskInputs& inputs) { return writeScanOf(output, inputs); }, path);
                      });
 }
 

@@ -26,6 +26,8 @@ class Exporting : public QObject {
   QAction* const records;
   QAction* const salvage;
   QAction* const report;
+  QAction* const scan;
+  QAction* const scanWithFingerprints;
 
  signals:
   /// How an export ended.
@@ -37,6 +39,7 @@ class Exporting : public QObject {
   void askWhat();
   void askWhere(const ExportChoice& order);
   void askForReport();
+  void askForScan(bool withFingerprints);
 
   void run(const QString& title, UserTask::Needs needs,
            const std::function<Result<ExportNotice>(const TaskInputs&)>& write,

@@ -43,7 +43,9 @@ void FindingsPanel::refresh() {
   view_->setFindings(findings, headline(), complete ? whatWasChecked() : QString());
   silenced_->setText(qt(counted(findings_.silences().size(), "rule") + " silenced"));
   silenced_->setVisible(!findings_.silences().empty());
-  const std::string count = grouped(findings.size()) + (complete ? "" : " so far");
+  const std::string count = grouped(findings.size()) + (complete                             ? ""
+                                                        : analysis_.outcome().found.complete ? ", partial"
+                                                                                             : " so far");
   setWindowTitle(complete || !findings.empty() ? qt("Findings (" + count + ")") : "Findings");
   setWindowIcon(!findings.empty() ? severityIcon(findings.front()->severity) : icon(complete ? "tick" : "search"));
 }

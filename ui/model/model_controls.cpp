@@ -154,8 +154,9 @@ void ModelControls::enableActions() {
   run_->setIconText(selected > 0 ? qt("Run on " + grouped(selected)) : "Run");
   run_->setToolTip(model_.model() ? "Run the model on the selected records (Ctrl+R)" : "Choose a model first");
   runListed->setEnabled(indexed && listed > 0 && browsing_.search() != Browsing::Search::Running);
-  runListed->setIconText(
-      qt(browsing_.isNarrowed() ? "Run on the " + grouped(listed) + " listed" : "Run on all " + grouped(listed)));
+  runListed->setIconText(qt(browsing_.isNarrowed() || (dataset && !dataset->complete())
+                                ? "Run on the " + grouped(listed) + " listed"
+                                : "Run on all " + grouped(listed)));
   runListed->setVisible(dataset != nullptr);
   runIntoFile_->setEnabled(runListed->isEnabled());
   runAll_->setEnabled(indexed && dataset->recordCount() > 0);

@@ -90,7 +90,9 @@ NumberHeader::NumberHeader(const Document& document, const Browsing& browsing, c
 QSize NumberHeader::sizeHint() const {
   const DatasetPtr& dataset = document_.dataset();
   const std::uint64_t widest = std::max<std::uint64_t>(dataset ? dataset->recordCount() : 0, 999);
-  return {fontMetrics().horizontalAdvance(qt(grouped(widest))) + 2 * kCellPadding + kMarkSide, defaultSectionSize()};
+  const bool namesFiles = dataset && dataset->numberedRecords() < dataset->recordCount();
+  const std::string label = (namesFiles ? std::to_string(dataset->shards().size()) + ':' : "") + grouped(widest);
+  return {fontMetrics().horizontalAdvance(qt(label)) + 2 * kCellPadding + kMarkSide, defaultSectionSize()};
 }
 
 void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) const {

@@ -5,6 +5,7 @@
 #include <QFormLayout>
 #include <QRegularExpression>
 
+#include "core/dataset/places.h"
 #include "core/storage/address.h"
 #include "core/storage/remote/remote_file_system.h"
 #include "ui/document/strings.h"
@@ -76,8 +77,20 @@ void AddressDialog::listFolder() {
 void AddressDialog::accept() {
   const std::string address = address_->text().trimmed().toStdString();
   if (!isAddress(address)) return remark_->setText("An address starts with gs://, s3://, https:// or http://.");
-  emit chosen(address, static_cast<Role>(role_->currentIndex()));
-  QDialog::accept();
+  const auto choose = [this, address](Role role) {
+    emit chosen(address, role);
+    QDialog::accept();
+  };
+  const auto role = static_cast<Role>(role_->currentIndex());
+  if (role != Role::Dataset || address.starts_with("http") || address.find_first_of("*?[@") != std::string::npos)
+    return choose(role);
+  // A model that was taken for records would close those that are open.
+  pause_.stop();
+  remark_->setText("Looking…");
+  listing_.start([address, choose, fileSystem = fileSystem_](const Job::Context& job) {
+    const bool isModel = isFile(*fileSystem, Path(address) / "saved_model.pb", job.stop);
+    job.post([choose, isModel] { choose(isModel ? Role::Model : Role::Dataset); });
+  });
 }
 
 }  // namespace rs

@@ -4,6 +4,7 @@
 #include <QMessageBox>
 
 #include "core/dataset/peek.h"
+#include "core/scans/saved_scan.h"
 #include "core/storage/remote/block_cache.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
@@ -30,7 +31,7 @@ Fetching::Fetching(Document& document, Browsing& browsing, Banner& banner, QWidg
 void Fetching::followState() {
   const DatasetPtr& dataset = document_.dataset();
   const FileList* list = dataset ? &dataset->fileList() : nullptr;
-  const bool partial = list != nullptr && (list->onlyLooking || list->head > 0);
+  const bool partial = list != nullptr && (list->onlyLooking || list->head > 0 || document_.scan());
   readHeads->setEnabled(list != nullptr);
   readAll->setEnabled(partial);
   const std::uint64_t bytes = partial ? list->remoteBytes() : 0;
@@ -42,6 +43,7 @@ void Fetching::followState() {
   }
   if (!partial) return banner_.hide();
   const QString all = readAll->text().remove('&');
+  if (const SavedScanPtr& scan = document_.scan()) return tellOfScan(*scan, all);
   if (list->head > 0) {
     return banner_.say(
         Severity::Warning,
@@ -52,6 +54,24 @@ void Fetching::followState() {
               "Only what you look at is fetched, so nothing is checked or profiled yet. The Files tab opens any file.",
               all, [this] { readEverything(); });
   banner_.alsoOffer(readHeads);
+}
+
+void Fetching::tellOfScan(const SavedScan& scan, const QString& readAllText) {
+  const FileList& list = scan.dataset->fileList();
+  std::string text = "This is a saved scan of " +
+                     (list.head > 0 ? "only " + list.headText() : counted(list.files.size(), "file")) + '.';
+  if (!scan.losses.empty()) {
+    const std::string more =
+        scan.losses.size() > 1 ? " and those of " + counted(scan.losses.size() - 1, "other file") : "";
+    return banner_.say(
+        Severity::Warning,
+        qt(text + ' ') + sentence(scan.losses[0]) +
+            qt(" Its records" + more + " cannot be shown; the profile and the findings are as they were saved."));
+  }
+  if (list.remote)
+    text += " Records are fetched from " + list.files[0].path.parent_path().string() + " as you look at them.";
+  banner_.say(list.head > 0 ? Severity::Warning : Severity::Note, shown(text),
+              list.remote ? readAllText : "Open the data itself", [this] { readEverything(); });
 }
 
 void Fetching::readEverything() {
@@ -75,13 +95,13 @@ void Fetching::askForHead() {
     constexpr std::uint64_t kLeastOfFile = 256 << 10;
     const std::uint64_t all = shared->fileList().remoteBytes();
     const std::uint64_t bytes = std::min(all, std::max(estimatedBytes(*shared, count * files), files * kLeastOfFile));
-    dialog->setLabelText(qt(fmt::format("Records from each of {}{}:", counted(files, "file"),
-                                        all > 0 ? ", which fetches about " + roughSize(bytes) : "")));
+    dialog->setLabelText(qt(fmt::format("How many records from each of the {}?{}", counted(files, "file"),
+                                        all > 0 ? "\nThat fetches about " + roughSize(bytes) + '.' : "")));
   };
   connect(dialog, &QInputDialog::intValueChanged, dialog, describe);
   dialog->setIntValue(kUsualHead);
   connect(dialog, &QInputDialog::intValueSelected, this,
-          [this](int count) { document_.open(document_.names(), {.head = static_cast<std::uint64_t>(count)}); });
+          [this](int count) { document_.open(document_.dataNames(), {.head = static_cast<std::uint64_t>(count)}); });
   dialog->open();
 }
 
@@ -90,16 +110,16 @@ void Fetching::tellOfCache(bool clear) {
     const Status cleared = clear ? clearDownloadCache() : Status();
     job.post([this, cleared, usage = downloadCacheUsage()] {
       const QString text =
-          !cleared
-              ? sentence(cleared.error().message)
-              : shownLines(fmt::format(
-                    "Parts of remote files are kept, so that a second look is free. They take {} of at most {}, in\n{}",
-                    roughSize(usage.bytes), roughSize(usage.capacity), usage.folder.string()));
+          !cleared ? sentence(cleared.error().message)
+                   : shownLines(fmt::format("Parts of remote files are kept, so that a second look is free. A model "
+                                            "that is open stays.\n\nThey take {} of at most {}, in\n{}",
+                                            roughSize(usage.bytes), roughSize(usage.capacity), usage.folder.string()));
       auto* box =
           named(new QMessageBox(QMessageBox::NoIcon, "Downloads", text, QMessageBox::Close, window_), "cacheBox");
       box->setTextFormat(Qt::PlainText);
       box->setAttribute(Qt::WA_DeleteOnClose);
       QPushButton* button = named(box->addButton("Clear", QMessageBox::DestructiveRole), "clearCache");
+      box->setDefaultButton(QMessageBox::Close);
       button->setEnabled(usage.bytes > 0);
       connect(button, &QPushButton::clicked, this, [this] { tellOfCache(true); });
       box->open();

@@ -9,6 +9,7 @@
 namespace rs {
 
 class Banner;
+struct SavedScan;
 
 class Fetching : public QObject {
  public:
@@ -21,6 +22,7 @@ class Fetching : public QObject {
 
  private:
   void followState();
+  void tellOfScan(const SavedScan& scan, const QString& readAllText);
   void readEverything();
   void askForHead();
   void tellOfCache(bool clear);

@@ -4,7 +4,9 @@
 #include <QDropEvent>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QRegularExpression>
 
+#include "core/scans/scan_file.h"
 #include "core/storage/address.h"
 #include "ui/controls/record_copier.h"
 #include "ui/document/strings.h"
@@ -53,7 +55,7 @@ MainWindow::MainWindow()
       copier_(std::make_unique<RecordCopier>(workspace_.current, this)),
       notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)),
       fetching_(new Fetching(workspace_.document, workspace_.browsing, *notices_->extent, this)),
-      openAddress_(makeAction(this, "openAddress", "Open an add&ress…", "cloud", QKeySequence("Ctrl+U"), [this] {
+      openAddress_(makeAction(this, "openAddress", "Open an add&ress…", "cloud", QKeySequence("Ctrl+Shift+L"), [this] {
         const QString copied = QApplication::clipboard()->text().trimmed();
         askForAddress(isAddress(copied.toStdString()) ? copied : "");
       })) {
@@ -137,6 +139,7 @@ void MainWindow::buildPages() {
   connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
     if (const QVariant view = tabs_->widget(tab)->property("view"); view == "records" || view == "gallery")
       listing_ = tabs_->widget(tab);
+    if (tabs_->widget(tab) == listing_) workspace_.document.allowFetching();
     arrangePanes();
   });
   predictionStrip_ = new PredictionStrip(workspace_.browsing, workspace_.model, workspace_.labels);
@@ -164,7 +167,7 @@ void MainWindow::buildPages() {
                                   notices_->failure,
                                   notices_->labels,
                                   notices_->spec,
-                                  new ScopeBar(workspace_.browsing, workspace_.model),
+                                  new ScopeBar(workspace_.document, workspace_.browsing, workspace_.model),
                                   {pages_, 1},
                                   notices_->output},
                                  {}, 1)));
@@ -233,7 +236,28 @@ void MainWindow::followModel() {
   connect(modelControls_.get(), &ModelControls::told, notices_.get(), &Notices::tell);
 }
 
+/// As the rows of a remote file are labelled until the files before it are counted.
+bool MainWindow::goToFileAndNumber(const QString& typed) {
+  static const QRegularExpression kLabel(R"(^\s*#?(\d{1,9}):([\d,]{1,15})\s*$)");
+  const QRegularExpressionMatch label = kLabel.match(typed);
+  const DatasetPtr dataset = workspace_.document.dataset();
+  const std::size_t file = label.captured(1).toULongLong();
+  if (!label.hasMatch() || !dataset || file >= dataset->shards().size()) return false;
+  const std::uint64_t number = label.captured(2).remove(',').toULongLong();
+  const Range records = dataset->recordsOf(file);
+  workspace_.browsing.narrowTo({shown(dataset->shard(file).file.path.filename().string()), {file}});
+  if (const auto row =
+          number < records.size() ? workspace_.browsing.rows().rowOf(records.begin + number) : std::nullopt) {
+    workspace_.browsing.choose(*row);
+  } else if (number > 0) {
+    notices_->tell(Severity::Note,
+                   qt(fmt::format("Record {} of that file has not been seen, so this is its start.", grouped(number))));
+  }
+  return true;
+}
+
 void MainWindow::goToTyped() {
+  if (goToFileAndNumber(goTo_->text())) return goTo_->clear();
   bool isNumber = false;
   const std::uint64_t record = goTo_->text().remove(',').remove('#').remove('_').remove(' ').toULongLong(&isNumber);
   notices_->failure->hide();
@@ -270,6 +294,8 @@ void MainWindow::showDocument() {
   filterBar_->setEnabled(hasDataset);
   goTo_->setEnabled(hasDataset);
   back_->setEnabled(workspace_.browsing.canGoBack());
+  if (state == Document::State::Indexing && isNamedAsScan(document.names().front())) std::ignore = showView("findings");
+  if (state == Document::State::Open && tabs_->currentWidget() == listing_) document.allowFetching();
   if (const int page = hasDataset ? 1 : 0; page != pages_->currentIndex() || !isVisible()) {
     pages_->setCurrentIndex(page);
     (hasDataset ? tabs_->currentWidget() : pages_->currentWidget())->setFocus();

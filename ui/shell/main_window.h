@@ -54,6 +54,7 @@ class MainWindow : public QMainWindow {
   void buildMenus();
   void buildViewMenu(QMenu& menu);
   void buildToolBar();
+  bool goToFileAndNumber(const QString& typed);
   void goToTyped();
   void askForAddress(const QString& address);
   void showDocument();

@@ -52,6 +52,7 @@ void MainWindow::buildMenus() {
   file->addActions({fetching_->readAll, fetching_->readHeads, fetching_->showCache});
   file->addSeparator();
   file->addActions({exporting_->records, exporting_->salvage, exporting_->report});
+  file->addMenu("Save as a sca&n")->addActions({exporting_->scan, exporting_->scanWithFingerprints});
   file->addSeparator();
   analysisActions_->addToFileMenu(*file);
   needDataset_ << add(file, "reload", "Re&load", "reload", Qt::Key_F5, [this] { workspace_.document.reload(); });

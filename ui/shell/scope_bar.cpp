@@ -4,6 +4,7 @@
 #include <QPushButton>
 
 #include "ui/document/browsing.h"
+#include "ui/document/document.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/actions.h"
@@ -14,14 +15,18 @@
 
 namespace rs {
 
-ScopeBar::ScopeBar(Browsing& browsing, ModelSession& model) {
+ScopeBar::ScopeBar(const Document& document, Browsing& browsing, ModelSession& model) {
   auto* text = named(new ElidedLabel, "scope");
   QPushButton* showAll = makeButton("showAll", "Show all", "", [&browsing] { browsing.narrowTo({}); });
   setLayout(hbox({{text, 1}, showAll}, {36, 3, 4, 3}, kStyleSpacing));
-  const auto refresh = [this, text, &browsing, &model = model] {
+  const auto refresh = [this, text, &document, &browsing, &model = model] {
     const bool outdated = browsing.scope().predictions.value_or(model.generation()) != model.generation();
     setVisible(!browsing.scope().isWhole());
-    text->setText(qt(counted(browsing.rows().records().size(), "record")) +
+    const auto isUncounted = [&](std::size_t file) {
+      return document.isOnlyLooking() && !document.dataset()->shard(file).index.complete;
+    };
+    const bool hasMore = std::ranges::any_of(browsing.scope().shards, isUncounted);
+    text->setText(qt(counted(browsing.rows().records().size(), "record") + (hasMore ? " seen so far" : "")) +
                   (browsing.filter().empty() ? ": " : " matching the filter, among: ") + browsing.scope().title +
                   (outdated ? " (of an earlier run)" : ""));
   };

@@ -9,7 +9,7 @@ namespace rs {
 
 class ScopeBar : public QWidget {
  public:
-  ScopeBar(Browsing& browsing, ModelSession& model);
+  ScopeBar(const Document& document, Browsing& browsing, ModelSession& model);
 
  protected:
   void paintEvent(QPaintEvent* event) override;

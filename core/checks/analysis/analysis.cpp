@@ -10,6 +10,8 @@
 namespace rs {
 namespace {
 
+constexpr std::size_t kSampledForRules = 500;
+
 /// What a features.json allows is ordinary variety, however rare.
 void deferToHints(Findings& findings, const Readings& readings) {
   for (Finding& finding : findings) {
@@ -28,10 +30,11 @@ void deferToHints(Findings& findings, const Readings& readings) {
 }  // namespace
 
 Analyzer::Analyzer(const Dataset& dataset, Readings readings, const std::optional<LabelMap>& labels)
+    : Analyzer(sampledPayloads(dataset, kSampledForRules, 16 << 20), std::move(readings), labels) {}
+
+Analyzer::Analyzer(const std::vector<std::string>& sampled, Readings readings, const std::optional<LabelMap>& labels)
     : readings_(std::move(readings)) {
-  constexpr std::size_t kSampledRecords = 500;
-  const std::vector<std::string> payloads = sampledPayloads(dataset, kSampledRecords, 16 << 20);
-  const std::vector<Example> samples(payloads.begin(), payloads.end());
+  const std::vector<Example> samples(sampled.begin(), sampled.end());
   rules_ = std::make_shared<RuleRunner>(RuleContext{samples, readings_, labels});
   profiler_ = std::make_shared<Profiler>(readings_, rules_);
 }
@@ -53,9 +56,21 @@ Result<Analysis> Analyzer::finish(const Dataset& dataset, const std::stop_token&
   return repeatsAmong(rules_->fingerprints(), dataset, stop).map([&](const Repeats& repeats) {
     Analysis analysis = partial(dataset);
     if (repeats.records.size() > 0 && !stop.stop_requested())
-      analysis.findings.push_back(duplicateFinding(repeats, analysis.profile->records - analysis.profile->damaged));
+      analysis.findings.push_back(
+          duplicateFinding(repeats.records.size(), repeats.records.listed(), repeats.original, *analysis.profile));
     return analysis;
   });
+}
+
+void adoptMatches(Finding& finding, Search search) {
+  const RecordSet flagged = std::exchange(finding.records, std::move(search.records));
+  const std::uint64_t matched = finding.records.size();
+  finding.records.add(flagged);
+  finding.places.merge(search.places);
+  if (flagged.empty()) finding.tellFirstPlace();
+  if (search.count) finding.count = *search.count + (finding.records.size() - matched);
+  // The filter then matches only some of its records.
+  if (!flagged.empty()) finding.filter.reset();
 }
 
 Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSet& records, const Readings& readings,
@@ -69,16 +84,7 @@ Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSe
   const Status read = searchTogether(dataset, searches, records, listed, readings, {options.stop, {}, options.threads});
   auto search = searches.begin();
   for (Finding& finding : analysis.findings) {
-    if (!finding.filter) continue;
-    const RecordSet flagged = std::exchange(finding.records, std::move(search->records));
-    const std::uint64_t matched = finding.records.size();
-    finding.records.add(flagged);
-    finding.places.merge(search->places);
-    if (flagged.empty()) finding.tellFirstPlace();
-    if (search->count) finding.count = *search->count + (finding.records.size() - matched);
-    // The filter then matches only some of its records.
-    if (!flagged.empty()) finding.filter.reset();
-    ++search;
+    if (finding.filter) adoptMatches(finding, std::move(*search++));
   }
   analysis.complete = !options.stop.stop_requested();
   return read;

@@ -11,6 +11,7 @@ namespace rs {
 
 class Profiler;
 class RuleRunner;
+struct Search;
 
 struct Analysis {
   ProfilePtr profile;
@@ -25,6 +26,9 @@ class Analyzer {
   /// Reads a sample of the records, for the rules to learn from.
   Analyzer(const Dataset& dataset, Readings readings, const std::optional<LabelMap>& labels = {});
 
+  /// For state that was saved, and is to be loaded into it.
+  Analyzer(Readings readings, const std::optional<LabelMap>& labels)
+      : Analyzer(std::vector<std::string>(), std::move(readings), labels) {}
   /// To be given to a scan.
   [[nodiscard]] AccumulatorPtr accumulator() const;
 
@@ -33,11 +37,20 @@ class Analyzer {
   /// The findings that have a filter do not have their records yet.
   [[nodiscard]] Result<Analysis> finish(const Dataset& dataset, const std::stop_token& stop) const;
 
+  [[nodiscard]] RuleRunner& rules() const { return *rules_; }
+
  private:
+  friend struct Stored;
+
+  Analyzer(const std::vector<std::string>& sampled, Readings readings, const std::optional<LabelMap>& labels);
+
   Readings readings_;
   std::shared_ptr<RuleRunner> rules_;
   std::shared_ptr<Profiler> profiler_;
 };
+
+/// Gives a finding the records that the search for its filter has found.
+void adoptMatches(Finding& finding, Search search);
 
 /// Searches `records` for those of the findings that have a filter, and ends as soon as each has `listed`, or all. That
 /// makes the analysis complete, unless it is stopped.

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/example/fingerprint.h"
+#include "core/profile/profile.h"
 
 namespace rs {
 
@@ -36,18 +37,18 @@ Result<Repeats> findRepeats(const Dataset& dataset, const RecordSet& records, co
   return scan(dataset, records, work, options).and_then([&] { return repeatsAmong(sorter, dataset, options.stop); });
 }
 
-Finding duplicateFinding(const Repeats& repeats, std::uint64_t sound) {
-  return {
-      .rule = Rule::Duplicate,
-      .message = fmt::format(
-          "The keys and values of an earlier record are repeated in {} of {}. Record {} repeats record {}.",
-          grouped(repeats.records.size()), counted(sound, "record"), grouped(repeats.first), grouped(repeats.original)),
-      .effect = "They weigh more in training, and may land on both sides of a split.",
-      .fix =
-          "Unless equal records are natural in this data, look for an input that was written twice. Compare "
-          "two splits to see whether they share records.",
-      .count = repeats.records.size(),
-      .records = repeats.records.listed()};
+Finding duplicateFinding(std::uint64_t count, RecordSet records, std::uint64_t original, const Profile& profile) {
+  return {.rule = Rule::Duplicate,
+          .message = fmt::format(
+              "The keys and values of an earlier record are repeated in {} of {}. Record {} repeats record {}.",
+              grouped(count), counted(profile.records - profile.damaged, "record"), grouped(records.ranges()[0].begin),
+              grouped(original)),
+          .effect = "They weigh more in training, and may land on both sides of a split.",
+          .fix =
+              "Unless equal records are natural in this data, look for an input that was written twice. Compare "
+              "two splits to see whether they share records.",
+          .count = count,
+          .records = std::move(records)};
 }
 
 }  // namespace rs

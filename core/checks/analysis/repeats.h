@@ -19,7 +19,9 @@ struct Repeats {
 Result<Repeats> repeatsAmong(FingerprintSorter& fingerprints, const Dataset& dataset, const std::stop_token& stop);
 /// Makes a scan of its own.
 Result<Repeats> findRepeats(const Dataset& dataset, const RecordSet& records, const ScanOptions& options);
-/// The rule `duplicate`, for some repeats among `sound` records.
-Finding duplicateFinding(const Repeats& repeats, std::uint64_t sound);
+struct Profile;
+
+/// The rule `duplicate`, for `count` repeats. `records` has the first of them, which repeats `original`.
+Finding duplicateFinding(std::uint64_t count, RecordSet records, std::uint64_t original, const Profile& profile);
 
 }  // namespace rs

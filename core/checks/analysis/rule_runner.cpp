@@ -1,5 +1,8 @@
 #include "core/checks/analysis/rule_runner.h"
 
+#include "core/base/text.h"
+#include "core/profile/describe.h"
+
 namespace rs {
 
 RuleRunner::RuleRunner(const RuleContext& context) {
@@ -10,6 +13,11 @@ RuleRunner::RuleRunner(const RuleContext& context) {
 
 void RuleRunner::begin(const PieceInfo& piece) {
   flags_.begin(piece);
+  isSaved_ = piece.keepsFilesApart;
+  if (isSaved_) byTrait_.begin(piece);
+  for (const RecordRulePtr& rule : isSaved_ ? std::span(rules_) : std::span<RecordRulePtr>()) {
+    for (const std::string& key : rule->learnedKeys()) inspected_[key].set(fileGroupOf(piece));
+  }
   for (const RecordRulePtr& rule : rules_) (rule->watchesAll() ? active_ : waiting_).push_back(rule.get());
 }
 
@@ -21,6 +29,11 @@ void RuleRunner::add(const ScannedRecord& record) {
   }
   fingerprints_.add({record.fingerprint, record.id.bits});
   for (const RecordRule* rule : active_) rule->inspect(record, flags_);
+  if (isSaved_) byTrait_.add(record);
+}
+
+void RuleRunner::end(std::uint64_t damagedRecords) {
+  if (isSaved_) byTrait_.end(damagedRecords);
 }
 
 bool RuleRunner::accepts(const RecordWatcher& other) const {
@@ -34,6 +47,8 @@ void RuleRunner::merge(RecordWatcher& other) {
   auto& theirs = static_cast<RuleRunner&>(other);
   flags_.merge(theirs.flags_);
   fingerprints_.merge(theirs.fingerprints_);
+  byTrait_.merge(theirs.byTrait_);
+  for (const auto& [key, files] : theirs.inspected_) inspected_[key] |= files;
 }
 
 void RuleRunner::report(const Dataset& dataset, const Profile& profile, const Readings& readings,
@@ -42,6 +57,21 @@ void RuleRunner::report(const Dataset& dataset, const Profile& profile, const Re
   for (const RecordRulePtr& rule : rules_) {
     if (profile.holdsExamples() || !rule->needsExamples()) rule->report({dataset, profile, flags, readings}, findings);
   }
+  std::vector<std::string> passedOver;
+  for (const auto& [key, files] : inspected_) {
+    const FeatureProfile* const feature = profile.find(key);
+    bool everywhere = true;
+    for (std::size_t group = 0; feature != nullptr && group < feature->byFiles.size(); ++group)
+      everywhere &= feature->byFiles[group] == 0 || files[group];
+    if (!everywhere) passedOver.push_back(quoteName(key));
+  }
+  if (passedOver.empty()) return;
+  findings.push_back(
+      {.rule = Rule::NotJudged,
+       .message = fmt::format("In some files, {} was not judged against the lists beside it or the label "
+                              "file: their scans sampled too little to know what it goes with.",
+                              listText(passedOver)),
+       .fix = "Scan those files together with others."});
 }
 
 }  // namespace rs

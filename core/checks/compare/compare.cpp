@@ -13,12 +13,26 @@ Result<ProfilePtr> profileOfSide(const ComparedSide& side, const ScanOptions& op
                                  std::shared_ptr<RecordWatcher> watcher) {
   ScanOptions scanning = options;
   if (options.onProgress) scanning.onProgress = [&](double done) { options.onProgress(from + done * share); };
-  auto profile = profileRecords(side.dataset, side.records, side.readings, scanning, std::move(watcher));
+  auto profile = side.profile ? *side.profile
+                              : profileRecords(side.dataset, side.records, side.readings, scanning, std::move(watcher));
   if (!profile) return fail(profile);
   if (options.stop.stop_requested()) return fail("stopped before every record was compared");
   if (profile->records == profile->damaged)
     return fail("{} has no undamaged record to compare", fmt::join(side.dataset.fileList().names, ", "));
   return std::make_shared<const Profile>(std::move(*profile));
+}
+
+std::optional<Finding> unjudgedLeaks(const ComparedSide& first, const ComparedSide& second, const Profile& profile) {
+  const auto lacksFingerprints = [](const ComparedSide& side) { return side.profile && side.fingerprints == nullptr; };
+  if (lacksFingerprints(first) || lacksFingerprints(second))
+    return Finding{.rule = Rule::NotJudged,
+                   .message = "Leaks were not judged, since a scan has no fingerprints beside it.",
+                   .fix = "Make both scans with --fingerprints, or compare the datasets themselves."};
+  const auto holdsPictures = [&](const FeatureProfile& feature) { return second.readings.holdsPictures(feature.key); };
+  if ((!first.profile && !second.profile) || std::ranges::none_of(profile.features, holdsPictures)) return std::nullopt;
+  return Finding{.rule = Rule::NotJudged,
+                 .message = "Only whole records were judged for leaks, and not pictures that lie in different records.",
+                 .fix = "Compare the datasets themselves for those."};
 }
 
 }  // namespace
@@ -33,6 +47,9 @@ Result<Comparison> compareDatasets(const ComparedSide& first, const ComparedSide
   if (!after) return fail(after);
 
   Comparison comparison{*before, *after};
+  if (first.fingerprints != nullptr) leaks.addRecords(*first.fingerprints, false);
+  if (second.fingerprints != nullptr) leaks.addRecords(*second.fingerprints, true);
+  if (auto unjudged = unjudgedLeaks(first, second, **after)) comparison.findings.push_back(std::move(*unjudged));
   if (const Status matched = leaks.report(comparison, options.stop); !matched) return fail(matched);
   if (options.stop.stop_requested()) return fail("stopped before every record was compared");
   if ((*before)->examples == 0 || (*after)->examples == 0)

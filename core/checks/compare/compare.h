@@ -1,6 +1,7 @@
 // Two datasets, or two parts of one, side by side. Blocks its caller; usable on any thread.
 #pragma once
 
+#include "core/base/fingerprint_sorter.h"
 #include "core/checks/record_rule.h"
 
 namespace rs {
@@ -9,6 +10,10 @@ struct ComparedSide {
   const Dataset& dataset;
   RecordSet records;
   Readings readings;
+  /// If set, the records are not read.
+  ProfilePtr profile;
+  /// With `profile`, if they were kept: those of its records, each owned by the bits of its id.
+  FingerprintSorter* fingerprints = nullptr;
 };
 
 struct LeakedPair {

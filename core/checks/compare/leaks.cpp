@@ -179,6 +179,12 @@ class LeakFinder::Watcher final : public RecordWatcher {
     });
   }
 
+  void addRecords(FingerprintSorter& fingerprints) {
+    records.merge(fingerprints, [this](Fingerprint each) {
+      return Fingerprint{each.hash, Owner{second_, dataset_.numberOf({each.owner})}.packed()};
+    });
+  }
+
   FingerprintSorter records;
   FingerprintSorter pictures;
   /// Numbers the keys of `pictures`.
@@ -192,6 +198,10 @@ class LeakFinder::Watcher final : public RecordWatcher {
 
 std::shared_ptr<RecordWatcher> LeakFinder::watcher(const Dataset& dataset, bool second) {
   return watchers_[second] = std::make_shared<Watcher>(dataset, second);
+}
+
+void LeakFinder::addRecords(FingerprintSorter& fingerprints, bool second) {
+  watchers_[second]->addRecords(fingerprints);
 }
 
 Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {

@@ -12,6 +12,8 @@ class LeakFinder {
  public:
   /// For the scan of the first or the second dataset. It must outlive the watcher.
   std::shared_ptr<RecordWatcher> watcher(const Dataset& dataset, bool second);
+  /// In place of a scan, after `watcher`: the fingerprints of whole records, each owned by the bits of its id.
+  void addRecords(FingerprintSorter& fingerprints, bool second);
   /// Once both are scanned, and `comparison` has their profiles: adds its pairs and its findings about leaks.
   Status report(Comparison& comparison, const std::stop_token& stop);
 

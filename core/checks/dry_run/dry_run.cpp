@@ -105,6 +105,20 @@ DryRunner::DryRunner(const Dataset& dataset, ParseSpec spec, DryRunOptions optio
   sums_ = std::make_shared<SpecAccumulator>(std::make_shared<const ParseSpec>(std::move(spec)), options_.only);
 }
 
+DryRunner::DryRunner(ParseSpec spec)
+    : sums_(std::make_shared<SpecAccumulator>(std::make_shared<const ParseSpec>(std::move(spec)), std::nullopt)) {}
+
+Status DryRunner::merge(DryRunner& other) {
+  // With no records, there was nothing to settle the spec by.
+  if (sums_->records == 0) std::swap(*this, other);
+  if (other.sums_->records == 0) return {};
+  if (!sums_->accepts(*other.sums_))
+    return fail("the spec's keys are feature lists in some of the files and not in others; scan them together");
+  sums_->merge(*other.sums_);
+  unasked_.merge(other.unasked_);
+  return {};
+}
+
 AccumulatorPtr DryRunner::accumulator() const {
   return sums_;
 }

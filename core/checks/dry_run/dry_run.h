@@ -51,12 +51,18 @@ class DryRunner {
   /// Reads the dataset's first records, to settle what the spec leaves open.
   DryRunner(const Dataset& dataset, ParseSpec spec, DryRunOptions options = {});
 
+  /// For state that was saved, and is to be loaded into it.
+  explicit DryRunner(ParseSpec spec);
+  /// Of a scan with the same spec. Fails if the two took its keys for different parts of a record.
+  Status merge(DryRunner& other);
   /// To be given to a scan.
   [[nodiscard]] AccumulatorPtr accumulator() const;
   /// `records` are those that were to be scanned.
   [[nodiscard]] DryRun finish(const Dataset& dataset, const RecordSet& records, const std::stop_token& stop) const;
 
  private:
+  friend struct Stored;
+
   DryRunOptions options_;
   /// The keys of the first records that the spec does not ask for, with what each holds.
   std::map<std::string, std::string> unasked_;

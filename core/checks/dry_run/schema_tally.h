@@ -18,6 +18,8 @@ class SchemaTally {
   void report(const Dataset& dataset, Findings& findings, std::vector<Unjudged>& unjudged) const;
 
  private:
+  friend struct Stored;
+
   struct Sums {
     std::uint64_t present = 0;
     std::uint64_t values = 0;

@@ -126,6 +126,7 @@ class UnevenLists final : public RecordRule {
 
  private:
   static constexpr std::string_view kUneven = "uneven";
+  static constexpr std::string_view kUnevenByConvention = "uneven by convention";
 
   struct Measured {
     const ParallelList* list;
@@ -146,6 +147,7 @@ class UnevenLists final : public RecordRule {
     return text;
   }
 
+  [[nodiscard]] std::vector<std::string> learnedKeys() const override { return keys_.keys(); }
   [[nodiscard]] bool watchesAll() const override { return !groups_.empty(); }
 
   void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
@@ -170,7 +172,7 @@ class UnevenLists final : public RecordRule {
       const Measured standard = std::ranges::max(measured, {}, agreeing);
       for (const Measured& each : measured) {
         if (each.agreesWith(standard)) continue;
-        flags.raise(kUneven, each.list->key, scanned.id, [&] {
+        flags.raise(group.byConvention ? kUnevenByConvention : kUneven, each.list->key, scanned.id, [&] {
           return fmt::format("its length is {}, where that of {} is {}", grouped(each.length),
                              quoteName(standard.list->key), grouped(standard.length));
         });
@@ -179,19 +181,18 @@ class UnevenLists final : public RecordRule {
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {
-    for (const ParallelGroup& group : groups_) {
-      for (const ParallelList& list : group.lists) {
-        const FlaggedRecords& odd = evidence.flags.of(kUneven, list.key);
-        const FeatureProfile* feature = evidence.profile.find(list.key);
+    for (const std::string_view fault : {kUnevenByConvention, kUneven}) {
+      for (const auto& [key, odd] : evidence.flags.of(fault)) {
+        const FeatureProfile* feature = evidence.profile.find(key);
         // A list that is never filled is simply not in use.
-        if (odd.tally.count == 0 || feature == nullptr || feature->recordLengths().most == 0) continue;
-        if (!group.byConvention && !evidence.standsOut(odd.tally, evidence.profile.examples * 2)) continue;
+        if (feature == nullptr || feature->recordLengths().most == 0) continue;
+        if (fault == kUneven && !evidence.standsOut(odd.tally, evidence.profile.examples * 2)) continue;
         findings.push_back(
-            about(list.key, odd,
+            about(key, odd,
                   {.rule = Rule::UnevenLists,
                    .severity = Severity::Warning,
-                   .message = fmt::format("{} does not keep step with the lists beside it in {}. {}",
-                                          quoteName(list.key), evidence.share(odd.tally), firstFlaggedText(odd)),
+                   .message = fmt::format("{} does not keep step with the lists beside it in {}. {}", quoteName(key),
+                                          evidence.share(odd.tally), firstFlaggedText(odd)),
                    .effect = "They parse; pairing the lists then fails on their shapes, or pairs the wrong items.",
                    .fix = "Append to all of these lists together, once for each item."}));
       }

@@ -26,10 +26,12 @@ class UnknownLabel final : public RecordRule {
  private:
   static constexpr std::string_view kUnknownLabel = "unknown label";
   static constexpr std::string_view kClassMask = "class mask";
+  static constexpr std::string_view kLabelled = "labelled";
   static constexpr std::string_view kBackground = "background";
   static constexpr std::string_view kDetectionIds = "image/object/class/label";
 
   [[nodiscard]] std::string learned() const override { return fmt::format("{}", fmt::join(keys_, "\n")); }
+  [[nodiscard]] std::vector<std::string> learnedKeys() const override { return keys_; }
   [[nodiscard]] bool watchesAll() const override { return !keys_.empty(); }
   [[nodiscard]] bool watches(Bytes key) const override {
     return key == kDetectionIds || (labels_ && namesMask(wordsOf(key)));
@@ -56,6 +58,7 @@ class UnknownLabel final : public RecordRule {
   void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
     const std::vector<std::string> masks = inspectMasks(scanned, flags);
     const RecordId record = scanned.id;
+    if (!keys_.empty()) flags.raise(kLabelled, "", record);
     if (const Feature* ids = scanned.example->find(kDetectionIds)) {
       ids->forEachInt([&](std::int64_t id, Bytes) {
         if (id == 0) flags.raise(kBackground, kDetectionIds, record);
@@ -100,7 +103,7 @@ class UnknownLabel final : public RecordRule {
                  .effect = "The Object Detection API numbers classes from 1, so these objects are never learned.",
                  .fix = "Number the classes from 1, in the records and in the label map."}));
     }
-    if (labels_ && keys_.empty() && evidence.flags.of(kClassMask).empty()) {
+    if (labels_ && evidence.flags.of(kLabelled).empty() && evidence.flags.of(kClassMask).empty()) {
       findings.push_back(
           {.rule = Rule::NotJudged,
            .message = "No key of the sampled records is named like a label, so the label file was not used.",

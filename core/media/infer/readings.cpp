@@ -269,4 +269,33 @@ bool Readings::agreesWith(const Readings& other) const {
          (agreeOn(*traitsByKey_, *other.traitsByKey_) && agreeOn(*other.traitsByKey_, *traitsByKey_));
 }
 
+Readings Readings::joinedWith(const Readings& other, std::set<std::string>& disputed) const {
+  const auto guessIn = [](const FeatureTraits& traits) {
+    return std::tuple(traits.kind, traits.compression, traits.element ? traits.element->dtype : DType::UInt8,
+                      traits.picture && !traits.described ? traits.picture->shape : Shape());
+  };
+  // A value that states its format, is blank or is a list of numbers needs no guess.
+  const auto guesses = [](const FeatureTraits& traits) {
+    return traits.stated == Kind::Unknown && traits.kind != Kind::Unknown && traits.kind != Kind::List;
+  };
+  TraitsByKey joined = *traitsByKey_;
+  for (const auto& [key, theirs] : *other.traitsByKey_) {
+    FeatureTraits& own = joined.try_emplace(key, theirs).first->second;
+    if (guesses(own) && guesses(theirs) && !(readsWithoutSample(own) && readsWithoutSample(theirs)) &&
+        guessIn(own) != guessIn(theirs) && !views_->contains(key))
+      disputed.insert(key);
+    if (own.kind == Kind::Unknown && own.stated == Kind::Unknown) own = theirs;
+  }
+  Readings both = *this;
+  both.traitsByKey_ = std::make_shared<TraitsByKey>(std::move(joined));
+  return both;
+}
+
+bool Readings::holdsPictures(std::string_view key) const {
+  const auto known = traitsByKey_->find(key);
+  if (known == traitsByKey_->end()) return false;
+  const FeatureTraits& traits = known->second;
+  return isEncodedPicture(traits.stated) || traits.picture || traits.pictureLike.value_or(false);
+}
+
 }  // namespace rs

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,13 +63,20 @@ class Readings {
 
   /// Whether these and `other`, which were inferred from another sample of the same data, read every value alike.
   [[nodiscard]] bool agreesWith(const Readings& other) const;
+  /// These, with what `other` knows of further keys. `disputed` gets the keys whose values the two take for different
+  /// things.
+  [[nodiscard]] Readings joinedWith(const Readings& other, std::set<std::string>& disputed) const;
   /// What is known of the feature's key.
   [[nodiscard]] FeatureTraits traitsOf(const Example& example, const Feature& feature) const;
   /// What features.json says of a key; null if nothing.
   [[nodiscard]] const FeatureHint* hintOf(std::string_view key) const;
   [[nodiscard]] bool isCompressed(std::string_view key) const;
+  /// Whether the sampled values were pictures.
+  [[nodiscard]] bool holdsPictures(std::string_view key) const;
 
  private:
+  friend struct Stored;
+
   using TraitsByKey = std::map<std::string, FeatureTraits, std::less<>>;
 
   [[nodiscard]] Reading readValue(const Example& example, const Feature& feature, std::size_t index,
