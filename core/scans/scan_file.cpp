@@ -100,6 +100,7 @@ class ScanReader::Messages final : io::CopyingInputStream {
     io::CodedInputStream input(&gzip_);
     std::uint32_t size = 0;
     if (!require(input.ReadVarint32(&size) && size <= kMaxMessageSize)) return false;
+    inflated_ += input.CurrentPosition() + size;
     input.PushLimit(static_cast<int>(size));
     return require(message.ParseFromCodedStream(&input) && input.BytesUntilLimit() == 0);
   }
@@ -109,7 +110,10 @@ class ScanReader::Messages final : io::CopyingInputStream {
     const void* rest = nullptr;
     int size = 0;
     while (status_ && gzip_.Next(&rest, &size)) require(size == 0);
-    return require(gzip_.ZlibErrorCode() == Z_STREAM_END);
+    // libprotobuf takes a stream that is cut inside its trailer for whole. The trailer ends with the inflated size.
+    std::array<char, sizeof inflated_> last{};
+    if (status_) status_ = file_->read(file_->size() - last.size(), last, stop_);
+    return require(gzip_.ZlibErrorCode() == Z_STREAM_END && load<std::uint32_t>(last.data()) == inflated_);
   }
 
   bool require(bool sound) {
@@ -133,6 +137,7 @@ class ScanReader::Messages final : io::CopyingInputStream {
   std::stop_token stop_;
   FilePtr file_;
   std::uint64_t offset_ = kScanMagic.size() + sizeof kScanVersion;
+  std::uint32_t inflated_ = 0;
   Status status_;
   io::CopyingInputStreamAdaptor plain_{this, kStreamBuffer};
   io::GzipInputStream gzip_{&plain_, io::GzipInputStream::GZIP};

@@ -4,3 +4,8 @@ foreach(program IN ITEMS window_benchmark window_soak)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
   target_link_libraries(${program} PRIVATE ui_shell)
 endforeach()
+
+add_executable(scan_size scan_size.cpp)
+use_profile(scan_size test_code)
+set_target_properties(scan_size PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
+target_link_libraries(scan_size PRIVATE core_tasks)

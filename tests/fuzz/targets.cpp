@@ -1,5 +1,7 @@
 #include "tests/fuzz/targets.h"
 
+#include <google/protobuf/io/gzip_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <xxhash.h>
 
 #include "core/checks/dry_run/dry_run.h"
@@ -18,6 +20,7 @@
 #include "core/records/index_cache.h"
 #include "core/spec/read/spec_reader.h"
 #include "core/spec/write/python_writer.h"
+#include "core/tasks/scan.h"
 #include "tests/core/media/samples.h"
 #include "tests/support/untidy_table.h"
 
@@ -171,6 +174,38 @@ bool readAsMessage(Bytes content) {
   return protocol::take(again, reply) || isRequest;
 }
 
+constexpr std::string_view kScanStart{"recordscope scan\1\0\0\0", 20};
+
+Path soundScan(const std::string& name) {
+  Path path = fuzzFolder() / (name + ".rscan");
+  const std::string data = fuzzFolder().write(name, framed(soundPayloads()));
+  runScan({.check = {.data = {.names = {data}}}, .specText = fixtureText("specs/fixed.txt"), .output = {path}}, {})
+      .value();
+  return path;
+}
+
+/// What the gzip stream of a scan holds.
+std::string scanMessages() {
+  const std::string stream = readFile(soundScan("seed"), 1 << 20).value().substr(kScanStart.size());
+  google::protobuf::io::ArrayInputStream packedInput(stream.data(), static_cast<int>(stream.size()));
+  google::protobuf::io::GzipInputStream input(&packedInput);
+  std::string messages;
+  const void* part = nullptr;
+  for (int size = 0; input.Next(&part, &size);) messages.append(static_cast<const char*>(part), size);
+  return messages;
+}
+
+/// The messages get a sound checksum, or nothing behind that would be reached.
+bool readAsScan(Bytes messages) {
+  static const std::string other = soundScan("other");
+  const std::string path = fuzzFolder().write("input.rscan", std::string(kScanStart) + gzipped(messages, 0));
+  std::ignore = runCheck({.data = {.names = {other, path}}}, {});
+  const auto checked = runCheck({.data = {.names = {path}}}, {});
+  JsonWriter json;
+  if (checked) writeProfile(json, *checked->analysis.profile);
+  return checked.has_value();
+}
+
 std::map<std::string, FuzzTarget> makeTargets() {
   const std::string records = framed({"one", "", std::string(300, 'a'), "four"});
   const Array array{.dtype = DType::String, .shape = {2}, .strings = {"a", "b"}};
@@ -205,6 +240,7 @@ std::map<std::string, FuzzTarget> makeTargets() {
          "and element 1 had shape [2]",
          "Input to DecodeRaw has length 96 that is not a multiple of 7, the size of int64. Type mismatch between "
          "parsed tensor (uint8) and dtype (float)"}}},
+      {"scans", {readAsScan, {scanMessages()}}},
       {"graphs",
        {readAsModel,
         {fixtureText("specs/parsers/saved_model.pb"),

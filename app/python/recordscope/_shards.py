@@ -59,7 +59,8 @@ def _shards_of(name: str) -> Iterator[Shard]:
         return
     pattern = re.sub(r"@(\d+)([^/]*)$", lambda at: f"-*-of-{int(at[1]):05}*{at[2]}", name.rstrip("/"))
     found = {} if os.path.isdir(name) else _matches(pattern)
-    if name in found:
+    # On HDFS a folder matches too, with no size.
+    if name in found and (found[name] > 0 or not _matches(pattern + "/**")):
         yield Shard(name, found[name])
         return
     start = len(re.split(r"[*?\[]", pattern + "/")[0].rpartition("/")[0])

@@ -101,7 +101,7 @@ class Scan(beam.PTransform):
             partitions if repeats else 0,
         )
 
-    def expand(self, paths: beam.pvalue.PValue) -> beam.PCollection:
+    def expand(self, paths: beam.PCollection[str]) -> beam.PCollection[bytes]:
         if bool(self._shards) == isinstance(paths, beam.PCollection):
             raise RecordscopeError("Scan takes its paths either as an argument or from a collection")
         if self._shards:

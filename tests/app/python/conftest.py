@@ -22,3 +22,5 @@ def pytest_configure(config: pytest.Config) -> None:
     sys.path.insert(0, site)
     os.environ["PYTHONPATH"] = site
     os.environ["XDG_CACHE_HOME"] = os.environ["XDG_CONFIG_HOME"] = os.path.join(folder.name, "home")
+    # Beam's own pipelines crash in the C++ protobuf that conda-forge pairs it with.
+    os.environ["PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION"] = "python"

@@ -38,7 +38,8 @@ class FarFileSystem(LocalFileSystem):
         return os.path.exists(path.removeprefix("far://"))
 
     def metadata(self, path: str) -> FileMetadata:
-        return FileMetadata(path, os.path.getsize(path.removeprefix("far://")))
+        local = path.removeprefix("far://")
+        return FileMetadata(path, 0 if os.path.isdir(local) else os.path.getsize(local))
 
     def _list(self, prefix: str) -> list[FileMetadata]:
         files = pathlib.Path(prefix.removeprefix("far://")).rglob("*")

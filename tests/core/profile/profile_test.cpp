@@ -203,7 +203,7 @@ TEST_F(Profiles, TheScanFingerprintsEachRecordAsFingerprintOfDoesEvenPastTheCapO
   payloads.push_back(sequenceExample({{"n", ints({1})}}, {{"steps", {ints({1}), floats({2})}}}));
   const KnownFeatures none;
   const Readings readings;
-  RecordProfiler profiler(none, readings, 0);
+  RecordProfiler profiler(none, readings, {});
   for (std::uint64_t number = 0; const std::string& payload : payloads) {
     const std::string frame = framed({payload});
     const SoundRecord record{{number++}, Bytes(frame).substr(kHeaderSize, payload.size())};

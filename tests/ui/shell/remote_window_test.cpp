@@ -89,6 +89,19 @@ TEST_F(RemoteWindow, TheHeadIsPartialAndReadingAllFetchesEachByteOnce) {
   qunsetenv("RECORDSCOPE_CACHE_MB");
 }
 
+TEST_F(RemoteWindow, AScanFetchesNothingUntilItsRecordsAreAskedFor) {
+  serve(2, 3'000'000);
+  const Path scan = scratch / "bucket.rscan";
+  ASSERT_EQ(runProgram({"scan", "gs://data/huge", "-o", scan}, {"STORAGE_EMULATOR_HOST=" + server->url}).status, 0);
+  server->take();
+  open(scan);
+  EXPECT_EQ(workspace().analysis.outcome().profile->records, 80);
+  EXPECT_EQ(server->take().requests, 0);
+  find<QTabWidget>("views").setCurrentIndex(0);
+  settle();
+  EXPECT_EQ(cell(3, "id"), "3");
+}
+
 TEST_F(RemoteWindow, AFailedLookIsToldAndKeepsWhatIsShown) {
   serve(4, 1'000'000'000);
   openAddress("gs://data/huge");
