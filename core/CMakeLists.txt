@@ -25,7 +25,7 @@ folder_library(spec/write cold_code core_spec core_profile)
 folder_library(model/graph cold_code core_spec PRIVATE core_proto)
 folder_library(model cold_code core_model_graph core_spec_write PRIVATE core_proto)
 folder_library(model/feed hot_code core_model core_media_infer PRIVATE core_proto nlohmann_json::nlohmann_json)
-folder_library(model/run cold_code core_model_feed PRIVATE core_proto)
+folder_library(model/run cold_code core_model_feed core_query core_spec_judge PRIVATE core_proto)
 folder_library(model/metrics cold_code core_model_run)
 
 folder_library(checks hot_code core_profile PRIVATE core_proto)
@@ -39,4 +39,5 @@ folder_library(checks/explain cold_code core_checks_analysis core_checks_dry_run
 
 folder_library(scans cold_code core_checks_analysis core_checks_dry_run core_spec_read PRIVATE core_proto)
 folder_library(output hot_code core_checks_analysis)
-folder_library(tasks cold_code core_scans core_output core_checks_user_code core_checks_explain core_checks_compare core_model_metrics core_spec_read)
+folder_library(tasks cold_code core_scans core_output core_checks_user_code core_checks_explain core_checks_compare core_model_metrics core_spec_read
+               PRIVATE PkgConfig::re2)

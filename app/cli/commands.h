@@ -14,6 +14,7 @@ void addImage(Command& program);
 
 void addStats(Command& program);
 void addFind(Command& program);
+void addGroup(Command& program);
 void addCheck(Command& program);
 void addRules(Command& program);
 

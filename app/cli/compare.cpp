@@ -24,7 +24,7 @@ Result<Exit> compareAsAsked(CompareOptions& options) {
   CompareRequest request{{*data, *data}, check->silences};
   for (const std::size_t side : {0, 1}) request.sides[side].names = {paths[side]};
   // A key that the second has lost is a finding.
-  request.sides[1].checksViews = false;
+  request.sides[1].checksKeys = false;
   return runCompare(request, terminalContext()).map([&](const CompareOutcome& outcome) {
     for (const Selection& side : outcome.sides) options.inputs.adopt(side);
     return options.check.tell(outcome.comparison.findings, outcome.silenced, outcome.sides[1].count(), options.inputs);

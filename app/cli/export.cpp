@@ -35,8 +35,8 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
   const auto format = exportFormatOf(options.output);
   if (!format && !options.pictures) return fail(format);
   if (options.feature && !options.pictures) return fail("--feature goes with --pictures");
-  if (!options.columns.empty() && (options.pictures || *format != ExportFormat::JsonLines))
-    return fail("--column goes with an output that ends in .jsonl");
+  if (!options.columns.empty() && (options.pictures || *format < ExportFormat::JsonLines))
+    return fail("--column goes with an output that ends in .jsonl or .csv");
   const auto check = options.check.request();
   if (!check) return fail(check);
   const auto data = options.inputs.request();
@@ -67,7 +67,8 @@ void addExport(Command& program) {
   options->inputs.addAllTo(command);
   command.output("FILE", options->output,
                  "Ending in .tfrecord, .tfrecord.gz, .jsonl or .csv; with --pictures, a new folder");
-  command.option("--column", "KEY", options->columns, "In JSON Lines, only this key; may be repeated");
+  command.option("--column", "[NAME=]EXPR", options->columns,
+                 "In CSV or JSON Lines, this in place of the features; may be repeated");
   command.flag("--without-findings", options->clean, "Leave out the records that have a warning or an error");
   command.flag("--without-repeats", options->distinct, "Leave out the records that repeat an earlier one");
   command.flag("--pictures", options->pictures, "Write each picture as a file");

@@ -51,7 +51,7 @@ void addFind(Command& program) {
   Command command = program.subcommand("find", "List the numbers of the records that match a filter");
   const auto find = std::make_shared<FindCommand>();
   find->inputs.addAllTo(command);
-  command.option("--sort", "BY", find->sort, "Order them by KEY, 'len(KEY)', 'size(KEY)' or @bytes");
+  command.option("--sort", "BY", find->sort, "Order them by a key or an expression, such as 'sum(mask)'");
   command.flag("--descending", find->descending, "With --sort, put the largest first");
   command.onRun([find] { return findAsAsked(*find); });
 }

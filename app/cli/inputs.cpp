@@ -33,6 +33,7 @@ void Inputs::addAllTo(Command& command, Need need) {
 
 void Inputs::adopt(const Selection& data) {
   if (!data.scan) return;
+  if (!data.scan->losses.empty()) printWarning("this is of the data as it was scanned: " + data.scan->losses[0]);
   if (!data.scan->choice.empty()) printNote("the scan was made with " + data.scan->choice);
   if (const FileList& list = data.dataset->fileList(); list.head > 0) {
     head = list.head;

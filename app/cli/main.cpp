@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
   rs::addImage(program);
   rs::addStats(program);
   rs::addFind(program);
+  rs::addGroup(program);
   rs::addCheck(program);
   rs::addRules(program);
   rs::addSpec(program);

@@ -15,6 +15,7 @@ struct PredictOptions {
   ModelOptions model;
   std::optional<std::string> text;
   std::optional<std::string> output;
+  std::vector<std::string> columns;
 };
 
 void printPrediction(const Prediction& prediction, bool asJson, bool typed = false) {
@@ -45,12 +46,14 @@ Result<Exit> predictText(const PredictOptions& options, const std::string& text)
 }
 
 Result<Exit> predictAsAsked(const PredictOptions& options) {
+  if (!options.columns.empty() && !options.output) return fail("--column goes with -o");
   if (options.text) return predictText(options, *options.text);
   if (options.inputs.paths.empty()) return fail("predict needs a PATH of records, or --text");
   auto request = options.model.request(options.inputs);
   if (!request) return fail(request);
   if (options.output) {
     request->output = *options.output;
+    request->columns = options.columns;
     const Interruption interruption;
     return runPredict(*request, terminalContext(interruption.token())).map(exitFor);
   }
@@ -70,6 +73,8 @@ void addPredict(Command& program) {
   options->model.addRunningTo(command);
   command.option("--text", "TEXT", options->text, "Run on this text in place of records");
   command.option("-o,--output", "FILE", options->output, "Write to a file ending in .jsonl or .csv");
+  command.option("--column", "[NAME=]EXPR", options->columns,
+                 "With -o, also write this, such as the label; may be repeated");
   command.onRun([options] { return predictAsAsked(*options); });
 }
 

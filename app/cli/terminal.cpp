@@ -79,6 +79,19 @@ void printError(std::string_view message) {
   printMessage("", message);
 }
 
+void printTable(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns) {
+  std::vector<std::size_t> widths(rows.at(0).size());
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], row[column].size());
+  }
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      print(fmt::format(fmt::runtime(column < textColumns ? "  {:<{}}" : "  {:>{}}"), row[column], widths[column]));
+    print("\n");
+  }
+}
+
 void printFindings(std::span<const Finding> findings) {
   for (const Finding& finding : findings) {
     print(fmt::format("{} [{}] {}\n", severityName(finding.severity), ruleName(finding.rule),
@@ -95,7 +108,8 @@ void printFindings(std::span<const Finding> findings) {
 }
 
 TaskContext terminalContext(std::stop_token stop) {
-  return {std::move(stop), isatty(STDERR_FILENO) != 0 ? showProgress : nullptr, warnOfDamage, tellOfDownload};
+  return {std::move(stop), isatty(STDERR_FILENO) != 0 ? showProgress : nullptr, warnOfDamage, printWarning,
+          tellOfDownload};
 }
 
 void eraseProgress() {

@@ -22,6 +22,8 @@ Status flushOutput();
 void printNote(std::string_view message);
 void printWarning(std::string_view message);
 void printError(std::string_view message);
+/// Columns of printable text. The first `textColumns` are aligned left, and the rest right.
+void printTable(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns);
 void printFindings(std::span<const Finding> findings);
 
 /// Shows progress on a terminal, as one line that any message erases, and warns of damaged files.

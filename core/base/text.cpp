@@ -87,6 +87,13 @@ std::string roughSize(std::uint64_t bytes) {
   return fmt::format("{:.1f} {}", size, units.at(unit));
 }
 
+std::string roughNumber(double value) {
+  const double size = std::abs(value);
+  if (!std::isfinite(value)) return shortest(value);
+  if (size < 999.95 || size >= 1e15) return fmt::format("{:.4g}", value);
+  return (value < 0 ? "-" : "") + grouped(static_cast<std::uint64_t>(std::round(size)));
+}
+
 std::string shortest(float value) {
   return shortestOf(value);
 }

@@ -23,6 +23,9 @@ std::string roughSize(std::uint64_t bytes);
 std::string shortest(float value);
 std::string shortest(double value);
 
+/// For the eye: "0.6063", "7.786e-05", "12,346". It has four significant digits, or all that come before the point.
+std::string roughNumber(double value);
+
 /// Valid UTF-8 with no control characters but tabs, line ends and escapes.
 bool isText(Bytes bytes);
 

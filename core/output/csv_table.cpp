@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include <absl/strings/escaping.h>
-
 #include "core/base/csv.h"
 #include "core/base/text.h"
 #include "core/output/record_text.h"
@@ -11,22 +9,20 @@
 namespace rs {
 namespace {
 
-/// One value stands by itself; any other number of them is a JSON list.
 std::string csvCell(const Feature& feature) {
   if (feature.type == FeatureType::None) return {};
-  std::string cell;
-  if (feature.count != 1) {
-    JsonWriter json;
-    writeFeatureValues(json, feature);
-    return csvText(json.take());
-  }
-  feature.forEachInt([&](std::int64_t value, Bytes) { cell = std::to_string(value); });
-  feature.forEachFloat([&](float value, Bytes) { cell = shortest(value); });
-  feature.forEachString([&](Bytes value) {
-    const bool plain = isPlainText(value) && !value.starts_with("base64:");
-    cell = plain ? csvText(value) : "base64:" + absl::Base64Escape({value.data(), value.size()});
-  });
-  return cell;
+  Values values;
+  const auto add = [&](auto value, auto...) { values.emplace_back(value); };
+  feature.forEachInt(add);
+  feature.forEachFloat(add);
+  feature.forEachString(add);
+  return csvCellOf(values);
+}
+
+std::string csvCell(const FeatureList& list) {
+  JsonWriter json;
+  writeSteps(json, list);
+  return csvText(json.take());
 }
 
 }  // namespace
@@ -58,13 +54,15 @@ Result<CsvTable> CsvTable::of(const Dataset& dataset, const RecordSet& records, 
   return table;
 }
 
-std::string CsvTable::header() const {
+std::string CsvTable::header(std::span<const OutputColumn> columns) const {
   std::string first = "record";
-  while (keys_[0].find(first) != KeyTable::kNoKey || keys_[1].find(first) != KeyTable::kNoKey) first += '_';
+  while (keys_[0].find(first) != KeyTable::kNoKey || keys_[1].find(first) != KeyTable::kNoKey ||
+         std::ranges::count(columns, first, &OutputColumn::name) > 0)
+    first += '_';
   for (const KeyTable& keys : keys_) {
     for (const std::string& key : keys.keys()) first += ',' + csvText(printable(key, SIZE_MAX, LineBreaks::Keep));
   }
-  return first + '\n';
+  return first + csvTitles(columns) + '\n';
 }
 
 void CsvTable::appendRow(std::string& out, std::uint64_t number, const Example& example) const {
@@ -74,14 +72,25 @@ void CsvTable::appendRow(std::string& out, std::uint64_t number, const Example& 
       cells[column] = csvCell(feature);
   }
   for (const FeatureList& list : example.featureLists()) {
-    JsonWriter json;
-    json.beginList();
-    for (const Feature& step : list.steps) writeFeatureValues(json, step);
     if (const std::uint32_t column = keys_[1].find(list.key); column != KeyTable::kNoKey)
-      cells[keys_[0].size() + column] = csvText(json.endList().take());
+      cells[keys_[0].size() + column] = csvCell(list);
   }
   out += std::to_string(number);
   for (const std::string& cell : cells) (out += ',') += cell;
+  out += '\n';
+}
+
+void appendCsvRow(std::string& out, std::uint64_t number, const Example& example, std::span<const OutputColumn> columns,
+                  std::span<const Values> values) {
+  out += std::to_string(number);
+  for (std::size_t place = 0; place < columns.size(); ++place) {
+    const Expression& expression = columns[place].expression;
+    const Feature* feature = expression.isKey() ? example.find(expression.keys()[0]) : nullptr;
+    const FeatureList* list = expression.isKey() ? example.findList(expression.keys()[0]) : nullptr;
+    (out += ',') += feature != nullptr ? csvCell(*feature)
+                    : list != nullptr  ? csvCell(*list)
+                                       : csvCellOf(values[place]);
+  }
   out += '\n';
 }
 

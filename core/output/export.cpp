@@ -43,8 +43,25 @@ class PiecePool {
   std::vector<std::shared_ptr<WrittenPiece>> spare_;
 };
 
-void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, std::span<const std::string> columns,
-                WrittenPiece& written) {
+/// A key keeps the form that it has among all features.
+void writeColumnMembers(JsonWriter& json, const Example& example, std::span<const OutputColumn> columns,
+                        std::span<const Values> values) {
+  for (const bool lists : {false, true}) {
+    if (lists && example.kind() != PayloadKind::SequenceExample) break;
+    json.key(lists ? "feature_lists" : "features").beginObject();
+    for (std::size_t place = 0; place < columns.size(); ++place) {
+      const auto& [name, expression] = columns[place];
+      const Feature* feature = expression.isKey() && !lists ? example.find(expression.keys()[0]) : nullptr;
+      const FeatureList* list = expression.isKey() && lists ? example.findList(expression.keys()[0]) : nullptr;
+      if (feature != nullptr) writeFeatureValues(json.key(name), *feature);
+      if (list != nullptr) writeSteps(json.key(name), *list);
+      if (!expression.isKey() && !lists) writeValues(json.key(name), values[place]);
+    }
+    json.endObject();
+  }
+}
+
+void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, ColumnReader& reader, WrittenPiece& written) {
   const bool framed = format == ExportFormat::TfRecord || format == ExportFormat::GzipTfRecord;
   Example example;
   piece.forEach([&](const Record& record) {
@@ -52,14 +69,17 @@ void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, std::s
                                                       format == ExportFormat::Csv);
     ++(skipped ? written.counts.skipped : written.counts.records);
     if (skipped) return;
+    const bool hasColumns = !framed && !reader.columns().empty() && example.kind() != PayloadKind::Other;
+    const std::span<const Values> values = hasColumns ? reader.read(record) : std::span<const Values>();
     if (framed) {
       written.bytes += record.frame;
     } else if (format == ExportFormat::Csv) {
-      table.appendRow(written.bytes, record.number, example);
+      hasColumns ? appendCsvRow(written.bytes, record.number, example, reader.columns(), values)
+                 : table.appendRow(written.bytes, record.number, example);
     } else {
       JsonWriter json;
-      writeRecordMembers(json.beginObject().field("version", kJsonLinesVersion).field("record", record.number), example,
-                         columns);
+      json.beginObject().field("version", kJsonLinesVersion).field("record", record.number);
+      hasColumns ? writeColumnMembers(json, example, reader.columns(), values) : writeRecordMembers(json, example);
       written.bytes += json.endObject().endLine().take();
     }
   });
@@ -79,14 +99,16 @@ Result<ExportFormat> exportFormatOf(const Path& path) {
 }
 
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
-                               const ScanOptions& options, std::span<const std::string> columns) {
+                               const QueryOptions& query, std::span<const OutputColumn> columns) {
+  const ScanOptions& options = query.scan;
   const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
   if (!file) return fail(file);
   const bool gzip = format == ExportFormat::GzipTfRecord;
-  const auto table = format == ExportFormat::Csv ? CsvTable::of(dataset, records, options) : CsvTable();
+  const auto table =
+      format == ExportFormat::Csv && columns.empty() ? CsvTable::of(dataset, records, options) : CsvTable();
   if (!table) return fail(table);
-  Status written =
-      (*file)->write(format == ExportFormat::Csv ? table->header() : std::string(gzip ? GzipJoiner::header() : ""));
+  Status written = (*file)->write(format == ExportFormat::Csv ? table->header(columns)
+                                                              : std::string(gzip ? GzipJoiner::header() : ""));
 
   const std::stop_source halt;
   const std::stop_callback relay(options.stop, [&halt] { halt.request_stop(); });
@@ -95,13 +117,16 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
   PiecePool pool;
   const auto work = [&](Piece& piece) -> Delivery {
     auto own = pool.take();
-    writePiece(piece, format, *table, columns, *own);
+    ColumnReader reader(dataset, columns, query);
+    writePiece(piece, format, *table, reader, *own);
+    own->counts.failures = reader.failures();
     return [&, own] {
       if (written) written = (*file)->write(gzip ? own->gzip.deflated : own->bytes);
       if (!written) halt.request_stop();
       joiner.add(own->gzip);
       exported.records += own->counts.records;
       exported.skipped += own->counts.skipped;
+      exported.failures += own->counts.failures;
       pool.giveBack(own);
     };
   };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/checks/record_rule.h"
+#include "core/query/output_columns.h"
 
 namespace rs {
 
@@ -19,11 +20,13 @@ struct Exported {
   std::uint64_t pictures = 0;
   /// Values that claim to be pictures, and were left out.
   std::uint64_t undecodable = 0;
+  /// Records for which a column could not be computed.
+  std::uint64_t failures = 0;
 };
 
-/// Fails if there is no record to write. With `columns`, JSON Lines have only those keys.
+/// Fails if there is no record to write. JSON Lines and CSV have the `columns`, if any, in place of the features.
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
-                               const ScanOptions& options = {}, std::span<const std::string> columns = {});
+                               const QueryOptions& options = {}, std::span<const OutputColumn> columns = {});
 
 /// An encoded picture is written as it is stored, any other as a PNG for each frame. `key` names one feature to take.
 /// The folder must be new or empty.

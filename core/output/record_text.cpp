@@ -74,25 +74,23 @@ void writeFeatureValues(JsonWriter& json, const Feature& feature) {
   json.endList();
 }
 
-void writeRecordMembers(JsonWriter& json, const Example& example, std::span<const std::string> only) {
-  const auto isWanted = [only](Bytes key) { return only.empty() || std::ranges::find(only, key) != only.end(); };
+void writeSteps(JsonWriter& json, const FeatureList& list) {
+  json.beginList();
+  for (const Feature& step : list.steps) writeFeatureValues(json, step);
+  json.endList();
+}
+
+void writeRecordMembers(JsonWriter& json, const Example& example) {
   if (example.kind() == PayloadKind::Other) {
     json.key("base64").raw(quotedBase64(example.payload()));
     return;
   }
   json.key("features").beginObject();
-  for (const Feature* feature : inKeyOrder(example.features())) {
-    if (isWanted(feature->key)) writeFeatureValues(json.key(feature->key), *feature);
-  }
+  for (const Feature* feature : inKeyOrder(example.features())) writeFeatureValues(json.key(feature->key), *feature);
   json.endObject();
   if (example.kind() != PayloadKind::SequenceExample) return;
   json.key("feature_lists").beginObject();
-  for (const FeatureList* list : inKeyOrder(example.featureLists())) {
-    if (!isWanted(list->key)) continue;
-    json.key(list->key).beginList();
-    for (const Feature& step : list->steps) writeFeatureValues(json, step);
-    json.endList();
-  }
+  for (const FeatureList* list : inKeyOrder(example.featureLists())) writeSteps(json.key(list->key), *list);
   json.endObject();
 }
 

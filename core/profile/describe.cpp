@@ -131,12 +131,6 @@ std::string scoreText(double score) {
   return score > 0.99 && score < 1 ? "> 0.99" : fmt::format("{:.2f}", score);
 }
 
-std::string roughNumber(double number) {
-  if (std::abs(number) >= 1e4 && std::abs(number) < 1e15)
-    return (number < 0 ? "-" : "") + grouped(std::llround(std::abs(number)));
-  return fmt::format("{:.5g}", number);
-}
-
 std::string countText(std::uint64_t count, bool exact) {
   if (exact) return grouped(count);
   std::uint64_t unit = 1;

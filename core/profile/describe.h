@@ -14,8 +14,6 @@ std::string percentText(std::uint64_t part, std::uint64_t whole);
 std::string percentText(double share);
 /// Two decimals. Never "0.00" or "1.00" unless it is exactly that.
 std::string scoreText(double score);
-/// Four significant digits or more, for figures such as a mean.
-std::string roughNumber(double number);
 /// "≈ 1,200,000" for an estimate, which is rounded to two digits.
 std::string countText(std::uint64_t count, bool exact);
 /// "[5120]", "[0…4]". With a separator, [5,120] would read as a shape.

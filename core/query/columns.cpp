@@ -7,7 +7,12 @@
 namespace rs {
 
 std::string ColumnName::text() const {
-  return computed ? "@" + name : filterKey(name);
+  if (!computed) return filterKey(name);
+  return isColumnName(name) ? "@" + name : "(" + name + ")";
+}
+
+bool isColumnName(std::string_view name) {
+  return filterKey(name) == name;
 }
 
 const ComputedColumns& recordColumns() {
@@ -30,8 +35,8 @@ const ComputedColumn* findColumn(const ComputedColumns& columns, std::string_vie
   return found == columns.end() ? nullptr : &*found;
 }
 
-ColumnValue valueAt(const Feature& feature, std::size_t index) {
-  ColumnValue found;
+Scalar valueAt(const Feature& feature, std::size_t index) {
+  Scalar found;
   std::size_t at = 0;
   const auto take = [&](auto value, auto...) {
     if (at++ == index) found = value;

@@ -4,25 +4,25 @@
 
 #include <absl/strings/ascii.h>
 
-#include "core/query/filter_tokens.h"
-#include "core/query/filter_tree.h"
+#include "core/query/expression_tokens.h"
+#include "core/query/expression_tree.h"
 
 namespace rs {
 namespace {
 
 enum class Due : std::uint8_t { Nothing, Test, Key, Comparison, Joint };
 
-Due dueAfter(std::span<const FilterToken> tokens) {
-  using enum FilterToken::Kind;
-  const auto endsWithCall = [](std::span<const FilterToken> part) {
+Due dueAfter(std::span<const ExpressionToken> tokens) {
+  using enum ExpressionToken::Kind;
+  const auto endsWithCall = [](std::span<const ExpressionToken> part) {
     if (part.size() < 2 || !part.back().is("(")) return false;
-    const FilterToken& name = part[part.size() - 2];
+    const ExpressionToken& name = part[part.size() - 2];
     return name.kind == Word && !isFilterKeyword(name.text);
   };
   if (tokens.empty()) return Due::Test;
-  if (endsWithCall(tokens)) return Due::Key;
-  const FilterToken& last = tokens.back();
-  if (std::ranges::any_of(std::array{"and", "or", "not", "&&", "||", "!", "("},
+  if (endsWithCall(tokens)) return measureNamed(tokens[tokens.size() - 2]) ? Due::Key : Due::Test;
+  const ExpressionToken& last = tokens.back();
+  if (std::ranges::any_of(std::array{"and", "or", "not", "&&", "||", "!", "(", "+", "-", "*", "/", "%"},
                           [&](auto word) { return last.is(word); }))
     return Due::Test;
   if (last.is(")") && tokens.size() >= 4 && endsWithCall(tokens.first(tokens.size() - 2))) {
@@ -74,17 +74,17 @@ Completions completionsAt(std::string_view text, std::size_t cursor, std::span<c
                           const ComputedColumns& columns, std::size_t limit) {
   Completions completions{cursor, cursor};
   std::size_t& begin = completions.begin;
-  const auto typedSoFar = filterTokens(text.substr(0, cursor));
+  const auto typedSoFar = expressionTokens(text.substr(0, cursor));
   const bool inBackticks = !typedSoFar && text[typedSoFar.error().begin] == '`';
   if (inBackticks) {
     begin = typedSoFar.error().begin;
-    if (const auto whole = filterTokens(text.substr(begin))) completions.end = begin + whole->front().end;
+    if (const auto whole = expressionTokens(text.substr(begin))) completions.end = begin + whole->front().end;
   } else {
     while (begin > 0 && isKeyLetter(text[begin - 1])) --begin;
     if (begin > 0 && text[begin - 1] == '@') --begin;
     while (completions.end < text.size() && isKeyLetter(text[completions.end])) ++completions.end;
   }
-  const auto before = filterTokens(text.substr(0, begin));
+  const auto before = expressionTokens(text.substr(0, begin));
   const Due due = before ? dueAfter(std::span(*before).first(before->size() - 1)) : Due::Nothing;
 
   const std::size_t typedFrom = begin + (inBackticks ? 1 : 0);
@@ -96,7 +96,10 @@ Completions completionsAt(std::string_view text, std::size_t cursor, std::span<c
   if (due == Due::Test && !inBackticks) {
     for (std::size_t measure = 1; measure < kMeasureNames.size(); ++measure)
       list.offerWord(kMeasureNames.at(measure), "(", kMeasureMeanings.at(measure));
-    for (const ComputedColumn& column : columns) list.offerWord("@" + column.name, "", column.meaning);
+    for (const FunctionInfo& function : kFunctions) list.offerWord(function.name, "(", function.meaning);
+    for (const ComputedColumn& column : columns) {
+      if (isColumnName(column.name)) list.offerWord("@" + column.name, "", column.meaning);
+    }
     list.offerWord("not", " ");
   } else if (due == Due::Comparison) {
     for (const char* word : {"==", "!=", "<", "<=", ">", ">=", "in", "not in", "contains", "matches"})

@@ -12,14 +12,11 @@ std::size_t moveName(std::size_t place, const std::vector<std::string>& from, st
   return moved;
 }
 
-void moveNames(FilterNode& node, const Filter& from, std::vector<std::string>& keys,
+void moveNames(ExpressionNode& node, const Filter& from, std::vector<std::string>& keys,
                std::vector<std::string>& columns) {
-  for (FilterNode& part : node.parts) moveNames(part, from, keys, columns);
-  if (node.kind != FilterNode::Kind::Test) return;
+  for (ExpressionNode& part : node.parts) moveNames(part, from, keys, columns);
+  if (!node.namesKey()) return;
   node.key = node.computed ? moveName(node.key, from.columns(), columns) : moveName(node.key, from.keys(), keys);
-  for (Condition& condition : node.conditions) {
-    if (condition.lengthOf) condition.lengthOf = moveName(*condition.lengthOf, from.keys(), keys);
-  }
 }
 
 }  // namespace
@@ -41,20 +38,20 @@ Filter FilterSubject::test(std::vector<Condition> conditions, const std::string&
                  conditionText;
   filter.keys_ = {key_};
   filter.root_ =
-      std::make_shared<const FilterNode>(FilterNode{.measure = measure_, .conditions = std::move(conditions)});
+      std::make_shared<const ExpressionNode>(ExpressionNode{.measure = measure_, .conditions = std::move(conditions)});
   return filter;
 }
 
 Filter Filter::joined(std::span<const Filter> parts, bool any) {
   if (parts.size() == 1) return parts[0];
   Filter filter;
-  FilterNode root{.kind = any ? FilterNode::Kind::Any : FilterNode::Kind::All};
+  ExpressionNode root{.kind = any ? ExpressionNode::Kind::Any : ExpressionNode::Kind::All};
   for (const Filter& part : parts) {
     if (!root.parts.empty()) filter.text_ += any ? " or " : " and ";
-    filter.text_ += !any && part.root().kind == FilterNode::Kind::Any ? "(" + part.text_ + ")" : part.text_;
+    filter.text_ += !any && part.root().kind == ExpressionNode::Kind::Any ? "(" + part.text_ + ")" : part.text_;
     moveNames(root.parts.emplace_back(part.root()), part, filter.keys_, filter.columns_);
   }
-  filter.root_ = std::make_shared<const FilterNode>(std::move(root));
+  filter.root_ = std::make_shared<const ExpressionNode>(std::move(root));
   return filter;
 }
 

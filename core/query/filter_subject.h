@@ -4,8 +4,8 @@
 #include <concepts>
 
 #include "core/base/text.h"
+#include "core/query/expression_tree.h"
 #include "core/query/filter.h"
-#include "core/query/filter_tree.h"
 
 namespace rs {
 

@@ -5,92 +5,39 @@
 #include "core/base/log.h"
 #include "core/base/text.h"
 #include "core/dataset/rows.h"
-#include "core/query/filter_tree.h"
-#include "core/query/unknown_names.h"
 
 namespace rs {
-namespace {
 
-FilterError placedAt(FilterError error, std::size_t begin, std::size_t end) {
-  error.begin = begin;
-  error.end = end;
-  return error;
-}
-
-std::optional<FilterError> typeSlipIn(const FilterNode& test, const std::string& name, bool holdsStrings) {
-  const auto differs = [&](const Condition& condition) { return holdsStrings == condition.strings.empty(); };
-  if (test.measure != Measure::Value || std::ranges::none_of(test.conditions, differs)) return std::nullopt;
-  return FilterError{quoteName(name) + (holdsStrings ? " holds strings; compare it with a string in quotes"
-                                                     : " holds numbers; compare it with a number, with no quotes"),
-                     test.begin, test.end};
-}
-
-std::optional<FilterError> columnSlipIn(const Filter& filter, const ComputedColumns& columns) {
-  std::optional<FilterError> slip;
-  filter.root().forEachTest([&](const FilterNode& test) {
-    if (slip || !test.computed) return;
-    const std::string& name = filter.columns()[test.key];
-    const auto unknown = unknownColumn(columns, name);
-    slip = unknown ? placedAt(*unknown, test.begin, test.end)
-                   : typeSlipIn(test, "@" + name, findColumn(columns, name)->holdsText);
-  });
-  return slip;
-}
-
-std::optional<FilterError> keySlipIn(const Dataset& dataset, const Filter& filter, std::span<KeyUsage> seen,
-                                     bool sawAll, const std::stop_token& stop) {
-  std::optional<FilterError> slip;
-  const auto requireKey = [&](std::size_t key, std::size_t begin, std::size_t end) {
-    if (slip || seen[key].present) return;
-    if (const auto unknown = unknownKey(dataset, filter.keys()[key], stop)) slip = placedAt(*unknown, begin, end);
-    seen[key].present = !slip;
-  };
-  filter.root().forEachTest([&](const FilterNode& test) {
-    if (test.computed) return;
-    requireKey(test.key, test.begin, test.end);
-    for (const Condition& condition : test.conditions) {
-      if (condition.lengthOf) requireKey(*condition.lengthOf, condition.begin, condition.end);
-    }
-    const KeyUsage& held = seen[test.key];
-    if (!slip && sawAll && held.numbers != held.strings) slip = typeSlipIn(test, filter.keys()[test.key], held.strings);
-  });
-  return slip;
-}
-
-}  // namespace
-
-FilterResult<void> Finder::search(const Dataset& dataset, const RecordSet& among, const FindOptions& options) {
-  if (auto slip = columnSlipIn(filter_, options.columns)) return tl::unexpected(std::move(*slip));
+ExpressionResult<void> Finder::search(const Dataset& dataset, const RecordSet& among, const QueryOptions& options) {
+  if (auto known = checkColumns(filter_, options.columns); !known) return known;
   const auto work = [&](Piece& piece) -> Delivery {
-    Matcher matcher({&filter_, 1}, dataset, options.readings, options.columns);
+    std::uint64_t failures = 0;
+    Interpreter interpreter({static_cast<const Expression*>(&filter_), 1}, dataset, options.readings, options.columns);
     RecordSet matches;
     piece.forEach([&](const Record& record) {
       if (record.damage != nullptr) return;
-      matcher.moveTo(record);
-      if (matcher.matches()) matches.add(record.number);
+      interpreter.moveTo(record);
+      if (interpreter.matches()) matches.add(record.number);
+      failures += interpreter.failed() ? 1 : 0;
     });
     std::vector<KeyUsage> usages;
-    for (std::size_t key = 0; key < filter_.keys().size(); ++key) usages.push_back(matcher.usageOf(key));
-    return [this, &piece, matches = std::move(matches), usages = std::move(usages)] {
+    for (std::size_t key = 0; key < filter_.keys().size(); ++key) usages.push_back(interpreter.usageOf(key));
+    return [this, &piece, failures, matches = std::move(matches), usages = std::move(usages)] {
       for (const Range& range : matches.ranges()) matches_.add(range);
       for (const Range& range : piece.records().ranges()) searched_.add(range);
-      for (std::size_t key = 0; key < seen_.size(); ++key) {
-        seen_[key].present |= usages[key].present;
-        seen_[key].numbers |= usages[key].numbers;
-        seen_[key].strings |= usages[key].strings;
-      }
+      for (std::size_t key = 0; key < seen_.size(); ++key) seen_[key].merge(usages[key]);
+      failures_ += failures;
     };
   };
   return scan(dataset, among.without(searched_), work, options.scan).map_error([](const Error& error) {
-    return FilterError{error.message};
+    return ExpressionError{error.message};
   });
 }
 
-FilterResult<void> Finder::checkKeys(const Dataset& dataset, const std::stop_token& stop) {
-  if (stop.stop_requested() || dataset.recordCount() == 0) return {};
-  const bool sawAll = searched_.size() == dataset.recordCount();
-  if (auto slip = keySlipIn(dataset, filter_, seen_, sawAll, stop)) return tl::unexpected(std::move(*slip));
-  return {};
+ExpressionResult<void> Finder::checkKeys(const Dataset& dataset, const QueryOptions& options) {
+  // The search skips a test once the verdict is known, so it may not have looked inside every key.
+  const bool sawAll = searched_.size() == dataset.recordCount() && std::ranges::none_of(seen_, &KeyUsage::strings);
+  return checkExpression(dataset, filter_, options, seen_, sawAll);
 }
 
 void Finder::renumber(const Dataset& before, const Dataset& after) {
@@ -98,19 +45,19 @@ void Finder::renumber(const Dataset& before, const Dataset& after) {
   searched_ = renumbered(before, after, searched_);
 }
 
-FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
-                                    const FindOptions& options) {
+ExpressionResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
+                                        const QueryOptions& options) {
   Finder finder(filter);
-  return finder.search(dataset, among, options)
-      .and_then([&] { return finder.checkKeys(dataset, options.scan.stop); })
-      .map([&] { return std::move(finder).matches(); });
+  return finder.search(dataset, among, options).and_then([&] { return finder.checkKeys(dataset, options); }).map([&] {
+    return std::move(finder).matches();
+  });
 }
 
 Status searchTogether(const Dataset& dataset, std::span<Search> searches, const RecordSet& among, std::uint64_t listed,
                       const Readings& readings, const ScanOptions& options) {
   if (searches.empty()) return {};
   logVerbose("searching for the matches of {}", counted(searches.size(), "filter"));
-  std::vector<Filter> filters;
+  std::vector<Expression> filters;
   for (const Search& search : searches) filters.push_back(search.filter);
   std::vector<std::uint64_t> counts(searches.size());
   std::vector<std::atomic<bool>> ended(searches.size());
@@ -136,18 +83,18 @@ Status searchTogether(const Dataset& dataset, std::span<Search> searches, const 
     if (--open == 0) enough.request_stop();
   };
   const auto work = [&](Piece& piece) -> Delivery {
-    Matcher matcher(filters, dataset, readings, recordColumns());
+    Interpreter interpreter(filters, dataset, readings, recordColumns());
     std::vector<Found> found;
     for (std::size_t number = 0; number < filters.size(); ++number) {
       if (!ended[number]) found.push_back({number});
     }
     piece.forEach([&](const Record& record) {
       if (record.damage != nullptr) return;
-      matcher.moveTo(record);
+      interpreter.moveTo(record);
       for (auto& [number, matches, places] : found) {
-        if (!matcher.matches(number)) continue;
+        if (!interpreter.matches(number)) continue;
         matches.add(record.number);
-        if (!places.full()) places.add(record.number, matcher.placeOfMatch(number));
+        if (!places.full()) places.add(record.number, interpreter.placeOfMatch(number));
       }
     });
     return [&, found = std::move(found)] {

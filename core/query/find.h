@@ -6,16 +6,10 @@
 
 #include "core/dataset/scan.h"
 #include "core/media/infer/readings.h"
-#include "core/query/matcher.h"
+#include "core/query/filter.h"
+#include "core/query/type_check.h"
 
 namespace rs {
-
-struct FindOptions {
-  ScanOptions scan;
-  /// Only needed if the filter `needsReadings`.
-  Readings readings;
-  ComputedColumns columns = recordColumns();
-};
 
 /// A search that can be taken up again when there are more records. One thread at a time.
 class Finder {
@@ -23,27 +17,29 @@ class Finder {
   explicit Finder(Filter filter) : filter_(std::move(filter)), seen_(filter_.keys().size()) {}
 
   /// Goes through those of `among` that it has not yet. `onProgress` may look at `matches` and `searched`.
-  FilterResult<void> search(const Dataset& dataset, const RecordSet& among, const FindOptions& options);
-  /// Fails, pointing at the key, if no record of the dataset has it, or if it never holds the type that it is
-  /// compared with. Such a comparison is a slip, and "no matches" would hide it.
-  FilterResult<void> checkKeys(const Dataset& dataset, const std::stop_token& stop);
+  ExpressionResult<void> search(const Dataset& dataset, const RecordSet& among, const QueryOptions& options);
+  /// As `checkExpression`, by what the search has seen.
+  ExpressionResult<void> checkKeys(const Dataset& dataset, const QueryOptions& options);
   /// See `numbersMoved`.
   void renumber(const Dataset& before, const Dataset& after);
 
   [[nodiscard]] const RecordSet& matches() const& { return matches_; }
   [[nodiscard]] RecordSet matches() && { return std::move(matches_); }
   [[nodiscard]] const RecordSet& searched() const { return searched_; }
+  /// Those for which a part of the filter could not be computed.
+  [[nodiscard]] std::uint64_t failures() const { return failures_; }
 
  private:
   Filter filter_;
   std::vector<KeyUsage> seen_;
   RecordSet matches_;
   RecordSet searched_;
+  std::uint64_t failures_ = 0;
 };
 
 /// Damaged records never match. Fails as `Finder::checkKeys` does. After a stop, gives the matches so far.
-FilterResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
-                                    const FindOptions& options = {});
+ExpressionResult<RecordSet> findRecords(const Dataset& dataset, const Filter& filter, const RecordSet& among,
+                                        const QueryOptions& options = {});
 
 struct Search {
   Filter filter;

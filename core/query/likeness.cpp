@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/query/expression_tree.h"
 #include "core/query/filter.h"
-#include "core/query/filter_tree.h"
 
 namespace rs {
 namespace {
@@ -14,11 +14,10 @@ constexpr std::size_t kMaxLikenedTextLength = 1000;
 constexpr std::size_t kMaxLikenedBinaryLength = 64;
 
 /// Empty if no filter can be written for it.
-std::string equalityWith(const ColumnName& column, const ColumnValue& value) {
+std::string equalityWith(const ColumnName& column, const Scalar& value) {
   const std::string start = column.text() + " == ";
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return start + std::to_string(*whole);
-  if (const auto* real = std::get_if<float>(&value)) {
-    if (!std::isnan(*real)) return start + shortest(*real);
+  if (const auto number = numberOf(value)) {
+    if (!std::isnan(*number)) return start + literalText(value);
     return column.computed ? "" : filterCall("nonfinite", column.name);
   }
   const auto* bytes = std::get_if<Bytes>(&value);
@@ -28,7 +27,7 @@ std::string equalityWith(const ColumnName& column, const ColumnValue& value) {
 
 }  // namespace
 
-std::vector<Likeness> likenessesOf(const ColumnName& column, const ColumnValue& value) {
+std::vector<Likeness> likenessesOf(const ColumnName& column, const Scalar& value) {
   const std::string equality = equalityWith(column, value);
   if (equality.empty()) return {};
   // `!=` would leave out records that lack the key, and keep lists that hold the value among others.
@@ -48,7 +47,7 @@ std::vector<Likeness> likenessesOf(Bytes key, const Feature* feature, const Feat
   if (feature == nullptr) {
     addMeasure("length", "len", list->steps.size());
   } else {
-    const ColumnValue value = index || feature->count == 1 ? valueAt(*feature, index.value_or(0)) : ColumnValue();
+    const Scalar value = index || feature->count == 1 ? valueAt(*feature, index.value_or(0)) : Scalar();
     found = likenessesOf({std::string(key)}, value);
     addMeasure("length", list != nullptr ? "steplen" : "len", feature->count);
     if (const auto* bytes = std::get_if<Bytes>(&value)) addMeasure("size", "size", bytes->size());
@@ -61,7 +60,7 @@ std::vector<Likeness> likenessesOf(Bytes key, const Feature* feature, const Feat
 std::string bothFilters(const std::string& first, const std::string& second) {
   const auto filter = Filter::parse(first);
   if (!filter) return second;
-  return (filter->root().kind == FilterNode::Kind::Any ? "(" + first + ")" : first) + " and " + second;
+  return (filter->root().kind == ExpressionNode::Kind::Any ? "(" + first + ")" : first) + " and " + second;
 }
 
 }  // namespace rs

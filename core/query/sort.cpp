@@ -7,7 +7,8 @@
 #include <queue>
 
 #include "core/base/text.h"
-#include "core/query/filter_tokens.h"
+#include "core/query/expression_tokens.h"
+#include "core/query/type_check.h"
 #include "core/query/unknown_names.h"
 
 namespace rs {
@@ -35,15 +36,15 @@ struct SortRun {
   [[nodiscard]] Bytes textOf(const SortItem& item) const { return Bytes(text).substr(item.word, item.rest); }
 
   /// With no value, the record is ranked by whether it is `present`.
-  void add(std::uint64_t record, const ColumnValue& value, bool present) {
+  void add(std::uint64_t record, const Scalar& value, bool present) {
     using enum SortItem::Rank;
     SortItem item{.record = static_cast<std::uint32_t>(record - firstRecord), .rank = present ? NoValue : Absent};
-    if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+    if (const auto whole = wholeOf(value)) {
       const auto nearest = static_cast<double>(*whole);
       item.word = std::bit_cast<std::uint64_t>(nearest);
       item.rest = static_cast<std::int16_t>(static_cast<long double>(*whole) - nearest);
       item.rank = Number;
-    } else if (const auto* real = std::get_if<float>(&value)) {
+    } else if (const auto real = numberOf(value)) {
       item.word = std::bit_cast<std::uint64_t>(static_cast<double>(*real));
       item.rank = std::isnan(*real) ? NotANumber : Number;
     } else if (const auto* bytes = std::get_if<Bytes>(&value)) {
@@ -75,13 +76,13 @@ struct SortOrder {
   }
 };
 
-ColumnValue firstValueOf(std::span<const Feature> features) {
+Scalar firstValueOf(std::span<const Feature> features) {
   const auto filled = std::ranges::find_if(features, &Feature::count);
-  return filled == features.end() ? ColumnValue() : valueAt(*filled, 0);
+  return filled == features.end() ? Scalar() : valueAt(*filled, 0);
 }
 
 /// Nothing if the record lacks the key.
-std::optional<ColumnValue> sortValueOf(const Example& example, const SortKey& key) {
+std::optional<Scalar> sortValueOf(const Example& example, const SortKey& key) {
   const Feature* feature = example.find(key.column.name);
   const FeatureList* list = feature == nullptr ? example.findList(key.column.name) : nullptr;
   if (feature == nullptr && list == nullptr) return std::nullopt;
@@ -94,15 +95,21 @@ std::optional<ColumnValue> sortValueOf(const Example& example, const SortKey& ke
   return static_cast<std::int64_t>(size);
 }
 
-SortRun sortedRunOf(const Dataset& dataset, Piece& piece, const SortKey& key, const ComputedColumn* column) {
+SortRun sortedRunOf(const Dataset& dataset, Piece& piece, const SortKey& key, std::span<const Expression> computed,
+                    const SortOptions& options) {
   SortRun run{.firstRecord = piece.records().ranges().front().begin};
   run.items.reserve(piece.records().size());
   Example example;
+  Interpreter interpreter(computed, dataset, options.readings, options.columns);
   piece.forEach([&](const Record& record) {
-    if (column != nullptr) return run.add(record.number, column->valueOf(dataset, RecordFacts::of(record)), false);
+    if (!computed.empty()) {
+      interpreter.moveTo(record);
+      const Values values = interpreter.valuesOf();
+      return run.add(record.number, values.empty() ? Scalar() : values[0], values.empty());
+    }
     example.parse(record.damage == nullptr ? record.payload : Bytes());
-    const std::optional<ColumnValue> value = sortValueOf(example, key);
-    run.add(record.number, value.value_or(ColumnValue()), value.has_value());
+    const std::optional<Scalar> value = sortValueOf(example, key);
+    run.add(record.number, value.value_or(Scalar()), value.has_value());
   });
   run.text.shrink_to_fit();
   std::ranges::sort(run.items, [&run, before = SortOrder{key.descending}](const auto& item, const auto& other) {
@@ -140,15 +147,14 @@ std::vector<std::uint64_t> mergedRuns(const std::vector<SortRun>& runs, SortOrde
 
 }  // namespace
 
-FilterResult<SortKey> SortKey::parse(std::string_view text) {
-  return filterTokens(text).and_then([&](const std::vector<FilterToken>& tokens) -> FilterResult<SortKey> {
-    using enum FilterToken::Kind;
+ExpressionResult<SortKey> SortKey::parse(std::string_view text) {
+  return expressionTokens(text).and_then([&](const std::vector<ExpressionToken>& tokens) -> ExpressionResult<SortKey> {
+    using enum ExpressionToken::Kind;
     const bool call = tokens.size() == 5 && tokens[1].is("(") && tokens[3].is(")") && tokens[2].kind != Column &&
                       (tokens[0].is("len") || tokens[0].is("size"));
-    const FilterToken& name = tokens[call ? 2 : 0];
+    const ExpressionToken& name = tokens[call ? 2 : 0];
     if ((!call && tokens.size() != 2) || name.kind == Sign)
-      return tl::unexpected(
-          FilterError{"expected KEY, len(KEY), size(KEY) or a column such as @bytes", 0, text.size()});
+      return Expression::parse(text).map([&](const Expression&) { return SortKey{{std::string(text), true}}; });
     const By measure = tokens[0].is("len") ? By::Length : By::Size;
     return SortKey{{name.text, name.kind == Column}, call ? measure : By::Value};
   });
@@ -161,16 +167,19 @@ std::string SortKey::text() const {
 Result<std::vector<std::uint64_t>> sortRecords(const Dataset& dataset, const SortKey& key, const RecordSet& records,
                                                const SortOptions& options) {
   const std::string& name = key.column.name;
-  if (const auto slip = key.column.computed ? unknownColumn(options.columns, name) : std::nullopt)
-    return fail("{}", slip->message);
-  const ComputedColumn* column = key.column.computed ? findColumn(options.columns, name) : nullptr;
-
+  std::vector<Expression> computed;
+  if (key.column.computed) {
+    const std::string text = isColumnName(name) ? "@" + name : name;
+    const auto expression = resolveExpression(dataset, text, {options.scan, options.readings, options.columns});
+    if (!expression) return fail(expression);
+    computed.push_back(*expression);
+  }
   std::stop_source enough;
   const std::stop_callback passOn(options.scan.stop, [&] { enough.request_stop(); });
   std::uint64_t memory = records.size() * SortOptions::kBytesPerRecord;
   std::vector<SortRun> runs;
   const auto work = [&](Piece& piece) -> Delivery {
-    return [&, run = sortedRunOf(dataset, piece, key, column)]() mutable {
+    return [&, run = sortedRunOf(dataset, piece, key, computed, options)]() mutable {
       memory += run.text.size();
       if (memory > options.memory) enough.request_stop();
       if (!run.items.empty()) runs.push_back(std::move(run));
@@ -186,7 +195,7 @@ Result<std::vector<std::uint64_t>> sortRecords(const Dataset& dataset, const Sor
                 counted(records.size(), "record"), printable(key.text()), grouped(options.memory >> 20));
   }
   const auto lacksKey = [](const SortRun& run) { return run.items.front().rank == SortItem::Rank::Absent; };
-  if (column == nullptr && dataset.recordCount() > 0 && std::ranges::all_of(runs, lacksKey)) {
+  if (computed.empty() && dataset.recordCount() > 0 && std::ranges::all_of(runs, lacksKey)) {
     if (const auto slip = unknownKey(dataset, name, options.scan.stop)) return fail("{}", slip->message);
   }
   return mergedRuns(runs, {key.descending}, records.size(), options.scan.stop);

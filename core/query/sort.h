@@ -5,21 +5,22 @@
 #include <vector>
 
 #include "core/dataset/scan.h"
+#include "core/media/infer/readings.h"
 #include "core/query/columns.h"
 #include "core/query/filter.h"
 
 namespace rs {
 
 struct SortKey {
-  /// The first value; the number of values or steps; the bytes of all values. A computed column has only a value.
+  /// The first value; the number of values or steps; the bytes of all values. A computed column has only values.
   enum class By : std::uint8_t { Value, Length, Size };
 
   ColumnName column;
   By by = By::Value;
   bool descending = false;
 
-  /// Reads `label`, `len(tokens)`, `size(image)` or `@bytes`.
-  static FilterResult<SortKey> parse(std::string_view text);
+  /// Reads any expression.
+  static ExpressionResult<SortKey> parse(std::string_view text);
   /// What `parse` reads; it leaves out the direction.
   [[nodiscard]] std::string text() const;
   bool operator==(const SortKey&) const = default;
@@ -34,6 +35,7 @@ struct SortOptions {
   ComputedColumns columns = recordColumns();
   /// Sorting fails rather than take more: `kBytesPerRecord`, and the compared bytes of each string.
   std::uint64_t memory = std::uint64_t{1} << 30;
+  Readings readings;
 };
 
 /// Numbers come before strings. In either direction they are followed by NaN, by features with no value and by

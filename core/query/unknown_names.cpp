@@ -52,7 +52,7 @@ std::optional<std::string> onlyNameEndingIn(Bytes typed, std::span<const std::st
 }
 
 /// Ends `start` with the nearest of `names`, or else with the first few.
-FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::string> names, bool areKeys) {
+ExpressionError suggesting(const std::string& start, Bytes typed, std::vector<std::string> names, bool areKeys) {
   constexpr std::size_t kListedNames = 8;
   const auto whole = onlyNameEndingIn(typed, names);
   if (const auto near = whole ? whole : nearestName(typed, names)) {
@@ -68,13 +68,13 @@ FilterError suggesting(const std::string& start, Bytes typed, std::vector<std::s
 
 }  // namespace
 
-std::optional<FilterError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop) {
+std::optional<ExpressionError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop) {
   KeySample sample = sampleKeys(dataset, key, stop);
   if (sample.hasWanted) return std::nullopt;
   return suggesting("no record has the key " + quoteName(key), key, std::move(sample.keys), true);
 }
 
-std::optional<FilterError> unknownColumn(const ComputedColumns& columns, std::string_view name) {
+std::optional<ExpressionError> unknownColumn(const ComputedColumns& columns, std::string_view name) {
   if (findColumn(columns, name) != nullptr) return std::nullopt;
   std::vector<std::string> names;
   for (const ComputedColumn& column : columns) names.push_back("@" + column.name);

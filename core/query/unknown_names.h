@@ -10,7 +10,7 @@
 namespace rs {
 
 /// Nothing if some record has the key, or after a stop. May read the whole dataset. The error has no place yet.
-std::optional<FilterError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop);
-std::optional<FilterError> unknownColumn(const ComputedColumns& columns, std::string_view name);
+std::optional<ExpressionError> unknownKey(const Dataset& dataset, Bytes key, const std::stop_token& stop);
+std::optional<ExpressionError> unknownColumn(const ComputedColumns& columns, std::string_view name);
 
 }  // namespace rs

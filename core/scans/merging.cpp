@@ -33,8 +33,14 @@ struct Inputs {
     if (!status->isFolder) return addFile(name);
     auto entries = fileSystem->list(name, stop);
     if (!entries) return fail(entries);
-    std::erase_if(*entries, [](const Path& entry) {
-      return !isNamedAsScan(entry.native()) && !entry.extension().native().starts_with(".rprints");
+    // Those are found later, and passed over if they do not fit.
+    std::set<Path> besideScans;
+    for (const Path& entry : *entries) {
+      if (isNamedAsScan(entry.native())) besideScans.insert(fingerprintsBeside(entry));
+    }
+    std::erase_if(*entries, [&](const Path& entry) {
+      return besideScans.contains(entry) ||
+             (!isNamedAsScan(entry.native()) && !entry.extension().native().starts_with(".rprints"));
     });
     if (entries->empty()) return fail("the folder {} holds no saved scans", name);
     for (const Path& entry : *entries) {
@@ -62,8 +68,9 @@ Status requireSameOptions(const ScanReader& one, const ScanReader& other) {
               differences.empty() ? "--spec" : differences[0].first);
 }
 
-bool isFailedTry(const ScanHead& head) {
-  return head.files.size() == 1 && !head.files[0].problem.empty();
+/// Another scan may have read it.
+bool isUnread(const ScannedFile& file) {
+  return !file.problem.empty() && file.index.records() == 0;
 }
 
 Status requireSameVersion(const ScanReader& one, const ScannedFile& its, const ScanReader& other,
@@ -75,29 +82,34 @@ Status requireSameVersion(const ScanReader& one, const ScannedFile& its, const S
 /// Without those whose files are all in another, and in the order of their files.
 Result<Parts> distinctParts(Parts parts) {
   std::ranges::stable_sort(parts, std::greater(), [](const ScanReader* part) {
-    return std::pair(part->head().files.size(), !isFailedTry(part->head()));
+    const std::vector<ScannedFile>& files = part->head().files;
+    return std::pair(std::ssize(files) - std::ranges::count_if(files, isUnread), files.size());
   });
   std::map<std::string_view, std::pair<const ScanReader*, const ScannedFile*>> owners;
+  std::set<std::string_view> known;
   Parts kept;
   for (const ScanReader* part : parts) {
     const std::vector<ScannedFile>& files = part->head().files;
-    std::map<const ScanReader*, std::vector<std::string_view>> shared;
+    std::map<const ScanReader*, std::string_view> shared;
+    bool addsFiles = false;
     for (const ScannedFile& file : files) {
-      const auto owner = owners.find(file.path);
+      const auto owner = isUnread(file) ? owners.end() : owners.find(file.path);
+      addsFiles = addsFiles || (isUnread(file) ? !known.contains(file.path) : owner == owners.end());
       if (owner == owners.end()) continue;
       const auto [other, theirs] = owner->second;
-      const Status same = isFailedTry(part->head()) ? Status() : requireSameVersion(*other, *theirs, *part, file);
-      if (!same) return fail(same);
-      shared[other].push_back(file.path);
+      if (const Status same = requireSameVersion(*other, *theirs, *part, file); !same) return fail(same);
+      shared.try_emplace(other, file.path);
     }
-    if (shared.empty()) {
-      kept.push_back(part);
-      for (const ScannedFile& file : files) owners.try_emplace(file.path, part, &file);
-    } else if (const auto& [other, paths] = *shared.begin(); paths.size() < files.size()) {
+    if (shared.size() > (addsFiles ? 0 : 1)) {
       return fail(
-          "{} and {} overlap: both have {}, and each has files that the other lacks. Merge scans of "
-          "separate files",
-          other->name(), part->name(), paths[0]);
+          "{} and {} overlap: both have {}, and each has files that the other lacks. Merge scans of separate files",
+          shared.begin()->first->name(), part->name(), shared.begin()->second);
+    }
+    if (!addsFiles) continue;
+    kept.push_back(part);
+    for (const ScannedFile& file : files) {
+      known.insert(file.path);
+      if (!isUnread(file)) owners.try_emplace(file.path, part, &file);
     }
   }
   std::ranges::sort(kept, comesBefore, [](const ScanReader* part) -> const auto& { return part->head().files[0]; });
@@ -109,7 +121,9 @@ ScanHead headOfAll(const Parts& parts) {
   if (parts.size() == 1) return head;
   for (const ScanReader* part : std::span(parts).subspan(1))
     head.files.insert(head.files.end(), part->head().files.begin(), part->head().files.end());
-  std::ranges::sort(head.files, comesBefore);
+  std::ranges::stable_sort(head.files, {}, isUnread);
+  std::ranges::stable_sort(head.files, comesBefore);
+  head.files.erase(std::ranges::unique(head.files, {}, &ScannedFile::path).begin(), head.files.end());
   ShardFamilies named;
   for (const ScannedFile& file : head.files) named.add(file.path);
   head.missing = named.missing();

@@ -116,6 +116,11 @@ Result<SavedScanPtr> finishScan(MergedScan& merged, std::span<const std::string>
   scan->analysis.complete = true;
 
   Findings& findings = scan->analysis.findings;
+  if (!scan->choice.empty() && scan->analysis.profile->records == 0) {
+    findings.push_back({.rule = Rule::NotJudged,
+                        .message = fmt::format("No record was chosen by {}.", printable(scan->choice)),
+                        .fix = "Check the spelling of its keys."});
+  }
   addRepeats(findings, state, *scan);
   locateByTrait(findings, byTrait, *dataset);
   addUnlearned(findings, state, analyzer.rules(), *scan->analysis.profile);

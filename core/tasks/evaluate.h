@@ -3,6 +3,8 @@
 
 #include "core/model/metrics/evaluation.h"
 #include "core/model/metrics/pixel_trial.h"
+#include "core/model/metrics/slices.h"
+#include "core/tasks/group.h"
 #include "core/tasks/predict.h"
 
 namespace rs {
@@ -13,6 +15,9 @@ struct EvaluateRequest {
   ScoringChoice scoring;
   /// Told if the pixel range was open, and has been chosen by trial.
   std::function<void(const PixelTrial&)> onPixelTrial;
+  /// With either of these, each record's result is kept until the end.
+  std::vector<GroupKey> by;
+  std::optional<ModelRequest> against;
 };
 
 struct EvaluateOutcome {
@@ -20,6 +25,9 @@ struct EvaluateOutcome {
   Evaluator evaluator;
   /// The one that pixels were mapped to, if any.
   std::optional<PixelRange> pixelRange;
+  std::optional<Slices> slices;
+  std::optional<Evaluator> against;
+  RecordSet disagreements;
 };
 
 Result<EvaluateOutcome> runEvaluate(const EvaluateRequest& request, const TaskContext& context);

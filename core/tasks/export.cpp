@@ -7,7 +7,6 @@
 #include "core/checks/files/container_rules.h"
 #include "core/profile/describe.h"
 #include "core/query/find.h"
-#include "core/query/unknown_names.h"
 
 namespace rs {
 namespace {
@@ -73,6 +72,7 @@ void describe(ExportOutcome& outcome, const Selection& data, const ExportRequest
   if (const std::vector<std::string> losses = lossesOf(dataset, written.skipped); !losses.empty())
     warnings.push_back(fmt::format("Part of the input could not be read: {}.", listText(losses)));
   outcome.complete = warnings.empty();
+  if (written.failures > 0) warnings.push_back(noValueText(written.failures, "a column") + '.');
   if (const std::vector<std::string> splits = splitsOf(dataset, data.records); splits.size() > 1)
     warnings.push_back(fmt::format("The splits {} are now merged.", listText(splits)));
 }
@@ -81,16 +81,17 @@ void describe(ExportOutcome& outcome, const Selection& data, const ExportRequest
 
 Result<ExportOutcome> runExport(const ExportRequest& request, const TaskContext& context) {
   // A copy should not rest on a cached index. Only a few listed records are not worth reading everything for.
-  const auto data = selectRecords(
-      request.data, {.verifyAgain = !request.data.records, .needsReadings = request.withoutFindings || !request.format},
-      context);
+  const auto data = selectRecords(request.data,
+                                  {.verifyAgain = !request.data.records,
+                                   .needsReadings = request.withoutFindings || !request.format,
+                                   .expressions = request.columns},
+                                  context);
   if (!data) return fail(data);
   const auto& [dataset, records, readings] = std::tie(data->dataset, data->records, data->readings);
   if (const Status safe = refuseInput(*dataset, request.output); !safe) return fail(safe);
   if (records.empty()) return fail("there is no record to write, so {} was not touched", request.output.string());
-  for (const std::string& key : request.columns) {
-    if (const auto unknown = unknownKey(*dataset, key, context.stop)) return fail("{}", unknown->message);
-  }
+  const auto columns = resolveColumns(*dataset, request.columns, data->querying({context.stop}));
+  if (!columns) return fail(columns);
   ExportOutcome outcome;
   RecordBitmap leftOut;
   if (request.withoutRepeats) {
@@ -105,9 +106,10 @@ Result<ExportOutcome> runExport(const ExportRequest& request, const TaskContext&
   }
   ScanOptions writing = context.scanning("Exporting");
   writing.skipped = &leftOut;
-  const auto written = request.format
-                           ? exportRecords(*dataset, records, request.output, *request.format, writing, request.columns)
-                           : exportPictures(*dataset, records, request.output, readings, request.pictureKey, writing);
+  const auto written =
+      request.format
+          ? exportRecords(*dataset, records, request.output, *request.format, data->querying(writing), *columns)
+          : exportPictures(*dataset, records, request.output, readings, request.pictureKey, writing);
   if (!written) return fail(written);
   outcome.written = *written;
   describe(outcome, *data, request);

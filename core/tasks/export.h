@@ -12,7 +12,7 @@ struct ExportRequest {
   /// Nothing for a folder of pictures, which `pictureKey` may narrow to one feature.
   std::optional<ExportFormat> format;
   std::optional<std::string> pictureKey;
-  /// If any, the only keys that JSON Lines get.
+  /// Each is `[NAME=]EXPR`. If there are any, JSON Lines and CSV get these in place of the features.
   std::vector<std::string> columns;
 
   bool withoutRepeats = false;

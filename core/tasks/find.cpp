@@ -3,10 +3,14 @@
 namespace rs {
 
 Result<FindOutcome> runFind(const FindRequest& request, const TaskContext& context) {
-  auto data = selectRecords(request.data, {.needsReadings = false}, context);
+  auto data = selectRecords(
+      request.data, {.needsReadings = false, .expressions = {request.sort ? request.sort->text() : ""}}, context);
   if (!data) return fail(data);
-  auto order = request.sort ? sortRecords(*data->dataset, *request.sort, data->records, {context.scanning("Sorting")})
-                            : std::vector<std::uint64_t>();
+  auto order =
+      request.sort
+          ? sortRecords(*data->dataset, *request.sort, data->records,
+                        {.scan = context.scanning("Sorting"), .columns = data->columns, .readings = data->readings})
+          : std::vector<std::uint64_t>();
   if (!order) return fail(order, Remedy::MendSortKey);
   return FindOutcome{std::move(data->records), std::move(*order)};
 }

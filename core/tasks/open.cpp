@@ -15,8 +15,7 @@ Result<OpenOutcome> openAndCheck(FileList list, const OpenRequest& request, Task
     if (onIndexed) onIndexed(partial);
   };
   auto checked = runWholeCheck(
-      {.data = {.views = request.views, .checksViews = false, .files = std::move(list)}, .listed = UINT64_MAX},
-      context);
+      {.data = {.views = request.views, .checksKeys = false, .files = std::move(list)}, .listed = UINT64_MAX}, context);
   if (checked) return OpenOutcome{checked->data.dataset, std::move(checked->analysis)};
   if (indexed && context.stop.stop_requested()) return OpenOutcome{indexed};
   return fail(checked);

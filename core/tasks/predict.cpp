@@ -33,11 +33,11 @@ Status replay(const PredictRequest& request, const RecordSet& records, const Pre
 }
 
 Result<std::optional<PredictionFile>> createOutput(const PredictRequest& request, const Dataset& dataset,
-                                                   const RunPlan& plan) {
+                                                   const RunPlan& plan, std::span<const OutputColumn> columns) {
   if (!request.output) return std::nullopt;
   return refuseInput(dataset, *request.output)
       .and_then([&] { return refuseOverwrite(request.model.model.files(), *request.output); })
-      .and_then([&] { return PredictionFile::create(*request.output, plan.signature.outputs); });
+      .and_then([&] { return PredictionFile::create(*request.output, plan.signature.outputs, columns); });
 }
 
 }  // namespace
@@ -57,10 +57,20 @@ Result<RunPlan> readyPlan(const ModelRequest& model, const Selection& data) {
 }
 
 Result<PredictOutcome> runPredict(const PredictRequest& request, const TaskContext& context) {
-  const auto data = selectRecords(request.data, {.needsReadings = !request.model.plan}, context);
+  const auto data =
+      selectRecords(request.data, {.needsReadings = !request.model.plan, .expressions = request.columns}, context);
   const auto plan = data.and_then([&](const Selection& chosen) { return readyPlan(request.model, chosen); });
   if (!plan) return fail(plan);
-  auto file = createOutput(request, *data->dataset, *plan);
+  const QueryOptions querying = data->querying({context.stop});
+  std::optional<Expression> label;
+  if (request.label) {
+    const auto resolved = resolveExpression(*data->dataset, *request.label, {{context.stop}, plan->readings});
+    if (!resolved) return fail("the label: {}", resolved.error().message);
+    label = *resolved;
+  }
+  const auto columns = resolveColumns(*data->dataset, request.columns, querying);
+  if (!columns) return fail(columns);
+  auto file = createOutput(request, *data->dataset, *plan, *columns);
   if (!file) return fail(file);
   if (const Status settled = plan->pixelsSettled(); !settled) return fail(settled, Remedy::ChoosePixelRange);
   if (request.onPlanned) request.onPlanned(*plan, data->records.size());
@@ -69,10 +79,12 @@ Result<PredictOutcome> runPredict(const PredictRequest& request, const TaskConte
   const std::stop_callback relay(context.stop, [&] { end.request_stop(); });
   PredictOutcome outcome;
   Status taken;
+  RecordReader records(*data->dataset, context.stop);
+  ColumnReader cells(*data->dataset, *columns, querying);
   const auto sink = [&](std::vector<Prediction> batch) {
     outcome.records += batch.size();
     outcome.rejected += std::ranges::count_if(batch, [](const Prediction& each) { return each.error.has_value(); });
-    if (taken && *file) taken = (*file)->write(batch);
+    if (taken && *file) taken = (*file)->write(batch, records, cells);
     if (taken && request.onBatch) taken = request.onBatch(std::move(batch));
     if (!taken) end.request_stop();
     context.progress("Predicting",
@@ -80,11 +92,11 @@ Result<PredictOutcome> runPredict(const PredictRequest& request, const TaskConte
   };
   Predictor own;
   Predictor& predictor = request.predictor != nullptr ? *request.predictor : own;
-  const Status ran = request.known
-                         ? replay(request, data->records, sink, end.get_token())
-                         : predictor.run(*data->dataset, {request.model.model, data->records, *plan, request.label},
-                                         sink, end.get_token());
+  const Status ran = request.known ? replay(request, data->records, sink, end.get_token())
+                                   : predictor.run(*data->dataset, {request.model.model, data->records, *plan, label},
+                                                   sink, end.get_token());
   if (!taken || !ran) return fail(taken ? ran : taken);
+  if (cells.failures() > 0 && context.onNote) context.onNote(noValueText(cells.failures(), "a column"));
   outcome.lostRecords = losesRecords(request.data, *data->dataset);
   return (*file ? (*file)->commit() : Status()).map([&] { return outcome; });
 }

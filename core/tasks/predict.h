@@ -11,10 +11,12 @@ struct PredictRequest {
   ModelRequest model;
   /// One that keeps the model loaded from run to run. With null, the task has its own.
   Predictor* predictor = nullptr;
-  /// The key of a feature to copy into each prediction as its label.
+  /// The key or the expression to copy into each prediction as its label.
   std::optional<std::string> label;
   /// A .jsonl or .csv file to write them to.
   std::optional<Path> output;
+  /// What that file has beside the outputs. Each is `[NAME=]EXPR`.
+  std::vector<std::string> columns;
 
   /// These may be unset, and are called on any thread. The first comes before any record is run.
   std::function<void(const RunPlan&, std::uint64_t records)> onPlanned;

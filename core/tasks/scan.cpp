@@ -1,5 +1,8 @@
 #include "core/tasks/scan.h"
 
+#include <fmt/ranges.h>
+#include <re2/re2.h>
+
 #include "core/base/hash.h"
 #include "core/base/output.h"
 #include "core/checks/analysis/rule_runner.h"
@@ -23,7 +26,11 @@ Status requireScanOutput(const ScanOutput& output) {
 
 /// It may lie on a file system that only the caller can read, such as hdfs://.
 std::string wholeOriginal(const std::string& name) {
-  return name.find("://") == std::string::npos ? wholeName(name) : publicName(name);
+  if (name.find("://") == std::string::npos) return wholeName(name);
+  if (isAddress(name)) return publicName(name);
+  std::string plain = name.substr(0, name.find('?'));
+  RE2::Replace(&plain, "://[^/@]*:[^/@]*@", "://");
+  return plain;
 }
 
 std::string digestOf(std::string_view content) {
@@ -47,7 +54,13 @@ std::map<std::string, std::string> optionsOf(const ScanRequest& request, const S
     options["--labels"] = digestOf(content);
   }
   if (request.specText) options["--spec"] = digestOf(*request.specText);
-  if (check.model) options["--model"] = wholeName(check.model->model.origin());
+  if (check.model) {
+    const RunChoices& choices = check.model->choices;
+    const PixelRange range = choices.pixelRange.value_or(PixelRange());
+    options["--model"] = digestOf(readFile(check.model->model.files().at(0), Model::kMaxFileSize).value_or("")) +
+                         digestOf(fmt::format("{} {} {} {} {} {}", choices.signature, choices.fetches, choices.features,
+                                              choices.constants, range.low, range.high));
+  }
   if (check.function) {
     const FunctionChoice& choice = check.function->choice();
     options["--run"] =
@@ -81,7 +94,7 @@ Result<std::vector<std::uint64_t>> listForScan(ScanRequest& request, const TaskC
   if (request.original && files.size() != 1)
     return fail("only one file can be given another name, not {}", files.size());
   // One shard of many need not have every key.
-  if (files.size() == 1) data.checksViews = false;
+  if (files.size() == 1) data.checksKeys = false;
   std::vector<std::uint64_t> salts;
   for (const ListedFile& file : files) salts.push_back(hashOf(wholeOriginal(request.original.value_or(file.path))));
   return salts;

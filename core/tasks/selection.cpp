@@ -7,6 +7,7 @@
 #include "core/dataset/peek.h"
 #include "core/media/infer/sampling.h"
 #include "core/query/find.h"
+#include "core/query/output_columns.h"
 #include "core/query/unknown_names.h"
 #include "core/scans/merging.h"
 #include "core/storage/address.h"
@@ -47,7 +48,7 @@ Result<FirstPass> openListed(FileList list, const DataRequest& request, const Se
   const auto prepareFor = [&](const DatasetPtr& preview) -> AccumulatorPtr {
     // A mistyped key is told of sooner with no scan.
     for (const auto& [key, view] : request.views) {
-      if (request.checksViews && unknownKey(*preview, key, context.stop)) return nullptr;
+      if (request.checksKeys && unknownKey(*preview, key, context.stop)) return nullptr;
     }
     stage = plan->stage;
     return plan->prepare({preview, preview->allRecords(), readingsOf(*preview, request, context.stop)})
@@ -86,19 +87,28 @@ Result<Selection> selectIn(const DatasetPtr& dataset, const DataRequest& request
   }
   if (!request.split.empty()) selection.records = selection.records.among(recordsOfSplit(*dataset, request.split));
   for (const auto& [key, view] : request.views) {
-    if (const auto unknown = request.checksViews ? unknownKey(*dataset, key, context.stop) : std::nullopt)
+    if (const auto unknown = request.checksKeys ? unknownKey(*dataset, key, context.stop) : std::nullopt)
       return tl::unexpected(Error{unknown->message, Remedy::MendViews});
   }
-  if (options.needsReadings || (request.where && request.where->needsReadings()))
+  selection.columns = request.columns;
+  const auto needsThem = [&](const std::string& text) {
+    const auto parsed = Expression::parse(splitAssignment(text).second);
+    return parsed && needsReadings(*dataset, *parsed);
+  };
+  if (options.needsReadings || request.readings || (request.where && needsReadings(*dataset, *request.where)) ||
+      std::ranges::any_of(options.expressions, needsThem))
     selection.readings = readingsOf(*dataset, request, context.stop);
   if (const Status sampled = selection.sampled(); !sampled) return fail(sampled);
   if (!request.where) return selection;
-  auto matches =
-      findRecords(*dataset, *request.where, selection.records, {context.scanning("Filtering"), selection.readings});
+  Finder finder(*request.where);
+  const QueryOptions filtering = selection.querying(context.scanning("Filtering"));
+  auto matches = finder.search(*dataset, selection.records, filtering);
+  if (matches && request.checksKeys) matches = finder.checkKeys(*dataset, filtering);
   if (!matches)
     return tl::unexpected(Error{matches.error().pointingInto(request.where->text()).message, Remedy::MendFilter});
   if (context.stop.stop_requested()) return fail("stopped before every record was filtered");
-  selection.records = std::move(*matches);
+  if (finder.failures() > 0 && context.onNote) context.onNote(noValueText(finder.failures(), "a part of the filter"));
+  selection.records = std::move(finder).matches();
   return selection;
 }
 

@@ -5,6 +5,7 @@
 #include "core/dataset/accumulator.h"
 #include "core/media/infer/readings.h"
 #include "core/query/filter.h"
+#include "core/query/type_check.h"
 #include "core/scans/saved_scan.h"
 #include "core/tasks/task.h"
 
@@ -17,8 +18,8 @@ struct DataRequest {
   /// Inferred if unset. `views` then overrule them.
   std::optional<Readings> readings;
   Readings::Views views;
-  /// Whether a view of a key that no record has is an error.
-  bool checksViews = true;
+  /// Whether a view or a filter of a key that no record has is an error.
+  bool checksKeys = true;
 
   /// Each of these narrows the records.
   std::optional<RecordSet> records;
@@ -30,6 +31,8 @@ struct DataRequest {
   std::optional<FileList> files;
   /// The scan that `dataset` is from, if any.
   SavedScanPtr scan;
+  /// What expressions may name with an `@`.
+  ComputedColumns columns = recordColumns();
 
   [[nodiscard]] bool takesAll() const { return !records && !where && split.empty(); }
 };
@@ -42,12 +45,16 @@ struct Selection {
   std::size_t missedBefore = 0;
   /// Set if the outcome is from a saved scan. `records` may then be only the first.
   SavedScanPtr scan;
+  ComputedColumns columns = recordColumns();
 
   [[nodiscard]] std::uint64_t count() const { return scan ? scan->analysis.profile->records : records.size(); }
   /// Fails if a request for a sample has failed since, so that a guess may rest on too little.
   [[nodiscard]] Status sampled() const { return dataset->fileList().missedSamples->since(missedBefore); }
   /// For a further task on the same records.
-  [[nodiscard]] DataRequest request() const { return {.dataset = dataset, .readings = readings, .records = records}; }
+  [[nodiscard]] DataRequest request() const {
+    return {.dataset = dataset, .readings = readings, .records = records, .columns = columns};
+  }
+  [[nodiscard]] QueryOptions querying(ScanOptions options) const { return {std::move(options), readings, columns}; }
 };
 
 struct SelectOptions {
@@ -57,6 +64,8 @@ struct SelectOptions {
   bool judgesFiles = false;
   /// Otherwise the readings are inferred only if the filter needs them.
   bool needsReadings = true;
+  /// Or if one of these does, which may be keys or expressions.
+  std::vector<std::string> expressions;
   /// Whether most records will be read next.
   bool scanFollows = true;
   /// Indexing of a large dataset may stop once it has reached this record.

@@ -16,6 +16,8 @@ struct TaskContext {
   std::function<void(std::string_view stage, double share)> onProgress;
   /// For a dataset that the task has opened, unless the faults of its files are part of the outcome.
   std::function<void(const Dataset&)> onOpened;
+  /// For what the user should know of the outcome. The message starts in lower case.
+  std::function<void(const std::string&)> onNote;
   /// Before a pass over whole files.
   std::function<void(const FileList&)> onListed;
   /// As `OpenOptions::onProgress`.

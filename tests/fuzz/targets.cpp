@@ -222,6 +222,7 @@ std::map<std::string, FuzzTarget> makeTargets() {
       {"filters",
        {readAsFilter,
         {R"(label == 1 and not (`x/shape` in [1, 2] or word contains "n\x65"))",
+         R"(count(x / label > 1 and `x/shape`[-1] % 2 == 0) + sum(clip(image, 0, 9)) < if(missing(x * 2), - 1, bin(abs(x), 0.5)))",
          R"(word matches "^o.+" or 1 <= len(x) < 3 or len(x) != len(word))",
          R"(shape(image) != "8x12" and format(image) not in ["png"] or missing(x) or nonfinite(x) or @bytes > 1e2)"}}},
       {"specs",

@@ -176,6 +176,7 @@ void CompareTool::showCompared(const ComparedPtr& compared) {
   listLeaked_->setVisible(listable);
   results_->setTabText(1, qt("Findings (" + grouped(compared->findings.size()) + ")"));
   results_->setTabText(kLeaksTab, qt("Leaked pairs (" + std::string(cut ? "first " : "") + grouped(pairs) + ")"));
+  if (!compared->comparison.leaksJudged) results_->setTabText(kLeaksTab, "Leaks were not judged");
   results_->setTabEnabled(kLeaksTab, pairs > 0);
   results_->setCurrentIndex(compared->changes.empty() && pairs > 0 ? kLeaksTab : 0);
   pages_->setCurrentWidget(results_);

@@ -18,9 +18,9 @@ constexpr std::array kChangeNames{"lost", "gained", "emptied", "retyped", "shift
 
 DataRequest requestFor(const SideChoice& choice, const TaskInputs& inputs) {
   // The same bytes must be read alike on both sides, or a choice of the user's would look like a change.
-  DataRequest request =
-      choice.isOpen() ? inputs.data()
-                      : DataRequest{.names = choice.names, .views = inputs.readings.views(), .checksViews = false};
+  DataRequest request = choice.isOpen()
+                            ? inputs.data()
+                            : DataRequest{.names = choice.names, .views = inputs.readings.views(), .checksKeys = false};
   request.split = choice.split;
   // A scan is compared as it was made.
   if (std::ranges::any_of(choice.names, isScan)) request.views.clear();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/model/metrics/model_results.h"
 #include "ui/document/document.h"
 
 namespace rs {
@@ -42,11 +43,45 @@ ColumnLayout::ColumnLayout(Document& document) : document_(document) {
   connect(&document, &Document::keysChanged, this, &ColumnLayout::changed);
 }
 
-void ColumnLayout::provide(const ComputedColumns& columns) {
+void ColumnLayout::provide(const ComputedColumns& columns, std::string_view source) {
+  provided_[std::string(source)] = columns;
+  gatherComputed();
+}
+
+void ColumnLayout::gatherComputed() {
   computed_ = recordColumns();
-  computed_.insert(computed_.end(), columns.begin(), columns.end());
+  for (const auto& [source, columns] : provided_) computed_.insert(computed_.end(), columns.begin(), columns.end());
+  for (const auto& [name, expression] : defined_)
+    computed_.push_back({.name = name, .meaning = expression.text(), .definition = expression});
   emit computedChanged();
   emit changed();
+}
+
+void ColumnLayout::define(const OutputColumn& column) {
+  const auto earlier = std::ranges::find(defined_, column.name, &OutputColumn::name);
+  (earlier != defined_.end() ? *earlier : defined_.emplace_back()) = column;
+  gatherComputed();
+  bringToFront({column.name, true});
+}
+
+void ColumnLayout::undefine(const std::string& name) {
+  std::erase_if(defined_, [&](const OutputColumn& column) { return column.name == name; });
+  std::erase(placed_, ColumnName{name, true});
+  gatherComputed();
+  save();
+}
+
+std::vector<std::string> ColumnLayout::shownAsText(absl::FunctionRef<bool(const ColumnName&)> wanted) const {
+  std::vector<std::string> texts;
+  for (const ColumnName& column : all()) {
+    if (!isShown(column) || !wanted(column)) continue;
+    const bool keepsName =
+        column.computed && isColumnName(column.name) && column.name != "record" && !document_.knowsKey(column.name);
+    texts.push_back(keepsName                                       ? column.name + '=' + column.text()
+                    : isColumnName(column.name) || !column.computed ? column.text()
+                                                                    : column.name);
+  }
+  return texts;
 }
 
 std::vector<ColumnName> ColumnLayout::all() const {
@@ -64,7 +99,11 @@ std::vector<ColumnName> ColumnLayout::all() const {
 }
 
 bool ColumnLayout::isShownByDefault(const ColumnName& column) const {
-  return column.computed ? findColumn(recordColumns(), column.name) == nullptr : !hidesKeys_;
+  if (!column.computed) return !hidesKeys_;
+  // A model's columns must not crowd out the features.
+  const bool isMinor = column.name == ModelResults::kLabelScore ||
+                       (column.name.starts_with(kOtherModel) && !column.name.ends_with(ModelResults::kPredicted));
+  return findColumn(recordColumns(), column.name) == nullptr && !isMinor;
 }
 
 bool ColumnLayout::isShown(const ColumnName& column) const {
@@ -145,7 +184,12 @@ void ColumnLayout::load() {
   chosen_.clear();
   for (const ColumnName& column : storedColumns(settings, "columns/shown")) chosen_[column] = true;
   for (const ColumnName& column : storedColumns(settings, "columns/hidden")) chosen_[column] = false;
-  emit changed();
+  defined_.clear();
+  const std::vector<std::string> pairs = settings.bytesList("columns/defined");
+  for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
+    if (const auto expression = Expression::parse(pairs[at + 1])) defined_.push_back({pairs[at], *expression});
+  }
+  gatherComputed();
 }
 
 void ColumnLayout::save() {
@@ -156,6 +200,9 @@ void ColumnLayout::save() {
   storeColumns(settings, "columns/first", placed_);
   storeColumns(settings, "columns/shown", shown);
   storeColumns(settings, "columns/hidden", hidden);
+  std::vector<std::string> pairs;
+  for (const auto& [name, expression] : defined_) pairs.insert(pairs.end(), {name, expression.text()});
+  settings.setBytesList("columns/defined", pairs);
   settings.setValue("columns/hideKeys", hidesKeys_);
   emit changed();
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/query/columns.h"
+#include "core/query/output_columns.h"
 #include "ui/document/deferred_save.h"
 #include "ui/document/fwd.h"
 #include "ui/document/settings.h"
@@ -21,8 +22,13 @@ class ColumnLayout : public QObject {
 
   /// What filters, sorting and the table may name with an `@`. Background work takes a copy.
   [[nodiscard]] const ComputedColumns& computed() const { return computed_; }
-  /// Replaces those that were provided before; call it again when their values change. They are shown at first.
-  void provide(const ComputedColumns& columns);
+  /// Replaces those that `source` provided before; call it again when their values change. They are shown at first.
+  void provide(const ComputedColumns& columns, std::string_view source = "");
+  /// Adds a column of the user's, or replaces the one of that name, and shows it first.
+  void define(const OutputColumn& column);
+  void undefine(const std::string& name);
+  /// `[NAME=]EXPR` for each column that is shown, in order.
+  [[nodiscard]] std::vector<std::string> shownAsText(absl::FunctionRef<bool(const ColumnName&)> wanted) const;
 
   /// In the user's order, with the hidden ones.
   [[nodiscard]] std::vector<ColumnName> all() const;
@@ -44,15 +50,20 @@ class ColumnLayout : public QObject {
   void computedChanged();
   void broughtToFront();
   void widthsForgotten();
+  /// The user wants to see how its values are spread.
+  void chartAsked(const rs::ColumnName& column);
 
  private:
   [[nodiscard]] bool isShownByDefault(const ColumnName& column) const;
+  void gatherComputed();
   void load();
   void save();
 
   Document& document_;
   DatasetNames dataset_;
   ComputedColumns computed_ = recordColumns();
+  std::map<std::string, ComputedColumns, std::less<>> provided_;
+  std::vector<OutputColumn> defined_;
   /// These come first. The rest follow in the document's order.
   std::vector<ColumnName> placed_;
   /// Departures from the default.

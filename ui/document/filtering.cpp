@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/query/find.h"
+#include "core/query/likeness.h"
 #include "ui/document/browsing.h"
 #include "ui/document/column_layout.h"
 #include "ui/document/document.h"
@@ -59,7 +60,11 @@ void Filtering::apply(const std::string& text, Among among) {
   browsing_.filterBy(blank ? "" : text, among == Among::Scope ? browsing_.scope() : Scope());
 }
 
-void Filtering::setText(std::string text, std::optional<FilterError> error) {
+void Filtering::narrowBy(const std::string& test) {
+  apply(bothFilters(browsing_.filter(), test), Among::Scope);
+}
+
+void Filtering::setText(std::string text, std::optional<ExpressionError> error) {
   text_ = std::move(text);
   error_ = std::move(error);
   emit textChanged();
@@ -76,9 +81,13 @@ void Filtering::restart() {
   searching_.cancel();
   const auto filter = Filter::parse(browsing_.filter());
   search_ = filter ? std::make_shared<Search>(*filter) : nullptr;
-  needsReadings_ = filter && filter->needsReadings();
+  const auto holdsPictures = [this](const std::string& key) {
+    return document_.readings().holdsPictures(key) || document_.readings().views().contains(key);
+  };
+  needsReadings_ = filter && (filter->needsReadings() || std::ranges::any_of(filter->keys(), holdsPictures));
   searched_ = finished_ = nullptr;
   progress_ = 0;
+  failures_ = 0;
   setText(browsing_.filter(), std::nullopt);
   advance();
 }
@@ -122,8 +131,9 @@ void Filtering::advance() {
     auto found = search->search(*dataset, among->records(),
                                 {{job.stop, [&](double) { pace.showIfDue(show); }}, readings, columns});
     // Until all records are known, a key may yet turn up.
-    if (found && isLast && dataset->complete()) found = search->checkKeys(*dataset, job.stop);
+    if (found && isLast && dataset->complete()) found = search->checkKeys(*dataset, {{job.stop}, readings, columns});
     if (job.stop.stop_requested()) return;
+    job.post([this, failures = search->failures()] { failures_ = failures; });
     job.post([this, dataset, isLast, rows = found.map([&] {
       return std::make_shared<const Rows>(search->matches());
     })] { finishPass(dataset, isLast, rows); });
@@ -131,7 +141,7 @@ void Filtering::advance() {
 }
 
 void Filtering::finishPass(const DatasetPtr& dataset, bool wasLast,
-                           const FilterResult<std::shared_ptr<const Rows>>& found) {
+                           const ExpressionResult<std::shared_ptr<const Rows>>& found) {
   if (!found) {
     search_.reset();
     browsing_.setMatches(std::make_shared<const Rows>(), Browsing::Search::Failed);

@@ -32,9 +32,14 @@ class Filtering : public QObject {
   /// What was last applied or gone back to, even if it is wrong. `Browsing::filter` is what the list obeys.
   [[nodiscard]] const std::string& text() const { return text_; }
   /// What is wrong with `text`.
-  [[nodiscard]] const std::optional<FilterError>& error() const { return error_; }
+  [[nodiscard]] const std::optional<ExpressionError>& error() const { return error_; }
   /// The share of the records known so far that has been searched.
   [[nodiscard]] double progress() const { return progress_; }
+
+  /// The records so far for which a part of the filter could not be computed.
+  [[nodiscard]] std::uint64_t failures() const { return failures_; }
+  /// Narrows the present filter by one more test.
+  void narrowBy(const std::string& test);
 
  signals:
   /// Also when the same text is applied again, and when `error` changes.
@@ -44,19 +49,20 @@ class Filtering : public QObject {
  private:
   class Search;
 
-  void setText(std::string text, std::optional<FilterError> error);
+  void setText(std::string text, std::optional<ExpressionError> error);
   void restart();
   void followReadings();
   void followColumns();
   void advance();
-  void finishPass(const DatasetPtr& dataset, bool wasLast, const FilterResult<std::shared_ptr<const Rows>>& found);
+  void finishPass(const DatasetPtr& dataset, bool wasLast, const ExpressionResult<std::shared_ptr<const Rows>>& found);
 
   Document& document_;
   Browsing& browsing_;
   const ColumnLayout& columns_;
   std::string text_;
-  std::optional<FilterError> error_;
+  std::optional<ExpressionError> error_;
   double progress_ = 0;
+  std::uint64_t failures_ = 0;
   /// Null when there is nothing more to search for. Only tasks use what it points to.
   std::shared_ptr<Search> search_;
   bool needsReadings_ = false;

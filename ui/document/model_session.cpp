@@ -74,7 +74,25 @@ class ModelSession::Collector {
   Clock::time_point due_;
 };
 
-ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document_(document), columns_(columns) {
+struct ModelSession::Loaded {
+  std::optional<Model> model;
+  std::optional<Signature> signature;
+  RunChoices choices;
+  ScoringChoice scoringChoice;
+  ModelResultsPtr results;
+  bool hasRun = false;
+};
+
+ModelSession::ModelSession(Document& document, ColumnLayout& columns, ModelSession* other)
+    : document_(document), columns_(columns), other_(other) {
+  if (other != nullptr) {
+    connect(other, &ModelSession::failed, this,
+            [this](const QString& why) { emit failed("The other model: " + why, Remedy::None); });
+    connect(other, &ModelSession::questionRaised, this, [this](const RunQuestion& question) {
+      emit failed("The other model did not run. " + question.text + " Swap the two, and run it to answer.",
+                  Remedy::None);
+    });
+  }
   connect(&reading_, &Job::busyChanged, this, &ModelSession::fetchChanged);
   connect(&running_, &Job::busyChanged, this, [this] {
     if (!running()) provideColumns();
@@ -82,6 +100,7 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns) : document
   });
   connect(&document, &Document::reset, this, [this] {
     scoringChoice_.reset();
+    rescored_ = {};
     forgetResults();
     replan();
   });
@@ -107,19 +126,26 @@ void ModelSession::choose(const Path& path) {
     });
     job.post([this, model, files = model ? model->files() : std::vector<Path>()] {
       if (!model) return report({sentence(model.error().message)});
+      const auto label = scoringChoice_ ? std::optional(ScoringChoice{scoringChoice_->label}) : std::nullopt;
+      if (model_ && model_->origin() != model->origin()) other_->adopt(loaded());
       model_ = *model;
-      document_.setInput("model", files);
+      hasRun_ = false;
+      document_.setInput("model " + model->origin().string(), files);
       document_.setInput("op libraries", {});
       lacksOp_ = false;
       chooseSignature({});
+      scoringChoice_ = label;
+      emit planChanged();
     });
   });
 }
 
 void ModelSession::close() {
   planning_.cancel();
+  if (model_) document_.setInput("model " + model_->origin().string(), {});
+  if (other_ != nullptr) document_.setInput("op libraries", {});
   model_.reset();
-  for (const char* role : {"model", "op libraries"}) document_.setInput(role, {});
+  if (other_ != nullptr) other_->close();
   signature_.reset();
   plan_.reset();
   planProblem_.clear();
@@ -128,6 +154,63 @@ void ModelSession::close() {
   unloading_.start([this](const Job::Context& job) { predictor_.unload(job.stop); });
   emit planChanged();
   emit modelChanged();
+}
+
+ModelSession::Loaded ModelSession::loaded() const {
+  return {model_, signature_, choices_, scoringChoice(), results_, hasRun_};
+}
+
+void ModelSession::adopt(Loaded loaded) {
+  model_ = std::move(loaded.model);
+  signature_ = std::move(loaded.signature);
+  hasRun_ = loaded.hasRun;
+  plan_.reset();
+  setChoices(std::move(loaded.choices));
+  scoringChoice_ = std::move(loaded.scoringChoice);
+  emit modelChanged();
+  take({std::move(loaded.results)});
+}
+
+void ModelSession::runOther(const RecordSet& records) {
+  // Both are scored by one label.
+  ScoringChoice theirs = scoringChoice();
+  theirs.output = other_->scoringChoice().output;
+  if (theirs != other_->scoringChoice()) other_->forgetResults();
+  other_->scoringChoice_ = theirs;
+  other_->run(records);
+}
+
+void ModelSession::swapWithOther() {
+  Loaded theirs = other_->loaded();
+  other_->adopt(loaded());
+  adopt(std::move(theirs));
+}
+
+std::string ModelSession::name() const {
+  if (!model_) return {};
+  const Path& folder = model_->remoteFolder.empty() ? model_->folder : model_->remoteFolder;
+  const std::string own = folder.filename();
+  const bool isVersion = own.find_first_not_of("0123456789") == std::string::npos;
+  return printable(isVersion ? (folder.parent_path().filename() / own).string() : own, 60);
+}
+
+void ModelSession::cancel() {
+  running_.cancel();
+  if (other_ != nullptr) other_->cancel();
+}
+
+void ModelSession::setThreshold(double threshold) {
+  if (other_ != nullptr) other_->setThreshold(threshold);
+  if (running() || !hasResults()) return;
+  deciding_.start([this, threshold, earlier = results_](const Job::Context& job) {
+    const auto results = std::make_shared<ModelResults>(*earlier);
+    results->setThreshold(threshold);
+    job.post([this, results] {
+      scoringChoice_ = results->scoringChoice();
+      take({results, answered_, rejected_});
+      provideColumns();
+    });
+  });
 }
 
 void ModelSession::report(const ModelFailure& failure) {
@@ -224,14 +307,15 @@ ScoringChoice ModelSession::scoringChoice() const {
 void ModelSession::setScoringChoice(ScoringChoice scoringChoice) {
   if (scoringChoice == this->scoringChoice()) return;
   scoringChoice_ = std::move(scoringChoice);
-  const RecordSet records = results_->records();
+  if (hasResults()) rescored_ = results_->records();
   forgetResults();
-  if (!records.empty()) run(records);
+  if (!rescored_.empty()) run(rescored_);
 }
 
 void ModelSession::forgetResults() {
   ModelResultsPtr former = std::exchange(results_, std::make_shared<ModelResults>());
   ++generation_;
+  deciding_.cancel();
   running_.cancel();
   asked_ = answered_ = rejected_ = 0;
   provideColumns();
@@ -242,6 +326,9 @@ void ModelSession::forgetResults() {
 
 void ModelSession::run(const RecordSet& records) {
   if (!model_ || !document_.dataset()) return;
+  if (other_ != nullptr && other_->hasRun_) runOther(records);
+  hasRun_ = true;
+  deciding_.cancel();
   asked_ = records.size();
   answered_ = rejected_ = 0;
   running_.start(
@@ -320,7 +407,10 @@ void ModelSession::take(const Progress& progress) {
 
 void ModelSession::provideColumns() {
   const ModelResultsPtr wanted = results_->evaluator() != nullptr ? results_ : nullptr;
-  if (std::exchange(provided_, wanted) != wanted) columns_.provide(columnsOf(results_));
+  if (std::exchange(provided_, wanted) != wanted) {
+    const std::string_view prefix = other_ == nullptr ? kOtherModel : "";
+    columns_.provide(columnsOf(results_, prefix), prefix);
+  }
 }
 
 }  // namespace rs

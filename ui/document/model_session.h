@@ -37,7 +37,15 @@ class ModelSession : public QObject {
   Q_OBJECT
 
  public:
-  ModelSession(Document& document, ColumnLayout& columns);
+  /// `other` keeps the model that was chosen before, to compare with. That session has none of its own.
+  ModelSession(Document& document, ColumnLayout& columns, ModelSession* other);
+
+  [[nodiscard]] ModelSession* other() const { return other_; }
+  void swapWithOther();
+  /// On the records that this one has results for.
+  void runOther() { runOther(results_->records()); }
+  /// Printable: the name of its folder, or of the one above a version's.
+  [[nodiscard]] std::string name() const;
 
   /// Reads the model's description. If that fails, the former model stays.
   void choose(const Path& path);
@@ -70,11 +78,13 @@ class ModelSession : public QObject {
   [[nodiscard]] ScoringChoice scoringChoice() const;
   /// Runs the records that have results again.
   void setScoringChoice(ScoringChoice scoringChoice);
+  /// Needs no new run.
+  void setThreshold(double threshold);
 
-  /// Adds to the results. Records that have one already are not run again. An unset pixel range is inferred from the
-  /// labels if there are any, and otherwise asked for.
+  /// Adds to the results. Records that have one already are not run again. The other model runs too, if it has before.
+  /// An unset pixel range is inferred from the labels if there are any, and otherwise asked for.
   void run(const RecordSet& records);
-  void cancel() { running_.cancel(); }
+  void cancel();
   void forgetResults();
   [[nodiscard]] bool running() const { return running_.busy(); }
   /// The share of a remote model that has come, while it is being fetched.
@@ -118,6 +128,11 @@ class ModelSession : public QObject {
   struct Progress;
   class Collector;
 
+  struct Loaded;
+
+  void runOther(const RecordSet& records);
+  [[nodiscard]] Loaded loaded() const;
+  void adopt(Loaded loaded);
   void replan();
   void take(const Progress& progress);
   /// Runs in the job: gets the question answered, then restarts the run.
@@ -126,6 +141,10 @@ class ModelSession : public QObject {
 
   Document& document_;
   ColumnLayout& columns_;
+  ModelSession* other_;
+  bool hasRun_ = false;
+  /// What a new label is tried on, also after one that failed.
+  RecordSet rescored_;
   std::optional<Model> model_;
   std::optional<Signature> signature_;
   RunChoices choices_;
@@ -150,6 +169,7 @@ class ModelSession : public QObject {
   Job reading_;
   Job planning_;
   Job running_;
+  Job deciding_;
   Job unloading_;
   Job freeing_{Job::Priority::Background};
 };

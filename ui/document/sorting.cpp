@@ -45,7 +45,8 @@ void Sorting::advance() {
   if (!key_ || !dataset || sorting_.busy() || source_ == browsing_.unsortedRows()) return;
   if (document_.state() == Document::State::Indexing || browsing_.search() == Browsing::Search::Running) return;
   source_ = browsing_.unsortedRows();
-  sorting_.start([this, dataset, key = *key_, rows = source_, columns = columns_.computed()](const Job::Context& job) {
+  sorting_.start([this, dataset, key = *key_, rows = source_, columns = columns_.computed(),
+                  readings = document_.readings()](const Job::Context& job) {
     const auto onProgress = [&, percent = 0](double share) mutable {
       if (std::exchange(percent, static_cast<int>(share * 100)) == percent) return;
       job.post([this, share] {
@@ -53,7 +54,8 @@ void Sorting::advance() {
         emit progressChanged();
       });
     };
-    auto order = sortRecords(*dataset, key, rows->records(), {{job.stop, onProgress}, columns});
+    auto order = sortRecords(*dataset, key, rows->records(),
+                             {.scan = {job.stop, onProgress}, .columns = columns, .readings = readings});
     if (job.stop.stop_requested()) return;
     const auto sorted = order.map([&](std::vector<std::uint64_t>& records) {
       return std::make_shared<const Rows>(rows->records(), std::move(records));

@@ -11,6 +11,11 @@ QString joinNonEmpty(QStringList parts, const QString& separator) {
 }
 
 QString sentence(std::string_view message) {
+  // Carets under an expression need a terminal's letters.
+  if (const std::size_t carets = message.rfind("\n  "); message.ends_with('^') && carets != std::string_view::npos) {
+    return sentence(fmt::format("{} (at character {})", message.substr(0, message.find('\n')),
+                                message.find('^', carets) - carets - 2));
+  }
   constexpr std::array kOpeners{"cannot ", "the ",    "there ",    "no ",      "a ",     "an ",     "it ",
                                 "this ",   "record ", "expected ", "nothing ", "input ", "output ", "every "};
   QString text = shownLines(message);

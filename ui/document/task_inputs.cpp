@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "ui/document/column_layout.h"
 #include "ui/document/document.h"
 #include "ui/document/labelling.h"
 #include "ui/document/model_session.h"
@@ -32,7 +33,8 @@ TaskInputs TaskSource::gather() const {
                     .silences = findings_.silences(),
                     .spec = analysis_.spec(),
                     .model = model_.model(),
-                    .plan = model_.currentPlan()};
+                    .plan = model_.currentPlan(),
+                    .columns = columns_.computed()};
   if (analysis_.state() == AnalysisSession::State::Done && found.among.isWhole() && found.dataset == inputs.dataset)
     inputs.analyzed = analysis_.outcome();
   const absl::flat_hash_set<FindingPtr> own(analysis_.posted().begin(), analysis_.posted().end());

@@ -27,10 +27,13 @@ struct TaskInputs {
   /// The chosen model, if any, and its plan if that follows the user's choices.
   std::optional<Model> model;
   std::shared_ptr<const RunPlan> plan;
+  ComputedColumns columns;
   TaskContext context;
 
   /// All records, read as the window reads them.
-  [[nodiscard]] DataRequest data() const { return {.dataset = dataset, .readings = readings, .scan = scan}; }
+  [[nodiscard]] DataRequest data() const {
+    return {.dataset = dataset, .readings = readings, .scan = scan, .columns = columns};
+  }
   /// A copy of `analyzed`.
   [[nodiscard]] std::optional<Analysis> analysis() const;
   /// One that gives the findings of the Findings tab.
@@ -41,12 +44,18 @@ struct TaskInputs {
 class TaskSource {
  public:
   TaskSource(const Document& document, const AnalysisSession& analysis, const FindingBoard& findings,
-             const Labelling& labels, const ModelSession& model)
-      : document_(document), analysis_(analysis), findings_(findings), labels_(labels), model_(model) {}
+             const Labelling& labels, const ModelSession& model, const ColumnLayout& columns)
+      : document_(document),
+        analysis_(analysis),
+        findings_(findings),
+        labels_(labels),
+        model_(model),
+        columns_(columns) {}
 
   /// A task may have to wait for these two.
   [[nodiscard]] const Document& document() const { return document_; }
   [[nodiscard]] const AnalysisSession& analysis() const { return analysis_; }
+  [[nodiscard]] const ColumnLayout& columns() const { return columns_; }
   [[nodiscard]] TaskInputs gather() const;
 
  private:
@@ -55,6 +64,7 @@ class TaskSource {
   const FindingBoard& findings_;
   const Labelling& labels_;
   const ModelSession& model_;
+  const ColumnLayout& columns_;
 };
 
 }  // namespace rs

@@ -73,6 +73,9 @@ ExportDialog::ExportDialog(Document& document, Browsing& browsing, QWidget* pare
     addChoice(formats_, choice.name, choice.title, 1);
     grid->addWidget(mutedLabel(choice.note), grid->rowCount() - 1, 1);
   }
+  grid->addWidget(asShown_, grid->rowCount(), 0, 1, 2);
+  connect(formats_, &QButtonGroup::idToggled, this,
+          [this] { asShown_->setEnabled(kFormatChoices.at(formats_->checkedId()).format >= ExportFormat::JsonLines); });
   addGap();
   grid->addWidget(mutedLabel("Records keep their stored order. Damaged ones are left out."), grid->rowCount(), 0, 1, 2);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -135,6 +138,7 @@ ExportChoice ExportDialog::order() const {
   if (which == Listed) order.records = {browsing_.unsortedRows(), &browsing_.unsortedRows()->records()};
   order.partial = which == Listed && !listIsWhole();
   order.withoutRepeats = distinct_->isChecked();
+  order.asShown = asShown_->isChecked();
   return order;
 }
 

@@ -26,6 +26,8 @@ struct ExportChoice {
   bool withoutRepeats = false;
   /// Only the records of this split, unless it is empty.
   std::string split;
+  /// Whether CSV and JSON Lines get the table's columns in place of all features.
+  bool asShown = false;
 };
 
 class ExportDialog : public QDialog {
@@ -46,6 +48,7 @@ class ExportDialog : public QDialog {
   QComboBox* split_ = named(new QComboBox, "exportedSplit", "Split");
   QCheckBox* clean_ = new QCheckBox("Leave out those with a &warning or an error in the Findings tab");
   QCheckBox* distinct_ = named(new QCheckBox("Leave out &repeats within this export"), "withoutRepeats");
+  QCheckBox* asShown_ = named(new QCheckBox("Write the columns that the table s&hows, computed ones too"), "asShown");
   QPushButton* proceed_ = nullptr;
   QButtonGroup* formats_ = new QButtonGroup(this);
 };

@@ -6,6 +6,7 @@
 #include "core/tasks/report.h"
 #include "core/tasks/scan.h"
 #include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
 #include "ui/document/marks.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
@@ -14,9 +15,13 @@
 namespace rs {
 namespace {
 
-Result<ExportNotice> writeChosen(const ExportChoice& choice, const Path& path, const TaskInputs& inputs) {
-  ExportRequest request{
-      .data = inputs.data(), .output = path, .format = choice.format, .withoutRepeats = choice.withoutRepeats};
+Result<ExportNotice> writeChosen(const ExportChoice& choice, const Path& path, const std::vector<std::string>& columns,
+                                 const TaskInputs& inputs) {
+  ExportRequest request{.data = inputs.data(),
+                        .output = path,
+                        .format = choice.format,
+                        .columns = columns,
+                        .withoutRepeats = choice.withoutRepeats};
   if (choice.records) request.data.records = *choice.records;
   request.data.split = choice.split;
   if (choice.partial && choice.records && choice.records->empty())
@@ -62,6 +67,7 @@ Exporting::Exporting(Document& document, Browsing& browsing, const TaskSource& t
                                       [this] { askForScan(true); })),
       document_(document),
       browsing_(browsing),
+      columns_(tasks.columns()),
       window_(window),
       saver_(new Saver(document, window)),
       task_(tasks, this, UserTask::Effect::Writes) {
@@ -104,7 +110,8 @@ void Exporting::askWhere(const ExportChoice& choice) {
     const bool opensAgain = now.format && now.format != ExportFormat::Csv && now.format != ExportFormat::JsonLines;
     run(
         "Exporting", choice.withoutFindings ? UserTask::Needs::Analysis : ofRecords,
-        [now, path](const TaskInputs& inputs) { return writeChosen(now, path, inputs); },
+        [now, path, columns = columns_.shownAsText([&](const ColumnName&) { return now.asShown; })](
+            const TaskInputs& inputs) { return writeChosen(now, path, columns, inputs); },
         opensAgain ? std::optional(path) : std::nullopt);
   };
   saver_->askForPath(choice.format ? "Export to" : "Name a new folder for the pictures", datasetStem() + choice.ending,

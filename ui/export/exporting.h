@@ -49,6 +49,7 @@ class Exporting : public QObject {
 
   Document& document_;
   Browsing& browsing_;
+  const ColumnLayout& columns_;
   QWidget* window_;
   Saver* saver_;
   UserTask task_;

@@ -1,16 +1,11 @@
-// The field in which a filter is typed, with its completions, history and help. UI thread only.
+// The field in which a filter is typed, with its history and help. UI thread only.
 #pragma once
 
-#include <QCompleter>
-#include <QLineEdit>
-#include <QStandardItemModel>
-
-#include "core/query/completion.h"
-#include "ui/document/fwd.h"
+#include "ui/controls/expression_edit.h"
 
 namespace rs {
 
-class FilterBar : public QLineEdit {
+class FilterBar : public ExpressionEdit {
  public:
   FilterBar(Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering);
 
@@ -18,26 +13,15 @@ class FilterBar : public QLineEdit {
   void clearFilter();
 
  protected:
-  bool event(QEvent* event) override;
-  void keyPressEvent(QKeyEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  void offerCompletions(bool asked);
   void offerHistory();
-  void offer(Completions completions);
-  void take(int choice);
   void followFilter();
   void remember();
 
-  Document& document_;
   Browsing& browsing_;
-  ColumnLayout& columns_;
   Filtering& filtering_;
-  QStandardItemModel* choices_ = new QStandardItemModel(this);
-  QCompleter* completer_ = new QCompleter(choices_, this);
-  Completions offered_;
-  bool offersHistory_ = false;
   std::string remembered_;
 };
 

@@ -11,7 +11,7 @@
 namespace rs {
 
 void showFilterHelp(QWidget& anchor) {
-  static constexpr std::array<std::pair<const char*, const char*>, 12> kExamples{{
+  static constexpr std::array<std::pair<const char*, const char*>, 15> kExamples{{
       {"label == 7", "also != < <= > >=; any value of a list may match"},
       {"0.2 <= score < 0.8", "one value within a range"},
       {"label in [1, 2]", "also not in"},
@@ -21,6 +21,9 @@ void showFilterHelp(QWidget& anchor) {
       {"size(raw_image) != 799", "the bytes of a value"},
       {"missing(label)", "also empty() and nonfinite()"},
       {"shape(image) != \"28x28\"", "also type(), format(), dtype() and channels()"},
+      {"xmax - xmin < 0.01", "also + * / %; put spaces around - and /"},
+      {"sum(mask) < 6 or ids[-1] != 0", "also mean(), min(), max(), abs(), clip() and if()"},
+      {"count(area > 9 and class == 2) > 1", "lists, value by value; also any() and all()"},
       {"@bytes > 100000", "the record's size; also @record and @file"},
       {"not (a == 1 or b == 2) and c > 0", "tests combined"},
       {"`odd key` == 1", "backticks quote any key"},
@@ -43,7 +46,7 @@ void showFilterHelp(QWidget& anchor) {
   popup->popup(anchor.mapToGlobal(anchor.rect().bottomLeft()));
 }
 
-QString filterErrorText(std::string_view filter, const FilterError& error) {
+QString filterErrorText(std::string_view filter, const ExpressionError& error) {
   if (error.end == 0) return sentence(error.message);
   const std::string place = error.begin == filter.size()
                                 ? "At the end of the filter"

@@ -11,6 +11,6 @@ namespace rs {
 void showFilterHelp(QWidget& anchor);
 
 /// The place, then the message.
-QString filterErrorText(std::string_view filter, const FilterError& error);
+QString filterErrorText(std::string_view filter, const ExpressionError& error);
 
 }  // namespace rs

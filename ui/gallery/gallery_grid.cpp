@@ -81,7 +81,14 @@ Cell GalleryGrid::predictionCaption(std::uint64_t record) const {
   Cell cell = result != nullptr ? predictedCell(results, *result, annotations_.labels.naming()) : Cell();
   if (cell.text.isEmpty() || result->rejected) return cell;
   cell.text.prepend(result->correct == false ? "✗ " : "→ ");
-  if (result->confidence) cell.text += qt(" (" + scoreText(*result->confidence) + ")");
+  const ModelResults& others = *annotations_.model.other()->results();
+  const RecordResult* other = others.find(record);
+  const QString theirs = other != nullptr ? predictedCell(others, *other, annotations_.labels.naming()).text : "";
+  if (!theirs.isEmpty() && theirs != cell.text.mid(2)) {
+    cell.text += " ≠ " + theirs;
+  } else if (result->confidence) {
+    cell.text += qt(" (" + scoreText(*result->confidence) + ")");
+  }
   return cell;
 }
 

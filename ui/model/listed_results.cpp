@@ -24,6 +24,7 @@ ListedResults::ListedResults(Document& document, Browsing& browsing, ModelSessio
   connect(&browsing, &Browsing::rowsChanged, this, &ListedResults::followList);
   connect(&browsing, &Browsing::scopeChanged, this, &ListedResults::followList);
   connect(&model, &ModelSession::resultsChanged, this, &ListedResults::followResults);
+  connect(model.other(), &ModelSession::resultsChanged, this, &ListedResults::followResults);
   connect(&summing_, &Job::busyChanged, this, [this] {
     if (!summing_.busy() && stale_) sumUp();
   });
@@ -59,11 +60,19 @@ void ListedResults::followResults() {
 void ListedResults::sumUp() {
   stale_ = false;
   const DatasetPtr& dataset = document_.dataset();
-  summing_.start([this, results = model_.results(), rows = rows_, qualifier = qualifier_,
-                  all = dataset ? dataset->recordCount() : 0](const Job::Context& job) {
+  summing_.start([this, results = model_.results(), other = model_.other()->results(), rows = rows_,
+                  qualifier = qualifier_, all = dataset ? dataset->recordCount() : 0](const Job::Context& job) {
     Outcome outcome{results, std::make_shared<const ResultSummary>(rows ? results->summaryOf(rows->records(), job.stop)
                                                                         : results->summary())};
     outcome.coverage = coverageText(outcome.summary->records, rows ? rows->records().size() : all, qualifier);
+    outcome.records =
+        std::make_shared<const RecordSet>(rows ? results->records().among(rows->records()) : results->records());
+    if (outcome.summary->evaluator) outcome.curve = outcome.summary->evaluator->curve().points();
+    if (!other->records().empty()) {
+      outcome.otherResults = other;
+      outcome.otherSummary = std::make_shared<const ResultSummary>(other->summaryOf(*outcome.records, job.stop));
+      outcome.disagreements = std::make_shared<const RecordSet>(disagreements(*results, *other, *outcome.records));
+    }
     job.post([this, outcome] {
       outcome_ = outcome;
       emit changed();

@@ -18,6 +18,13 @@ class ListedResults : public QObject {
     std::shared_ptr<const ResultSummary> summary;
     /// Which records the summary covers, as a sentence.
     QString coverage;
+    /// Those that it covers.
+    std::shared_ptr<const RecordSet> records;
+    std::vector<CurvePoint> curve;
+    /// Of the other model, on those of them that it has run on.
+    ModelResultsPtr otherResults;
+    std::shared_ptr<const ResultSummary> otherSummary;
+    std::shared_ptr<const RecordSet> disagreements;
   };
 
   ListedResults(Document& document, Browsing& browsing, ModelSession& model, QObject* owner);

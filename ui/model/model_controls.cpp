@@ -45,7 +45,11 @@ ModelControls::ModelControls(Document& document, Browsing& browsing, Sorting& so
                               [this] { export_->ask(browsing_.unsortedRows()->records()); })),
       cancel_(makeAction(this, "cancelRun", "Ca&ncel the run", "stop", QKeySequence("Ctrl+."),
                          [this] { model_.cancel(); })),
-      forget_(makeAction(this, "forgetPredictions", "For&get the predictions", [this] { model_.forgetResults(); })),
+      forget_(makeAction(this, "forgetPredictions", "For&get the predictions",
+                         [this] {
+                           model_.forgetResults();
+                           model_.other()->forgetResults();
+                         })),
       loadOps_(makeAction(this, "loadOps", "Load an &op library…", [this] { askForOps(); })),
       install_(makeAction(this, "installTensorFlow", "Install &TensorFlow", [this] { install(); })) {
   signature_->setToolTip("The signature to run");
@@ -129,12 +133,9 @@ void ModelControls::showModel() {
   choose->setIconText("Model…");
   choose->setToolTip("Choose a model (Ctrl+M)");
   if (const auto& model = model_.model()) {
-    // A version's folder is only a number.
-    const Path& folder = model->remoteFolder.empty() ? model->folder : model->remoteFolder;
-    const std::string name = folder.filename();
-    const bool isVersion = name.find_first_not_of("0123456789") == std::string::npos;
-    choose->setIconText(menuText(shown(isVersion ? folder.parent_path().filename().string() : name, 20)));
-    choose->setToolTip(tooltip(shown(folder.string()) + "\nChoose another model (Ctrl+M)"));
+    choose->setIconText(menuText(shown(model_.name().substr(0, model_.name().find('/')), 14)));
+    choose->setToolTip(
+        tooltip(shown(model->origin().string()) + "\nChoose another model, to compare with this one (Ctrl+M)"));
     for (const Signature& signature : model->signatures) {
       signature_->addItem(shown(signature.name, 60), QByteArray::fromStdString(signature.name));
       if (signature.name == model_.choices().signature) signature_->setCurrentIndex(signature_->count() - 1);

@@ -46,9 +46,9 @@ const Finding* findingBeforeRun(const FindingList& findings) {
 
 }  // namespace
 
-ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting, CurrentRecord& current,
-                       ModelSession& model, FindingBoard& findings, Labelling& labels, const TaskSource& tasks,
-                       const ModelControls& controls)
+ModelPanel::ModelPanel(Document& document, Browsing& browsing, Filtering& filtering, Sorting& sorting,
+                       CurrentRecord& current, ModelSession& model, FindingBoard& findings, Labelling& labels,
+                       const TaskSource& tasks, const ModelControls& controls)
     : document_(document),
       model_(model),
       check_(new ModelCheck(document, model, findings, tasks, this)),
@@ -63,7 +63,7 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting,
   pages_->addTab(problems_, "Problems");
   pages_->addTab(new InputsPage(document, current, model), "Inputs");
   pages_->addTab(new OutputsPage(document, model, tasks), "Outputs");
-  pages_->addTab(new ResultsPage(document, browsing, sorting, model, labels), "Results");
+  pages_->addTab(new ResultsPage(document, browsing, filtering, sorting, model, labels, tasks), "Results");
   pages_->addTab(new TryPage(current, model, labels, tasks), "Try");
   addWidget(invitation(controls.choose));
   QWidget* top = toolRow({{heading_, 1}, buttonFor(controls.saveResults), buttonFor(controls.runListed)});
@@ -73,11 +73,17 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Sorting& sorting,
   connect(&model, &ModelSession::planChanged, this, &ModelPanel::showModel);
   connect(&model, &ModelSession::failed, this, &ModelPanel::showVerdict);
   connect(check_, &ModelCheck::changed, this, &ModelPanel::showCheck);
-  connect(&model, &ModelSession::modelChanged, this, [this] { pages_->setCurrentIndex(kSignature); });
+  connect(&model, &ModelSession::modelChanged, this, [this] {
+    if (!model_.other()->hasResults()) pages_->setCurrentIndex(kSignature);
+  });
   connect(&model, &ModelSession::runChanged, this, [this] {
     if (!model_.running() || model_.answered() > 0) return;
     const auto& plan = model_.plan();
     pages_->setCurrentIndex(plan && !plan->ready() ? kInputs : kResults);
+  });
+  // Results need the room, and by then the model has run.
+  connect(pages_, &QTabWidget::currentChanged, caution, [this, caution](int page) {
+    caution->setVisible(page != kResults || !(model_.running() || model_.hasResults()));
   });
   connect(pages_, &QTabWidget::tabBarClicked, this, [this](int page) {
     if (page == kTry)

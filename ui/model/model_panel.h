@@ -17,8 +17,9 @@ namespace rs {
 
 class ModelPanel : public QStackedWidget {
  public:
-  ModelPanel(Document& document, Browsing& browsing, Sorting& sorting, CurrentRecord& current, ModelSession& model,
-             FindingBoard& findings, Labelling& labels, const TaskSource& tasks, const ModelControls& controls);
+  ModelPanel(Document& document, Browsing& browsing, Filtering& filtering, Sorting& sorting, CurrentRecord& current,
+             ModelSession& model, FindingBoard& findings, Labelling& labels, const TaskSource& tasks,
+             const ModelControls& controls);
 
  private:
   enum Page : std::uint8_t { kSignature, kProblems, kInputs, kOutputs, kResults, kTry };

@@ -2,6 +2,7 @@
 
 #include "core/tasks/predict.h"
 #include "ui/document/browsing.h"
+#include "ui/document/column_layout.h"
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
 #include "ui/document/task_inputs.h"
@@ -12,6 +13,7 @@ PredictionExport::PredictionExport(Document& document, ModelSession& model, cons
     : QObject(window),
       document_(document),
       model_(model),
+      columns_(tasks.columns()),
       saver_(document, window),
       task_(tasks, this, UserTask::Effect::Writes) {
   connect(&task_, &UserTask::failed, this, [this](const QString& why) { emit told(Severity::Error, why); });
@@ -29,13 +31,24 @@ void PredictionExport::ask(RecordSet records) {
 }
 
 void PredictionExport::write(const Path& path, const RecordSet& records) {
-  const auto work = [this, path, records, results = model_.results()](const TaskInputs& inputs) -> Result<Delivery> {
+  const auto label = model_.scoringChoice().label;
+  const bool hasAll = records.without(model_.results()->records()).empty();
+  std::vector<std::string> columns = columns_.shownAsText([&](const ColumnName& column) {
+    // A model's columns have values only for the records that the window has run.
+    if (column.computed) return hasAll || findColumn(columns_.computed(), column.name)->definition;
+    return column.name != label && !document_.readings().holdsPictures(column.name);
+  });
+  if (label) columns.insert(columns.begin(), document_.knowsKey(*label) ? filterKey(*label) : '(' + *label + ')');
+  const auto work = [this, path, records, columns,
+                     results = model_.results()](const TaskInputs& inputs) -> Result<Delivery> {
     if (!inputs.plan) return fail("the choices under Model > Inputs must be mended first");
     if (const Status ready = inputs.plan->ready(); !ready) return fail(ready);
-    PredictRequest request{.data = {.dataset = inputs.dataset, .records = records},
-                           .model = {*inputs.model, {}, inputs.plan},
-                           .predictor = &model_.predictor(),
-                           .output = path};
+    PredictRequest request{
+        .data = {.dataset = inputs.dataset, .readings = inputs.readings, .records = records, .columns = inputs.columns},
+        .model = {*inputs.model, {}, inputs.plan},
+        .predictor = &model_.predictor(),
+        .output = path,
+        .columns = columns};
     if (results->keepsAllOutputs() && records.without(results->records()).empty())
       request.known = [&](std::uint64_t record) { return *results->find(record)->prediction; };
     const auto ran = runPredict(request, inputs.context);

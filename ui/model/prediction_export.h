@@ -25,6 +25,7 @@ class PredictionExport : public QObject {
 
   Document& document_;
   ModelSession& model_;
+  const ColumnLayout& columns_;
   Saver saver_;
   UserTask task_;
 };

@@ -14,7 +14,7 @@ QString answerHeading(const ModelResults& results, const RecordResult& result, c
   QString text = predictedCell(results, result, naming).text;
   if (result.rejected || text.isEmpty()) return {};
   text.prepend(": predicted ");
-  if (result.confidence) text += qt(", with a score of " + shortest(*result.confidence));
+  if (result.confidence) text += qt(", with a score of " + roughNumber(*result.confidence));
   if (result.error) text += qt(fmt::format(", which is off by {:.4g}", *result.error));
   if (result.correct) text += *result.correct ? ", which is right" : ", which is wrong";
   if (result.correct == false && result.prediction && result.prediction->label)
@@ -35,9 +35,10 @@ PredictionStrip::PredictionStrip(Browsing& browsing, ModelSession& model, Labell
   setLayout(vbox({toolRow({{heading_, 1}}), {pages_, 1}}));
   setMinimumHeight(130);
   connect(&model, &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
+  connect(model.other(), &ModelSession::resultsChanged, this, &PredictionStrip::refresh);
   connect(&browsing, &Browsing::currentChanged, this, &PredictionStrip::refresh);
   connect(&labels, &Labelling::changed, this, [this] {
-    drawn_.reset();
+    drawn_ = {};
     refresh();
   });
 }
@@ -47,11 +48,18 @@ void PredictionStrip::refresh() {
   const ModelResults& results = *model_.results();
   const auto record = browsing_.currentRecord();
   const RecordResult* result = record ? results.find(*record) : nullptr;
+  const RecordResult* other = record ? model_.other()->results()->find(*record) : nullptr;
   heading_->setText((record ? qt("Record " + grouped(*record)) : "No record is chosen") +
-                    (result != nullptr ? answerHeading(results, *result, labels_.naming()) : ""));
+                    (result != nullptr ? answerHeading(results, *result, labels_.naming()) : "") +
+                    (other != nullptr ? "  ·  the other model: " +
+                                            predictedCell(*model_.other()->results(), *other, labels_.naming()).text
+                                      : ""));
   const auto prediction = result != nullptr ? result->prediction : nullptr;
   if (prediction && !prediction->error) {
-    if (std::exchange(drawn_, prediction) != prediction) view_->present({{"Value", prediction}});
+    const std::array both{prediction, other != nullptr ? other->prediction : nullptr};
+    std::vector<Answer> answers{{"Value", prediction}};
+    if (both[1]) answers = {{"Other model", both[1]}, {"This model", prediction}};
+    if (std::exchange(drawn_, both) != both) view_->present(answers);
     return pages_->setCurrentWidget(view_);
   }
   if (prediction) {

@@ -25,7 +25,7 @@ class PredictionStrip : public QWidget {
   Browsing& browsing_;
   ModelSession& model_;
   Labelling& labels_;
-  std::shared_ptr<const Prediction> drawn_;
+  std::array<std::shared_ptr<const Prediction>, 2> drawn_;
   QLabel* heading_ = named(new ElidedLabel, "answerHeading");
   QStackedWidget* pages_ = new QStackedWidget;
   AnswerView* view_;

@@ -1,5 +1,7 @@
 #include "ui/model/results_page.h"
 
+#include <QCompleter>
+#include <QLineEdit>
 #include <cmath>
 
 #include "core/model/metrics/pixel_trial.h"
@@ -7,11 +9,15 @@
 #include "ui/document/document.h"
 #include "ui/document/labelling.h"
 #include "ui/document/model_session.h"
+#include "ui/document/prediction_text.h"
 #include "ui/document/sorting.h"
 #include "ui/document/strings.h"
+#include "ui/model/other_model_bar.h"
 #include "ui/model/prediction_strip.h"
+#include "ui/model/slices_view.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/theme.h"
 
 namespace rs {
 namespace {
@@ -37,8 +43,6 @@ std::string scoresText(const Evaluator& evaluator) {
     text += fmt::format(" {} no usable label or output.", counted(evaluator.unscored(), "has", "have"));
   if (evaluator.scoring().form == Scoring::Form::MultiLabel) {
     text += "\nRecords have several labels. One is right if all its classes are, at a threshold of 0.5.";
-  } else if (evaluator.scoring().task() == Task::Classes) {
-    text += "\nRows are labels, and columns are predictions.";
   }
   return text;
 }
@@ -68,18 +72,20 @@ QString whyNoScores(const ModelResults& results, const ResultSummary& summary) {
 
 }  // namespace
 
-ResultsPage::ResultsPage(Document& document, Browsing& browsing, Sorting& sorting, ModelSession& model,
-                         Labelling& labels)
+ResultsPage::ResultsPage(Document& document, Browsing& browsing, Filtering& filtering, Sorting& sorting,
+                         ModelSession& model, Labelling& labels, const TaskSource& tasks)
     : document_(document),
       browsing_(browsing),
       sorting_(sorting),
       model_(model),
+      labels_(labels),
       listed_(new ListedResults(document, browsing, model, this)),
       wrong_(makeButton("listWrong", "", "", [this] { list("wrong predictions", listed_->outcome().summary->wrong); })),
       rejected_(makeButton("listRejected", "", "",
                            [this] { list("rejected by the model", listed_->outcome().summary->rejected); })),
       worst_(makeButton("listWorst", "Worst first", "", [this] { listWorst(); })),
       confusion_(new ConfusionView(browsing, model, labels)),
+      threshold_(new ThresholdView(model)),
       strip_(new PredictionStrip(browsing, model, labels)) {
   coverage_->setContentsMargins(10, 0, 8, 4);
   coverage_->setWordWrap(true);
@@ -97,10 +103,35 @@ ResultsPage::ResultsPage(Document& document, Browsing& browsing, Sorting& sortin
     row->addWidget(box, 1);
     connect(box, &QComboBox::activated, this, &ResultsPage::chooseScoring);
   }
-  for (QWidget* page : std::initializer_list<QWidget*>{instead_, confusion_, scatter_}) pages_->addWidget(page);
+  label_->setEditable(true);
+  label_->setInsertPolicy(QComboBox::NoInsert);
+  label_->completer()->setCompletionMode(QCompleter::PopupCompletion);
+  label_->setToolTip("A key, or an expression such as tips > 0.2 * fare. A test that holds is class 1");
+  row->setStretchFactor(label_, 3);
+  connect(label_->lineEdit(), &QLineEdit::returnPressed, this, &ResultsPage::chooseScoring);
+  baseline_->setContentsMargins(10, 0, 8, 2);
+  views_->setDocumentMode(true);
+  views_->addTab(
+      widgetOf(vbox({toolRow({mutedLabel("Rows are labels, and columns are predictions.")}), {confusion_, 1}})),
+      "Confusion");
+  views_->addTab(scatter_, "Errors");
+  views_->addTab(classes_, "Classes");
+  views_->addTab(threshold_, "Threshold");
+  views_->addTab(new SlicesView(filtering, model, labels, *listed_, tasks), "Slices");
+  connect(classes_, &FigureTable::chosen, this, &ResultsPage::listClass);
+  pages_->addWidget(instead_);
+  pages_->addWidget(views_);
+  pages_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
   QWidget* figures = toolRow({{summary_, 1}, wrong_, rejected_, worst_});
   strip_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
-  setLayout(vbox({widgetOf(row), figures, coverage_, {pages_, 1}, strip_}));
+  setLayout(vbox({widgetOf(row),
+                  figures,
+                  baseline_,
+                  coverage_,
+                  new OtherModelBar(browsing, model, *listed_),
+                  {pages_, 1},
+                  strip_}));
+  connect(views_, &QTabWidget::currentChanged, this, [this](int view) { strip_->setVisible(view <= 1); });
 
   connect(listed_, &ListedResults::changed, this, &ResultsPage::refresh);
   connect(&model, &ModelSession::runChanged, this, [this] {
@@ -125,24 +156,31 @@ void ResultsPage::offerScoringChoices() {
   if (const auto& plan = model_.plan()) {
     for (const Port& output : plan->signature.outputs) outputs.push_back(output.name);
   }
-  offerKeysIn(*label_, "none", document_.keys(), scoringChoice.label);
+  if (!label_->lineEdit()->isModified()) {
+    offerKeysIn(*label_, "none", document_.keys(), scoringChoice.label);
+    if (scoringChoice.label && label_->currentIndex() == 0) label_->setEditText(qt(*scoringChoice.label));
+  }
   offerKeysIn(*output_, "automatic", outputs, scoringChoice.output);
   task_->setCurrentIndex(scoringChoice.task ? 1 + static_cast<int>(*scoringChoice.task) : 0);
 }
 
 void ResultsPage::chooseScoring() {
   ScoringChoice scoringChoice{keyChosenIn(*label_), keyChosenIn(*output_).value_or("")};
+  if (const QString typed = label_->currentText().trimmed(); typed != label_->itemText(label_->currentIndex()))
+    scoringChoice.label = typed.isEmpty() ? std::nullopt : std::optional(typed.toStdString());
+  label_->lineEdit()->setModified(false);
   if (task_->currentIndex() > 0) scoringChoice.task = static_cast<Task>(task_->currentIndex() - 1);
   model_.setScoringChoice(std::move(scoringChoice));
 }
 
 void ResultsPage::refresh() {
-  const auto& [results, summary, coverage] = listed_->outcome();
+  const ListedResults::Outcome& outcome = listed_->outcome();
+  const auto& [results, summary, coverage] = std::tie(outcome.results, outcome.summary, outcome.coverage);
   if (!summary) confusion_->setSummary(nullptr);
   if (!isVisible()) return;
   const Evaluator* evaluator = summary && summary->evaluator ? &*summary->evaluator : nullptr;
   const bool scored = evaluator != nullptr && evaluator->scored() > 0;
-  const bool drawn = scored && evaluator->scoring().form != Scoring::Form::MultiLabel;
+
   output_->setItemText(0, results && results->evaluator() != nullptr && results->scoringChoice().output.empty()
                               ? shown(results->evaluator()->scoring().output, 80) + " (automatic)"
                               : "automatic");
@@ -153,25 +191,58 @@ void ResultsPage::refresh() {
     button->setVisible(count > 0);
   }
   worst_->setVisible(scored && !evaluator->worst().empty());
-  strip_->setVisible(summary != nullptr);
+  strip_->setVisible(summary != nullptr && (!scored || views_->currentIndex() <= 1));
   // With nothing to draw, the current record's outputs take the space.
-  pages_->setVisible(drawn || !summary);
+  pages_->setVisible(scored || !summary);
   const QString partial = model_.running() ? "Partial. " : "";
   summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : (summary ? whyNoScores(*results, *summary) : ""));
   coverage_->setText(coverage + feedingText(model_));
   coverage_->setVisible(summary != nullptr);
-  if (!drawn) {
-    instead_->setText(
-        model_.running()
-            ? "Starting the model…"
-            : "Run the model to see its accuracy or its error. Its predictions also join the table and the gallery.");
-    pages_->setCurrentWidget(instead_);
-  } else if (evaluator->scoring().task() == Task::Classes) {
-    confusion_->setSummary(summary);
-    pages_->setCurrentWidget(confusion_);
-  } else {
-    showScatter(*evaluator);
+  baseline_->setVisible(scored);
+  pages_->setCurrentIndex(scored ? 1 : 0);
+  instead_->setText(
+      model_.running()
+          ? "Starting the model…"
+          : "Run the model to see its accuracy or its error. Its predictions also join the table and the gallery.");
+  if (!scored) return;
+  const std::size_t commonest = evaluator->commonestClass().value_or(0);
+  baseline_->setText(qt(evaluator->baselineText(
+      classText(commonest, evaluator->className(commonest), results->scoringChoice(), labels_.naming())
+          .toStdString())));
+  baseline_->setFont(evaluator->beatsBaseline() ? font() : boldFont());
+  const bool values = evaluator->scoring().task() == Task::Regression;
+  const bool classes = !values && evaluator->scoring().form != Scoring::Form::MultiLabel;
+  for (int view = 0; const bool applies : {classes, values, classes, !outcome.curve.empty()})
+    views_->setTabVisible(view++, applies);
+  if (values) showScatter(*evaluator);
+  if (classes) showClasses(*evaluator);
+  if (!outcome.curve.empty()) threshold_->setCurve(outcome.curve, results->scoringChoice().threshold.value_or(0.5));
+}
+
+void ResultsPage::showClasses(const Evaluator& evaluator) {
+  confusion_->setSummary(listed_->outcome().summary);
+  std::vector<FigureRow> rows;
+  for (const ClassFigures& each : evaluator.classFigures()) {
+    const QString name =
+        classText(rows.size(), evaluator.className(rows.size()), model_.scoringChoice(), labels_.naming());
+    rows.push_back({{{name},
+                     FigureCell::ofCount(each.support),
+                     FigureCell::ofCount(each.predicted),
+                     FigureCell::ofShare(each.precision()),
+                     FigureCell::ofShare(each.recall()),
+                     FigureCell::ofShare(each.f1())}});
   }
+  classes_->setRows({"Class", "Labelled", "Predicted", "Precision", "Recall", "F1"}, std::move(rows));
+}
+
+void ResultsPage::listClass(std::size_t number) {
+  const Evaluator& evaluator = *listed_->outcome().summary->evaluator;
+  RecordSet records;
+  for (const auto& [place, cell] : evaluator.confusion()) {
+    if (place.first == number) records.add(cell.records);
+  }
+  list("label " + classText(number, evaluator.className(number), model_.scoringChoice(), labels_.naming()),
+       std::move(records));
 }
 
 void ResultsPage::showScatter(const Evaluator& evaluator) {
@@ -183,7 +254,6 @@ void ResultsPage::showScatter(const Evaluator& evaluator) {
   }
   scatter_->showPoints({std::move(series)});
   scatter_->setAxisTitles(shown(model_.scoringChoice().label.value_or(""), 60), "predicted");
-  pages_->setCurrentWidget(scatter_);
 }
 
 void ResultsPage::list(const QString& title, RecordSet records) {

@@ -40,7 +40,7 @@ RecordTable::RecordTable(Document& document, Browsing& browsing, ColumnLayout& c
   horizontalHeader()->setMinimumSectionSize(20);
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-  menus_ = new TableMenus(browsing, columns, filtering, sorting, current, model_, *this);
+  menus_ = new TableMenus(document, browsing, columns, filtering, sorting, current, model_, *this);
 
   connect(&columns, &ColumnLayout::broughtToFront, this, [this] { horizontalScrollBar()->setValue(0); });
   connect(scrollBar_, &LongScrollBar::topChanged, this, &RecordTable::slide);

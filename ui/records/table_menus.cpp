@@ -9,13 +9,15 @@
 #include "ui/document/current_record.h"
 #include "ui/document/sorting.h"
 #include "ui/records/column_chooser.h"
+#include "ui/records/column_dialog.h"
 #include "ui/widgets/actions.h"
 
 namespace rs {
 
-TableMenus::TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& filtering, Sorting& sorting,
-                       CurrentRecord& current, const TableModel& model, QTableView& table)
+TableMenus::TableMenus(const Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+                       Sorting& sorting, CurrentRecord& current, const TableModel& model, QTableView& table)
     : QObject(&table),
+      document_(document),
       browsing_(browsing),
       columns_(columns),
       filtering_(filtering),
@@ -23,9 +25,11 @@ TableMenus::TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& fil
       current_(current),
       model_(model),
       table_(table),
-      choose_(makeAction(this, "chooseColumns", "Choose &columns…", "table", QKeySequence("Ctrl+K"),
-                         [this] { showChooser(); })) {
-  table.addAction(choose_);
+      choose_(makeAction(this, "chooseColumns", "Choose &columns…", "table", QKeySequence("Ctrl+Shift+K"),
+                         [this] { showChooser(); })),
+      add_(makeAction(this, "addColumn", "&Add a computed column…", "plus", QKeySequence("Ctrl+N"),
+                      [this] { (new ColumnDialog(document_, columns_, "", &table_))->open(); })) {
+  table.addActions({choose_, add_});
   QHeaderView* header = table.horizontalHeader();
   header->setSectionsMovable(true);
   header->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -85,12 +89,23 @@ void TableMenus::addColumnChoices(QMenu& menu, const std::optional<ColumnName>& 
   }
   menu.addSeparator();
   if (column) {
+    menu.addAction(makeAction(&menu, "chartColumn", "&Group and chart by this column",
+                              [this, column] { emit columns_.chartAsked(*column); }));
     menu.addAction(makeAction(&menu, "moveToFront", "Move this column to the &front",
                               [this, column] { columns_.bringToFront(*column); }));
     menu.addAction(
         makeAction(&menu, "hideColumn", "&Hide this column", [this, column] { columns_.setShown({*column}, false); }));
   }
-  menu.addAction(choose_);
+  if (const ComputedColumn* computed =
+          column && column->computed ? findColumn(columns_.computed(), column->name) : nullptr;
+      computed != nullptr && computed->definition) {
+    menu.addAction(makeAction(&menu, "editColumn", "Cha&nge this column…", [this, column] {
+      (new ColumnDialog(document_, columns_, column->name, &table_))->open();
+    }));
+    menu.addAction(
+        makeAction(&menu, "removeColumn", "&Remove this column", [this, column] { columns_.undefine(column->name); }));
+  }
+  menu.addActions({add_, choose_});
 }
 
 void TableMenus::showHeaderMenu(QPoint place) {

@@ -13,8 +13,8 @@ namespace rs {
 
 class TableMenus : public QObject {
  public:
-  TableMenus(Browsing& browsing, ColumnLayout& columns, Filtering& filtering, Sorting& sorting, CurrentRecord& current,
-             const TableModel& model, QTableView& table);
+  TableMenus(const Document& document, Browsing& browsing, ColumnLayout& columns, Filtering& filtering,
+             Sorting& sorting, CurrentRecord& current, const TableModel& model, QTableView& table);
 
   /// For the current record. The menu appears once that has been read.
   void askAboutCell(int column, QPoint globalPlace);
@@ -35,6 +35,7 @@ class TableMenus : public QObject {
   void addColumnChoices(QMenu& menu, const std::optional<ColumnName>& column);
   void showChooser();
 
+  const Document& document_;
   Browsing& browsing_;
   ColumnLayout& columns_;
   Filtering& filtering_;
@@ -43,6 +44,7 @@ class TableMenus : public QObject {
   const TableModel& model_;
   QTableView& table_;
   QAction* choose_;
+  QAction* add_;
   std::optional<Request> request_;
   bool undoingDrag_ = false;
 };

@@ -40,12 +40,16 @@ FeatureCell featureCell(const Example& example, const Feature& feature, const Re
   return cell;
 }
 
-Cell computedCell(const ColumnValue& value) {
-  Cell cell{.emptiness = Emptiness::NotEmpty, .number = !std::holds_alternative<Bytes>(value)};
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) cell.text = QString::number(*whole);
-  if (const auto* real = std::get_if<float>(&value)) cell.text = qt(shortest(*real));
-  if (const auto* text = std::get_if<Bytes>(&value)) cell.text = shown(*text, 200);
-  return cell;
+Cell computedCell(const Values& values) {
+  constexpr std::size_t kListed = 8;
+  QStringList parts;
+  for (const Scalar& value : std::span(values).first(std::min(values.size(), kListed)))
+    parts << (hasValue(value) ? qt(roughText(value)).left(200) : "no value");
+  if (values.size() > kListed) parts << "…";
+  const bool single = values.size() == 1;
+  return {.text = (single ? "" : qt(fmt::format("[{}] ", values.size()))) + parts.join(", "),
+          .emptiness = single && !hasValue(values[0]) ? Emptiness::Absent : Emptiness::NotEmpty,
+          .number = single && numberOf(values[0])};
 }
 
 RowCells cellsOf(const Record& record, const Readings& readings) {
@@ -85,11 +89,9 @@ TableModel::TableModel(Document& document, Browsing& browsing, ColumnLayout& col
               refresh();
             }),
       thumbnails_(document, 16 << 20, 1, [this] { refresh(); }) {
-  rows_.setMaker([](const Record& record, const Readings& readings) {
-    RowCells row = cellsOf(record, readings);
-    row.facts = RecordFacts::of(record);
-    return row;
-  });
+  setRowMaker();
+  connect(&columnLayout, &ColumnLayout::computedChanged, this, &TableModel::setRowMaker);
+  connect(&document, &Document::datasetChanged, this, &TableModel::setRowMaker);
   for (const auto signal : {&Document::reset, &Document::readingsChanged}) {
     connect(&document, signal, this, &TableModel::arrangeColumns);
   }
@@ -98,6 +100,28 @@ TableModel::TableModel(Document& document, Browsing& browsing, ColumnLayout& col
   connect(&annotations.model, &ModelSession::resultsChanged, this, &TableModel::arrangeColumns);
   connect(&annotations.model, &ModelSession::planChanged, this, &TableModel::arrangeColumns);
   connect(&annotations.findings, &FindingBoard::changed, this, &TableModel::refresh);
+}
+
+void TableModel::setRowMaker() {
+  std::vector<OutputColumn> defined;
+  for (const ComputedColumn& column : columnLayout_.computed()) {
+    if (column.definition) defined.push_back({column.name, *column.definition});
+    if (column.valuesIn) defined.push_back({column.name, *Expression::parse("@" + column.name)});
+  }
+  if (!std::exchange(computesColumns_, !defined.empty()) && defined.empty()) return;
+  rows_.setMaker([defined, dataset = document_.dataset(), columns = columnLayout_.computed()](
+                     const Record& record, const Readings& readings) {
+    RowCells row = cellsOf(record, readings);
+    row.facts = RecordFacts::of(record);
+    if (defined.empty() || !dataset) return row;
+    const QueryOptions options{{}, readings, columns};
+    ColumnReader reader(*dataset, defined, options);
+    for (std::size_t place = 0; const Values& values : reader.read(record))
+      row.computed[defined[place++].name] = {computedCell(values),
+                                             values.size() == 1 ? ownedCopy(values[0]) : OwnedScalar()};
+    return row;
+  });
+  refresh();
 }
 
 void TableModel::arrangeColumns() {
@@ -216,20 +240,25 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
     return result != nullptr ? std::optional(outputCell(*result, column.name)) : std::nullopt;
   if (result != nullptr && column.columnName() == ColumnName{ModelResults::kPredicted, true})
     return predictedCell(results, *result, annotations_.labels.naming());
-  if (column.kind == TableColumn::Kind::Computed) return computedCell(computedValue(column.name, row->record));
   const RowCells* cells = rows_.find(row->record);
+  if (column.kind == TableColumn::Kind::Computed) {
+    if (cells != nullptr && cells->computed.contains(column.name)) return cells->computed.at(column.name).first;
+    const Scalar value = computedValue(column.name, row->record);
+    return hasValue(value) ? computedCell({value}) : Cell{.emptiness = Emptiness::NotEmpty};
+  }
   if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
   const auto cell = cells->cells.find(column.name);
   return cell != cells->cells.end() ? Cell(cell->second) : absentCell();
 }
 
-ColumnValue TableModel::computedValue(std::string_view column, std::uint64_t record) const {
-  // During a run these are ahead of the columns that filters have.
-  if (annotations_.model.hasResults() && findColumn(recordColumns(), column) == nullptr)
-    return annotations_.model.results()->valueOf(column, record);
-  const ComputedColumn* computed = findColumn(columnLayout_.computed(), column);
+Scalar TableModel::computedValue(std::string_view column, std::uint64_t record) const {
   const RowCells* cells = rows_.find(record);
-  if (computed == nullptr || cells == nullptr || !cells->facts) return {};
+  if (cells != nullptr && cells->computed.contains(std::string(column)))
+    return viewOf(cells->computed.at(std::string(column)).second);
+  // During a run these are ahead of the columns that filters have.
+  if (const Scalar value = annotations_.model.results()->valueOf(column, record); hasValue(value)) return value;
+  const ComputedColumn* computed = findColumn(columnLayout_.computed(), column);
+  if (computed == nullptr || !computed->valueOf || cells == nullptr || !cells->facts) return {};
   return computed->valueOf(*document_.dataset(), *cells->facts);
 }
 
@@ -273,8 +302,9 @@ QVariant TableModel::columnHeader(int section, int role) const {
   const TableColumn& column = columns_[section];
   const bool isOutput = column.kind == TableColumn::Kind::Output;
   const bool isComputed = column.kind == TableColumn::Kind::Computed;
-  const QString name =
-      column.kind == TableColumn::Kind::Content ? "content" : (isComputed ? "@" : "") + shown(column.name, 200);
+  const QString name = column.kind == TableColumn::Kind::Content
+                           ? "content"
+                           : (isComputed && isColumnName(column.name) ? "@" : "") + shown(column.name, 200);
   if (role == Qt::DisplayRole) return name;
   const ComputedColumn* computed = isComputed ? findColumn(columnLayout_.computed(), column.name) : nullptr;
   if (role == Qt::ToolTipRole && computed != nullptr) return tooltip(name + ": " + shown(computed->meaning));

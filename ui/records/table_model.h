@@ -43,6 +43,8 @@ struct RowCells {
   /// What a record that is no Example holds.
   QString content;
   std::optional<RecordFacts> facts;
+  /// Of the columns that need the record's bytes. The value is there if there is only one.
+  absl::flat_hash_map<std::string, std::pair<Cell, OwnedScalar>> computed;
 
   [[nodiscard]] std::size_t cost() const { return 256 + cells.size() * 256; }
 };
@@ -67,7 +69,7 @@ class TableModel : public QAbstractTableModel {
   /// What is written across the whole line, for a gap or a record with no features to show. Else its text is empty.
   [[nodiscard]] Cell bannerAt(int line) const;
   /// Nothing unless the record is on screen or near it.
-  [[nodiscard]] ColumnValue computedValue(std::string_view column, std::uint64_t record) const;
+  [[nodiscard]] Scalar computedValue(std::string_view column, std::uint64_t record) const;
   /// Measures the cells on screen.
   [[nodiscard]] SortKey::By naturalOrderOf(const ColumnName& column) const;
 
@@ -77,6 +79,7 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
  private:
+  void setRowMaker();
   void arrangeColumns();
   void refresh();
   void noteKeys();
@@ -91,6 +94,8 @@ class TableModel : public QAbstractTableModel {
   std::uint64_t top_ = 0;
   int count_ = 0;
   int thumbnailSide_ = 0;
+  /// At first, so that a maker is set.
+  bool computesColumns_ = true;
   Previews<RowCells> rows_;
   Previews<Thumbnail> thumbnails_;
 };

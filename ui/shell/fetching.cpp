@@ -66,7 +66,8 @@ void Fetching::tellOfScan(const SavedScan& scan, const QString& readAllText) {
     return banner_.say(
         Severity::Warning,
         qt(text + ' ') + sentence(scan.losses[0]) +
-            qt(" Its records" + more + " cannot be shown; the profile and the findings are as they were saved."));
+            qt(" Its records" + more + " cannot be shown; the profile and the findings are as they were saved."),
+        "Open the data as it is now", [this] { readEverything(); });
   }
   if (list.remote)
     text += " Records are fetched from " + list.files[0].path.parent_path().string() + " as you look at them.";

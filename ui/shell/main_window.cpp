@@ -16,6 +16,7 @@
 #include "ui/findings/analysis_actions.h"
 #include "ui/findings/findings_panel.h"
 #include "ui/gallery/gallery_panel.h"
+#include "ui/groups/groups_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/model/model_controls.h"
 #include "ui/model/model_panel.h"
@@ -123,9 +124,17 @@ void MainWindow::buildPages() {
   addView("findings", "Findings", "search",
           new FindingsPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
                             workspace_.findings, workspace_.labels));
+  auto* groups = new GroupsPanel(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
+                                 workspace_.labels, workspace_.tasks);
+  addView("groups", "Groups", "group", groups);
+  connect(&workspace_.columns, &ColumnLayout::chartAsked, this, [this, groups](const ColumnName& column) {
+    groups->chart(column);
+    std::ignore = showView("groups");
+  });
   addView("model", "Model", "model",
-          new ModelPanel(workspace_.document, workspace_.browsing, workspace_.sorting, workspace_.current,
-                         workspace_.model, workspace_.findings, workspace_.labels, workspace_.tasks, *modelControls_));
+          new ModelPanel(workspace_.document, workspace_.browsing, workspace_.filtering, workspace_.sorting,
+                         workspace_.current, workspace_.model, workspace_.findings, workspace_.labels, workspace_.tasks,
+                         *modelControls_));
   addView("files", "Files", "folder", new FilesPanel(workspace_.document, workspace_.browsing));
   tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
   addView("tools", "Tools", "code", tools_);
@@ -183,7 +192,8 @@ void MainWindow::addView(const char* name, const QString& title, std::string_vie
 /// A profile and a comparison are not about one record, and use the inspector's space for their own details.
 void MainWindow::arrangePanes() {
   const QWidget* front = tabs_->currentWidget();
-  const bool isWide = front == tools_ ? tools_->isWide() : front->property("view") == "profile";
+  const bool isWide =
+      front == tools_ ? tools_->isWide() : front->property("view") == "profile" || front->property("view") == "groups";
   inspector_->setVisible(!isWide && workspace_.document.state() != Document::State::Empty);
   predictionStrip_->setVisible(front == listing_ && workspace_.model.hasResults());
 }

@@ -26,9 +26,9 @@ void addThemeChoices(QMenu& menu) {
   for (const auto& [name, title, theme] :
        {std::tuple("system", "&System", Theme::System), std::tuple("light", "&Light", Theme::Light),
         std::tuple("dark", "&Dark", Theme::Dark)}) {
-    QAction* action = makeAction(group, name, title, [name = name, theme = theme] {
-      Settings().setValue("window/theme", name);
-      applyTheme(theme);
+    QAction* action = makeAction(group, name, title, [stored = name, chosen = theme] {
+      Settings().setValue("window/theme", stored);
+      applyTheme(chosen);
     });
     action->setCheckable(true);
     action->setChecked(savedTheme() == theme);
@@ -105,8 +105,10 @@ void MainWindow::buildViewMenu(QMenu& menu) {
     menu.addAction(action);
   }
   menu.addSeparator();
-  needDataset_ << findChild<QAction*>("chooseColumns");
-  menu.addAction(needDataset_.back());
+  for (const char* name : {"addColumn", "chooseColumns"}) {
+    needDataset_ << findChild<QAction*>(name);
+    menu.addAction(needDataset_.back());
+  }
   menu.addSeparator();
   menu.addActions(inspector_->actions());
   menu.addSeparator();

@@ -45,7 +45,7 @@ void Notices::offerLabels() {
 
 void Notices::showFilterError() {
   Filtering& filtering = workspace_.filtering;
-  const std::optional<FilterError>& error = filtering.error();
+  const std::optional<ExpressionError>& error = filtering.error();
   if (!error) return filter->hide();
   const std::string mended =
       std::string(filtering.text()).replace(error->begin, error->end - error->begin, error->replacement);

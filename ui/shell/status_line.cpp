@@ -65,6 +65,7 @@ StatusLine::StatusLine(Workspace& workspace, QList<UserTask*> tasks) : workspace
   connect(&workspace.analysis, &AnalysisSession::changed, this, &StatusLine::refresh);
   connect(&workspace.analysis, &AnalysisSession::progressChanged, this, &StatusLine::refresh);
   connect(&workspace.model, &ModelSession::runChanged, this, &StatusLine::refresh);
+  connect(&workspace.otherModel, &ModelSession::runChanged, this, &StatusLine::refresh);
   for (const UserTask* task : tasks_) connect(task, &UserTask::changed, this, &StatusLine::refresh);
   refresh();
 }
@@ -101,6 +102,7 @@ std::optional<StatusLine::Work> StatusLine::currentWork() const {
     return Work{"Running the model", static_cast<double>(model.answered()) / static_cast<double>(model.asked()),
                 [&model] { model.cancel(); }};
   }
+  if (model.other()->running()) return Work{"Running the other model", std::nullopt, [&model] { model.cancel(); }};
   if (document.state() == Document::State::Indexing) {
     return Work{"Indexing", document.dataset() ? std::optional(document.dataset()->progress()) : std::nullopt,
                 [&document] { document.stopIndexing(); }};
@@ -130,6 +132,11 @@ void StatusLine::refresh() {
     const ModelSession& model = workspace_.model;
     parts << countText(*dataset) << files_;
     if (browsing.isNarrowed()) parts << listedText(browsing, *dataset);
+    if (const std::uint64_t failures = workspace_.filtering.failures(); failures > 0)
+      parts << qt("no value in " + grouped(failures));
+    summary_->setToolTip(workspace_.filtering.failures() > 0
+                             ? tooltip(sentence(noValueText(workspace_.filtering.failures(), "a part of the filter")))
+                             : "");
     if (const auto& key = workspace_.sorting.key(); key && !workspace_.sorting.pending())
       parts << "sorted by " + shown(key->text(), 60) + (key->descending ? ", descending" : "");
     if (const std::size_t hidden = workspace_.columns.hiddenKeys(); hidden > 0)

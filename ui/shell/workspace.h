@@ -24,13 +24,14 @@ struct Workspace {
   Filtering filtering{document, browsing, columns};
   Sorting sorting{document, browsing, columns};
   CurrentRecord current{document, browsing};
-  ModelSession model{document, columns};
+  ModelSession otherModel{document, columns, nullptr};
+  ModelSession model{document, columns, &otherModel};
   FindingBoard findings{document, browsing};
   Labelling labels{document};
   ChosenFunction function;
   AnalysisSession analysis{document, browsing, findings, labels};
   const Annotations annotations{findings, labels, model};
-  const TaskSource tasks{document, analysis, findings, labels, model};
+  const TaskSource tasks{document, analysis, findings, labels, model, columns};
 };
 
 }  // namespace rs

@@ -150,13 +150,16 @@ void Chart::showPoints(std::vector<Series> series) {
     const QColor colour = seriesColour(seriesCount());
     QCPGraph* graph = plot_->addGraph();
     graph->setName(points.name);
-    graph->setLineStyle(QCPGraph::lsNone);
-    graph->setScatterStyle({QCPScatterStyle::ssCircle, QPen(Qt::transparent), translucent(colour, 190), 6});
+    graph->setLineStyle(points.joined ? QCPGraph::lsLine : QCPGraph::lsNone);
+    graph->setPen(QPen(colour, 2));
+    if (!points.joined)
+      graph->setScatterStyle({QCPScatterStyle::ssCircle, QPen(Qt::transparent), translucent(colour, 190),
+                              points.y.size() == 1 ? 12.0 : 6.0});
     QVector<QCPGraphData> finite;
     for (std::size_t at = 0; at < points.y.size(); ++at) {
       if (std::isfinite(points.x[at]) && std::isfinite(points.y[at])) finite.append({points.x[at], points.y[at]});
     }
-    graph->data()->set(finite);
+    graph->data()->set(finite, points.joined);
   }
   finish();
 }

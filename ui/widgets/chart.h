@@ -18,6 +18,8 @@ struct Series {
   /// For points only.
   std::vector<double> x;
   std::vector<double> y;
+  /// Whether the points, whose x must not fall, are drawn as one line.
+  bool joined = false;
 };
 
 struct Bars {

@@ -64,9 +64,9 @@ def _exported(paths: list[str], columns: list[str] | None, where: str | None, he
         output = pathlib.Path(folder, "records.jsonl")
         try:
             run("export", paths, [*chosen, *options(column=columns, output=output)])
-        except RecordscopeError:
+        except RecordscopeError as error:
             # The program refuses to write no records.
-            if run("find", paths, chosen, quiet=True)["count"] > 0:
+            if "there is no record to write" not in str(error):
                 raise
             return []
         with output.open(encoding="utf-8", newline="\n") as file:

@@ -157,6 +157,12 @@ class Profile:
 
         return Profile(json["records"], profiles("features"), profiles("feature_lists"), "partial" in json, json)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.features | self.feature_lists)
+
+    def __len__(self) -> int:
+        return len(self.features | self.feature_lists)
+
     def __getitem__(self, key: str) -> FeatureProfile:
         return self.features[key] if key in self.features else self.feature_lists[key]
 

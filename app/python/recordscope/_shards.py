@@ -118,6 +118,11 @@ def _as_glob(path: str) -> str:
     return re.sub(r"(\w)(\W*)$", r"[\1]\2", glob.escape(path))
 
 
+def _without_secrets(text: str) -> str:
+    """An address may hold a password or a signed query."""
+    return re.sub(r"(\w://)(?:[^/@\s]*:[^/@\s]*@)?([^?\s]*)(?:\?\S*)?", r"\1\2", text)
+
+
 def _scan_once(shard: Shard, words: list[str], folder: pathlib.Path) -> str | None:
     """Gives why it failed, if another try might not."""
     try:
@@ -150,9 +155,11 @@ def scan_shard(shard: Shard, settings: Settings) -> tuple[bytes, list[bytes]]:
             problem = _scan_once(shard, words, folder)
             if problem is None:
                 break
+            problem = _without_secrets(problem)
             logging.warning("recordscope: try %d of %d: %s", attempt + 1, _TRIES, problem)
         else:
-            run("scan", shard.path, [*words, f"--original={shard.path}", f"--unreadable={problem}"], quiet=True)
+            path = _without_secrets(shard.path)
+            run("scan", path, [*words, f"--original={path}", f"--unreadable={problem}"], quiet=True)
         return output.read_bytes(), [file.read_bytes() for file in sorted(folder.glob("part.rprints*"))]
 
 

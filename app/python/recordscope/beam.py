@@ -1,8 +1,11 @@
 """Scans a dataset on Apache Beam: python -m recordscope.beam PATH… --output FILE.rscan [Beam's options]"""
 
 import argparse
+import difflib
 import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from recordscope._program import Path, Paths, RecordscopeError, names, options
@@ -101,6 +104,11 @@ class Scan(beam.PTransform):
             partitions if repeats else 0,
         )
 
+    def try_options(self) -> None:
+        """Raises what every worker would. It needs the program on this machine too."""
+        with tempfile.NamedTemporaryFile() as empty:
+            _shards.scan_shard(_shards.Shard(empty.name), self._settings)
+
     def expand(self, paths: beam.PCollection[str]) -> beam.PCollection[bytes]:
         if bool(self._shards) == isinstance(paths, beam.PCollection):
             raise RecordscopeError("Scan takes its paths either as an argument or from a collection")
@@ -134,9 +142,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "--partitions", metavar="N", type=int, help="how many groups the fingerprints are shuffled into"
     )
     ours, beams = parser.parse_known_args(arguments)
+    for word in beams:
+        # Beam would only log these, and go on.
+        name = word.partition("=")[0]
+        if name == "--fingerprints":
+            parser.error("a scan on Beam keeps no fingerprints; it has judged the repeats itself")
+        if near := difflib.get_close_matches(name, parser.format_usage().replace("[", " ").split(), 1, 0.85):
+            parser.error(f"there is no option {name}; did you mean {near[0]}?")
     ours.views = dict(view.rpartition("=")[::2] for view in ours.views)
     try:
         scan = Scan(**vars(ours))
+        if shutil.which(os.environ.get("RECORDSCOPE_PROGRAM", "recordscope")):
+            scan.try_options()
         with beam.Pipeline(options=PipelineOptions(beams)) as pipeline:
             _ = pipeline | scan
     except (RecordscopeError, OSError) as error:

@@ -201,10 +201,10 @@ void RecordsByTrait::shrink() {
   }
 }
 
-std::optional<FirstRecords> RecordsByTrait::matchesOf(const FilterNode& node, const Filter& filter) const {
+std::optional<FirstRecords> RecordsByTrait::matchesOf(const ExpressionNode& node, const Filter& filter) const {
   FirstRecords matches;
-  if (node.kind == FilterNode::Kind::Any) {
-    for (const FilterNode& part : node.parts) {
+  if (node.kind == ExpressionNode::Kind::Any) {
+    for (const ExpressionNode& part : node.parts) {
       const auto more = matchesOf(part, filter);
       if (!more) return std::nullopt;
       matches.merge(*more);
@@ -212,18 +212,17 @@ std::optional<FirstRecords> RecordsByTrait::matchesOf(const FilterNode& node, co
     return matches;
   }
   // Otherwise one trait must meet every test.
-  const auto tests = node.kind == FilterNode::Kind::All ? std::span(node.parts) : std::span(&node, 1);
-  const auto measureOf = [](const FilterNode& test) {
+  const auto tests = node.kind == ExpressionNode::Kind::All ? std::span(node.parts) : std::span(&node, 1);
+  const auto measureOf = [](const ExpressionNode& test) {
     return test.measure == Measure::Channels ? Measure::ElementType : test.measure;
   };
   const Measure measure = measureOf(tests[0]);
   std::vector<Condition> conditions;
-  for (const FilterNode& test : tests) {
-    if (test.kind != FilterNode::Kind::Test || test.key != tests[0].key || measureOf(test) != measure)
-      return std::nullopt;
+  for (const ExpressionNode& test : tests) {
+    if (!test.parts.empty() || test.key != tests[0].key || measureOf(test) != measure) return std::nullopt;
     conditions.insert(conditions.end(), test.conditions.begin(), test.conditions.end());
   }
-  const auto isKnown = [](const Condition& each) { return each.relation <= Relation::NotIn && !each.lengthOf; };
+  const auto isKnown = [](const Condition& each) { return each.relation <= Relation::NotIn; };
   if (measure == Measure::Value || !std::ranges::all_of(conditions, isKnown)) return std::nullopt;
   const auto traits = byKey_.find(filter.keys()[tests[0].key]);
   if (traits == byKey_.end() || traits->second.dropped.contains(measure)) return std::nullopt;

@@ -7,7 +7,7 @@
 
 #include "core/checks/first_records.h"
 #include "core/profile/scanned_record.h"
-#include "core/query/filter_tree.h"
+#include "core/query/expression_tree.h"
 #include "core/query/find.h"
 
 namespace rs {
@@ -48,7 +48,7 @@ class RecordsByTrait final : public RecordWatcher {
   };
 
   void shrink();
-  [[nodiscard]] std::optional<FirstRecords> matchesOf(const FilterNode& node, const Filter& filter) const;
+  [[nodiscard]] std::optional<FirstRecords> matchesOf(const ExpressionNode& node, const Filter& filter) const;
 
   /// Serves while it is given a piece.
   std::unique_ptr<Collector> collector_;

@@ -68,8 +68,8 @@ void RuleRunner::report(const Dataset& dataset, const Profile& profile, const Re
   if (passedOver.empty()) return;
   findings.push_back(
       {.rule = Rule::NotJudged,
-       .message = fmt::format("In some files, {} was not judged against the lists beside it or the label "
-                              "file: their scans sampled too little to know what it goes with.",
+       .message = fmt::format("In some files, {} could not be judged against parallel lists or the label "
+                              "file: their scans sampled too little to know what goes together.",
                               listText(passedOver)),
        .fix = "Scan those files together with others."});
 }

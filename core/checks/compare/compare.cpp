@@ -22,12 +22,15 @@ Result<ProfilePtr> profileOfSide(const ComparedSide& side, const ScanOptions& op
   return std::make_shared<const Profile>(std::move(*profile));
 }
 
+bool lacksFingerprints(const ComparedSide& side) {
+  return side.profile && side.fingerprints == nullptr;
+}
+
 std::optional<Finding> unjudgedLeaks(const ComparedSide& first, const ComparedSide& second, const Profile& profile) {
-  const auto lacksFingerprints = [](const ComparedSide& side) { return side.profile && side.fingerprints == nullptr; };
   if (lacksFingerprints(first) || lacksFingerprints(second))
     return Finding{.rule = Rule::NotJudged,
-                   .message = "Leaks were not judged, since a scan has no fingerprints beside it.",
-                   .fix = "Make both scans with --fingerprints, or compare the datasets themselves."};
+                   .message = "Leaks were not judged, since a scan has none of its own fingerprints beside it.",
+                   .fix = "Make both with `recordscope scan --fingerprints`, or compare the datasets themselves."};
   const auto holdsPictures = [&](const FeatureProfile& feature) { return second.readings.holdsPictures(feature.key); };
   if ((!first.profile && !second.profile) || std::ranges::none_of(profile.features, holdsPictures)) return std::nullopt;
   return Finding{.rule = Rule::NotJudged,
@@ -49,6 +52,7 @@ Result<Comparison> compareDatasets(const ComparedSide& first, const ComparedSide
   Comparison comparison{*before, *after};
   if (first.fingerprints != nullptr) leaks.addRecords(*first.fingerprints, false);
   if (second.fingerprints != nullptr) leaks.addRecords(*second.fingerprints, true);
+  comparison.leaksJudged = !lacksFingerprints(first) && !lacksFingerprints(second);
   if (auto unjudged = unjudgedLeaks(first, second, **after)) comparison.findings.push_back(std::move(*unjudged));
   if (const Status matched = leaks.report(comparison, options.stop); !matched) return fail(matched);
   if (options.stop.stop_requested()) return fail("stopped before every record was compared");

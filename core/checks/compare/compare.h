@@ -32,6 +32,7 @@ struct Comparison {
   Findings findings;
   /// The first of those that the `leak` findings count.
   std::vector<LeakedPair> pairs;
+  bool leaksJudged = true;
 };
 
 /// Fails after a stop: half a comparison would show differences that are not there.

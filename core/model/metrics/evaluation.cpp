@@ -59,7 +59,8 @@ std::vector<Score> Evaluation::add(const Prediction& prediction) {
 
   for (Method& method : methods_) {
     const Scoring& scoring = method.evaluator.scoring();
-    const Score& score = scores.emplace_back(scoring.score(prediction));
+    Score& score = scores.emplace_back(scoring.score(prediction));
+    if (scoringChoice_.threshold) scoring.applyThreshold(score, *scoringChoice_.threshold);
     method.evaluator.add(score);
     if (score.misfit && !method.misfit) method.misfit = fmt::format("in record {}, {}", score.record, *score.misfit);
     if (!method.misfit) ++method.fitted;
@@ -68,6 +69,20 @@ std::vector<Score> Evaluation::add(const Prediction& prediction) {
       method.unlisted = score.record;
   }
   return scores;
+}
+
+void Evaluation::restartAt(double threshold) {
+  scoringChoice_.threshold = threshold;
+  if (methods_.empty()) return;
+  Evaluator& sums = methods_[way()].evaluator;
+  sums = Evaluator(sums.scoring());
+  sums.addRejected(rejectedEarly_);
+}
+
+void Evaluation::addAgain(std::size_t way, Score& score) {
+  Evaluator& sums = methods_[way].evaluator;
+  sums.scoring().applyThreshold(score, scoringChoice_.threshold.value_or(0.5));
+  sums.add(score);
 }
 
 std::optional<std::string> Evaluation::whyUnfit(const Method& method) const {

@@ -8,9 +8,12 @@ namespace rs {
 
 /// What is compared with what. An empty output or task is inferred from the predictions.
 struct ScoringChoice {
+  /// A key or an expression.
   std::optional<std::string> label;
   std::string output;
   std::optional<Task> task;
+  /// For two classes. With none, the higher score wins.
+  std::optional<double> threshold;
 
   bool operator==(const ScoringChoice&) const = default;
 };
@@ -21,6 +24,11 @@ class Evaluation {
 
   /// Give each record once. Returns its score by each method, or none if no method is known yet.
   std::vector<Score> add(const Prediction& prediction);
+
+  /// Forgets the totals of the method that fits best, for `addAgain`.
+  void restartAt(double threshold);
+  /// Applies the threshold to a score that `add` gave by that method, and counts it.
+  void addAgain(std::size_t way, Score& score);
 
   [[nodiscard]] const ScoringChoice& scoringChoice() const { return scoringChoice_; }
   /// The index of the method that fits best so far.

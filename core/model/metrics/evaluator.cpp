@@ -3,11 +3,40 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/text.h"
+
 namespace rs {
+
+namespace {
+
+void writeClassFigures(JsonWriter& json, const Evaluator& evaluator) {
+  const auto commonest = evaluator.commonestClass();
+  if (!commonest) return;
+  json.field("baseline", static_cast<double>(evaluator.classFigures()[*commonest].support) /
+                             static_cast<double>(evaluator.scored()));
+  const auto share = [&](const char* name, const std::optional<double>& value) {
+    value ? json.field(name, *value) : json.key(name).null();
+  };
+  json.key("per_class").beginList();
+  for (const ClassFigures& figures : evaluator.classFigures()) {
+    json.beginObject().field("support", figures.support);
+    share("precision", figures.precision());
+    share("recall", figures.recall());
+    share("f1", figures.f1());
+    json.endObject();
+  }
+  json.endList();
+  if (evaluator.curve().empty()) return;
+  share("auc", areaUnderRoc(evaluator.curve().points()));
+  if (!evaluator.curve().isExact()) json.key("approximate").list(std::array{"auc"});
+}
+
+}  // namespace
 
 Evaluator::Evaluator(Scoring scoring)
     : scoring_(std::move(scoring)),
       classCount_(scoring_.form == Scoring::Form::MultiLabel ? 0 : std::min(scoring_.classCount, kMaxClasses)) {
+  figures_.resize(classCount_);
   for (std::size_t i = 0; !scoring_.numbered && i < std::min(scoring_.listed.size(), classCount_); ++i)
     placeOf(static_cast<double>(i), scoring_.listed[i]);
 }
@@ -39,6 +68,7 @@ std::optional<std::size_t> Evaluator::placeOf(const std::optional<double>& numbe
   if (place >= kMaxClasses) return std::nullopt;
   if (name && names_.try_emplace(place, *name).second) places_.try_emplace(*name, place);
   classCount_ = std::max(classCount_, place + 1);
+  figures_.resize(classCount_);
   return place;
 }
 
@@ -50,11 +80,16 @@ void Evaluator::addClass(const Score& score) {
     rank(score.labelScore.value_or(-std::numeric_limits<double>::infinity()), score.record);
   const bool answered = score.predicted || score.predictedName || scoring_.form == Scoring::Form::Class;
   notANumber_ += answered ? 0 : 1;
-  if (!answered || scoring_.form == Scoring::Form::MultiLabel) return;
+  if (scoring_.form == Scoring::Form::MultiLabel) return;
   // Where both sides are only names, digits are names too.
   const bool byName = scoring_.form == Scoring::Form::Class && score.labelName && score.predictedName;
   const auto row = placeOf(byName ? std::nullopt : score.label, score.labelName);
   const auto column = placeOf(byName ? std::nullopt : score.predicted, score.predictedName);
+  if (row) ++figures_[*row].support;
+  if (!answered) return;
+  if (column) ++figures_[*column].predicted;
+  if (row && right) ++figures_[*row].right;
+  if (score.twoScores && score.label) curve_.add(probabilityOfSecond(*score.twoScores), score.label == 1);
   if (!row || !column) {
     ++outside_;
     return;
@@ -72,6 +107,9 @@ void Evaluator::addValue(const ScatterPoint& point) {
   errorSum_ += error;
   absoluteSum_ += std::abs(error);
   squareSum_ += error * error;
+  const double step = point.label - labelMean_;
+  labelMean_ += step / static_cast<double>(scored_ + 1);
+  labelSquares_ += step * (point.label - labelMean_);
   rank(-std::abs(error), point.record);
   if (scored_ % stride_ != 0) return;
   if (points_.size() == kMaxPoints) {
@@ -89,9 +127,33 @@ std::vector<std::uint64_t> Evaluator::worst() const {
   return records;
 }
 
-std::string Evaluator::accuracyText() const {
-  const std::uint64_t hundredths = correct_ * 10'000 / scored_;
+std::string accuracyText(std::uint64_t part, std::uint64_t whole) {
+  const std::uint64_t hundredths = part * 10'000 / whole;
   return fmt::format("{}.{:02}%", hundredths / 100, hundredths % 100);
+}
+
+std::optional<std::size_t> Evaluator::commonestClass() const {
+  const auto most = std::ranges::max_element(figures_, {}, &ClassFigures::support);
+  return most == figures_.end() || most->support == 0 ? std::nullopt
+                                                      : std::optional<std::size_t>(most - figures_.begin());
+}
+
+bool Evaluator::beatsBaseline() const {
+  if (scoring_.task() == Task::Regression) return errors().rootMeanSquare < errors().baseline || labelSquares_ == 0;
+  const auto commonest = commonestClass();
+  // Where every label is the same, nothing can do better.
+  return !commonest || correct_ > figures_[*commonest].support || figures_[*commonest].support == scored_;
+}
+
+std::string Evaluator::baselineText(const std::string& name) const {
+  const auto commonest = commonestClass();
+  std::string text;
+  if (scoring_.task() == Task::Regression)
+    text = fmt::format("Always answering the mean label gives a root mean square error of {}.",
+                       roughNumber(errors().baseline));
+  if (commonest)
+    text = fmt::format("Always answering {} gives {}.", name, rs::accuracyText(figures_[*commonest].support, scored_));
+  return beatsBaseline() ? text : text + " The model does no better than that.";
 }
 
 std::string Evaluator::className(std::size_t number) const {
@@ -101,7 +163,7 @@ std::string Evaluator::className(std::size_t number) const {
 
 RegressionErrors Evaluator::errors() const {
   const auto count = static_cast<double>(scored_);
-  return {absoluteSum_ / count, std::sqrt(squareSum_ / count), errorSum_ / count};
+  return {absoluteSum_ / count, std::sqrt(squareSum_ / count), errorSum_ / count, std::sqrt(labelSquares_ / count)};
 }
 
 void writeEvaluationMembers(JsonWriter& json, const Evaluator& evaluator) {
@@ -123,10 +185,11 @@ void writeEvaluationMembers(JsonWriter& json, const Evaluator& evaluator) {
       json.endList();
     }
     json.endList().field("outside_confusion", evaluator.outsideConfusion()).field("nan", evaluator.notANumber());
+    writeClassFigures(json, evaluator);
   } else {
     const RegressionErrors errors = evaluator.errors();
     json.field("mean_absolute_error", errors.meanAbsolute).field("root_mean_square_error", errors.rootMeanSquare);
-    json.field("mean_error", errors.mean);
+    json.field("mean_error", errors.mean).field("baseline_root_mean_square_error", errors.baseline);
   }
   json.key("worst").list(evaluator.worst());
 }

@@ -6,6 +6,7 @@
 
 #include "core/base/record_set.h"
 #include "core/model/metrics/scoring.h"
+#include "core/model/metrics/threshold_curve.h"
 
 namespace rs {
 
@@ -26,7 +27,29 @@ struct RegressionErrors {
   double rootMeanSquare = 0;
   /// Of prediction minus label.
   double mean = 0;
+  /// The root mean square error of always predicting the mean label.
+  double baseline = 0;
 };
+
+struct ClassFigures {
+  /// The records that have it as their label; those for which it is predicted; and those with both.
+  std::uint64_t support = 0;
+  std::uint64_t predicted = 0;
+  std::uint64_t right = 0;
+
+  /// Each is nothing where it would divide by zero.
+  [[nodiscard]] std::optional<double> precision() const { return shareOf(right, predicted); }
+  [[nodiscard]] std::optional<double> recall() const { return shareOf(right, support); }
+  [[nodiscard]] std::optional<double> f1() const { return shareOf(2 * right, support + predicted); }
+
+ private:
+  static std::optional<double> shareOf(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? std::nullopt : std::optional(static_cast<double>(part) / static_cast<double>(whole));
+  }
+};
+
+/// "97.20%". Rounded down, so that only a flawless model has 100%.
+std::string accuracyText(std::uint64_t part, std::uint64_t whole);
 
 class Evaluator {
  public:
@@ -54,8 +77,17 @@ class Evaluator {
 
   [[nodiscard]] std::uint64_t correct() const { return correct_; }
   [[nodiscard]] double accuracy() const { return static_cast<double>(correct_) / static_cast<double>(scored_); }
-  /// "97.20%". Rounded down, so that only a flawless model has 100%.
-  [[nodiscard]] std::string accuracyText() const;
+  [[nodiscard]] std::string accuracyText() const { return rs::accuracyText(correct_, scored_); }
+  /// One for each class, also where the other side of a record is in no cell.
+  [[nodiscard]] const std::vector<ClassFigures>& classFigures() const { return figures_; }
+  /// The class that most labels have. Nothing for a regression, or with several labels a record.
+  [[nodiscard]] std::optional<std::size_t> commonestClass() const;
+  /// "Always answering 0 gives 75.70%", and a sentence if the model does no better. `name` is that of the commonest
+  /// class.
+  [[nodiscard]] std::string baselineText(const std::string& name) const;
+  [[nodiscard]] bool beatsBaseline() const;
+  /// Empty unless there are two classes, with scores.
+  [[nodiscard]] const ThresholdCurve& curve() const { return curve_; }
   /// Only cells that have records. Empty with several labels a record.
   [[nodiscard]] const Confusion& confusion() const { return confusion_; }
   [[nodiscard]] std::uint64_t outsideConfusion() const { return outside_; }
@@ -87,6 +119,8 @@ class Evaluator {
   std::uint64_t notANumber_ = 0;
   std::size_t classCount_;
   Confusion confusion_;
+  std::vector<ClassFigures> figures_;
+  ThresholdCurve curve_;
   std::size_t rangesKept_ = 0;
   std::map<std::size_t, std::string> names_;
   std::map<std::string, std::size_t> places_;
@@ -94,6 +128,8 @@ class Evaluator {
   double errorSum_ = 0;
   double absoluteSum_ = 0;
   double squareSum_ = 0;
+  double labelMean_ = 0;
+  double labelSquares_ = 0;
   std::vector<ScatterPoint> points_;
   std::uint64_t stride_ = 1;
 };

@@ -24,15 +24,15 @@ std::optional<float> asFloat(const std::optional<double>& value) {
   return value ? std::optional(static_cast<float>(*value)) : std::nullopt;
 }
 
-ColumnValue valueOrNothing(const std::optional<float>& value) {
-  return value ? ColumnValue(*value) : ColumnValue();
+Scalar valueOrNothing(const std::optional<float>& value) {
+  return value ? Scalar(*value) : Scalar();
 }
 
 }  // namespace
 
 KeptScore KeptScore::of(const Score& score) {
-  KeptScore kept{score.predicted,           score.label,  nullptr, asFloat(score.predictedScore),
-                 asFloat(score.labelScore), score.correct};
+  KeptScore kept{score.predicted,           score.label,   nullptr,        asFloat(score.predictedScore),
+                 asFloat(score.labelScore), score.correct, score.twoScores};
   if (score.predictedName || score.labelName)
     kept.names = std::make_shared<decltype(names)::element_type>(score.predictedName, score.labelName);
   return kept;
@@ -44,6 +44,7 @@ Score KeptScore::restored(std::uint64_t record, Task task) const {
               .label = label,
               .predictedScore = confidence,
               .labelScore = labelScore,
+              .twoScores = twoScores,
               .correct = matches};
   if (names) std::tie(score.predictedName, score.labelName) = *names;
   if (task == Task::Regression && predicted && label && std::isfinite(*predicted)) score.error = *predicted - *label;
@@ -78,6 +79,22 @@ void ModelResults::add(std::vector<Prediction> batch) {
     compare(result);
   }
   followEvaluation(copied);
+}
+
+void ModelResults::setThreshold(double threshold) {
+  evaluation_.restartAt(threshold);
+  if (evaluator() == nullptr) return;
+  std::set<std::uint64_t> copied;
+  wrong_ = {};
+  for (const RecordSet answered = records_.without(rejected_); const Range range : answered.ranges()) {
+    for (std::uint64_t record = range.begin; record < range.end; ++record) {
+      RecordResult& result = slotOf(record, copied);
+      Score score = result.restored(record, result.twoScores ? Task::Classes : evaluator()->scoring().task());
+      evaluation_.addAgain(way_, score);
+      static_cast<KeptScore&>(result) = KeptScore::of(score);
+      compare(result);
+    }
+  }
 }
 
 void ModelResults::compare(RecordResult& result) {
@@ -151,13 +168,13 @@ ComputedColumns ModelResults::columns() const {
   return columns;
 }
 
-ColumnValue ModelResults::valueOf(std::string_view column, std::uint64_t record) const {
+Scalar ModelResults::valueOf(std::string_view column, std::uint64_t record) const {
   const RecordResult* result = find(record);
   if (result == nullptr || result->rejected || evaluator() == nullptr) return {};
   if (column == kConfidence) return valueOrNothing(result->confidence);
   if (column == kLabelScore) return valueOrNothing(result->labelScore);
   if (column == kError) return valueOrNothing(result->error);
-  if (column == kWrong) return result->correct ? ColumnValue(std::int64_t{*result->correct ? 0 : 1}) : ColumnValue();
+  if (column == kWrong) return result->correct ? Scalar(std::int64_t{*result->correct ? 0 : 1}) : Scalar();
   if (column != kPredicted) return {};
   if (named_) return Bytes(result->predictedName());
   if (!result->predicted) return {};
@@ -165,14 +182,36 @@ ColumnValue ModelResults::valueOf(std::string_view column, std::uint64_t record)
   return static_cast<std::int64_t>(*result->predicted);
 }
 
-ComputedColumns columnsOf(const ModelResultsPtr& results) {
+ComputedColumns columnsOf(const ModelResultsPtr& results, std::string_view prefix) {
   ComputedColumns columns = results->columns();
   for (ComputedColumn& column : columns) {
     column.valueOf = [results, name = column.name](const Dataset&, const RecordFacts& facts) {
       return results->valueOf(name, facts.number);
     };
+    column.name.insert(0, prefix);
+    if (!prefix.empty()) column.meaning = "for the other model: " + column.meaning;
   }
   return columns;
+}
+
+RecordSet disagreements(const ModelResults& one, const ModelResults& other, const RecordSet& records) {
+  const bool ofValues = one.evaluator() != nullptr && one.evaluator()->scoring().task() == Task::Regression;
+  const auto agree = [&](const RecordResult& first, const RecordResult& second) {
+    if (!first.predictedName().empty() && !second.predictedName().empty())
+      return first.predictedName() == second.predictedName();
+    if (!ofValues || !first.predicted || !second.predicted)
+      return first.predicted == second.predicted && first.rejected == second.rejected;
+    return first.predicted == second.predicted ||
+           std::abs(*first.predicted - *second.predicted) <=
+               1e-3 * std::min(std::abs(*first.predicted), std::abs(*second.predicted));
+  };
+  RecordSet differing;
+  for (const RecordSet both = records.among(one.records()).among(other.records()); const Range range : both.ranges()) {
+    for (std::uint64_t record = range.begin; record < range.end; ++record) {
+      if (!agree(*one.find(record), *other.find(record))) differing.add(record);
+    }
+  }
+  return differing;
 }
 
 }  // namespace rs

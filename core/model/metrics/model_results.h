@@ -26,6 +26,7 @@ struct KeptScore {
   std::optional<float> confidence;
   std::optional<float> labelScore;
   std::optional<bool> matches;
+  std::optional<std::array<float, 2>> twoScores;
 };
 
 /// Its score is that of the way of scoring that fits best so far.
@@ -68,6 +69,8 @@ class ModelResults {
 
   /// Give each record once.
   void add(std::vector<Prediction> batch);
+  /// Decides every record again, with no new run. It takes long.
+  void setThreshold(double threshold);
 
   /// Null if the record has not been run.
   [[nodiscard]] const RecordResult* find(std::uint64_t record) const;
@@ -87,7 +90,7 @@ class ModelResults {
 
   /// Those that apply to this kind of model, with no `valueOf`.
   [[nodiscard]] ComputedColumns columns() const;
-  [[nodiscard]] ColumnValue valueOf(std::string_view column, std::uint64_t record) const;
+  [[nodiscard]] Scalar valueOf(std::string_view column, std::uint64_t record) const;
 
  private:
   using Page = std::vector<RecordResult>;
@@ -112,7 +115,14 @@ class ModelResults {
 
 using ModelResultsPtr = std::shared_ptr<const ModelResults>;
 
-/// `results->columns()`, ready for filters and sorting.
-ComputedColumns columnsOf(const ModelResultsPtr& results);
+/// What the names of another model's columns start with.
+inline constexpr std::string_view kOtherModel = "other_";
+
+/// `results->columns()`, ready for expressions.
+ComputedColumns columnsOf(const ModelResultsPtr& results, std::string_view prefix = "");
+
+/// Those of `records` that both have run on, and for which they name different classes or values, or only one has an
+/// answer. Values count as equal within a thousandth.
+RecordSet disagreements(const ModelResults& one, const ModelResults& other, const RecordSet& records);
 
 }  // namespace rs

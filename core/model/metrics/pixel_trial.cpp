@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/dataset/dataset.h"
+#include "core/query/type_check.h"
 
 namespace rs {
 namespace {
@@ -45,6 +46,8 @@ Result<PixelTrial> tryPixelRanges(Predictor& predictor, const Dataset& dataset, 
   // Higher is better: the records that are right, or the negative error; then the scores for the labels.
   std::optional<std::pair<double, double>> bestMerit;
   std::vector<std::pair<double, double>> merits;
+  const auto label = resolveExpression(dataset, scoringChoice.label.value_or(""), {{stop}, plan.readings});
+  if (!label) return fail(label);
   PixelTrial trial;
   std::vector<std::string> outcomes;
   Status valid;
@@ -57,8 +60,7 @@ Result<PixelTrial> tryPixelRanges(Predictor& predictor, const Dataset& dataset, 
           labelScores.at(way++) += score.labelScore.value_or(0);
       }
     };
-    const Status ran =
-        predictor.run(dataset, {model, sample, withPixelRange(plan, range), scoringChoice.label}, sink, stop);
+    const Status ran = predictor.run(dataset, {model, sample, withPixelRange(plan, range), *label}, sink, stop);
     if (!ran) return fail(ran);
     const Evaluator* sums = evaluation.evaluator();
     if (sums == nullptr || sums->scored() == 0) {

@@ -136,6 +136,10 @@ Status compareBestClass(const Scoring& scoring, const ScoredClasses& classes, co
   result.predicted = best.number;
   result.predictedScore = best.score;
   if (!best.name.empty()) result.predictedName = best.name;
+  if (scores.size() == 2 && classes.at(0).number.value_or(2) + classes.at(1).number.value_or(2) == 1) {
+    const std::size_t first = classes.at(0).number.value_or(0);
+    result.twoScores = {static_cast<float>(scores[first]), static_cast<float>(scores[1 - first])};
+  }
   if (isBlankLabel(label)) return {};
 
   std::optional<std::size_t> hot;
@@ -244,7 +248,10 @@ Status compareWithLabel(const Scoring& scoring, const Prediction& prediction, co
   if (scoring.form == Value) return values.size() == 1 ? compareValue(values, label, result) : Status();
   if (scoring.form == Class) return values.size() == 1 ? compareClass(scoring, values, label, result) : Status();
   const ScoredClasses classes(scoring, prediction, values);
-  if (classes.hasNan() && !isBlankLabel(label)) result.correct = false;
+  if (classes.hasNan() && !isBlankLabel(label)) {
+    result.correct = false;
+    if (label.size() == 1) result.label = classNumberAt(label, 0);
+  }
   if (!classes.usable()) return {};
   if (scoring.form == MultiLabel) return compareEachClass(classes, prediction.label, result);
   if (scoring.form == Probability && !isProbability(values.number(0)))
@@ -280,6 +287,21 @@ Score Scoring::score(const Prediction& prediction) const {
   if (const Status compared = compareWithLabel(*this, prediction, *values, result); !compared)
     result.misfit = compared.error().message;
   return result;
+}
+
+double probabilityOfSecond(const std::array<float, 2>& scores) {
+  return sumsToOne({scores[0], scores[1]}) ? scores[1] : 1 / (1 + std::exp(double{scores[0]} - scores[1]));
+}
+
+void Scoring::applyThreshold(Score& score, double threshold) const {
+  if (!score.twoScores) return;
+  const std::size_t chosen =
+      static_cast<float>(probabilityOfSecond(*score.twoScores)) > static_cast<float>(threshold) ? 1 : 0;
+  if (score.predicted == static_cast<double>(chosen)) return;
+  score.predicted = chosen;
+  score.predictedScore = score.twoScores->at(chosen);
+  if (score.predictedName && listed.size() == 2) score.predictedName = listed[score.predictedName == listed[0] ? 1 : 0];
+  if (score.correct) score.correct = score.label == score.predicted;
 }
 
 std::vector<ClassScore> Scoring::topClasses(const Prediction& prediction, std::size_t limit) const {

@@ -1,6 +1,7 @@
 // How one prediction is compared with its label. Plain values, usable on any thread.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ struct Score {
   /// is the least of its scores for the right decisions.
   std::optional<double> predictedScore;
   std::optional<double> labelScore;
+  /// The model's scores, if there are two classes.
+  std::optional<std::array<float, 2>> twoScores;
   /// Set if there is a usable label: the first for classes, and the second, as prediction minus label, for regression.
   std::optional<bool> correct;
   std::optional<double> error;
@@ -53,6 +56,8 @@ struct Scoring {
   [[nodiscard]] Task task() const { return form == Form::Value ? Task::Regression : Task::Classes; }
   /// Has only `record` set if the prediction failed. Scores with a NaN predict no class, and are wrong.
   [[nodiscard]] Score score(const Prediction& prediction) const;
+  /// Decides again between two classes: it is class 1 if that one's probability is over the threshold.
+  void applyThreshold(Score& score, double threshold) const;
   /// The highest first; empty unless the output has scores.
   [[nodiscard]] std::vector<ClassScore> topClasses(const Prediction& prediction, std::size_t limit = SIZE_MAX) const;
 
@@ -82,6 +87,8 @@ struct Scoring {
   std::size_t classCount = 0;
 };
 
+/// That of class 1. Scores that are no probabilities are taken for logits.
+double probabilityOfSecond(const std::array<float, 2>& scores);
 /// Null if there is none.
 const Array* outputNamed(const Prediction& prediction, std::string_view name);
 

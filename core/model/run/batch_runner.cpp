@@ -73,7 +73,14 @@ Status BatchRunner::run(Batch& batch) {
   const bool grouped = plan_.safe && plan_.forcedBatch == 0;
   std::map<Shape, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < batch.predictions.size(); ++i) {
-    if (!batch.predictions[i].error) groups[grouped ? batch.keys[i] : Shape()].push_back(i);
+    std::optional<std::string>& error = batch.predictions[i].error;
+    if (error) continue;
+    KnownRejections::Kind* const kind = rejections_.kindOf(batch.payloads[i]);
+    if (kind == nullptr) groups[grouped ? batch.keys[i] : Shape()].push_back(i);
+    if (kind != nullptr) error = kind->take();
+    if (kind == nullptr || error) continue;
+    if (Status ran = runAlone(batch, i); !ran) return ran;
+    kind->learn(error);
   }
   for (const auto& [key, group] : groups) {
     const std::size_t size = plan_.forcedBatch != 0 ? plan_.forcedBatch : group.size();

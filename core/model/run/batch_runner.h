@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/model/feed/run_plan.h"
+#include "core/model/run/known_rejections.h"
 #include "core/model/run/prediction.h"
 #include "core/model/run/worker.h"
 
@@ -50,6 +51,8 @@ struct CallPlan {
   std::size_t forcedBatch = 0;
   /// Whether the model is reset before each call.
   bool changesState = false;
+  /// What the model parses, if it is fed whole records.
+  ParseSpec spec;
 };
 
 /// Turns the bindings of a plan, which must be ready, into the tensors of a call.
@@ -79,6 +82,7 @@ class BatchRunner {
   Worker& worker_;
   CallPlan plan_;
   std::stop_token stop_;
+  KnownRejections rejections_{plan_.spec};
   std::size_t successes_ = 0;
   /// Cleared by the first sign that outputs do not split by record.
   bool splits_ = true;

@@ -86,6 +86,10 @@ CallPlan planCalls(const RunPlan& plan) {
                  .safe = plan.safety.obstacle.empty() && plan.whyAlone().empty(),
                  .forcedBatch = plan.batch,
                  .changesState = plan.signature.effects.changesState};
+  const auto isParsed = [&](const Binding& each) {
+    return each.source == Binding::Source::Record && each.input.name == plan.signature.parsing.input;
+  };
+  if (std::ranges::any_of(plan.bindings, isParsed) && plan.batch == 0) calls.spec = plan.signature.parsing.spec;
   // An input of unknown rank may feed ParseExample, which needs a vector, or ParseSingleExample, which needs a scalar.
   const auto isOpen = [](const Binding& each) { return each.source == Binding::Source::Record && !each.input.shape; };
   if (std::ranges::any_of(plan.bindings, isOpen)) calls.forms.push_back(formOf(plan, {}));

@@ -7,15 +7,18 @@
 #include "core/base/output.h"
 #include "core/model/graph/port.h"
 #include "core/model/run/prediction.h"
+#include "core/query/output_columns.h"
 
 namespace rs {
 
 class PredictionFile {
  public:
   /// JSON Lines or CSV, by the name's ending. A CSV file has a column for each output; a list is JSON in its cell.
-  static Result<PredictionFile> create(const Path& path, std::span<const Port> outputs);
+  static Result<PredictionFile> create(const Path& path, std::span<const Port> outputs,
+                                       std::span<const OutputColumn> columns);
 
-  Status write(std::span<const Prediction> predictions);
+  /// Each record is read again if there are columns.
+  Status write(std::span<const Prediction> predictions, RecordReader& records, ColumnReader& columns);
   Status commit() { return file_->commit(); }
 
  private:

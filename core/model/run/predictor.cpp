@@ -8,6 +8,7 @@
 #include "core/dataset/peek.h"
 #include "core/dataset/record_reader.h"
 #include "core/model/run/batch_runner.h"
+#include "core/query/interpreter.h"
 
 namespace rs {
 namespace {
@@ -67,7 +68,9 @@ Shape batchKeyOf(const Example& example, std::span<const std::string> keys, std:
 /// Adds records to batches, with their features turned into the plan's tensors.
 class BatchFiller {
  public:
-  BatchFiller(const RunPlan& plan, std::optional<std::string> label)
+  using LabelReader = std::function<std::optional<Array>(const Record&)>;
+
+  BatchFiller(const RunPlan& plan, LabelReader label)
       : plan_(plan),
         label_(std::move(label)),
         takesRecords_(has(Binding::Source::Record)),
@@ -84,8 +87,8 @@ class BatchFiller {
       return 0;
     }
     if (takesRecords_) payload = record.payload;
-    if (takesFeatures_ || label_ || !plan_.safety.equalLengths.empty()) example_.parse(record.payload);
-    if (const Feature* label = label_ ? example_.find(*label_) : nullptr) prediction.label = label->toArray();
+    if (takesFeatures_ || !plan_.safety.equalLengths.empty()) example_.parse(record.payload);
+    if (label_) prediction.label = label_(record);
     if (auto made = featureValues(plan_, example_)) {
       values = std::move(*made);
     } else {
@@ -103,7 +106,7 @@ class BatchFiller {
   }
 
   const RunPlan& plan_;
-  std::optional<std::string> label_;
+  LabelReader label_;
   bool takesRecords_;
   bool takesFeatures_;
   Example example_;
@@ -204,7 +207,13 @@ Status Predictor::run(const Dataset& dataset, const PredictionRequest& request, 
 
   const auto fetching = announceReads(dataset, request.records);
   if (!fetching) return fail(fetching);
-  PredictionPipeline pipeline(BatchFiller(plan, request.label), BatchRunner(worker_, planCalls(plan), stop), plan.batch,
+  Interpreter labels({request.label ? &*request.label : nullptr, request.label ? 1U : 0U}, dataset, plan.readings,
+                     recordColumns());
+  const auto labelOf = [&](const Record& record) {
+    labels.moveTo(record);
+    return request.label ? arrayOf(labels.valuesOf()) : std::nullopt;
+  };
+  PredictionPipeline pipeline(BatchFiller(plan, labelOf), BatchRunner(worker_, planCalls(plan), stop), plan.batch,
                               sink);
   const Status read = RecordReader(dataset, stop)
                           .forEach(request.records.within({0, dataset.recordCount()}), [&](const Record& record) {

@@ -10,6 +10,7 @@
 #include "core/model/feed/run_plan.h"
 #include "core/model/run/prediction.h"
 #include "core/model/run/worker.h"
+#include "core/query/expression.h"
 
 namespace rs {
 
@@ -20,8 +21,8 @@ struct PredictionRequest {
   /// Numbers past the dataset's end are left out.
   RecordSet records;
   RunPlan plan;
-  /// The key of a feature to copy into each prediction as its label.
-  std::optional<std::string> label;
+  /// What to copy into each prediction as its label.
+  std::optional<Expression> label;
 };
 
 /// Gets each batch in record order, one call at a time, on any thread, and never after `run` has returned.

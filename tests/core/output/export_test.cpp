@@ -65,7 +65,7 @@ TEST_F(Exporting, NothingIsLeftAfterARefusalAStopOrAFullDisk) {
   const Path path = write(2000, [this](int) { return odd; });
   const DatasetPtr dataset = open({path});
   const auto attempt = [&](const Path& target, const ScanOptions& options) {
-    return exportRecords(*dataset, dataset->allRecords(), target, ExportFormat::TfRecord, options).error().message;
+    return exportRecords(*dataset, dataset->allRecords(), target, ExportFormat::TfRecord, {options}).error().message;
   };
   std::filesystem::create_symlink(path, scratch / "link");
   EXPECT_THAT(attempt(scratch / "link", {}), HasSubstr("never written over"));

@@ -66,7 +66,7 @@ TEST_F(Language, ErrorsPointAtTheirPlace) {
       {"zzzzzz == 1", "zzzzzz", "there are `label`, `odd key`", ""},
       {"@byte > 1", "@byte", "there is no column", "@bytes"},
       {"@file == 1", "@file", "holds strings", ""},
-      {"len(@file) == 1", "@file", "can only be compared", ""},
+      {"len(@file) == 1", "@file", "takes a feature's key", ""},
       {"label == '1'", "label", "holds numbers", ""},
       {"title == fox", "fox", "for the text", "\"fox\""},
       {"mising(label)", "mising", "there is no function", "missing"},
@@ -82,7 +82,7 @@ TEST_F(Language, ErrorsPointAtTheirPlace) {
   for (const auto& [filter, place, message, replacement] : cases) {
     const auto result = tryFilter(filter);
     ASSERT_FALSE(result) << filter;
-    const FilterError& error = result.error();
+    const ExpressionError& error = result.error();
     EXPECT_EQ(filter.substr(error.begin, error.end - error.begin), place) << filter;
     EXPECT_THAT(error.message, HasSubstr(message)) << filter;
     EXPECT_EQ(error.replacement, replacement) << filter;
@@ -108,9 +108,9 @@ TEST_F(Language, LimitsNestingButNotLength) {
 }
 
 TEST_F(Language, ProvidedColumnsMayLackValues) {
-  FindOptions options;
+  QueryOptions options;
   options.columns.push_back({"confidence", "", false, [](const Dataset&, const RecordFacts& record) {
-                               return record.number < 2 ? ColumnValue(0.3F * float(record.number)) : ColumnValue();
+                               return record.number < 2 ? Scalar(0.3F * float(record.number)) : Scalar();
                              }});
   EXPECT_EQ(found("@confidence == 0.3", options), Numbers{1});
   EXPECT_EQ(found("missing(@confidence)", options), (Numbers{2, 3, 4}));

@@ -35,12 +35,12 @@ class Querying : public testing::Test {
     write(payloads);
   }
 
-  FilterResult<RecordSet> tryFilter(const std::string& text, const FindOptions& options = {}) {
+  ExpressionResult<RecordSet> tryFilter(const std::string& text, const QueryOptions& options = {}) {
     return Filter::parse(text).and_then(
         [&](const Filter& filter) { return findRecords(*dataset, filter, dataset->allRecords(), options); });
   }
 
-  Numbers found(const std::string& text, const FindOptions& options = {}) {
+  Numbers found(const std::string& text, const QueryOptions& options = {}) {
     const auto matches = tryFilter(text, options);
     EXPECT_TRUE(matches) << matches.error().pointingInto(text).message;
     return matches.value_or(RecordSet()).first(SIZE_MAX);

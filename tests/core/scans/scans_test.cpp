@@ -159,6 +159,26 @@ TEST_F(Scans, WhatCannotBeMergedIsRefusedWithItsCause) {
   EXPECT_THAT(refusal({scratch.write("newer.rscan", bytes)}), HasSubstr("newer recordscope"));
 }
 
+TEST_F(Scans, AFileThatWasUnreadableIsMadeUpForLater) {
+  const Names files = shards(2, 100);
+  const std::string partial = merged({scanOf({files[0]}, {.problem = "it was denied"}), scanOf({files[1]})});
+  EXPECT_THAT(findingOf(analysis({partial}).findings, Rule::UnreadableFile).message, HasSubstr("denied"));
+  const Analysis whole = analysis({merged({partial, scanOf({files[0]})})});
+  EXPECT_EQ(whole.profile->records, 202);
+  EXPECT_EQ(std::ranges::count(whole.findings, Rule::UnreadableFile, &Finding::rule), 0);
+}
+
+TEST_F(Scans, AShardNeedNotHaveTheKeysOfTheFilter) {
+  const ScanRequest filtered{.check = {.data = {.where = Filter::parse("rare == 1").value()}}};
+  const Findings findings = analysis({scanOf(shards(1, 20), filtered)}).findings;
+  EXPECT_THAT(findingOf(findings, Rule::NotJudged).message, HasSubstr("No record was chosen"));
+}
+
+TEST_F(Scans, AnOriginalLosesItsSecrets) {
+  const std::string scan = scanOf(shards(1, 20), {.original = "hdfs://me:s3cret@host/a?token=s3cret"});
+  EXPECT_EQ(runCheck({.data = {.names = {scan}}}, {}).value().data.dataset->shard(0).file.path, "hdfs://host/a");
+}
+
 TEST_F(Scans, TwoAreComparedWithoutTheirData) {
   const auto trips = [&](int from, const char* payment) {
     return write(400, [&](int id) {

@@ -1,4 +1,4 @@
-#include "core/query/filter_tokens.h"
+#include "core/query/expression_tokens.h"
 
 #include <algorithm>
 #include <charconv>
@@ -17,9 +17,10 @@ bool sameIgnoringCase(std::string_view one, std::string_view other) {
 }
 
 /// As in Python, a backslash that starts no escape stays, so that patterns need no doubling.
-FilterResult<FilterToken> quotedToken(std::string_view text, std::size_t begin) {
+ExpressionResult<ExpressionToken> quotedToken(std::string_view text, std::size_t begin) {
   const char quote = text[begin];
-  FilterToken token{.kind = quote == '`' ? FilterToken::Kind::QuotedKey : FilterToken::Kind::String, .begin = begin};
+  ExpressionToken token{.kind = quote == '`' ? ExpressionToken::Kind::QuotedKey : ExpressionToken::Kind::String,
+                        .begin = begin};
   for (std::size_t at = begin + 1; at < text.size(); ++at) {
     if (text[at] == quote) {
       token.end = at + 1;
@@ -37,7 +38,7 @@ FilterResult<FilterToken> quotedToken(std::string_view text, std::size_t begin) 
       token.text += text[at];
     }
   }
-  return tl::unexpected(FilterError{fmt::format("this has no closing {}", quote), begin, text.size()});
+  return tl::unexpected(ExpressionError{fmt::format("this has no closing {}", quote), begin, text.size()});
 }
 
 std::optional<long double> numberIn(std::string_view text) {
@@ -45,34 +46,52 @@ std::optional<long double> numberIn(std::string_view text) {
   const std::string word(text.substr(text.starts_with('+') ? 1 : 0));
   long double number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
+  // A fraction that was rounded twice might differ from the double that is shown so.
+  double real = 0;
+  const bool isFraction = word.find_first_of(".eE") != std::string::npos;
+  return isFraction && std::from_chars(word.data(), end, real).ec == std::errc{} ? real : number;
 }
 
-FilterToken wordToken(std::string_view text, std::size_t begin) {
+ExpressionToken wordToken(std::string_view text, std::size_t begin) {
   std::size_t end = begin + 1;
-  while (end < text.size() && (isKeyLetter(text[end]) || text[end] == '+')) ++end;
+  const auto isInExponent = [&] {
+    return text[end] == '+' && absl::ascii_tolower(text[end - 1]) == 'e' &&
+           numberIn(text.substr(begin, end - 1 - begin));
+  };
+  while (end < text.size() && (isKeyLetter(text[end]) || isInExponent())) ++end;
   const std::string_view word = text.substr(begin, end - begin);
   // Words such as "inf" and "nan" may be keys; the parser takes them for numbers where a value is due.
   const auto number = absl::ascii_isalpha(word[0]) ? std::nullopt : numberIn(word);
-  return {number ? FilterToken::Kind::Number : FilterToken::Kind::Word, std::string(word), number.value_or(0), begin,
-          end};
+  return {number ? ExpressionToken::Kind::Number : ExpressionToken::Kind::Word, std::string(word), number.value_or(0),
+          begin, end};
 }
 
-FilterResult<FilterToken> tokenAt(std::string_view text, std::size_t at) {
+bool endsOperand(const ExpressionToken& token) {
+  if (token.kind == ExpressionToken::Kind::Sign) return token.is(")") || token.is("]");
+  return token.kind != ExpressionToken::Kind::Word || !isFilterKeyword(token.text);
+}
+
+ExpressionResult<ExpressionToken> tokenAt(std::string_view text, std::size_t at, bool followsOperand) {
   const std::string_view rest = text.substr(at);
   if (rest[0] == '"' || rest[0] == '\'' || rest[0] == '`') return quotedToken(text, at);
   if (rest.starts_with("“") || rest.starts_with("‘"))
-    return tl::unexpected(FilterError{"this is a curly quote; write \" or '", at, at + 3});
+    return tl::unexpected(ExpressionError{"this is a curly quote; write \" or '", at, at + 3});
   for (const std::string_view sign :
-       {"==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "!", "(", ")", "[", "]", ","}) {
-    if (rest.starts_with(sign)) return FilterToken{FilterToken::Kind::Sign, std::string(sign), 0, at, at + sign.size()};
+       {"==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "!", "(", ")", "[", "]", ",", "*", "%"}) {
+    if (rest.starts_with(sign))
+      return ExpressionToken{ExpressionToken::Kind::Sign, std::string(sign), 0, at, at + sign.size()};
   }
+  // These may also begin a key or a number.
+  if ((rest[0] == '+' || rest[0] == '-' || rest[0] == '/') &&
+      (followsOperand || rest.size() == 1 || !isKeyLetter(rest[1])))
+    return ExpressionToken{ExpressionToken::Kind::Sign, {rest[0]}, 0, at, at + 1};
   if (rest.size() > 1 && rest[0] == '@' && isKeyLetter(rest[1])) {
-    const FilterToken name = wordToken(text, at + 1);
-    return FilterToken{FilterToken::Kind::Column, name.text, 0, at, name.end};
+    const ExpressionToken name = wordToken(text, at + 1);
+    return ExpressionToken{ExpressionToken::Kind::Column, name.text, 0, at, name.end};
   }
   if (isKeyLetter(rest[0]) || rest[0] == '+') return wordToken(text, at);
-  return tl::unexpected(FilterError{
+  return tl::unexpected(ExpressionError{
       fmt::format("{} has no meaning here; put a key that has it in backticks", quoteName(rest.substr(0, 1))), at,
       at + 1});
 }
@@ -90,11 +109,11 @@ std::string inQuotes(Bytes bytes, char quote) {
 
 }  // namespace
 
-bool FilterToken::is(std::string_view wordOrSign) const {
+bool ExpressionToken::is(std::string_view wordOrSign) const {
   return (kind == Kind::Word || kind == Kind::Sign) && sameIgnoringCase(text, wordOrSign);
 }
 
-std::optional<Measure> measureNamed(const FilterToken& token) {
+std::optional<Measure> measureNamed(const ExpressionToken& token) {
   const auto known = std::ranges::find_if(kMeasureNames, [&](auto name) { return token.is(name); });
   return known == kMeasureNames.end() ? std::nullopt
                                       : std::optional(static_cast<Measure>(known - kMeasureNames.begin()));
@@ -110,14 +129,14 @@ bool isFilterKeyword(std::string_view word) {
                              [&](const char* keyword) { return sameIgnoringCase(word, keyword); });
 }
 
-FilterResult<std::vector<FilterToken>> filterTokens(std::string_view text) {
-  std::vector<FilterToken> tokens;
+ExpressionResult<std::vector<ExpressionToken>> expressionTokens(std::string_view text) {
+  std::vector<ExpressionToken> tokens;
   for (std::size_t at = 0; at < text.size();) {
     if (absl::ascii_isspace(text[at])) {
       ++at;
       continue;
     }
-    auto token = tokenAt(text, at);
+    auto token = tokenAt(text, at, !tokens.empty() && endsOperand(tokens.back()));
     if (!token) return tl::unexpected(token.error());
     at = token->end;
     tokens.push_back(std::move(*token));

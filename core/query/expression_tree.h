@@ -1,4 +1,4 @@
-// The parts of a parsed filter. Immutable, so usable on any thread.
+// The parts of a parsed expression. Immutable, so usable on any thread.
 #pragma once
 
 #include <array>
@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "core/query/scalar.h"
 
 namespace re2 {
 class RE2;
@@ -68,32 +70,88 @@ struct Condition {
   std::vector<long double> numbers;
   std::vector<std::string> strings;
   std::shared_ptr<const re2::RE2> pattern;
-  /// In place of a number, the length of this key, and where that stands in the text.
-  std::optional<std::size_t> lengthOf;
-  std::size_t begin = 0;
-  std::size_t end = 0;
 };
 
-struct FilterNode {
-  enum class Kind : std::uint8_t { Test, All, Any, Not };
+/// Those that take expressions. A `Measure` takes a key.
+enum class Function : std::uint8_t {
+  Abs,
+  Floor,
+  Round,
+  Bin,
+  Clip,
+  If,
+  Sum,
+  Mean,
+  Min,
+  Max,
+  Count,
+  Any,
+  All,
+  Missing,
+  Index
+};
+
+struct FunctionInfo {
+  std::string_view name;
+  std::string_view arguments;
+  std::string_view meaning;
+};
+
+/// In the order of `Function`. `missing` is named as a measure is, and an index is written in brackets.
+inline constexpr std::array<FunctionInfo, 13> kFunctions{{
+    {"abs", "X", "the size without the sign"},
+    {"floor", "X", "the whole number at or below"},
+    {"round", "X", "the nearest whole number"},
+    {"bin", "X, WIDTH", "the start of its bin"},
+    {"clip", "X, LOW, HIGH", "kept within bounds"},
+    {"if", "TEST, A, B", "A where the test holds, or else B"},
+    {"sum", "X", "of a list"},
+    {"mean", "X", "of a list"},
+    {"min", "X", "of a list"},
+    {"max", "X", "of a list"},
+    {"count", "TEST", "how many values meet a test"},
+    {"any", "TEST", "whether one value meets all of a test"},
+    {"all", "TEST", "whether every value meets a test"},
+}};
+
+/// What a key holds is not known until records are read. `Truth` may be used as a number.
+enum class ValueType : std::uint8_t { Unknown, Number, Text, Truth };
+
+struct ExpressionNode {
+  /// A `Test` holds its one part, or with none its key, to conditions. `Compare` and `Arithmetic` are chains.
+  enum class Kind : std::uint8_t { Test, All, Any, Not, Compare, Literal, Key, Arithmetic, Call };
 
   Kind kind = Kind::Test;
-  std::vector<FilterNode> parts;
-
+  std::vector<ExpressionNode> parts;
   Measure measure = Measure::Value;
   bool computed = false;
-  /// Among the filter's keys, or if `computed` among its columns.
+  /// Among the expression's keys, or if `computed` among its columns.
   std::size_t key = 0;
-  /// One and the same value must meet them all.
+  /// Of a `Test`, one and the same value must meet them all. `Compare` has one between each two parts, and a `Literal`
+  /// one that holds it.
   std::vector<Condition> conditions;
-  /// Where the key stands in the text.
+  /// Where it stands in the text; for one that names a key, where that does.
   std::size_t begin = 0;
   std::size_t end = 0;
+  /// One between each two parts of `Arithmetic`.
+  std::string signs;
+  Function function = Function::Abs;
+  /// Of a `Literal` that is no text.
+  Scalar constant;
+  /// What the key's values are used as.
+  ValueType wanted = ValueType::Unknown;
+  /// Whether the key stands where the user may have meant a word in quotes.
+  bool mayBeText = false;
+
+  [[nodiscard]] bool namesKey() const { return kind == Kind::Key || (kind == Kind::Test && parts.empty()); }
+  [[nodiscard]] bool isTest() const {
+    return kind <= Kind::Compare || (kind == Kind::Call && function >= Function::Any && function <= Function::Missing);
+  }
 
   template <class Visit>
-  void forEachTest(Visit&& visit) const {
-    if (kind == Kind::Test) visit(*this);
-    for (const FilterNode& part : parts) part.forEachTest(visit);
+  void forEachKey(Visit&& visit) const {
+    if (namesKey()) visit(*this);
+    for (const ExpressionNode& part : parts) part.forEachKey(visit);
   }
 };
 

@@ -1,16 +1,16 @@
-// Splits a filter's text into words, numbers, strings and signs. Stateless.
+// Splits an expression's text into words, numbers, strings and signs. Stateless.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "core/query/filter.h"
-#include "core/query/filter_tree.h"
+#include "core/query/expression.h"
+#include "core/query/expression_tree.h"
 
 namespace rs {
 
-struct FilterToken {
+struct ExpressionToken {
   enum class Kind : std::uint8_t { Word, QuotedKey, Column, Number, String, Sign, End };
 
   Kind kind = Kind::End;
@@ -25,10 +25,10 @@ struct FilterToken {
 };
 
 /// The last token is `End`.
-FilterResult<std::vector<FilterToken>> filterTokens(std::string_view text);
+ExpressionResult<std::vector<ExpressionToken>> expressionTokens(std::string_view text);
 
 /// Nothing unless it names a function.
-std::optional<Measure> measureNamed(const FilterToken& token);
+std::optional<Measure> measureNamed(const ExpressionToken& token);
 bool isKeyLetter(char letter);
 bool isFilterKeyword(std::string_view word);
 
