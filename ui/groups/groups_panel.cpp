@@ -149,7 +149,9 @@ void GroupsPanel::showGroups(std::shared_ptr<const Groups> groups) {
   const bool partial = browsing_.search() != Browsing::Search::Done || !document_.dataset()->complete();
   std::string text = fmt::format("{}{} of {}{}.", partial ? "Partial. " : "", counted(groups_->groups.size(), "group"),
                                  browsing_.isNarrowed() ? "the listed " : "", counted(groups_->records, "record"));
-  if (by.size() == 2) text += " The colours show the " + height.toStdString() + '.';
+  if (by.size() == 2)
+    text += " The colours show the " + std::string(groups_->grouping.of.empty() ? "number of " : "") +
+            height.toStdString() + '.';
   const std::size_t undrawn = groups_->groups.size() - (drawn_.size() - std::ranges::count(drawn_, SIZE_MAX));
   if (undrawn > 0 && !by.empty())
     text += fmt::format(" {} only in the table.", counted(undrawn, "group is", "groups are"));

@@ -67,7 +67,8 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Filtering& filter
   pages_->addTab(new TryPage(current, model, labels, tasks), "Try");
   addWidget(invitation(controls.choose));
   QWidget* top = toolRow({{heading_, 1}, buttonFor(controls.saveResults), buttonFor(controls.runListed)});
-  addWidget(widgetOf(vbox({top, caution, toolRow({{verdict_, 1}, suggest_}), {pages_, 1}})));
+  QWidget* preface = widgetOf(vbox({caution, toolRow({{verdict_, 1}, suggest_})}));
+  addWidget(widgetOf(vbox({top, preface, {pages_, 1}})));
 
   connect(&model, &ModelSession::modelChanged, this, &ModelPanel::showModel);
   connect(&model, &ModelSession::planChanged, this, &ModelPanel::showModel);
@@ -82,8 +83,8 @@ ModelPanel::ModelPanel(Document& document, Browsing& browsing, Filtering& filter
     pages_->setCurrentIndex(plan && !plan->ready() ? kInputs : kResults);
   });
   // Results need the room, and by then the model has run.
-  connect(pages_, &QTabWidget::currentChanged, caution, [this, caution](int page) {
-    caution->setVisible(page != kResults || !(model_.running() || model_.hasResults()));
+  connect(pages_, &QTabWidget::currentChanged, preface, [this, preface](int page) {
+    preface->setVisible(page != kResults || !(model_.running() || model_.hasResults()));
   });
   connect(pages_, &QTabWidget::tabBarClicked, this, [this](int page) {
     if (page == kTry)

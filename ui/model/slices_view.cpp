@@ -23,7 +23,7 @@ std::vector<GroupKey> keysToSlice(const Document& document, const std::string& l
   const auto parsed = Expression::parse(label);
   std::vector<GroupKey> keys;
   for (const std::string& key : document.keys()) {
-    const bool isOfLabel = key == label || (parsed && parsed->keys().size() == 1 && parsed->keys()[0] == key);
+    const bool isOfLabel = key == label || (parsed && std::ranges::count(parsed->keys(), key) > 0);
     if (!isOfLabel && !document.readings().holdsPictures(key)) keys.push_back({filterKey(key), kSliceBins});
   }
   return keys;
@@ -125,7 +125,7 @@ void SlicesView::showSlices(const std::vector<Slices>& all, bool ofEveryKey, con
                                        cellOf(figure.value)});
     if (const auto& other = slices->figures[1]; !other.empty())
       row.cells.push_back(other[place].records > 0 ? cellOf(other[place].value) : FigureCell::ofShare({}));
-    row.cells.push_back({interval});
+    row.cells.push_back({interval, figure.high - figure.low, interval});
     const double high = std::isfinite(figure.high) ? figure.high : figure.value;
     row.spread = {figure.low, figure.low, figure.value, high, high, "The 95% interval is " + interval};
     filters_.push_back(slices->groups.filterOf(group));
@@ -135,9 +135,9 @@ void SlicesView::showSlices(const std::vector<Slices>& all, bool ofEveryKey, con
   titles << "Records" << (classes ? "Accuracy" : "Mean error");
   if (!all[0].figures[1].empty()) titles << "Other model";
   table_->setRows(titles << "95% interval" << "", std::move(rows));
-  QString note =
-      "Worst first, by the best that each interval allows, so a few records do not come first by chance." + remark;
-  if (ofEveryKey) note += qt(fmt::format(" Features of over {} values are left out.", kMaxSlicesOfAKey));
+  QString note = "Worst first, allowing for chance." + remark;
+  if (ofEveryKey)
+    note += qt(fmt::format(" The label's features, and those of over {} values, are left out.", kMaxSlicesOfAKey));
   for (const std::string& caveat : ofEveryKey ? std::vector<std::string>() : all[0].groups.caveats())
     note += qt(' ' + caveat);
   note_->setText(note);

@@ -35,7 +35,7 @@ TEST_F(Judging, GroupsAndColumnsTakeExpressionsAndOddKeys) {
       runProgram({"export", trips, "--column", "pay type", "--column", "share=fare / tip", "-o", scratch / "a.csv"});
   EXPECT_THAT(exported.err, HasSubstr("1 record has no value"));
   EXPECT_EQ(readFile(scratch / "a.csv", 999).value(),
-            "record,\"pay type\",share\n0,\"card\",4\n1,\"'=cash\",\n2,\"card\",2\n");
+            "record,\"pay type\",share\n0,\"card\",4.0\n1,\"'=cash\",\n2,\"card\",2.0\n");
 }
 
 TEST_F(Judging, SlicesAndClassesAddUpToTheWhole) {

@@ -137,7 +137,7 @@ TEST_F(ModelTab, WritesPredictionsWithOrWithoutKeepingThem) {
   filter("n > 4");
   trigger("runIntoFile");
   answerFileDialog(scratch / "streamed.csv");
-  EXPECT_EQ(readFile(scratch / "streamed.csv", 1000).value(), "record,\"twice\",error\n1,10,\n2,12,\n");
+  EXPECT_EQ(readFile(scratch / "streamed.csv", 1000).value(), "record,n,\"twice\",error\n1,5,10,\n2,6,12,\n");
   EXPECT_FALSE(workspace().model.hasResults());
 
   trigger("run");
@@ -146,7 +146,7 @@ TEST_F(ModelTab, WritesPredictionsWithOrWithoutKeepingThem) {
   trigger("savePredictions");
   answerFileDialog(scratch / "kept.jsonl");
   EXPECT_EQ(readFile(scratch / "kept.jsonl", 1000).value(),
-            "{\"version\":1,\"record\":1,\"outputs\":{\"twice\":10}}\n");
+            "{\"version\":1,\"record\":1,\"outputs\":{\"twice\":10},\"columns\":{\"predicted\":[10],\"n\":[5]}}\n");
 }
 
 }  // namespace
