@@ -4,9 +4,9 @@ add_subdirectory(proto)
 folder_library(storage hot_code core_base)
 folder_library(storage/remote cold_code core_storage PRIVATE nlohmann_json::nlohmann_json ${pugixml_archive} ${CMAKE_DL_LIBS})
 target_include_directories(core_storage_remote SYSTEM PRIVATE ${loaded_INCLUDE_DIRS})
-folder_library(example hot_code core_base)
+folder_library(example hot_code core_base PRIVATE core_proto)
 folder_library(records/compression hot_code core_storage PRIVATE PkgConfig::isal PkgConfig::snappy PkgConfig::zlib)
-folder_library(records hot_code core_records_compression core_example PkgConfig::isal)
+folder_library(records hot_code core_records_compression core_example PkgConfig::isal PRIVATE PkgConfig::snappy PkgConfig::zlib)
 folder_library(dataset hot_code core_records core_storage_remote)
 
 folder_library(media hot_code core_example)
@@ -38,6 +38,8 @@ folder_library(checks/compare cold_code core_checks_analysis)
 folder_library(checks/explain cold_code core_checks_analysis core_checks_dry_run PRIVATE PkgConfig::re2)
 
 folder_library(scans cold_code core_checks_analysis core_checks_dry_run core_spec_read PRIVATE core_proto)
-folder_library(output hot_code core_checks_analysis)
-folder_library(tasks cold_code core_scans core_output core_checks_user_code core_checks_explain core_checks_compare core_model_metrics core_spec_read
+folder_library(project cold_code core_checks nlohmann_json::nlohmann_json)
+folder_library(repair cold_code core_checks_analysis core_checks_compare PRIVATE PkgConfig::pictures PkgConfig::re2 nlohmann_json::nlohmann_json)
+folder_library(output hot_code core_checks_analysis core_project)
+folder_library(tasks cold_code core_repair core_scans core_output core_checks_user_code core_checks_explain core_checks_compare core_model_metrics core_spec_read
                PRIVATE PkgConfig::re2)

@@ -6,6 +6,7 @@
 #include "app/cli/terminal.h"
 #include "app/cli/trial_options.h"
 #include "core/base/text.h"
+#include "core/scans/scan_file.h"
 #include "core/spec/read/spec_reader.h"
 
 namespace rs {
@@ -16,6 +17,7 @@ struct CheckCommand {
   CheckOptions check;
   TrialOptions trials;
   bool onlySpec = false;
+  bool accept = false;
 };
 
 void printSpecRows(const DryRun& run) {
@@ -45,23 +47,45 @@ std::string runAdvice(const std::string& spec) {
   return fmt::format("For TensorFlow's own verdict on that code, use --run {}:{}", spec, functions->front());
 }
 
+/// The project also gets the options that the findings were made with, so that a later check needs only the project.
+Result<Exit> acceptFindings(const CheckRequest& request, const std::optional<std::string>& spec, const Inputs& inputs,
+                            const std::stop_token& stop) {
+  const auto keepOptions = [&](ProjectEditor& editor) {
+    if (request.data.project->data.empty()) editor.setData(inputs.paths);
+    if (spec) editor.setFile("spec", spec);
+    if (request.labels) editor.setFile("labels", request.labels->path.native());
+    for (const Silence& silence : request.silences) editor.setSilenced(silence, true);
+    for (const auto& [key, view] : request.data.views) editor.setView(key, view);
+  };
+  return runAccept(request, keepOptions, terminalContext(stop)).map([&](std::size_t count) {
+    JsonWriter json;
+    inputs.json
+        ? printJson(inputs.begin(json).field("accepted", count).key("findings").beginList().endList().endObject())
+        : print(fmt::format("Accepted {} in {}\n", counted(count, "finding"), printable(inputs.project.value_or(""))));
+    return Exit::Fine;
+  });
+}
+
 Result<Exit> checkAsAsked(CheckCommand& options) {
   auto request = options.check.request();
   if (!request) return fail(request);
   if (const Status added = options.trials.addTo(*request); !added) return fail(added);
-  const std::optional<std::string>& specFile = options.trials.spec;
+  if (options.accept && !options.inputs.project) return fail("--accept needs --project, to keep what is accepted in");
+  if (const Status added = options.inputs.addTo(*request); !added) return fail(added);
+  std::optional<std::string> specFile = options.trials.spec;
+  if (!specFile && request->data.project && std::ranges::none_of(options.inputs.paths, isScan))
+    specFile = request->data.project->localFile("spec");
   if (options.onlySpec && !specFile && !request->model && !request->function)
     return fail("--only-spec needs --spec, --model or --run");
   const auto spec = specFile ? readSpec(*specFile) : ParseSpec();
   const std::string advice = specFile && !request->function ? runAdvice(*specFile) : "";
   if (!spec) return advice.empty() ? fail(spec) : fail("{}. {}", spec.error().message, advice);
-  const auto data = options.inputs.request();
-  if (!data) return fail(data);
-  request->data = *data;
   request->runsRules = !options.onlySpec;
   if (specFile) request->spec = *spec;
   // Python has files to remove.
   const auto interruption = request->function ? std::make_unique<Interruption>() : nullptr;
+  if (options.accept)
+    return acceptFindings(*request, specFile, options.inputs, interruption ? interruption->token() : std::stop_token());
   return runWholeCheck(*request, terminalContext(interruption ? interruption->token() : std::stop_token()))
       .map([&](const CheckOutcome& outcome) {
         options.inputs.adopt(outcome.data);
@@ -70,7 +94,8 @@ Result<Exit> checkAsAsked(CheckCommand& options) {
         for (const std::optional<DryRun>* run : {&outcome.specRun, &outcome.modelRun}) {
           if (*run && !options.inputs.json) printSpecRows(**run);
         }
-        return options.check.tell(outcome.analysis.findings, outcome.silenced, outcome.data.count(), options.inputs);
+        return options.check.tell(outcome.analysis.findings, outcome.silenced, outcome.data.count(), options.inputs,
+                                  outcome.accepted);
       });
 }
 
@@ -82,6 +107,7 @@ void addCheck(Command& program) {
   options->inputs.addAllTo(command);
   options->trials.addTo(command);
   command.flag("--only-spec", options->onlySpec, "Check only the files, and the spec, the model or the function");
+  command.flag("--accept", options->accept, "Accept today's findings in the project, so that only new ones are told");
   options->check.addLabelsTo(command);
   options->check.addSilencesTo(command);
   options->check.addFailingTo(command);

@@ -45,17 +45,23 @@ Exit CheckOptions::exitFor(const Findings& findings) const {
   return std::ranges::any_of(findings, fails) ? Exit::Faults : Exit::Fine;
 }
 
-Exit CheckOptions::tell(const Findings& findings, std::size_t silenced, std::uint64_t records,
-                        const Inputs& inputs) const {
+Exit CheckOptions::tell(const Findings& findings, std::size_t silenced, std::uint64_t records, const Inputs& inputs,
+                        std::size_t accepted) const {
   if (inputs.json) {
     JsonWriter writer;
-    writeFindings(inputs.begin(writer).field("records", records).field("silenced", silenced).key("findings"), findings);
+    writeFindings(inputs.begin(writer)
+                      .field("records", records)
+                      .field("silenced", silenced)
+                      .field("accepted", accepted)
+                      .key("findings"),
+                  findings);
     printJson(writer.endObject());
   } else {
     printFindings(findings);
     std::string tally;
     for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
       tally += ", " + counted(std::ranges::count(findings, severity, &Finding::severity), severityName(severity));
+    if (accepted > 0) tally += fmt::format(", {} accepted", grouped(accepted));
     print(fmt::format("{}{}{}{}\n", counted(records, "record"), inputs.isPartial() ? " (partial)" : "", tally,
                       silenced > 0 ? fmt::format(", {} silenced", grouped(silenced)) : ""));
   }

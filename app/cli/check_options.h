@@ -19,8 +19,8 @@ class CheckOptions {
 
   [[nodiscard]] Exit exitFor(const Findings& findings) const;
   /// `records` is how many were looked at.
-  [[nodiscard]] Exit tell(const Findings& findings, std::size_t silenced, std::uint64_t records,
-                          const Inputs& inputs) const;
+  [[nodiscard]] Exit tell(const Findings& findings, std::size_t silenced, std::uint64_t records, const Inputs& inputs,
+                          std::size_t accepted = 0) const;
 
  private:
   std::optional<std::string> labels_;

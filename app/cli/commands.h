@@ -15,6 +15,8 @@ void addImage(Command& program);
 void addStats(Command& program);
 void addFind(Command& program);
 void addGroup(Command& program);
+void addRepair(Command& program);
+void addTag(Command& program);
 void addCheck(Command& program);
 void addRules(Command& program);
 

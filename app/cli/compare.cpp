@@ -15,13 +15,12 @@ struct CompareOptions {
 };
 
 Result<Exit> compareAsAsked(CompareOptions& options) {
-  const auto check = options.check.request();
+  auto check = options.check.request();
   if (!check) return fail(check);
   const std::vector<std::string>& paths = options.inputs.paths;
   if (paths.size() != 2) return fail("compare takes two paths, not {}; put a glob in quotes", paths.size());
-  const auto data = options.inputs.request();
-  if (!data) return fail(data);
-  CompareRequest request{{*data, *data}, check->silences};
+  if (const Status added = options.inputs.addTo(*check); !added) return fail(added);
+  CompareRequest request{{check->data, check->data}, check->silences};
   for (const std::size_t side : {0, 1}) request.sides[side].names = {paths[side]};
   // A key that the second has lost is a finding.
   request.sides[1].checksKeys = false;

@@ -37,11 +37,10 @@ Result<Exit> exportAsAsked(ExportOptions& options) {
   if (options.feature && !options.pictures) return fail("--feature goes with --pictures");
   if (!options.columns.empty() && (options.pictures || *format < ExportFormat::JsonLines))
     return fail("--column goes with an output that ends in .jsonl or .csv");
-  const auto check = options.check.request();
+  auto check = options.check.request();
   if (!check) return fail(check);
-  const auto data = options.inputs.request();
-  if (!data) return fail(data);
-  ExportRequest request{.data = *data,
+  if (const Status added = options.inputs.addTo(*check); !added) return fail(added);
+  ExportRequest request{.data = check->data,
                         .output = options.output,
                         .pictureKey = options.feature,
                         .columns = options.columns,

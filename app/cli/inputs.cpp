@@ -2,6 +2,8 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/project/tags.h"
+#include "core/scans/scan_file.h"
 
 namespace rs {
 
@@ -14,6 +16,7 @@ void Inputs::addPathsTo(Command& command, Need need) {
 
 void Inputs::addHeadTo(Command& command) {
   command.option("--head", "N", head, "Only the first N records of each file");
+  command.option("--project", "FILE.json", project, "The file of tags, accepted findings, views and columns");
 }
 
 JsonWriter& Inputs::begin(JsonWriter& result) const {
@@ -43,6 +46,20 @@ void Inputs::adopt(const Selection& data) {
 
 Result<DataRequest> Inputs::request() const {
   DataRequest data{paths};
+  if (project) {
+    const auto read = Project::read(*project);
+    if (!read) return fail(read);
+    data.project = *read;
+    for (const ComputedColumns& more : {tagColumnsOf(*read), definedColumnsOf(**read)})
+      data.columns.insert(data.columns.end(), more.begin(), more.end());
+    if (std::error_code ignored; !std::filesystem::exists(*project, ignored))
+      printNote(fmt::format("there is no project {} yet", *project));
+    for (const auto& [role, name] : (*read)->files) {
+      if (!(*read)->localFile(role))
+        printWarning(fmt::format("the project's {} is at an address, and is fetched only if you give --{} {}", role,
+                                 role, name));
+    }
+  }
   if (head == 0) return fail("--head takes a number from 1 up");
   if (isPartial()) {
     data.head = head;
@@ -67,6 +84,17 @@ Result<DataRequest> Inputs::request() const {
     data.where = *filter;
   }
   return data;
+}
+
+Status Inputs::addTo(CheckRequest& check) const {
+  const auto data = request();
+  if (!data) return fail(data);
+  check.data = *data;
+  if (!data->project) return {};
+  check.silences.insert(check.silences.end(), data->project->silences.begin(), data->project->silences.end());
+  const auto labels = data->project->localFile("labels");
+  if (!labels || check.labels || std::ranges::any_of(paths, isScan)) return {};
+  return LabelMap::read(*labels).map([&](LabelMap map) { check.labels = std::move(map); });
 }
 
 }  // namespace rs

@@ -3,6 +3,7 @@
 
 #include "app/cli/command.h"
 #include "core/base/json_writer.h"
+#include "core/tasks/check.h"
 #include "core/tasks/selection.h"
 
 namespace rs {
@@ -14,8 +15,10 @@ struct Inputs {
   std::optional<std::string> records;
   std::optional<std::string> where;
   std::uint64_t head = UINT64_MAX;
+  std::optional<std::string> project;
 
-  /// These declare PATH…, --json and --head; --head; --as; and all of those with --records and --where.
+  /// These declare PATH… and --json with the next; --head and --project; --as; and all of those with --records and
+  /// --where.
   void addPathsTo(Command& command, Need need = Need::Required);
   void addHeadTo(Command& command);
   void addViewsTo(Command& command);
@@ -23,6 +26,8 @@ struct Inputs {
 
   /// With --head, it tells the user that the result will be partial.
   [[nodiscard]] Result<DataRequest> request() const;
+  /// Sets the data of a check, and adds the project's silences, and its label file unless the check has one.
+  Status addTo(CheckRequest& check) const;
   /// If the outcome is from a saved scan, tells how that chose its records, and takes on its --head.
   void adopt(const Selection& data);
   [[nodiscard]] bool isPartial() const { return head != UINT64_MAX; }

@@ -22,6 +22,8 @@ int main(int argc, char** argv) {
   rs::addExplain(program);
   rs::addCompare(program);
   rs::addExport(program);
+  rs::addRepair(program);
+  rs::addTag(program);
   rs::addReport(program);
   rs::addScan(program);
   rs::addMerge(program);

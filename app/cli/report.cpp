@@ -24,15 +24,14 @@ Result<Exit> reportAsAsked(ReportOptions& options) {
     return fail("{} must end in .html", options.output);
   auto request = options.check.request();
   if (!request) return fail(request);
-  const auto outcome = options.inputs.request().and_then([&](const DataRequest& data) {
-    request->data = data;
-    return runReport(*request, options.output, terminalContext());
-  });
+  const auto outcome =
+      options.inputs.addTo(*request).and_then([&] { return runReport(*request, options.output, terminalContext()); });
   if (!outcome) return fail(outcome);
   const Findings& findings = outcome->analysis.findings;
   const std::uint64_t records = outcome->data.count();
   options.inputs.adopt(outcome->data);
-  if (options.inputs.json) return options.check.tell(findings, outcome->silenced, records, options.inputs);
+  if (options.inputs.json)
+    return options.check.tell(findings, outcome->silenced, records, options.inputs, outcome->accepted);
   print(fmt::format("Wrote {}: {}, {}\n", printable(options.output), counted(records, "record"),
                     counted(findings.size(), "finding")));
   return options.check.exitFor(findings);

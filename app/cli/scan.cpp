@@ -58,10 +58,8 @@ Result<Exit> scanAsAsked(ScanCommand& options) {
     if (!text) return fail(text);
     request.specText = *text;
   }
-  const auto data = options.inputs.request();
-  if (!data) return fail(data);
+  if (const Status added = options.inputs.addTo(*check); !added) return fail(added);
   request.check = std::move(*check);
-  request.check.data = *data;
   request.output = options.output.output();
   // Python has files to remove.
   const auto interruption = request.check.function ? std::make_unique<Interruption>() : nullptr;

@@ -19,6 +19,7 @@ struct WindowOptions {
   std::optional<std::string> model;
   std::optional<std::string> labels;
   std::optional<std::string> spec;
+  std::optional<std::string> project;
   std::optional<std::string> view;
   std::optional<std::string> screenshot;
   bool sample = false;
@@ -56,6 +57,7 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
   if (options.model) words.push_back("--model=" + *options.model);
   if (options.labels) words.push_back("--labels=" + *options.labels);
   if (options.spec) words.push_back("--spec=" + *options.spec);
+  if (options.project) words.push_back("--project=" + *options.project);
   if (options.view) words.push_back("--view=" + *options.view);
   if (options.screenshot) words.push_back("--screenshot=" + *options.screenshot);
   if (isVerbose()) words.emplace_back("--verbose");
@@ -80,6 +82,8 @@ void addWindow(Command& program) {
   program.option("--model", "PATH", options->model, "Choose a model; with --record, run it on that record");
   program.option("--labels", "FILE", options->labels, "Name and check classes by this label map");
   program.option("--spec", "FILE", options->spec, "Try this parse spec on the records");
+  program.option("--project", "FILE.json", options->project,
+                 "Keep tags and choices in this file; with no PATH, open its data");
   program.option("--view", "NAME", options->view, "Start in this tab");
   program.option("--screenshot", "FILE.png", options->screenshot,
                  "Save the window once its work has settled, and exit");

@@ -71,10 +71,20 @@ int runWindow(const Launch& launch) {
   applyTheme(savedTheme());
   MainWindow window;
   Workspace& workspace = window.workspace();
-  if (const std::string* path = launch.option("--screenshot")) screenshotWhenSettled(window, *path);
+  if (const std::string* path = launch.option("--screenshot")) {
+    screenshotWhenSettled(window, *path);
+    window.startAfresh();
+  }
   if (launch.option("--sample") != nullptr) window.opening().openSample();
   const std::string* head = launch.option("--head");
-  if (!launch.paths.empty()) workspace.document.open(launch.paths, {.head = head != nullptr ? std::stoull(*head) : 0});
+  const std::string* project = launch.option("--project");
+  if (!launch.paths.empty()) {
+    workspace.document.open(launch.paths,
+                            {.head = head != nullptr ? std::stoull(*head) : 0,
+                             .project = project != nullptr ? std::optional<Path>(*project) : std::nullopt});
+  } else if (project != nullptr) {
+    window.openProject(*project);
+  }
   if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
   if (const std::string* labels = launch.option("--labels")) workspace.labels.open(*labels);
   if (const std::string* spec = launch.option("--spec")) window.trySpec(*spec);

@@ -54,6 +54,8 @@ struct Finding {
   std::string code;
   /// If the fix is to parse another key than `feature`, or the same one otherwise: that key. `code` is then its entry.
   std::optional<std::string> keyToParse;
+  /// A key that stands in the place of `feature`, and is spelled nearly the same.
+  std::optional<std::string> misspelling;
   std::optional<std::string> feature;
   /// If the fault lies in several features, the records of each. `feature` is then the commonest.
   std::map<std::string, RecordSet, std::less<>> recordsByFeature;

@@ -10,13 +10,7 @@ namespace rs {
 namespace {
 
 std::string csvCell(const Feature& feature) {
-  if (feature.type == FeatureType::None) return {};
-  Values values;
-  const auto add = [&](auto value, auto...) { values.emplace_back(value); };
-  feature.forEachInt(add);
-  feature.forEachFloat(add);
-  feature.forEachString(add);
-  return csvCellOf(values);
+  return feature.type == FeatureType::None ? "" : csvCellOf(valuesIn(feature));
 }
 
 std::string csvCell(const FeatureList& list) {

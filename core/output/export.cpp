@@ -7,16 +7,20 @@
 #include "core/base/output.h"
 #include "core/output/csv_table.h"
 #include "core/output/record_text.h"
-#include "core/records/compression/gzip_pieces.h"
+#include "core/records/record_writer.h"
 
 namespace rs {
 namespace {
 
 constexpr int kJsonLinesVersion = 1;
 
+Compression compressionOf(ExportFormat format) {
+  return format == ExportFormat::GzipTfRecord ? Compression::Gzip : Compression::None;
+}
+
 struct WrittenPiece {
   std::string bytes;
-  GzipPiece gzip;
+  PackedRecords packed;
   Exported counts;
 };
 
@@ -32,6 +36,7 @@ class PiecePool {
   }
 
   void giveBack(std::shared_ptr<WrittenPiece> piece) {
+    piece->bytes = std::move(piece->packed.piece.deflated);
     piece->bytes.clear();
     piece->counts = {};
     const std::scoped_lock lock(mutex_);
@@ -83,7 +88,7 @@ void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, Column
       written.bytes += json.endObject().endLine().take();
     }
   });
-  if (format == ExportFormat::GzipTfRecord) written.gzip = GzipPiece::of(written.bytes);
+  written.packed = PackedRecords::of(compressionOf(format), std::move(written.bytes));
 }
 
 }  // namespace
@@ -101,19 +106,18 @@ Result<ExportFormat> exportFormatOf(const Path& path) {
 Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records, const Path& path, ExportFormat format,
                                const QueryOptions& query, std::span<const OutputColumn> columns) {
   const ScanOptions& options = query.scan;
-  const auto file = refuseInput(dataset, path).and_then([&] { return OutputFile::create(path); });
+  auto file = refuseInput(dataset, path).and_then([&] { return RecordWriter::create(path, compressionOf(format)); });
   if (!file) return fail(file);
-  const bool gzip = format == ExportFormat::GzipTfRecord;
+
   const auto table =
       format == ExportFormat::Csv && columns.empty() ? CsvTable::of(dataset, records, options) : CsvTable();
   if (!table) return fail(table);
-  Status written = (*file)->write(format == ExportFormat::Csv ? table->header(columns)
-                                                              : std::string(gzip ? GzipJoiner::header() : ""));
-
+  Status written =
+      format == ExportFormat::Csv ? file->add(PackedRecords::of(Compression::None, table->header(columns))) : Status();
   const std::stop_source halt;
   const std::stop_callback relay(options.stop, [&halt] { halt.request_stop(); });
   Exported exported;
-  GzipJoiner joiner;
+
   PiecePool pool;
   const auto work = [&](Piece& piece) -> Delivery {
     auto own = pool.take();
@@ -121,9 +125,9 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
     writePiece(piece, format, *table, reader, *own);
     own->counts.failures = reader.failures();
     return [&, own] {
-      if (written) written = (*file)->write(gzip ? own->gzip.deflated : own->bytes);
+      if (written) written = file->add(own->packed);
       if (!written) halt.request_stop();
-      joiner.add(own->gzip);
+
       exported.records += own->counts.records;
       exported.skipped += own->counts.skipped;
       exported.failures += own->counts.failures;
@@ -138,9 +142,7 @@ Result<Exported> exportRecords(const Dataset& dataset, const RecordSet& records,
   if (exported.records == 0)
     return fail("there is no {} to write, so {} was not touched",
                 format == ExportFormat::Csv ? "undamaged Example" : "undamaged record", path.string());
-  return (*file)->write(gzip ? joiner.trailer() : "").and_then([&] { return (*file)->commit(); }).map([&] {
-    return exported;
-  });
+  return file->commit().map([&] { return exported; });
 }
 
 }  // namespace rs

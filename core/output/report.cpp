@@ -1,9 +1,12 @@
 #include "core/output/report.h"
 
+#include <cmath>
+
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 
 #include "core/base/text.h"
+#include "core/media/render/overlays.h"
 #include "core/media/render/render.h"
 #include "core/profile/describe.h"
 #include "core/profile/histograms.h"
@@ -37,7 +40,10 @@ figure { margin: 0; font-size: 12px; } .chart { width: 26em; }
 .row span { white-space: nowrap; overflow: hidden; text-overflow: ellipsis; } .row span:last-child { text-align: right; }
 .row div { height: 9px; background: var(--bar); }
 .pictures { display: flex; flex-wrap: wrap; gap: 10px; }
-.pictures img { display: block; width: 120px; height: 120px; object-fit: contain; background: #8882; }
+.pictures figure { width: 160px; white-space: pre-wrap; } .note-text { color: CanvasText; }
+.pictures img, .pictures svg { display: block; width: 160px; height: 160px; object-fit: contain; background: #8882; }
+.pictures svg { position: absolute; background: none; fill: none; stroke: #1fc36b; stroke-width: 1.5; overflow: visible; }
+.pictures rect { vector-effect: non-scaling-stroke; } .bad { stroke: #f33; stroke-dasharray: 4 2; }
 .small { image-rendering: pixelated; }
 </style>
 )";
@@ -58,25 +64,71 @@ std::string htmlSentence(std::string_view text) {
   return out + html(text);
 }
 
+/// To lie over the picture.
+std::string boxesHtml(std::span<const Box> boxes, const Bitmap& picture) {
+  const auto width = static_cast<float>(picture.width);
+  const auto height = static_cast<float>(picture.height);
+  const auto inSight = [](float edge) { return std::clamp(edge, -0.03F, 1.03F); };
+  std::string frames;
+  for (const Box& box : boxes.first(std::min<std::size_t>(boxes.size(), 200))) {
+    if (std::isnan(box.left + box.top + box.right + box.bottom)) continue;
+    frames +=
+        fmt::format(R"(<rect{} x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"><title>{}</title></rect>)",
+                    box.outOfRange || box.inverted ? " class=\"bad\"" : "",
+                    width * inSight(std::min(box.left, box.right)), height * inSight(std::min(box.top, box.bottom)),
+                    std::max(0.2F, width * std::abs(inSight(box.right) - inSight(box.left))),
+                    std::max(0.2F, height * std::abs(inSight(box.bottom) - inSight(box.top))), html(box.object.label));
+  }
+  return frames.empty() ? ""
+                        : fmt::format(R"(<svg viewBox="0 0 {} {}">{}</svg>)", picture.width, picture.height, frames);
+}
+
+/// Empty if the record has no picture.
+std::string pictureHtml(RecordReader& reader, std::uint64_t number, const Readings& readings) {
+  constexpr std::size_t kSide = 160;
+  const auto record = reader.read(number);
+  const Example example(record && record->damage == nullptr ? record->payload : Bytes());
+  const Feature* feature = readings.mainPicture(example);
+  if (feature == nullptr) return {};
+  const auto bitmap =
+      decode(*feature, 0, readings.read(example, *feature), {.targetSize = kSide}).and_then([](const Decoded& decoded) {
+        return render(decoded);
+      });
+  const auto png = bitmap.and_then(encodePng);
+  if (!png) return {};
+  return fmt::format(
+      R"({}<img{} alt="" src="data:image/png;base64,{}">)", boxesHtml(boxesOf(example, readings), *bitmap),
+      std::max(bitmap->width, bitmap->height) < kSide ? " class=\"small\"" : "", absl::Base64Escape(*png));
+}
+
 std::string picturesHtml(const Dataset& dataset, const RecordSet& records, const Readings& readings, std::size_t most) {
-  constexpr std::size_t kSide = 120;
   std::string figures;
   RecordReader reader(dataset);
   for (const std::uint64_t number : records.first(most)) {
-    const auto record = reader.read(number);
-    const Example example(record && record->damage == nullptr ? record->payload : Bytes());
-    const Feature* feature = readings.mainPicture(example);
-    if (feature == nullptr) continue;
-    const auto bitmap = decode(*feature, 0, readings.read(example, *feature), {.targetSize = kSide})
-                            .and_then([](const Decoded& decoded) { return render(decoded); });
-    const auto png = bitmap.and_then(encodePng);
-    if (!png) continue;
-    figures += fmt::format(
-        R"(<figure><img{} alt="" src="data:image/png;base64,{}"><figcaption>Record {}</figcaption></figure>)",
-        std::max(bitmap->width, bitmap->height) < kSide ? " class=\"small\"" : "", absl::Base64Escape(*png),
-        grouped(number));
+    if (const std::string picture = pictureHtml(reader, number, readings); !picture.empty())
+      figures += fmt::format("<figure>{}<figcaption>Record {}</figcaption></figure>", picture, grouped(number));
   }
   return figures.empty() ? "" : "<div class=\"pictures\">" + figures + "</div>\n";
+}
+
+std::string tagsHtml(const Dataset& dataset, std::span<const TagListing> tags, const Readings& readings) {
+  constexpr std::size_t kMaxPictures = 300;
+  std::string out = tags.empty() ? "" : "<h2>Tagged records</h2>\n";
+  if (tags.size() > kMaxPictures)
+    out += fmt::format("<p class=\"dim\">Only the first {} have their pictures.</p>", kMaxPictures);
+  RecordReader reader(dataset);
+  for (std::size_t place = 0; place < tags.size(); ++place) {
+    const TagListing& tag = tags[place];
+    if (place == 0 || tags[place - 1].name != tag.name)
+      out += fmt::format("<h3>{} ({})</h3><div class=\"pictures\">", html(tag.name),
+                         grouped(std::ranges::count(tags, tag.name, &TagListing::name)));
+    out += fmt::format("<figure>{}<figcaption>{}<div class=\"note-text\">{}</div></figcaption></figure>",
+                       tag.record && place < kMaxPictures ? pictureHtml(reader, *tag.record, readings) : "",
+                       tag.record ? "Record " + grouped(*tag.record) : "Gone or changed; it was " + html(tag.seen),
+                       html(tag.note));
+    if (place + 1 == tags.size() || tags[place + 1].name != tag.name) out += "</div>\n";
+  }
+  return out;
 }
 
 std::string findingHtml(const Finding& finding, const std::string& pictures) {
@@ -128,7 +180,7 @@ std::string featureHtml(const Profile& profile, const FeatureProfile& feature) {
 }  // namespace
 
 std::string reportPage(const Dataset& dataset, const RecordSet& records, const Analysis& analysis,
-                       const Readings& readings, std::size_t silenced) {
+                       const Readings& readings, std::size_t silenced, std::span<const TagListing> tags) {
   constexpr std::size_t kIllustratedFindings = 20;
   const Profile& profile = *analysis.profile;
   const std::string name = html(fmt::format("{}", fmt::join(dataset.fileList().names, ", ")));
@@ -140,19 +192,20 @@ std::string reportPage(const Dataset& dataset, const RecordSet& records, const A
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
     facts.push_back(
         counted(std::ranges::count(analysis.findings, severity, &Finding::severity), severityName(severity)));
-  if (silenced > 0) facts.push_back(grouped(silenced) + " silenced");
+  if (silenced > 0) facts.push_back(grouped(silenced) + " silenced or accepted");
 
   std::string page =
       fmt::format("{0}<title>{1}</title></head><body>\n<h1>{1}</h1><p class=\"dim\">{2}</p>\n<h2>Findings</h2>\n",
                   kPageStart, name, fmt::join(facts, " · "));
   if (analysis.findings.empty()) {
-    page += silenced > 0 ? "<p>None but " + counted(silenced, "that is", "that are") + " silenced.</p>\n"
+    page += silenced > 0 ? "<p>None but " + counted(silenced, "that is", "that are") + " silenced or accepted.</p>\n"
                          : "<p>Nothing is wrong with the files, the features or the pictures.</p>\n";
   }
   for (std::size_t place = 0; const Finding& finding : analysis.findings) {
     const bool illustrated = finding.severity != Severity::Note && !finding.file && place++ < kIllustratedFindings;
     page += findingHtml(finding, illustrated ? picturesHtml(dataset, finding.records, readings, 6) : "");
   }
+  page += tagsHtml(dataset, tags, readings);
   if (const std::string pictures = picturesHtml(dataset, records, readings, 24); !pictures.empty())
     page += "<h2>The first pictures</h2>\n" + pictures;
   page += "<h2>Features</h2>\n";

@@ -47,6 +47,15 @@ Scalar valueAt(const Feature& feature, std::size_t index) {
   return found;
 }
 
+Values valuesIn(const Feature& feature) {
+  Values values;
+  const auto add = [&](auto value, auto...) { values.emplace_back(value); };
+  feature.forEachInt(add);
+  feature.forEachFloat(add);
+  feature.forEachString(add);
+  return values;
+}
+
 std::uint64_t storedSize(const Feature& feature) {
   if (feature.run.data() != nullptr) return feature.run.size();
   std::uint64_t size = feature.type == FeatureType::Float ? std::uint64_t{4} * feature.count : 0;

@@ -57,6 +57,7 @@ const ComputedColumn* findColumn(const ComputedColumns& columns, std::string_vie
 
 /// Nothing if the feature has no such value.
 Scalar valueAt(const Feature& feature, std::size_t index);
+Values valuesIn(const Feature& feature);
 /// The bytes that a feature's values take in the record, without tags and lengths.
 std::uint64_t storedSize(const Feature& feature);
 

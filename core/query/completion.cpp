@@ -100,6 +100,7 @@ Completions completionsAt(std::string_view text, std::size_t cursor, std::span<c
     for (const ComputedColumn& column : columns) {
       if (isColumnName(column.name)) list.offerWord("@" + column.name, "", column.meaning);
     }
+    list.offerWord("tagged", "(", "has the tag of this name");
     list.offerWord("not", " ");
   } else if (due == Due::Comparison) {
     for (const char* word : {"==", "!=", "<", "<=", ">", ">=", "in", "not in", "contains", "matches"})

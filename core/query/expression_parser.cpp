@@ -316,12 +316,17 @@ class ExpressionParser {
     return isKey || token.kind == Token::Column ? key() : literal();
   }
 
+  /// Adds the name if it is new.
+  static std::size_t placeAmong(std::vector<std::string>& names, const std::string& name) {
+    const std::size_t place = std::ranges::find(names, name) - names.begin();
+    if (place == names.size()) names.push_back(name);
+    return place;
+  }
+
   Node key() {
     const ExpressionToken& token = tokens_[at_++];
     Node node{.kind = Node::Kind::Key, .computed = token.kind == Token::Column, .begin = token.begin, .end = token.end};
-    std::vector<std::string>& names = node.computed ? columns : keys;
-    node.key = std::ranges::find(names, token.text) - names.begin();
-    if (node.key == names.size()) names.push_back(token.text);
+    node.key = placeAmong(node.computed ? columns : keys, token.text);
     return node;
   }
 
@@ -330,6 +335,7 @@ class ExpressionParser {
     const auto measure = measureNamed(name);
     const auto* const known = std::ranges::find_if(kFunctions, [&](const auto& each) { return name.is(each.name); });
     at_ += 2;
+    if (name.is("tagged")) return tagged(name);
     if (known != kFunctions.end()) return callOf(static_cast<Function>(known - kFunctions.begin()), name.begin);
     if (measure == Measure::Missing && !next(1).is(")") && !next().is(")"))
       return callOf(Function::Missing, name.begin);
@@ -339,6 +345,16 @@ class ExpressionParser {
     reject(fmt::format("there is no function {}; there are {}", quoteName(name.text), fmt::join(names, ", ")), name,
            nearestName(name.text, names).value_or(""));
     return {};
+  }
+
+  /// It is short for `@tags == "NAME"`.
+  Node tagged(const ExpressionToken& name) {
+    Node node{
+        .computed = true, .key = placeAmong(columns, "tags"), .conditions = {{}}, .begin = name.begin, .end = name.end};
+    if (next().kind != Token::String) reject("expected a tag's name in quotes");
+    addLiteral(node.conditions[0]);
+    expect(")");
+    return node;
   }
 
   Node measured(Measure measure) {

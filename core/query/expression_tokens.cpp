@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
@@ -49,7 +50,8 @@ std::optional<long double> numberIn(std::string_view text) {
   if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
   // A fraction that was rounded twice might differ from the double that is shown so.
   double real = 0;
-  const bool isFraction = word.find_first_of(".eE") != std::string::npos;
+  const bool isFraction =
+      word.find_first_of(".eE") != std::string::npos && (std::trunc(number) != number || std::abs(number) > 0x1p63L);
   return isFraction && std::from_chars(word.data(), end, real).ec == std::errc{} ? real : number;
 }
 

@@ -37,14 +37,18 @@ const Scalar& valueAtPlace(const Values& values, std::size_t place) {
   return values[values.size() == 1 ? 0 : place];
 }
 
+bool negates(const ExpressionNode& node) {
+  return node.kind == ExpressionNode::Kind::Not || std::ranges::any_of(node.parts, negates);
+}
+
 std::string testFor(const Expression& by, const Scalar& value) {
   const std::string& text = by.text();
   if (!hasValue(value) && by.isKey()) return fmt::format("(missing({0}) or type({0}) == \"none\")", text);
   if (!hasValue(value))
     return fmt::format(fmt::runtime(by.root().namesKey() && !by.root().computed ? "missing(({}))" : "missing({})"),
                        text);
-  if (by.isTest())
-    return fmt::format(fmt::runtime(value == Scalar(true) ? "({0})" : "not ({0}) and not missing(({0}))"), text);
+  if (by.isTest() && value == Scalar(true) && !negates(by.root())) return '(' + text + ')';
+  if (by.isTest()) return fmt::format("{1}({0}) and not missing(({0}))", text, value == Scalar(true) ? "" : "not ");
   if (std::isnan(numberOf(value).value_or(0))) return fmt::format("{0} != {0}", text);
   return text + " == " + literalText(value);
 }
@@ -99,7 +103,7 @@ std::string Groups::titleOf(const Group& group, std::size_t key) const {
   const auto width = binWidthOf(key);
   const auto start = static_cast<double>(numberOf(value).value_or(0));
   return width && std::isfinite(start)
-             ? fmt::format("{:.12g} to {:.12g}", start, std::abs(start + *width) < *width / 2 ? 0 : start + *width)
+             ? fmt::format("{:.15g} to {:.15g}", start, std::abs(start + *width) < *width / 2 ? 0 : start + *width)
              : exactText(value);
 }
 
@@ -146,6 +150,7 @@ void GroupCounter::add(const SoundRecord& record) {
   interpreter_.moveTo({.number = dataset_.numberOf(record.id), .shard = record.id.file(), .payload = record.payload});
   const std::size_t keys = grouping_.by.size();
   bool failed = false;
+  bool unpaired = false;
   std::size_t length = 1;
   for (std::size_t place = 0; place < values_.size(); ++place) {
     Values& values = values_[place] = interpreter_.valuesOf(place);
@@ -153,6 +158,7 @@ void GroupCounter::add(const SoundRecord& record) {
     if (values.size() == 1) continue;
     if (length != 1 && values.size() != length) {
       failed = true;
+      unpaired = unpaired || place < keys;
       values = {Scalar()};
     } else if (place < keys) {
       length = values.size();
@@ -163,7 +169,7 @@ void GroupCounter::add(const SoundRecord& record) {
   totals_.empty += length == 0 ? 1 : 0;
   totals_.ofValues = totals_.ofValues || length > 1;
   absl::flat_hash_set<std::string> reached;
-  for (std::size_t place = 0; place < length; ++place) {
+  for (std::size_t place = 0; place < length && !unpaired; ++place) {
     Group* const group = groupAt(place);
     if (group == nullptr || (length > 1 && grouping_.oncePerRecord && !reached.insert(encoded_).second)) continue;
     ++group->count;

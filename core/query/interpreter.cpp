@@ -55,8 +55,12 @@ Values Interpreter::valuesOf(std::size_t expression) {
 Values Interpreter::ofRecord(const ExpressionNode& node, const Binding& binding) {
   if (!node.isTest()) return evaluate(node, binding);
   const bool lackedBefore = std::exchange(lacked_, false);
+  const bool doubtedBefore = std::exchange(doubted_, false);
   const bool truth = holds(node, binding);
-  return {std::exchange(lacked_, lackedBefore) && !truth ? Scalar() : truth};
+  const bool isKnown = truth ? !doubted_ : !lacked_;
+  lacked_ = lackedBefore;
+  doubted_ = doubtedBefore;
+  return {isKnown ? truth : Scalar()};
 }
 
 ValuePlace Interpreter::placeOfMatch(std::size_t expression) {
@@ -94,7 +98,9 @@ ValuePlace Interpreter::placeOfMatch(std::size_t expression) {
 }
 
 void Interpreter::readKeys() {
+  arraySink_ = [](const Scalar&) {};
   bindings_[0].root->forEachKey([this](const ExpressionNode& node) { keyValues(node, bindings_[0]); });
+  arraySink_ = nullptr;
 }
 
 KeyUsage Interpreter::usageOf(std::size_t key) const {
@@ -120,7 +126,13 @@ KeyUsage Interpreter::usageOf(std::size_t key) const {
 bool Interpreter::holds(const ExpressionNode& node, const Binding& binding) {
   using enum ExpressionNode::Kind;
   if (node.kind == Test) return passes(node, binding);
-  if (node.kind == Not) return !holds(node.parts[0], binding);
+  if (node.kind == Not) {
+    const bool lackedBefore = std::exchange(lacked_, false);
+    const bool truth = !holds(node.parts[0], binding);
+    doubted_ = doubted_ || (truth && lacked_);
+    lacked_ = lacked_ || lackedBefore;
+    return truth;
+  }
   if (node.kind != Any && node.kind != All) return anyIsTrue(evaluate(node, binding));
   const bool decisive = node.kind == Any;
   for (const ExpressionNode& part : node.parts) {

@@ -76,7 +76,7 @@ class Interpreter {
   Values evaluateTest(const ExpressionNode& test, const Binding& binding);
   Values evaluateChain(const ExpressionNode& chain, const Binding& binding);
   Values evaluateCall(const ExpressionNode& call, const Binding& binding);
-  Values reduce(const ExpressionNode& call, const Values& values);
+  Values reduce(const ExpressionNode& call, const Binding& binding);
   Values columnValues(const BoundColumn& bound);
   Values keyValues(const ExpressionNode& node, const Binding& binding);
   void addMeasured(Values& values, const ExpressionNode& node, KeyState& state, const Feature& feature);
@@ -104,6 +104,10 @@ class Interpreter {
   std::map<const Binding*, std::pair<Values, bool>> defined_;
   bool faulted_ = false;
   bool lacked_ = false;
+  /// Whether a test holds only because what it negates has no value.
+  bool doubted_ = false;
+  /// If set, it gets the numbers of arrays, which may be too many for a list.
+  std::function<void(const Scalar&)> arraySink_;
 };
 
 }  // namespace rs

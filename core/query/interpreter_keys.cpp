@@ -78,7 +78,7 @@ void Interpreter::addMeasured(Values& values, const ExpressionNode& node, KeySta
 /// Where numbers are wanted, any bytes that read as numbers give them. Otherwise only a small serialized tensor does.
 bool Interpreter::addArrays(Values& values, const ExpressionNode& node, const Feature& feature) {
   constexpr std::size_t kSmallTensor = 256;
-  constexpr std::size_t kMaxArrayValues = 1 << 25;
+  constexpr std::size_t kMaxArrayValues = 1 << 22;
   if (node.wanted == ValueType::Text || feature.count == 0) return false;
   const bool wantsNumbers = node.wanted == ValueType::Number;
   // A serialized tensor starts with the tag of its dtype.
@@ -91,7 +91,7 @@ bool Interpreter::addArrays(Values& values, const ExpressionNode& node, const Fe
     const Reading reading = readable ? readings_.read(decoder_.whole(), one) : Reading();
     readable = reading.dtype && reading.dtype != DType::String && (wantsNumbers || reading.kind == Kind::Tensor);
     if (!readable) return;
-    const bool fits = found.size() + elementCount(reading.shape).value_or(0) <= kMaxArrayValues;
+    const bool fits = arraySink_ || found.size() + elementCount(reading.shape).value_or(0) <= kMaxArrayValues;
     const auto decoded = fits ? decode(one, 0, reading) : fail("too many values");
     if (!decoded || !decoded->complaint.empty()) {
       faulted_ = true;
@@ -99,7 +99,7 @@ bool Interpreter::addArrays(Values& values, const ExpressionNode& node, const Fe
       return;
     }
     for (std::size_t index = 0; index < decoded->array.size(); ++index)
-      found.push_back(elementOf(decoded->array, index));
+      arraySink_ ? arraySink_(elementOf(decoded->array, index)) : found.push_back(elementOf(decoded->array, index));
   });
   if (readable) values.insert(values.end(), found.begin(), found.end());
   return readable;

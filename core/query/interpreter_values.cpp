@@ -51,6 +51,58 @@ Scalar clipped(const Scalar& value, const Scalar& low, const Scalar& high) {
   return isBelow(value, low) ? low : isBelow(high, value) ? high : value;
 }
 
+/// Takes the values of a list one by one.
+class Reduction {
+ public:
+  explicit Reduction(Function function) : function_(function) {
+    if (function == Function::Any || function == Function::All) kept_ = function == Function::All;
+  }
+
+  void add(const Scalar& value) {
+    if (function_ == Function::Any || function_ == Function::All) {
+      kept_ = joinTruths(function_ == Function::Any, kept_, value);
+    } else if (function_ == Function::Min || function_ == Function::Max) {
+      if (count_ == 0 || isNanScalar(value) ||
+          (function_ == Function::Min ? isBelow(value, kept_) : isBelow(kept_, value)))
+        kept_ = value;
+    } else if (const auto whole = wholeOf(value)) {
+      wholeSum_ += *whole;
+    } else {
+      realSum_ += numberOf(value).value_or(0);
+      hasFractions_ = true;
+    }
+    ++count_;
+    lacksValue_ = lacksValue_ || !hasValue(value);
+    hasText_ = hasText_ || std::holds_alternative<Bytes>(value);
+  }
+
+  /// Nothing after a fault, which is more than having no value.
+  [[nodiscard]] std::optional<Scalar> result() const {
+    if (function_ == Function::Any || function_ == Function::All) return kept_;
+    if (lacksValue_) return Scalar();
+    if (hasText_) return std::nullopt;
+    if (function_ == Function::Min || function_ == Function::Max) return kept_;
+    const long double total = realSum_ + static_cast<long double>(wholeSum_);
+    if (function_ == Function::Mean)
+      return count_ == 0 ? Scalar() : static_cast<double>(total / static_cast<long double>(count_));
+    if (hasFractions_) return static_cast<double>(total);
+    return wholeSum_ >= INT64_MIN && wholeSum_ <= INT64_MAX
+               ? std::optional<Scalar>(static_cast<std::int64_t>(wholeSum_))
+               : std::nullopt;
+  }
+
+ private:
+  /// Wide enough that only the result can overflow.
+  __int128 wholeSum_ = 0;
+  long double realSum_ = 0;
+  Scalar kept_;
+  std::uint64_t count_ = 0;
+  Function function_;
+  bool hasFractions_ = false;
+  bool lacksValue_ = false;
+  bool hasText_ = false;
+};
+
 }  // namespace
 
 template <class Use, class... Lists>
@@ -126,6 +178,7 @@ Values Interpreter::evaluateChain(const ExpressionNode& chain, const Binding& bi
 Values Interpreter::evaluateCall(const ExpressionNode& call, const Binding& binding) {
   if (call.function == Function::Missing)
     return zipped([](const Scalar& value) -> Scalar { return !hasValue(value); }, ofRecord(call.parts[0], binding));
+  if (call.function >= Function::Sum && call.function <= Function::All) return reduce(call, binding);
   const auto argument = [&](std::size_t place) { return evaluate(call.parts[place], binding); };
   const Values first = argument(0);
   switch (call.function) {
@@ -141,12 +194,17 @@ Values Interpreter::evaluateCall(const ExpressionNode& call, const Binding& bind
       return zipped([&](const Scalar& value, const Scalar& low,
                         const Scalar& high) { return checked(clipped(value, low, high), value); },
                     first, argument(1), argument(2));
-    case Function::If:
-      return zipped(
-          [](const Scalar& truth, const Scalar& yes, const Scalar& no) {
-            return !hasValue(truth) ? truth : truth == Scalar(true) ? yes : no;
-          },
-          first, argument(1), argument(2));
+    case Function::If: {
+      const Values yes = argument(1);
+      const Values no = argument(2);
+      // One test may choose between lists that do not combine, such as an empty one and a default.
+      if (first.size() == 1 && hasValue(first[0]) && (yes.empty() || no.empty() || (yes.size() > 1 && no.size() > 1)))
+        return first[0] == Scalar(true) ? yes : no;
+      const auto choose = [](const Scalar& truth, const Scalar& one, const Scalar& other) {
+        return !hasValue(truth) ? truth : truth == Scalar(true) ? one : other;
+      };
+      return zipped(choose, first, yes, no);
+    }
     case Function::Index: {
       const auto pick = [&](const Scalar& index) -> Scalar {
         const std::int64_t size = std::ssize(first);
@@ -156,40 +214,20 @@ Values Interpreter::evaluateCall(const ExpressionNode& call, const Binding& bind
       };
       return zipped(pick, argument(1));
     }
-    default: return reduce(call, first);
+    default: return {};
   }
 }
 
-Values Interpreter::reduce(const ExpressionNode& call, const Values& values) {
-  const Function function = call.function;
-  if (function == Function::Any || function == Function::All) {
-    Scalar truth = function == Function::All;
-    for (const Scalar& value : values) truth = joinTruths(function == Function::Any, truth, value);
-    return {truth};
-  }
-  if (!std::ranges::all_of(values, hasValue)) return {Scalar()};
-  const bool sums = function == Function::Sum || function == Function::Count;
-  if (values.empty()) return {sums ? Scalar(std::int64_t{0}) : Scalar()};
-  if (!std::ranges::all_of(values, [](const Scalar& each) { return numberOf(each).has_value(); }))
-    return {checked({}, true)};
-  if (function == Function::Min || function == Function::Max) {
-    if (const auto* const nan = std::ranges::find_if(values, isNanScalar); nan != values.end()) return {*nan};
-    return {function == Function::Min ? std::ranges::min(values, isBelow) : std::ranges::max(values, isBelow)};
-  }
-  // Wide enough that only the result can overflow.
-  __int128 whole = 0;
-  long double real = 0;
-  bool allWhole = true;
-  for (const Scalar& value : values) {
-    const auto part = wholeOf(value);
-    whole += part.value_or(0);
-    real += part ? 0 : numberOf(value).value_or(0);
-    allWhole = allWhole && part;
-  }
-  if (sums && allWhole)
-    return {whole >= INT64_MIN && whole <= INT64_MAX ? static_cast<std::int64_t>(whole) : checked({}, true)};
-  const long double total = real + static_cast<long double>(whole);
-  return {static_cast<double>(sums ? total : total / static_cast<long double>(values.size()))};
+Values Interpreter::reduce(const ExpressionNode& call, const Binding& binding) {
+  Reduction reduction(call.function);
+  const ExpressionNode& list = call.parts[0];
+  if (list.kind == ExpressionNode::Kind::Key && !list.computed)
+    arraySink_ = [&](const Scalar& value) { reduction.add(value); };
+  for (const Scalar& value : evaluate(list, binding)) reduction.add(value);
+  arraySink_ = nullptr;
+  const auto result = reduction.result();
+  faulted_ = faulted_ || !result;
+  return {result.value_or(Scalar())};
 }
 
 }  // namespace rs

@@ -32,6 +32,7 @@ struct SortRun {
   std::uint64_t firstRecord = 0;
   std::vector<SortItem> items;
   std::string text;
+  std::uint64_t failures = 0;
 
   [[nodiscard]] Bytes textOf(const SortItem& item) const { return Bytes(text).substr(item.word, item.rest); }
 
@@ -105,6 +106,7 @@ SortRun sortedRunOf(const Dataset& dataset, Piece& piece, const SortKey& key, st
     if (!computed.empty()) {
       interpreter.moveTo(record);
       const Values values = interpreter.valuesOf();
+      run.failures += interpreter.failed() ? 1 : 0;
       return run.add(record.number, values.empty() ? Scalar() : values[0], values.empty());
     }
     example.parse(record.damage == nullptr ? record.payload : Bytes());
@@ -194,6 +196,9 @@ Result<std::vector<std::uint64_t>> sortRecords(const Dataset& dataset, const Sor
     return fail("cannot sort {} by {} within the limit of {} MiB of memory; filter them first",
                 counted(records.size(), "record"), printable(key.text()), grouped(options.memory >> 20));
   }
+  std::uint64_t failures = 0;
+  for (const SortRun& run : runs) failures += run.failures;
+  if (failures > 0 && options.onFailures) options.onFailures(failures);
   const auto lacksKey = [](const SortRun& run) { return run.items.front().rank == SortItem::Rank::Absent; };
   if (computed.empty() && dataset.recordCount() > 0 && std::ranges::all_of(runs, lacksKey)) {
     if (const auto slip = unknownKey(dataset, name, options.scan.stop)) return fail("{}", slip->message);

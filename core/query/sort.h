@@ -36,6 +36,8 @@ struct SortOptions {
   /// Sorting fails rather than take more: `kBytesPerRecord`, and the compared bytes of each string.
   std::uint64_t memory = std::uint64_t{1} << 30;
   Readings readings;
+  /// Told how many records an expression could not be computed for, if any.
+  std::function<void(std::uint64_t)> onFailures;
 };
 
 /// Numbers come before strings. In either direction they are followed by NaN, by features with no value and by

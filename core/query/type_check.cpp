@@ -94,18 +94,16 @@ bool firstRecordsHave(const Dataset& dataset, absl::FunctionRef<bool(const Examp
 }  // namespace
 
 bool needsReadings(const Dataset& dataset, const Expression& expression) {
-  return expression.needsReadings() || firstRecordsHave(dataset, [&](const Example& example) {
-           bool needs = false;
-           expression.root().forEachKey([&](const ExpressionNode& node) {
-             if (node.computed || node.wanted != ValueType::Number) return;
-             const FeatureList* list = example.findList(expression.keys()[node.key]);
-             const Feature* feature = list != nullptr && !list->steps.empty()
-                                          ? list->steps.data()
-                                          : example.find(expression.keys()[node.key]);
-             needs = needs || (feature != nullptr && feature->type == FeatureType::Binary);
-           });
-           return needs;
-         });
+  bool needs = expression.needsReadings();
+  expression.root().forEachKey([&](const ExpressionNode& node) {
+    if (needs || node.computed || node.wanted != ValueType::Number) return;
+    needs = !firstRecordsHave(dataset, [&, &key = expression.keys()[node.key]](const Example& example) {
+      const FeatureList* list = example.findList(key);
+      const Feature* feature = list != nullptr && !list->steps.empty() ? list->steps.data() : example.find(key);
+      return feature != nullptr && (feature->type == FeatureType::Float || feature->type == FeatureType::Int64);
+    });
+  });
+  return needs;
 }
 
 ExpressionResult<void> checkColumns(const Expression& expression, const ComputedColumns& columns) {
@@ -166,7 +164,7 @@ Result<Expression> checkedAsNumber(const Dataset& dataset, const Expression& exp
 std::string noValueText(std::uint64_t records, std::string_view what) {
   return fmt::format(
       "{} no value for {}, because of a division by zero, an overflow, an index past the end, lists of "
-      "unequal length or a value of another type",
+      "unequal length, or a value that is of another type or too large",
       counted(records, "record has", "records have"), what);
 }
 

@@ -13,7 +13,7 @@ struct QueryOptions {
   ComputedColumns columns = recordColumns();
 };
 
-/// Whether it asks what bytes are, or wants numbers of a key that holds bytes in the first records.
+/// Whether it asks what bytes are, or wants numbers of a key that has none stored in the first records.
 bool needsReadings(const Dataset& dataset, const Expression& expression);
 
 ExpressionResult<void> checkColumns(const Expression& expression, const ComputedColumns& columns);

@@ -76,6 +76,7 @@ std::optional<ExpressionError> unknownKey(const Dataset& dataset, Bytes key, con
 
 std::optional<ExpressionError> unknownColumn(const ComputedColumns& columns, std::string_view name) {
   if (findColumn(columns, name) != nullptr) return std::nullopt;
+  if (name == "tags" || name == "notes") return ExpressionError{"tags are kept in a project; name one with --project"};
   std::vector<std::string> names;
   for (const ComputedColumn& column : columns) names.push_back("@" + column.name);
   const std::string typed = "@" + std::string(name);

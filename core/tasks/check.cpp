@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/checks/files/container_rules.h"
+#include "core/project/acceptance.h"
 #include "core/spec/write/infer.h"
 #include "core/tasks/checkers.h"
 
@@ -32,9 +33,20 @@ Result<Analysis> finishAnalysis(const CheckRequest& request, const Checkers& che
     leaveUnlocated(*analysis);
     return analysis;
   }
-  return locateFindings(*analysis, *data.dataset, data.records, data.readings, request.listed, {context.stop}).map([&] {
-    return std::move(*analysis);
-  });
+  const bool hasAccepted = request.data.project && !request.data.project->accepted.empty();
+  return locateFindings(*analysis, *data.dataset, data.records, data.readings,
+                        hasAccepted ? UINT64_MAX : request.listed, {context.stop})
+      .map([&] { return std::move(*analysis); });
+}
+
+Result<CheckOutcome> leaveOutAccepted(CheckOutcome outcome, const ProjectPtr& project, const TaskContext& context) {
+  if (!project || !outcome.analysis.complete) return outcome;
+  for (const Finding& finding : std::exchange(outcome.analysis.findings, {})) {
+    const auto rest = withoutAccepted(finding, project->accepted, *outcome.data.dataset, {context.stop});
+    if (!rest) return fail(rest);
+    *rest ? outcome.analysis.findings.push_back(**rest) : void(++outcome.accepted);
+  }
+  return outcome;
 }
 
 Result<CheckOutcome> checkSaved(const CheckRequest& request, const SavedScanPtr& scan) {
@@ -54,7 +66,10 @@ Result<CheckOutcome> checkSaved(const CheckRequest& request, const SavedScanPtr&
 Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& context) {
   const auto saved = savedScanOf(request.data, context.stop, Fetches::Nothing);
   if (!saved) return fail(saved);
-  if (*saved && !request.data.dataset) return checkSaved(request, *saved);
+  if (*saved && !request.data.dataset)
+    return checkSaved(request, *saved).and_then([&](CheckOutcome outcome) {
+      return leaveOutAccepted(std::move(outcome), request.data.project, context);
+    });
   Checkers checkers;
   const auto data = checkers.scan(request, context);
   auto analysis =
@@ -88,13 +103,34 @@ Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& co
   if (const Status sampled = data->sampled(); !sampled) return fail(sampled);
   sortBySeverity(findings);
   outcome.silenced = dropSilenced(findings, request.silences);
-  return outcome;
+  return leaveOutAccepted(std::move(outcome), request.data.project, context);
 }
 
 Result<CheckOutcome> runWholeCheck(const CheckRequest& request, const TaskContext& context) {
   auto outcome = runCheck(request, context);
   if (outcome && !outcome->analysis.complete) return fail("stopped before every record was checked");
   return outcome;
+}
+
+Result<std::size_t> runAccept(CheckRequest request, const Project::Edit& also, const TaskContext& context) {
+  // Those that are accepted by their count need the whole count.
+  const auto bare = std::make_shared<Project>(*request.data.project);
+  bare->accepted.clear();
+  request.data.project = bare;
+  request.listed = UINT64_MAX;
+  const auto checked = runWholeCheck(request, context);
+  if (!checked) return fail(checked);
+  Acceptances all;
+  for (const Finding& finding : checked->analysis.findings) {
+    if (const Status added = addAcceptance(all, finding, *checked->data.dataset, {context.stop}); !added)
+      return fail(added);
+  }
+  return Project::update(bare->path,
+                         [&](ProjectEditor& editor) {
+                           for (const auto& [key, acceptance] : all) editor.accept(key, acceptance);
+                           also(editor);
+                         })
+      .map([&](const ProjectPtr&) { return checked->analysis.findings.size(); });
 }
 
 }  // namespace rs

@@ -49,6 +49,8 @@ struct CheckOutcome {
   std::optional<DryRun> modelRun;
   std::optional<FunctionRun> functionRun;
   std::size_t silenced = 0;
+  /// The findings that the project has accepted in full.
+  std::size_t accepted = 0;
 };
 
 /// After a stop in the scan, gives what there is so far, as not complete.
@@ -56,5 +58,8 @@ Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& co
 
 /// For tasks that need all of it: fails after a stop.
 Result<CheckOutcome> runWholeCheck(const CheckRequest& request, const TaskContext& context);
+
+/// Accepts the findings of a check in its project, and adds what `also` writes. Gives how many there were.
+Result<std::size_t> runAccept(CheckRequest request, const Project::Edit& also, const TaskContext& context);
 
 }  // namespace rs

@@ -18,15 +18,8 @@ bool condemnsRecords(const Finding& finding) {
 Status addFaulty(RecordBitmap& leftOut, const Selection& data, const Findings& findings, const ScanOptions& options) {
   for (const Finding& finding : findings) {
     if (!condemnsRecords(finding)) continue;
-    if (finding.count <= finding.records.size()) {
-      leftOut.add(finding.records.among(data.records));
-      continue;
-    }
-    if (!finding.filter)
-      return fail("too many records have the finding {} to list them all; export a part at a time",
-                  quoteName(ruleName(finding.rule)));
-    const auto all = findRecords(*data.dataset, *finding.filter, data.records, {options, data.readings});
-    if (!all) return fail("{}", all.error().message);
+    const auto all = allRecordsOf(finding, *data.dataset, data.records, data.querying(options));
+    if (!all) return fail(all);
     leftOut.add(*all);
   }
   return {};

@@ -10,7 +10,12 @@ Result<CheckOutcome> runReport(CheckRequest request, const Path& output, const T
   auto checked = runWholeCheck(request, context);
   if (!checked) return checked;
   const Selection& data = checked->data;
-  const std::string page = reportPage(*data.dataset, data.records, checked->analysis, data.readings, checked->silenced);
+  const ProjectPtr& project = request.data.project;
+  const auto tags = project ? listTags(*data.dataset, data.records, *project, context.scanning("Finding tags"))
+                            : std::vector<TagListing>();
+  if (!tags) return fail(tags);
+  const std::string page = reportPage(*data.dataset, data.records, checked->analysis, data.readings,
+                                      checked->silenced + checked->accepted, *tags);
   if (context.stop.stop_requested()) return fail("stopped; nothing was written");
   return writeFile(output, page).map([&] { return std::move(*checked); });
 }

@@ -1,6 +1,5 @@
 #include "core/tasks/scan.h"
 
-#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include "core/base/hash.h"
@@ -55,11 +54,8 @@ std::map<std::string, std::string> optionsOf(const ScanRequest& request, const S
   }
   if (request.specText) options["--spec"] = digestOf(*request.specText);
   if (check.model) {
-    const RunChoices& choices = check.model->choices;
-    const PixelRange range = choices.pixelRange.value_or(PixelRange());
     options["--model"] = digestOf(readFile(check.model->model.files().at(0), Model::kMaxFileSize).value_or("")) +
-                         digestOf(fmt::format("{} {} {} {} {} {}", choices.signature, choices.fetches, choices.features,
-                                              choices.constants, range.low, range.high));
+                         digestOf(check.model->choices.text());
   }
   if (check.function) {
     const FunctionChoice& choice = check.function->choice();

@@ -91,6 +91,7 @@ Result<Selection> selectIn(const DatasetPtr& dataset, const DataRequest& request
       return tl::unexpected(Error{unknown->message, Remedy::MendViews});
   }
   selection.columns = request.columns;
+  selection.project = request.project;
   const auto needsThem = [&](const std::string& text) {
     const auto parsed = Expression::parse(splitAssignment(text).second);
     return parsed && needsReadings(*dataset, *parsed);
@@ -115,6 +116,9 @@ Result<Selection> selectIn(const DatasetPtr& dataset, const DataRequest& request
 }  // namespace
 
 Readings withViews(Readings readings, const DataRequest& request) {
+  if (request.project && !request.readings) {
+    for (const auto& [key, view] : request.project->views) readings = readings.with(key, view);
+  }
   for (const auto& [key, view] : request.views) readings = readings.with(key, view);
   return readings;
 }

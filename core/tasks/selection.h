@@ -4,6 +4,7 @@
 #include "core/base/fingerprint_sorter.h"
 #include "core/dataset/accumulator.h"
 #include "core/media/infer/readings.h"
+#include "core/project/project.h"
 #include "core/query/filter.h"
 #include "core/query/type_check.h"
 #include "core/scans/saved_scan.h"
@@ -33,6 +34,8 @@ struct DataRequest {
   SavedScanPtr scan;
   /// What expressions may name with an `@`.
   ComputedColumns columns = recordColumns();
+  /// Null if there is none. Its views hold unless `readings` are given, and its accepted findings are left out.
+  ProjectPtr project;
 
   [[nodiscard]] bool takesAll() const { return !records && !where && split.empty(); }
 };
@@ -46,13 +49,14 @@ struct Selection {
   /// Set if the outcome is from a saved scan. `records` may then be only the first.
   SavedScanPtr scan;
   ComputedColumns columns = recordColumns();
+  ProjectPtr project;
 
   [[nodiscard]] std::uint64_t count() const { return scan ? scan->analysis.profile->records : records.size(); }
   /// Fails if a request for a sample has failed since, so that a guess may rest on too little.
   [[nodiscard]] Status sampled() const { return dataset->fileList().missedSamples->since(missedBefore); }
   /// For a further task on the same records.
   [[nodiscard]] DataRequest request() const {
-    return {.dataset = dataset, .readings = readings, .records = records, .columns = columns};
+    return {.dataset = dataset, .readings = readings, .records = records, .columns = columns, .project = project};
   }
   [[nodiscard]] QueryOptions querying(ScanOptions options) const { return {std::move(options), readings, columns}; }
 };

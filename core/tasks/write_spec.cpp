@@ -29,6 +29,7 @@ Result<SpecOutcome> runWriteSpec(const SpecRequest& request, const TaskContext& 
   SpecOutcome outcome{data.dataset,
                       inferSpec(*data.dataset, profile, decodingFaultsIn(checked->analysis.findings), data.readings),
                       profile.featuresLeftOut};
+  outcome.inferred.spec.constraints = inferConstraints(profile);
   return data.sampled().map([&] { return std::move(outcome); });
 }
 

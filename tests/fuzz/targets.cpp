@@ -16,6 +16,7 @@
 #include "core/output/record_text.h"
 #include "core/profile/profile_json.h"
 #include "core/profile/profiler.h"
+#include "core/project/project.h"
 #include "core/query/find.h"
 #include "core/records/index_cache.h"
 #include "core/spec/read/spec_reader.h"
@@ -206,6 +207,12 @@ bool readAsScan(Bytes messages) {
   return checked.has_value();
 }
 
+bool readAsProject(Bytes text) {
+  const Path file = fuzzFolder().write("project.json", text);
+  const auto project = Project::read(file);
+  return project && Project::update(file, [&](ProjectEditor& editor) { editor.addAllOf(**project); });
+}
+
 std::map<std::string, FuzzTarget> makeTargets() {
   const std::string records = framed({"one", "", std::string(300, 'a'), "four"});
   const Array array{.dtype = DType::String, .shape = {2}, .strings = {"a", "b"}};
@@ -241,6 +248,7 @@ std::map<std::string, FuzzTarget> makeTargets() {
          "and element 1 had shape [2]",
          "Input to DecodeRaw has length 96 that is not a multiple of 7, the size of int64. Type mismatch between "
          "parsed tensor (uint8) and dtype (float)"}}},
+      {"projects", {readAsProject, {fixtureText("projects/version1.json")}}},
       {"scans", {readAsScan, {scanMessages()}}},
       {"graphs",
        {readAsModel,

@@ -10,5 +10,6 @@ int main(int argc, char** argv) {
   const rs::test::Scratch home;
   setenv("XDG_CACHE_HOME", (home / "cache").c_str(), 1);
   setenv("XDG_CONFIG_HOME", (home / "config").c_str(), 1);
+  rs::test::keepProjectsIn(home / "data");
   return RUN_ALL_TESTS();
 }

@@ -6,6 +6,7 @@
 #include <absl/strings/str_replace.h>
 #include <sys/wait.h>
 
+#include "core/base/files.h"
 #include "core/base/output.h"
 
 namespace rs::test {
@@ -61,6 +62,16 @@ Outcome runCommand(const std::vector<std::string>& words, const std::vector<std:
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
           .out = readFile(scratch / "out", UINT64_MAX).value(),
           .err = readFile(scratch / "err", UINT64_MAX).value()};
+}
+
+void keepProjectsIn(const Path& folder) {
+  static const Path kUsers = userDataFolder();
+  setenv("XDG_DATA_HOME", folder.c_str(), 1);
+  create_directories(userDataFolder());
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(kUsers, absent)) {
+    if (entry.path().filename() != "projects") create_symlink(entry.path(), userDataFolder() / entry.path().filename());
+  }
 }
 
 }  // namespace rs::test

@@ -25,6 +25,9 @@ class Scratch {
   Path path_;
 };
 
+/// Makes `folder` the data folder of the programs under test, with links to the user's TensorFlow in it.
+void keepProjectsIn(const Path& folder);
+
 /// A path under tests/fixtures.
 Path fixture(const Path& name);
 

@@ -55,14 +55,14 @@ void Saver::askForPath(const QString& title, const QString& name, const QString&
     if (const Status allowed = refuseAnyInput(document_, file); !allowed)
       return complain(sentence(allowed.error().message));
     Settings().setValue(kSavingFolder, QFileInfo(file).path());
-    Settings(document_.names()).setValue(kSavingFolder, QFileInfo(file).path());
+    document_.project().remember(kSavingFolder, {QFileInfo(file).path().toStdString()});
     use(localPath(file));
   });
   dialog->open();
 }
 
 QString Saver::startingFolder() const {
-  QString own = Settings(document_.names()).value(kSavingFolder).toString();
+  QString own = qt(document_.project().recalledOne(kSavingFolder));
   if (QFileInfo(own).isDir()) return own;
   std::set<Path> ofData;
   if (const DatasetPtr& dataset = document_.dataset()) {

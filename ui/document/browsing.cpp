@@ -103,6 +103,12 @@ void Browsing::filterBy(std::string filter, Scope scope) {
   emit navigated();
 }
 
+void Browsing::resume(std::string filter, std::optional<std::uint64_t> record) {
+  keepsPlace_ = true;
+  show({{}, std::move(filter)});
+  awaited_ = record;
+}
+
 void Browsing::searchAgain() {
   show({scope_, filter_, awaited_ && !currentRow_ ? awaited_ : currentRecord()});
 }

@@ -54,6 +54,8 @@ class Browsing : public QObject {
   [[nodiscard]] bool isNarrowed() const { return !scope_.isWhole() || !filter_.empty(); }
   [[nodiscard]] bool canGoBack() const { return !history_.empty(); }
   void back();
+  /// Starts with this filter, and goes to the record if that turns up.
+  void resume(std::string filter, std::optional<std::uint64_t> record);
   /// For when what the filter tests has changed.
   void searchAgain();
 

@@ -4,22 +4,23 @@
 #include <set>
 
 #include "core/model/metrics/model_results.h"
+#include "core/project/tags.h"
 #include "ui/document/document.h"
 
 namespace rs {
 namespace {
 
-std::vector<ColumnName> storedColumns(const Settings& settings, const QString& key) {
+std::vector<ColumnName> storedColumns(const ProjectSession& project, const std::string& key) {
   std::vector<ColumnName> columns;
-  for (const std::string& item : settings.bytesList(key)) {
+  for (const std::string& item : project.recalled(key)) {
     if (!item.empty()) columns.push_back({item.substr(1), item[0] == '@'});
   }
   return columns;
 }
 
-std::map<ColumnName, int> storedWidths(const Settings& settings) {
+std::map<ColumnName, int> storedWidths(const ProjectSession& project) {
   std::map<ColumnName, int> widths;
-  for (const std::string& item : settings.bytesList("columns/widths")) {
+  for (const std::string& item : project.recalled("columns/widths")) {
     if (const std::size_t mark = item.find_first_of("@:"); mark != std::string::npos)
       widths[{item.substr(mark + 1), item[mark] == '@'}] = std::atoi(item.c_str());
   }
@@ -30,10 +31,10 @@ std::string storedName(const ColumnName& column) {
   return (column.computed ? '@' : ':') + column.name;
 }
 
-void storeColumns(Settings& settings, const QString& key, const std::vector<ColumnName>& columns) {
+void storeColumns(ProjectSession& project, const std::string& key, const std::vector<ColumnName>& columns) {
   std::vector<std::string> items(columns.size());
   std::ranges::transform(columns, items.begin(), storedName);
-  items.empty() ? settings.remove(key) : settings.setBytesList(key, items);
+  project.remember(key, items);
 }
 
 }  // namespace
@@ -41,6 +42,8 @@ void storeColumns(Settings& settings, const QString& key, const std::vector<Colu
 ColumnLayout::ColumnLayout(Document& document) : document_(document) {
   connect(&document, &Document::stateChanged, this, &ColumnLayout::load);
   connect(&document, &Document::keysChanged, this, &ColumnLayout::changed);
+  connect(&document, &Document::closing, this, [this] { widthSave_.flush(); });
+  connect(&document.project(), &ProjectSession::changed, this, &ColumnLayout::followProject);
 }
 
 void ColumnLayout::provide(const ComputedColumns& columns, std::string_view source) {
@@ -49,17 +52,25 @@ void ColumnLayout::provide(const ComputedColumns& columns, std::string_view sour
 }
 
 void ColumnLayout::gatherComputed() {
+  followProject();
+  emit computedChanged();
+}
+
+/// A list that was filtered by tags stays as it is while its records are being tagged.
+void ColumnLayout::followProject() {
   computed_ = recordColumns();
+  std::ranges::move(tagColumnsOf(document_.project().shared()), std::back_inserter(computed_));
   for (const auto& [source, columns] : provided_) computed_.insert(computed_.end(), columns.begin(), columns.end());
   for (const auto& [name, expression] : defined_)
     computed_.push_back({.name = name, .meaning = expression.text(), .definition = expression});
-  emit computedChanged();
   emit changed();
 }
 
 void ColumnLayout::define(const OutputColumn& column) {
   const auto earlier = std::ranges::find(defined_, column.name, &OutputColumn::name);
   (earlier != defined_.end() ? *earlier : defined_.emplace_back()) = column;
+  document_.project().edit(
+      [column](ProjectEditor& editor) { editor.setColumn(column.name, column.expression.text()); });
   gatherComputed();
   bringToFront({column.name, true});
 }
@@ -67,6 +78,7 @@ void ColumnLayout::define(const OutputColumn& column) {
 void ColumnLayout::undefine(const std::string& name) {
   std::erase_if(defined_, [&](const OutputColumn& column) { return column.name == name; });
   std::erase(placed_, ColumnName{name, true});
+  document_.project().edit([name](ProjectEditor& editor) { editor.setColumn(name, std::nullopt); });
   gatherComputed();
   save();
 }
@@ -75,6 +87,7 @@ std::vector<std::string> ColumnLayout::shownAsText(absl::FunctionRef<bool(const 
   std::vector<std::string> texts;
   for (const ColumnName& column : all()) {
     if (!isShown(column) || !wanted(column)) continue;
+    if (column == ColumnName{kTagsColumn, true} && !isShown({"notes", true})) texts.emplace_back("notes=@notes");
     const bool keepsName =
         column.computed && isColumnName(column.name) && column.name != "record" && !document_.knowsKey(column.name);
     texts.push_back(keepsName                                       ? column.name + '=' + column.text()
@@ -100,6 +113,8 @@ std::vector<ColumnName> ColumnLayout::all() const {
 
 bool ColumnLayout::isShownByDefault(const ColumnName& column) const {
   if (!column.computed) return !hidesKeys_;
+  if (column.name == kTagsColumn) return !document_.project().shared()->tagged.empty();
+  if (column.name == "notes") return false;
   // A model's columns must not crowd out the features.
   const bool isMinor = column.name == ModelResults::kLabelScore ||
                        (column.name.starts_with(kOtherModel) && !column.name.ends_with(ModelResults::kPredicted));
@@ -160,7 +175,7 @@ void ColumnLayout::setWidth(const ColumnName& column, int width) {
   std::vector<std::string> items;
   items.reserve(widths_.size());
   for (const auto& [sized, itsWidth] : widths_) items.push_back(std::to_string(itsWidth) + storedName(sized));
-  widthSave_.schedule([dataset = dataset_, items] { Settings(dataset).setBytesList("columns/widths", items); });
+  widthSave_.schedule([&project = document_.project(), items] { project.remember("columns/widths", items); });
 }
 
 void ColumnLayout::restoreDefaults() {
@@ -168,27 +183,23 @@ void ColumnLayout::restoreDefaults() {
   chosen_.clear();
   hidesKeys_ = false;
   widths_.clear();
-  widthSave_.schedule([dataset = dataset_] { Settings(dataset).remove("columns/widths"); });
+  widthSave_.schedule([&project = document_.project()] { project.remember("columns/widths", {}); });
   emit widthsForgotten();
   save();
 }
 
 void ColumnLayout::load() {
-  if (dataset_ == document_.names()) return;
-  dataset_ = document_.names();
-  widthSave_.flush();
-  const Settings settings(dataset_);
-  widths_ = storedWidths(settings);
-  placed_ = storedColumns(settings, "columns/first");
-  hidesKeys_ = settings.value("columns/hideKeys").toBool();
+  if (document_.state() > Document::State::Indexing) return;
+  const ProjectSession& project = document_.project();
+  widths_ = storedWidths(project);
+  placed_ = storedColumns(project, "columns/first");
+  hidesKeys_ = project.recalledOne("columns/hideKeys") == "true";
   chosen_.clear();
-  for (const ColumnName& column : storedColumns(settings, "columns/shown")) chosen_[column] = true;
-  for (const ColumnName& column : storedColumns(settings, "columns/hidden")) chosen_[column] = false;
+  for (const ColumnName& column : storedColumns(project, "columns/shown")) chosen_[column] = true;
+  for (const ColumnName& column : storedColumns(project, "columns/hidden")) chosen_[column] = false;
   defined_.clear();
-  const std::vector<std::string> pairs = settings.bytesList("columns/defined");
-  for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
-    if (const auto expression = Expression::parse(pairs[at + 1])) defined_.push_back({pairs[at], *expression});
-  }
+  for (const ComputedColumn& column : definedColumnsOf(*project.shared()))
+    defined_.push_back({column.name, column.definition.value_or(Expression())});
   gatherComputed();
 }
 
@@ -196,14 +207,11 @@ void ColumnLayout::save() {
   std::vector<ColumnName> shown;
   std::vector<ColumnName> hidden;
   for (const auto& [column, isChosen] : chosen_) (isChosen ? shown : hidden).push_back(column);
-  Settings settings(dataset_);
-  storeColumns(settings, "columns/first", placed_);
-  storeColumns(settings, "columns/shown", shown);
-  storeColumns(settings, "columns/hidden", hidden);
-  std::vector<std::string> pairs;
-  for (const auto& [name, expression] : defined_) pairs.insert(pairs.end(), {name, expression.text()});
-  settings.setBytesList("columns/defined", pairs);
-  settings.setValue("columns/hideKeys", hidesKeys_);
+  ProjectSession& project = document_.project();
+  storeColumns(project, "columns/first", placed_);
+  storeColumns(project, "columns/shown", shown);
+  storeColumns(project, "columns/hidden", hidden);
+  project.remember("columns/hideKeys", hidesKeys_ ? std::vector<std::string>{"true"} : std::vector<std::string>());
   emit changed();
 }
 

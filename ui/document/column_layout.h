@@ -56,11 +56,12 @@ class ColumnLayout : public QObject {
  private:
   [[nodiscard]] bool isShownByDefault(const ColumnName& column) const;
   void gatherComputed();
+  void followProject();
   void load();
   void save();
 
   Document& document_;
-  DatasetNames dataset_;
+
   ComputedColumns computed_ = recordColumns();
   std::map<std::string, ComputedColumns, std::less<>> provided_;
   std::vector<OutputColumn> defined_;

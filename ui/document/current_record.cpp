@@ -1,6 +1,7 @@
 #include "ui/document/current_record.h"
 
 #include "core/checks/files/damage_findings.h"
+#include "core/example/fingerprint.h"
 #include "core/records/framing.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
@@ -21,6 +22,7 @@ LoadedRecordPtr copyRecord(const Dataset& dataset, const Record& record, const R
   loaded->readings = readings;
   Example& example = loaded->example;
   example.parse(loaded->payload);
+  if (record.damage == nullptr) loaded->fingerprint = fingerprintOf(example);
   for (const Feature& feature : example.features()) loaded->cells.push_back(cellOf(example, feature, readings));
   for (const FeatureList& list : example.featureLists()) loaded->listCells.push_back(cellOf(example, list, readings));
   return loaded;

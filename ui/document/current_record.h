@@ -30,6 +30,7 @@ struct LoadedRecord {
   /// Completes the sentence "The record …"; empty if it is undamaged.
   std::string damage;
   Example example;
+  std::optional<std::uint64_t> fingerprint;
   /// Those that `cells` and `listCells` were made with.
   Readings readings;
   /// One for each of the example's features, and for each of its lists.

@@ -32,12 +32,15 @@ Document::Document() {
           [this] { setState(dataset_ ? State::Changed : State::Failed, "the files could not be indexed"); });
 }
 
-void Document::open(DatasetNames names, Extent extent) {
+void Document::open(DatasetNames names, const Extent& extent) {
+  const Extent kept{extent.head, extent.whole};
+  const std::optional<Path> file = extent.project;
   close();
   std::ranges::transform(names, names.begin(), wholeName);
   names_ = std::move(names);
-  extent_ = extent;
-  readings_ = withViews({}, Settings(names_).views());
+  extent_ = kept;
+  project_.open(names_, file);
+  readings_ = withViews({}, project_.shared()->views);
   setState(State::Indexing);
   indexing_.start([this, request = OpenRequest{names_, readings_.views(), extent.head, extent.whole,
                                                closed_.get_token()}](const Job::Context& job) {
@@ -129,7 +132,9 @@ void Document::stopFetching() {
 }
 
 void Document::close() {
+  if (!names_.empty()) emit closing();
   std::exchange(closed_, {}).request_stop();
+  project_.close();
   indexing_.cancel();
   sampling_.cancel();
   looking_.cancel();
@@ -215,7 +220,7 @@ std::vector<Path> Document::otherInputs() const {
 void Document::setView(const std::string& key, const std::optional<View>& view) {
   firstAnalysis_.reset();
   readings_ = readings_.with(key, view);
-  Settings(names_).setViews(readings_.views());
+  project_.edit([key, view](ProjectEditor& editor) { editor.setView(key, view); });
   if (scan_) return emit readingsChanged();
   if (dataset_) sample(!sampled());
 }

@@ -14,6 +14,7 @@
 #include "core/dataset/dataset.h"
 #include "core/media/infer/readings.h"
 #include "ui/document/job.h"
+#include "ui/document/project_session.h"
 #include "ui/document/settings.h"
 
 namespace rs {
@@ -48,16 +49,20 @@ class Document : public QObject {
     std::uint64_t head = 0;
     /// Otherwise large remote files are only looked at.
     bool whole = false;
+    /// The project to use from now on; an empty path for the private one.
+    std::optional<Path> project;
   };
 
   void open(DatasetNames names) { open(std::move(names), Extent()); }
-  void open(DatasetNames names, Extent extent);
+  void open(DatasetNames names, const Extent& extent);
   void reload() { open(names_, extent_); }
   void readAll() { open(dataNames(), {.whole = true}); }
   void close();
   /// A pass over large remote files gives way to a look at them.
   void stopIndexing();
 
+  /// Changing it changes nothing of the document.
+  [[nodiscard]] ProjectSession& project() const { return project_; }
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// Absolute, and with no secret in them.
@@ -107,6 +112,8 @@ class Document : public QObject {
   [[nodiscard]] std::vector<Path> otherInputs() const;
 
  signals:
+  /// The last moment at which all is as it was.
+  void closing();
   /// Another dataset, or none: forget everything about the former one.
   void reset();
   /// It has more records than `before`, which is null at first. See `numbersMoved`.
@@ -147,6 +154,7 @@ class Document : public QObject {
   std::vector<std::string> keys_;
   absl::flat_hash_set<std::string> knownKeys_;
   std::map<std::string, std::vector<Path>> inputs_;
+  mutable ProjectSession project_;
   QTimer followTimer_;
   Job indexing_{Job::Priority::Background};
   Job sampling_;

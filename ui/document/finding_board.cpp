@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/project/acceptance.h"
 #include "core/scans/saved_scan.h"
 #include "ui/document/document.h"
 #include "ui/document/finding_records.h"
@@ -9,11 +10,6 @@
 #include "ui/document/strings.h"
 
 namespace rs {
-namespace {
-
-constexpr const char* kSilencesSetting = "silenced";
-
-}  // namespace
 
 FindingList shareFindings(std::vector<Finding> findings) {
   FindingList shared;
@@ -39,7 +35,13 @@ FindingBoard::FindingBoard(Document& document, Browsing& browsing) : document_(d
     seeking_.cancel();
     sets_.clear();
     silences_.clear();
+    accepting_.cancel();
+    rests_.clear();
     gather();
+  });
+  connect(&document.project(), &ProjectSession::changed, this, [this] {
+    const ProjectPtr before = std::exchange(applied_, document_.project().shared());
+    if (!before || before->accepted != applied_->accepted) applyAcceptance();
   });
 }
 
@@ -51,15 +53,14 @@ void FindingBoard::followState() {
     gather();
   }
   if (document_.state() != Document::State::Indexing) return;
-  for (const std::string& text : Settings(document_.names()).bytesList(kSilencesSetting)) {
-    if (const auto silence = Silence::parse(text)) silences_.push_back(*silence);
-  }
+  silences_ = document_.project().shared()->silences;
   gather();
 }
 
 void FindingBoard::post(const std::string& name, FindingSet set) {
   sets_[name] = std::move(set);
-  gather();
+  // Accepted findings should not flash up first.
+  document_.project().shared()->accepted.empty() ? gather() : applyAcceptance();
 }
 
 void FindingBoard::withdraw(const std::string& name) {
@@ -70,13 +71,15 @@ void FindingBoard::withdraw(const std::string& name) {
 void FindingBoard::gather() {
   all_.clear();
   hidden_ = 0;
+  accepted_ = 0;
   FindingList marking;
   for (const auto& [name, set] : sets_) {
     // Other slots may get the reset signal first, and withdraw their sets.
     const bool marks = document_.dataset() && !numbersMoved(*set.dataset, *document_.dataset());
-    for (const FindingPtr& finding : set.findings) {
-      if (isSilenced(*finding, silences_)) {
-        ++hidden_;
+    for (const FindingPtr& whole : set.findings) {
+      const FindingPtr finding = rests_.contains(whole) ? rests_[whole] : whole;
+      if (!finding || isSilenced(*finding, silences_)) {
+        ++(finding ? hidden_ : accepted_);
         continue;
       }
       all_.push_back(finding);
@@ -89,31 +92,66 @@ void FindingBoard::gather() {
 }
 
 void FindingBoard::silence(const Silence& silence) {
-  std::erase(silences_, silence);
-  silences_.push_back(silence);
-  saveSilences();
+  setSilenced(silence, true);
 }
 
 void FindingBoard::restore(const Silence& silence) {
-  std::erase(silences_, Silence(silence));
-  saveSilences();
+  setSilenced(Silence(silence), false);
 }
 
 void FindingBoard::restoreAll() {
-  silences_.clear();
-  saveSilences();
+  while (!silences_.empty()) restore(silences_.back());
 }
 
-void FindingBoard::saveSilences() {
-  std::vector<std::string> texts;
-  for (const Silence& silence : silences_) texts.push_back(silence.text());
-  Settings(document_.names()).setBytesList(kSilencesSetting, texts);
+void FindingBoard::setSilenced(const Silence& silence, bool silenced) {
+  std::erase(silences_, silence);
+  if (silenced) silences_.push_back(silence);
+  document_.project().edit([silence, silenced](ProjectEditor& editor) { editor.setSilenced(silence, silenced); });
   gather();
 }
 
+FindingList FindingBoard::posted() const {
+  FindingList all;
+  for (const auto& [name, set] : sets_) all.insert(all.end(), set.findings.begin(), set.findings.end());
+  return all;
+}
+
+void FindingBoard::accept(const FindingPtr& finding, std::optional<std::uint64_t> record) {
+  const FindingSet* set = setOf(finding);
+  if (set == nullptr) return;
+  document_.project().enqueue([finding, record, dataset = set->dataset](const ProjectPtr& project) {
+    Acceptances more;
+    const auto add = [&](ProjectEditor& editor) {
+      for (const auto& [key, acceptance] : more) editor.accept(key, acceptance);
+    };
+    return addAcceptance(more, *finding, *dataset, {}, record)
+        .and_then([&] { return Project::update(project->path, add); })
+        .map([](const ProjectPtr& now) { return std::pair(now, Delivery()); });
+  });
+}
+
+void FindingBoard::applyAcceptance() {
+  accepting_.start([this, sets = sets_, project = document_.project().shared()](const Job::Context& job) {
+    std::map<FindingPtr, FindingPtr> rests;
+    for (const auto& [name, set] : sets) {
+      for (const FindingPtr& finding : set.findings) {
+        // If its records cannot be read, it stays.
+        const auto rest = withoutAccepted(*finding, project->accepted, *set.dataset, {job.stop}).value_or(*finding);
+        if (!rest || rest->count != finding->count)
+          rests[finding] = rest ? std::make_shared<const Finding>(*rest) : nullptr;
+      }
+    }
+    job.post([this, rests] {
+      rests_ = rests;
+      gather();
+    });
+  });
+}
+
 const FindingSet* FindingBoard::setOf(const FindingPtr& finding) const {
+  const auto rest = std::ranges::find_if(rests_, [&](const auto& each) { return each.second == finding; });
   for (const auto& [name, set] : sets_) {
-    if (std::ranges::count(set.findings, finding) > 0) return &set;
+    if (std::ranges::count(set.findings, rest != rests_.end() ? rest->first : finding) > 0) return &set;
   }
   return nullptr;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/checks/silence.h"
+#include "core/project/project.h"
 #include "ui/document/browsing.h"
 #include "ui/document/fwd.h"
 #include "ui/document/job.h"
@@ -49,6 +50,12 @@ class FindingBoard : public QObject {
   void silence(const Silence& silence);
   void restore(const Silence& silence);
   void restoreAll();
+  /// Accepts one of the board's findings in the project; or with `record`, only that one of its records.
+  void accept(const FindingPtr& finding, std::optional<std::uint64_t> record = {});
+  /// How many findings are hidden because all of them is accepted.
+  [[nodiscard]] std::size_t accepted() const { return accepted_; }
+  /// As they were posted, whatever is silenced or accepted.
+  [[nodiscard]] FindingList posted() const;
   /// How many findings the silences hide.
   [[nodiscard]] std::size_t hidden() const { return hidden_; }
 
@@ -70,7 +77,8 @@ class FindingBoard : public QObject {
   [[nodiscard]] const FindingSet* setOf(const FindingPtr& finding) const;
   void followState();
   void gather();
-  void saveSilences();
+  void setSilenced(const Silence& silence, bool silenced);
+  void applyAcceptance();
 
   Document& document_;
   Browsing& browsing_;
@@ -78,7 +86,12 @@ class FindingBoard : public QObject {
   std::vector<Silence> silences_;
   FindingList all_;
   std::size_t hidden_ = 0;
+  std::size_t accepted_ = 0;
+  /// For posted findings of which something is accepted: the rest, or null.
+  std::map<FindingPtr, FindingPtr> rests_;
+  ProjectPtr applied_;
   std::shared_ptr<const Marks> marks_ = std::make_shared<Marks>();
+  Job accepting_;
   Job seeking_;
 };
 

@@ -14,6 +14,7 @@ class FindingBoard;
 class Labelling;
 class ModelSession;
 class Sorting;
+class Tagging;
 class TaskSource;
 class UserTask;
 struct Annotations;

@@ -13,7 +13,11 @@
 namespace rs {
 namespace {
 
-constexpr const char* kLabelsSetting = "labels";
+void keepLabelFile(const Document& document, const std::optional<std::string>& name) {
+  const auto& files = document.project().shared()->files;
+  if ((files.contains("labels") ? std::optional(files.at("labels")) : std::nullopt) != name)
+    document.project().edit([name](ProjectEditor& editor) { editor.setFile("labels", name); });
+}
 
 }  // namespace
 
@@ -29,8 +33,11 @@ void Labelling::followState() {
     offer_.reset();
     forget();
   } else if (document_.state() == Document::State::Indexing) {
-    const std::vector<std::string> remembered = Settings(document_.names()).bytesList(kLabelsSetting);
-    if (!forNextDataset_ && !remembered.empty()) forNextDataset_ = remembered[0];
+    const ProjectSession& project = document_.project();
+    // Only an address that the user gave for this very data is fetched.
+    if (const auto kept = project.shared()->files.find("labels");
+        !forNextDataset_ && kept != project.shared()->files.end() && (!isAddress(kept->second) || !project.isSaved()))
+      forNextDataset_ = kept->second;
     if (const auto path = std::exchange(forNextDataset_, std::nullopt)) open(*path);
   }
 }
@@ -47,7 +54,7 @@ void Labelling::open(const Path& path) {
       return job.post([this, passing = read.error().remedy == Remedy::TryAgain,
                        why = "The label map was not opened: " + shown(read.error().message)] {
         // Forget a missing file, so that it is not reported at every opening.
-        if (!map_ && !passing) Settings(document_.names()).remove(kLabelsSetting);
+        if (!map_ && !passing && !document_.project().isSaved()) keepLabelFile(document_, std::nullopt);
         emit failed(why);
       });
     }
@@ -60,14 +67,14 @@ void Labelling::open(const Path& path) {
       // Opening local files must not use the network, nor a setting hold a secret.
       const std::string& name = map->path.native();
       if (!isAddress(name) || (!hasSecret(name) && isAddress(document_.names().front())))
-        Settings(document_.names()).setBytesList(kLabelsSetting, {name});
+        keepLabelFile(document_, name);
       emit changed();
     });
   });
 }
 
 void Labelling::close() {
-  Settings(document_.names()).remove(kLabelsSetting);
+  keepLabelFile(document_, std::nullopt);
   forget();
 }
 

@@ -101,6 +101,7 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns, ModelSessi
   connect(&document, &Document::reset, this, [this] {
     scoringChoice_.reset();
     rescored_ = {};
+    if (other_ != nullptr && other_->model()) other_->close();
     forgetResults();
     replan();
   });
@@ -115,16 +116,17 @@ ModelSession::ModelSession(Document& document, ColumnLayout& columns, ModelSessi
   });
 }
 
-void ModelSession::choose(const Path& path) {
+void ModelSession::choose(const Path& path, const std::optional<RunChoices>& choices,
+                          const std::optional<ScoringChoice>& scoring) {
   fetched_ = isAddress(path.native()) ? std::optional(0.0) : std::nullopt;
-  reading_.start([this, path](const Job::Context& job) {
+  reading_.start([this, path, choices, scoring](const Job::Context& job) {
     const Result<Model> model = Model::open(path, job.stop, [&](double share) {
       job.post([this, share] {
         fetched_ = share;
         emit fetchChanged();
       });
     });
-    job.post([this, model, files = model ? model->files() : std::vector<Path>()] {
+    job.post([this, model, choices, scoring, files = model ? model->files() : std::vector<Path>()] {
       if (!model) return report({sentence(model.error().message)});
       const auto label = scoringChoice_ ? std::optional(ScoringChoice{scoringChoice_->label}) : std::nullopt;
       if (model_ && model_->origin() != model->origin()) other_->adopt(loaded());
@@ -133,8 +135,9 @@ void ModelSession::choose(const Path& path) {
       document_.setInput("model " + model->origin().string(), files);
       document_.setInput("op libraries", {});
       lacksOp_ = false;
-      chooseSignature({});
-      scoringChoice_ = label;
+      chooseSignature(choices ? choices->signature : "");
+      if (choices) setChoices(*choices);
+      scoringChoice_ = scoring ? scoring : label;
       emit planChanged();
     });
   });
@@ -175,9 +178,14 @@ void ModelSession::runOther(const RecordSet& records) {
   // Both are scored by one label.
   ScoringChoice theirs = scoringChoice();
   theirs.output = other_->scoringChoice().output;
+  theirs.threshold = other_->scoringChoice().threshold;
   if (theirs != other_->scoringChoice()) other_->forgetResults();
   other_->scoringChoice_ = theirs;
   other_->run(records);
+}
+
+void ModelSession::adoptResults(ModelResultsPtr results) {
+  if (!hasResults() && !running()) take({std::move(results)});
 }
 
 void ModelSession::swapWithOther() {
@@ -200,7 +208,6 @@ void ModelSession::cancel() {
 }
 
 void ModelSession::setThreshold(double threshold) {
-  if (other_ != nullptr) other_->setThreshold(threshold);
   if (running() || !hasResults()) return;
   deciding_.start([this, threshold, earlier = results_](const Job::Context& job) {
     const auto results = std::make_shared<ModelResults>(*earlier);

@@ -48,7 +48,12 @@ class ModelSession : public QObject {
   [[nodiscard]] std::string name() const;
 
   /// Reads the model's description. If that fails, the former model stays.
-  void choose(const Path& path);
+  void choose(const Path& path) { choose(path, {}, {}); }
+  /// The same with what was chosen for it before.
+  void choose(const Path& path, const std::optional<RunChoices>& choices, const std::optional<ScoringChoice>& scoring);
+  [[nodiscard]] bool isReading() const { return reading_.busy(); }
+  /// Takes results that an earlier run with the same data and choices gave.
+  void adoptResults(ModelResultsPtr results);
   void close();
   [[nodiscard]] const std::optional<Model>& model() const { return model_; }
   /// The whole of the chosen one. The plan's has only the chosen outputs.

@@ -18,10 +18,10 @@ Settings::Settings() : QSettings(IniFormat, UserScope, "recordscope", "recordsco
   if (!contains("version")) setValue("version", kVersion);
 }
 
-Settings::Settings(const DatasetNames& dataset) : Settings() {
+QString datasetId(const DatasetNames& names) {
   QCryptographicHash hash(QCryptographicHash::Sha1);
-  for (const std::string& name : dataset) hash.addData(QByteArray::fromStdString(name).append('\0'));
-  beginGroup("dataset-" + hash.result().toHex());
+  for (const std::string& name : names) hash.addData(QByteArray::fromStdString(name).append('\0'));
+  return hash.result().toHex();
 }
 
 std::vector<DatasetNames> Settings::recentDatasets() const {
@@ -38,21 +38,6 @@ void Settings::addRecentDataset(const DatasetNames& names) {
   for (int place = 0; place < std::min<int>(kRecentDatasets, std::ssize(datasets)); ++place) {
     setBytesList(recentKey(place), datasets[place]);
   }
-}
-
-Readings::Views Settings::views() const {
-  Readings::Views views;
-  const std::vector<std::string> pairs = bytesList("views");
-  for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
-    if (const auto view = View::parse(pairs[at + 1])) views.emplace(pairs[at], *view);
-  }
-  return views;
-}
-
-void Settings::setViews(const Readings::Views& views) {
-  std::vector<std::string> pairs;
-  for (const auto& [key, view] : views) pairs.insert(pairs.end(), {key, view.text()});
-  setBytesList("views", pairs);
 }
 
 std::vector<std::string> Settings::bytesList(const QString& key) const {

@@ -17,6 +17,7 @@ Sorting::Sorting(Document& document, Browsing& browsing, const ColumnLayout& col
   connect(&sorting_, &Job::busyChanged, this, &Sorting::advance, Qt::QueuedConnection);
   connect(&columns, &ColumnLayout::computedChanged, this, [this] {
     if (!key_ || !key_->column.computed) return;
+    if (!isColumnName(key_->column.name)) return restart();
     findColumn(columns_.computed(), key_->column.name) != nullptr ? restart() : sortBy(std::nullopt);
   });
 }
@@ -24,9 +25,15 @@ Sorting::Sorting(Document& document, Browsing& browsing, const ColumnLayout& col
 void Sorting::sortBy(std::optional<SortKey> key) {
   key_ = std::move(key);
   isNewKey_ = true;
+  resumes_ = false;
   restart();
   if (!key_ && browsing_.isSorted()) browsing_.setSorted(nullptr);
   emit keyChanged();
+}
+
+void Sorting::resume(SortKey key) {
+  sortBy(std::move(key));
+  resumes_ = true;
 }
 
 bool Sorting::pending() const {
@@ -68,11 +75,13 @@ void Sorting::advance() {
 
 void Sorting::finish(const Result<std::shared_ptr<const Rows>>& sorted) {
   if (!sorted) {
+    // An order from last time may name a model's column, which is not back yet.
+    if (!resumes_) emit failed(sentence(sorted.error().message));
     sortBy(std::nullopt);
-    emit failed(sentence(sorted.error().message));
     return;
   }
-  const bool startsOver = std::exchange(isNewKey_, false) || !(browsing_.isSorted() || browsing_.keepsPlace());
+  const bool startsOver =
+      (std::exchange(isNewKey_, false) && !resumes_) || !(browsing_.isSorted() || browsing_.keepsPlace());
   browsing_.setSorted(*sorted);
   if (startsOver) browsing_.choose(0, browsing_.selectedCount() > 1 ? Browsing::Choice::Keep : Browsing::Choice::Only);
 }

@@ -21,6 +21,8 @@ class Sorting : public QObject {
 
   /// With no key, goes back to the stored order, which also cancels a sort.
   void sortBy(std::optional<SortKey> key);
+  /// The same, staying on the current record.
+  void resume(SortKey key);
   [[nodiscard]] const std::optional<SortKey>& key() const { return key_; }
 
   /// Whether the list has yet to take the order of `key`.
@@ -42,6 +44,7 @@ class Sorting : public QObject {
   const ColumnLayout& columns_;
   std::optional<SortKey> key_;
   bool isNewKey_ = false;
+  bool resumes_ = false;
   double progress_ = 0;
   /// The rows that are being sorted, or were last.
   std::shared_ptr<const Rows> source_;

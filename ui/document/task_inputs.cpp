@@ -29,12 +29,13 @@ TaskInputs TaskSource::gather() const {
                     .readings = document_.readings(),
                     .scan = document_.scan(),
                     .labels = labels_.map(),
-                    .otherFindings = findings_.all(),
+                    .otherFindings = findings_.posted(),
                     .silences = findings_.silences(),
                     .spec = analysis_.spec(),
                     .model = model_.model(),
                     .plan = model_.currentPlan(),
-                    .columns = columns_.computed()};
+                    .columns = columns_.computed(),
+                    .project = document_.project().shared()};
   if (analysis_.state() == AnalysisSession::State::Done && found.among.isWhole() && found.dataset == inputs.dataset)
     inputs.analyzed = analysis_.outcome();
   const absl::flat_hash_set<FindingPtr> own(analysis_.posted().begin(), analysis_.posted().end());

@@ -28,11 +28,12 @@ struct TaskInputs {
   std::optional<Model> model;
   std::shared_ptr<const RunPlan> plan;
   ComputedColumns columns;
+  ProjectPtr project;
   TaskContext context;
 
   /// All records, read as the window reads them.
   [[nodiscard]] DataRequest data() const {
-    return {.dataset = dataset, .readings = readings, .scan = scan, .columns = columns};
+    return {.dataset = dataset, .readings = readings, .scan = scan, .columns = columns, .project = project};
   }
   /// A copy of `analyzed`.
   [[nodiscard]] std::optional<Analysis> analysis() const;

@@ -1,5 +1,6 @@
 #include "ui/document/thumbnail.h"
 
+#include "core/example/fingerprint.h"
 #include "core/media/codecs/decode.h"
 #include "ui/document/strings.h"
 
@@ -36,7 +37,7 @@ Thumbnail thumbnailOf(const Record& record, const Readings& readings, const Thum
   if (record.damage != nullptr) return {.problem = qt(damageText(*record.damage))};
   const Example example(record.payload);
   if (example.kind() == PayloadKind::Other) return {.problem = "is not an Example"};
-  Thumbnail thumbnail{.instead = absentCell()};
+  Thumbnail thumbnail{.instead = absentCell(), .fingerprint = fingerprintOf(example)};
   if (options.captionKey) thumbnail.caption = captionOf(example, *options.captionKey, readings, options.naming);
   const Feature* main = readings.mainPicture(example);
   const Feature* feature = options.pictureKey ? featureOrFirstStep(example, options.pictureKey) : main;

@@ -22,6 +22,7 @@ struct Thumbnail {
   Cell instead;
   Cell caption;
   QString problem;
+  std::optional<std::uint64_t> fingerprint;
 
   [[nodiscard]] std::size_t cost() const { return image.sizeInBytes() + 512 + boxes.size() * sizeof(Box); }
 };

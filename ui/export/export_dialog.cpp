@@ -73,6 +73,8 @@ ExportDialog::ExportDialog(Document& document, Browsing& browsing, QWidget* pare
     addChoice(formats_, choice.name, choice.title, 1);
     grid->addWidget(mutedLabel(choice.note), grid->rowCount() - 1, 1);
   }
+  const Project& project = *document.project().shared();
+  asShown_->setChecked(!project.columns.empty() || !project.tagged.empty());
   grid->addWidget(asShown_, grid->rowCount(), 0, 1, 2);
   connect(formats_, &QButtonGroup::idToggled, this,
           [this] { asShown_->setEnabled(kFormatChoices.at(formats_->checkedId()).format >= ExportFormat::JsonLines); });

@@ -6,6 +6,7 @@
 #include "core/profile/profile.h"
 #include "ui/controls/analysis_bar.h"
 #include "ui/document/analysis_session.h"
+#include "ui/document/browsing.h"
 #include "ui/document/current_record.h"
 #include "ui/document/document.h"
 #include "ui/document/finding_board.h"
@@ -29,6 +30,8 @@ FindingsPanel::FindingsPanel(Document& document, Browsing& browsing, CurrentReco
   connect(&document, &Document::stateChanged, this, &FindingsPanel::refresh);
   connect(view_, &FindingsView::chosen, this, &FindingsPanel::inspect);
   connect(view_, &FindingsView::silenceAsked, &findings, &FindingBoard::silence);
+  connect(view_, &FindingsView::acceptAsked, &findings, &FindingBoard::accept);
+  view_->currentRecord = [&browsing] { return browsing.currentRecord(); };
   connect(view_, &FindingsView::recordsAsked, this, [this, &findings](const FindingPtr& finding) {
     current_.lookAt(finding);
     findings.showRecords(finding);
@@ -41,8 +44,13 @@ void FindingsPanel::refresh() {
   const bool complete = hasVerdict();
   const FindingList& findings = findings_.all();
   view_->setFindings(findings, headline(), complete ? whatWasChecked() : QString());
-  silenced_->setText(qt(counted(findings_.silences().size(), "rule") + " silenced"));
-  silenced_->setVisible(!findings_.silences().empty());
+  const std::size_t silences = findings_.silences().size();
+  const bool hasAccepted = !document_.project().shared()->accepted.empty();
+  const std::string accepted =
+      findings_.accepted() > 0 ? grouped(findings_.accepted()) + " accepted" : "Some records accepted";
+  silenced_->setText(joinNonEmpty(
+      {silences > 0 ? qt(counted(silences, "rule") + " silenced") : "", hasAccepted ? qt(accepted) : ""}, ", "));
+  silenced_->setVisible(silences > 0 || hasAccepted);
   const std::string count = grouped(findings.size()) + (complete                             ? ""
                                                         : analysis_.outcome().found.complete ? ", partial"
                                                                                              : " so far");
@@ -64,9 +72,12 @@ QString FindingsPanel::headline() const {
   if (const FindingSet& found = analysis_.outcome().found; found.complete && found.dataset->fileList().head > 0)
     return qt("Nothing found in " + found.dataset->fileList().headText() + ".");
   if (!hasVerdict()) return "Nothing found so far.";
-  const std::size_t hidden = findings_.hidden();
+  const std::size_t hidden = findings_.hidden() + findings_.accepted();
   return hidden == 0 ? "No problems found."
-                     : qt("Nothing but " + counted(hidden, "finding that is", "findings that are") + " silenced.");
+                     : qt("Nothing but " + counted(hidden, "finding that is", "findings that are") +
+                          (findings_.accepted() == 0 ? " silenced."
+                           : findings_.hidden() == 0 ? " accepted."
+                                                     : " silenced or accepted."));
 }
 
 QString FindingsPanel::whatWasChecked() const {
@@ -88,9 +99,12 @@ void FindingsPanel::listSilences() {
   menu.clear();
   for (const Silence& silence : findings_.silences())
     menu.addAction(menuText("Restore " + silenceTitle(silence)), this, [this, silence] { findings_.restore(silence); });
+  if (!document_.project().shared()->accepted.empty())
+    menu.addAction("Restore all that was accepted", this,
+                   [this] { document_.project().edit([](ProjectEditor& editor) { editor.forgetAccepted(); }); });
   if (findings_.silences().size() < 2) return;
   menu.addSeparator();
-  menu.addAction("Restore all", &findings_, &FindingBoard::restoreAll);
+  menu.addAction("Restore all rules", &findings_, &FindingBoard::restoreAll);
 }
 
 /// The inspector then shows an example of what the finding says.

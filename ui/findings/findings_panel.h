@@ -15,6 +15,9 @@ class FindingsPanel : public QWidget {
   FindingsPanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
                 FindingBoard& findings, Labelling& labels);
 
+  /// For the Fix button.
+  [[nodiscard]] const FindingsView& view() const { return *view_; }
+
  private:
   void refresh();
   void listSilences();

@@ -13,6 +13,7 @@
 #include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
+#include "ui/document/tagging.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
@@ -51,6 +52,7 @@ GalleryGrid::GalleryGrid(Document& document, Browsing& browsing, const Annotatio
   connect(&browsing, &Browsing::currentChanged, this, &GalleryGrid::revealCurrent);
   connect(&browsing, &Browsing::selectionChanged, this, qOverload<>(&QWidget::update));
   connect(&annotations.model, &ModelSession::resultsChanged, this, &GalleryGrid::arrange);
+  connect(&document.project(), &ProjectSession::changed, this, qOverload<>(&QWidget::update));
   connect(&annotations.findings, &FindingBoard::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -162,6 +164,8 @@ void GalleryGrid::paintTile(QPainter& painter, std::uint64_t row) const {
     painter.drawRect(area);
   }
 
+  if (thumbnail != nullptr)
+    paintTagChip(painter, area.adjusted(2, 2, -20, 0), tagsText(document_, thumbnail->fingerprint, TagParts::Names));
   const QColor selectedInk = palette().color(QPalette::HighlightedText);
   QRect caption(area.left(), area.bottom() + 3, side_, fontMetrics().height());
   if (const Cell predicted = predictionCaption(content.record); !predicted.text.isEmpty()) {
@@ -211,7 +215,7 @@ bool GalleryGrid::event(QEvent* event) {
     lines << qt("Record " + document_.labelOf(content.record));
     if (const Thumbnail* thumbnail = thumbnails_.find(content.record))
       lines << (thumbnail->image.isNull() ? thumbnail->instead.text : "") << thumbnail->caption.text
-            << thumbnail->problem;
+            << thumbnail->problem << tagsText(document_, thumbnail->fingerprint, TagParts::Both);
     const Cell predicted = predictionCaption(content.record);
     lines << predicted.text << predicted.problem;
     lines << annotations_.findings.marks().ofRecord(content.record).text();

@@ -44,7 +44,7 @@ GroupAxis axisOfBins(const Groups& groups, std::size_t key, double width, std::s
   const double first = counts.empty() ? 0 : counts.begin()->first;
   for (int place = 0; !counts.empty() && place <= span() + 1; ++place) {
     axis.edges.push_back((first + place) * width);
-    if (place <= span()) axis.titles << qt(fmt::format("{:.10g}", axis.edges.back()));
+    if (place <= span()) axis.titles << qt(fmt::format("{:.14g}", axis.edges.back()));
   }
   for (const Group& group : groups.groups)
     axis.places.push_back(counts.contains(binNumber(group)) ? static_cast<int>(binNumber(group) - first) : -1);

@@ -35,7 +35,7 @@ GroupsPanel::GroupsPanel(Document& document, Browsing& browsing, ColumnLayout& c
   charts_->addWidget(bars_);
   charts_->addWidget(heat_);
   pages_->addWidget(instead_);
-  pages_->addWidget(splitIn(new QSplitter, table_, charts_, {1000, 900}));
+  pages_->addWidget(splitIn(new QSplitter, table_, charts_, {1000, 750}));
   summary_->setContentsMargins(10, 0, 8, 6);
   setLayout(vbox({toolRow({new QLabel("By"),
                            {by_[0], 1},
@@ -59,9 +59,12 @@ GroupsPanel::GroupsPanel(Document& document, Browsing& browsing, ColumnLayout& c
   connect(&document, &Document::readingsChanged, this, &GroupsPanel::forget);
   connect(&labels, &Labelling::changed, this, &GroupsPanel::forget);
   connect(&task_, &UserTask::outdated, this, &GroupsPanel::forget);
-  connect(&document, &Document::reset, this, [this] {
-    for (GroupKeyEdit* by : by_) by->set({});
-    of_->clear();
+  connect(&document, &Document::stateChanged, this, [this] {
+    if (document_.state() > Document::State::Indexing) return;
+    std::vector<std::string> kept = document_.project().recalled("groups");
+    kept.resize(5);
+    for (const std::size_t place : {0, 1}) by_.at(place)->set({kept[2 * place], kept[2 * place + 1].size()});
+    of_->setText(qt(kept[4]));
   });
   connect(&task_, &UserTask::failed, this, &GroupsPanel::say);
   connect(&task_, &UserTask::cancelled, this, [this] {
@@ -117,6 +120,8 @@ void GroupsPanel::refresh() {
     if (groups_) pages_->setCurrentIndex(1);
     return;
   }
+  const auto binsOf = [this](std::size_t place) { return by_.at(place)->key(1).bins > 0 ? "bins" : ""; };
+  document_.project().remember("groups", {by_[0]->key(1).text, binsOf(0), by_[1]->key(1).text, binsOf(1), question.of});
   groups_.reset();
   say("Grouping…");
   task_.start("Grouping", document_.isOnlyLooking() ? UserTask::Needs::Index : UserTask::Needs::Nothing,

@@ -53,10 +53,11 @@ Inspector::Inspector(Document& document, Browsing& browsing, ColumnLayout& colum
   connect(tree_, &FeatureTree::chosen, this, &Inspector::followTree);
   connect(tabs_, &ValueTabs::bytesChosen, tree_, &FeatureTree::reveal);
   connect(splitter_, &QSplitter::splitterMoved, this, [this] {
-    heightSave_.schedule([dataset = document_.names(), state = splitter_->saveState()] {
-      Settings(dataset).setValue("inspector/splitter", state);
+    heightSave_.schedule([&project = document_.project(), state = splitter_->saveState()] {
+      project.remember("inspector/splitter", {state.toStdString()});
     });
   });
+  connect(&document, &Document::closing, this, [this] { heightSave_.flush(); });
   connect(items_, &Stepper::moved, this, &Inspector::inspectChosen);
   connect(&findings, &FindingBoard::changed, this, &Inspector::showMark);
   connect(&labels, &Labelling::changed, this, [this] {
@@ -167,7 +168,7 @@ void Inspector::shareHeight() {
   const int tree = std::clamp(tree_->wantedHeight(), whole * (drawn ? 20 : 35) / 100, whole * (drawn ? 33 : 58) / 100);
   splitter_->setSizes({tree, whole - tree});
   heightSave_.flush();
-  splitter_->restoreState(Settings(document_.names()).value("inspector/splitter").toByteArray());
+  splitter_->restoreState(QByteArray::fromStdString(document_.project().recalledOne("inspector/splitter")));
   tree_->scrollTo(tree_->currentIndex());
 }
 

@@ -24,8 +24,9 @@ ModelControls::ModelControls(Document& document, Browsing& browsing, Sorting& so
           [this] { askForModel("Choose the folder of a SavedModel or a checkpoint", PathQuestion::Wanted::Folder); })),
       runListed(makeAction(this, "runListed", "Run on the &listed records", "play", QKeySequence("Ctrl+Shift+R"),
                            [this] { model_.run(browsing_.unsortedRows()->records()); })),
-      saveResults(makeAction(this, "savePredictions", "&Save the predictions…", "export", {},
-                             [this] { export_->ask(model_.results()->records()); })),
+      saveResults(
+          makeAction(this, "savePredictions", "&Save the predictions…", "export", {},
+                     [this] { export_->ask(model_.results()->records().among(browsing_.unsortedRows()->records())); })),
       document_(document),
       browsing_(browsing),
       model_(model),
@@ -36,7 +37,11 @@ ModelControls::ModelControls(Document& document, Browsing& browsing, Sorting& so
                                askForModel("Choose a checkpoint's .meta file, or a saved_model.pb",
                                            PathQuestion::Wanted::File);
                              })),
-      close_(makeAction(this, "closeModel", "Close the &model", [this] { model_.close(); })),
+      close_(makeAction(this, "closeModel", "Close the &model",
+                        [this] {
+                          document_.project().remember("model", {});
+                          model_.close();
+                        })),
       run_(makeAction(this, "run", "&Run on the selection", "play", QKeySequence("Ctrl+R"),
                       [this] { model_.run(browsing_.selection()); })),
       runAll_(
@@ -54,7 +59,7 @@ ModelControls::ModelControls(Document& document, Browsing& browsing, Sorting& so
       install_(makeAction(this, "installTensorFlow", "Install &TensorFlow", [this] { install(); })) {
   signature_->setToolTip("The signature to run");
   signature_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  signature_->setMaximumWidth(180);
+  signature_->setMaximumWidth(130);
   saveResults->setIconText("Save…");
   connect(signature_, &QComboBox::activated, this, [this] {
     const std::string name = signature_->currentData().toByteArray().toStdString();
@@ -141,7 +146,7 @@ void ModelControls::showModel() {
       if (signature.name == model_.choices().signature) signature_->setCurrentIndex(signature_->count() - 1);
     }
   }
-  signatureSlot_->setVisible(signature_->count() > 0 && model_.model()->kind == Model::Kind::SavedModel);
+  signatureSlot_->setVisible(signature_->count() > 1 && model_.model()->kind == Model::Kind::SavedModel);
   enableActions();
 }
 

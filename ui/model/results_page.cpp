@@ -47,6 +47,11 @@ std::string scoresText(const Evaluator& evaluator) {
   return text;
 }
 
+QString thresholdText(const ModelResults& results) {
+  const double threshold = results.scoringChoice().threshold.value_or(0.5);
+  return threshold == 0.5 ? "" : qt(fmt::format(" Class 1 is predicted above {}.", threshold));
+}
+
 /// Caveats about the metrics.
 QString feedingText(const ModelSession& session) {
   const RunChoices& choices = session.choices();
@@ -195,7 +200,8 @@ void ResultsPage::refresh() {
   // With nothing to draw, the current record's outputs take the space.
   pages_->setVisible(scored || !summary);
   const QString partial = model_.running() ? "Partial. " : "";
-  summary_->setText(scored ? partial + qt(scoresText(*evaluator)) : (summary ? whyNoScores(*results, *summary) : ""));
+  summary_->setText(scored ? partial + qt(scoresText(*evaluator)) + thresholdText(*results)
+                           : (summary ? whyNoScores(*results, *summary) : ""));
   coverage_->setText(coverage + feedingText(model_));
   coverage_->setVisible(summary != nullptr);
   baseline_->setVisible(scored);

@@ -123,18 +123,18 @@ void SlicesView::showSlices(const std::vector<Slices>& all, bool ofEveryKey, con
     row.cells.insert(row.cells.end(), {{groupTitle(slices->groups, group, 0, labels_.naming())},
                                        FigureCell::ofCount(figure.records),
                                        cellOf(figure.value)});
+    row.cells.push_back({interval, figure.high - figure.low, interval});
     if (const auto& other = slices->figures[1]; !other.empty())
       row.cells.push_back(other[place].records > 0 ? cellOf(other[place].value) : FigureCell::ofShare({}));
-    row.cells.push_back({interval, figure.high - figure.low, interval});
     const double high = std::isfinite(figure.high) ? figure.high : figure.value;
     row.spread = {figure.low, figure.low, figure.value, high, high, "The 95% interval is " + interval};
     filters_.push_back(slices->groups.filterOf(group));
   }
   QStringList titles =
       ofEveryKey ? QStringList{"Feature", "Slice"} : QStringList{shown(all[0].groups.grouping.by[0].title(), 60)};
-  titles << "Records" << (classes ? "Accuracy" : "Mean error");
+  titles << "Records" << (classes ? "Accuracy" : "Mean error") << "95% interval";
   if (!all[0].figures[1].empty()) titles << "Other model";
-  table_->setRows(titles << "95% interval" << "", std::move(rows));
+  table_->setRows(titles << "", std::move(rows));
   QString note = "Worst first, allowing for chance." + remark;
   if (ofEveryKey)
     note += qt(fmt::format(" The label's features, and those of over {} values, are left out.", kMaxSlicesOfAKey));

@@ -4,6 +4,7 @@
 
 #include "ui/document/model_session.h"
 #include "ui/document/strings.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/chart.h"
 #include "ui/widgets/figure_table.h"
 #include "ui/widgets/labels.h"
@@ -30,15 +31,19 @@ ThresholdView::ThresholdView(ModelSession& model)
   slider_->setPageStep(50);
   slider_->setTracking(false);
   figures_->setContentsMargins(10, 0, 8, 4);
-  setLayout(vbox({toolRow({new QLabel("Class 1 above"), {slider_, 1}}),
-                  figures_,
-                  {hbox({{roc_, 1}, {precision_, 1}}, {}, 1), 1}}));
+  setLayout(
+      vbox({toolRow({new QLabel("Class 1 above"),
+                     {slider_, 1},
+                     makeButton("bestThreshold", "Best F1", "", [this] { chooseBest(); }),
+                     makeButton("usualThreshold", "0.5", "", [this] { slider_->setValue(kThresholdSteps / 2); })}),
+            figures_,
+            {hbox({{roc_, 1}, {precision_, 1}}, {}, 1), 1}}));
   connect(slider_, &QSlider::sliderMoved, this, &ThresholdView::showThreshold);
   connect(slider_, &QSlider::valueChanged, this, [this, &model](int step) {
     showThreshold();
     model.setThreshold(ratioOf(step, kThresholdSteps));
   });
-  connect(&model, &ModelSession::runChanged, this, [this, &model] { slider_->setEnabled(!model.running()); });
+  connect(&model, &ModelSession::runChanged, this, [this, &model] { setEnabled(!model.running()); });
   for (Chart* chart : {roc_, precision_}) {
     chart->setDescriber([this](int series, int index) {
       return series == 0 ? qt("From " + roughNumber(drawn_[index].threshold)) : figures_->text();
@@ -59,20 +64,33 @@ void ThresholdView::setCurve(std::vector<CurvePoint> curve, double threshold) {
   showThreshold();
 }
 
+ClassFigures ThresholdView::figuresAt(int step) const {
+  const auto threshold = static_cast<float>(ratioOf(step, kThresholdSteps));
+  const auto below =
+      std::ranges::partition_point(curve_, [&](const CurvePoint& point) { return point.threshold > threshold; });
+  const CurvePoint at = below == curve_.begin() ? CurvePoint() : *std::prev(below);
+  return {curve_.back().truePositives, at.truePositives + at.falsePositives, at.truePositives};
+}
+
+void ThresholdView::chooseBest() {
+  int best = slider_->value();
+  for (int step = 0; step <= kThresholdSteps; ++step) best = figuresAt(step).f1() > figuresAt(best).f1() ? step : best;
+  slider_->setValue(best);
+}
+
 void ThresholdView::showThreshold() {
   if (curve_.empty()) return;
   const auto threshold = static_cast<float>(ratioOf(slider_->sliderPosition(), kThresholdSteps));
-  const auto below =
-      std::ranges::find_if(curve_, [&](const CurvePoint& point) { return point.threshold <= threshold; });
-  const CurvePoint at = below == curve_.begin() ? CurvePoint() : *std::prev(below);
+  const ClassFigures figures = figuresAt(slider_->sliderPosition());
+  const CurvePoint at{threshold, figures.right, figures.predicted - figures.right};
   const CurvePoint& all = curve_.back();
-  const ClassFigures figures{all.truePositives, at.truePositives + at.falsePositives, at.truePositives};
   const auto area = areaUnderRoc(curve_);
   figures_->setText(QString("At %1: precision %2, recall %3, F1 %4, accuracy %5.%6")
                         .arg(qt(shortest(threshold)), FigureCell::ofShare(figures.precision()).text,
                              FigureCell::ofShare(figures.recall()).text, FigureCell::ofShare(figures.f1()).text,
-                             qt(accuracyText(at.truePositives + all.falsePositives - at.falsePositives,
-                                             all.truePositives + all.falsePositives)),
+                             FigureCell::ofShare(ratioOf(at.truePositives + all.falsePositives - at.falsePositives,
+                                                         all.truePositives + all.falsePositives))
+                                 .text,
                              area ? qt(fmt::format(" The area under the ROC curve is {:.3f}.", *area))
                                   : " Only one class occurs here."));
   const auto plot = [&](Chart& chart, const auto& xOf, const auto& yOf) {

@@ -3,7 +3,7 @@
 
 #include <QWidget>
 
-#include "core/model/metrics/threshold_curve.h"
+#include "core/model/metrics/evaluator.h"
 #include "ui/document/fwd.h"
 
 class QLabel;
@@ -20,6 +20,8 @@ class ThresholdView : public QWidget {
   void setCurve(std::vector<CurvePoint> curve, double threshold);
 
  private:
+  [[nodiscard]] ClassFigures figuresAt(int step) const;
+  void chooseBest();
   void showThreshold();
 
   std::vector<CurvePoint> curve_;

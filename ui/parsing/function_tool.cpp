@@ -82,11 +82,11 @@ QLayout* FunctionTool::buildForm() {
 /// Only fills the form.
 void FunctionTool::recall() {
   if (document_.state() != Document::State::Indexing) return;
-  const Settings settings(document_.names());
-  if (!settings.contains("function/file")) return;
-  file_->setText(settings.value("function/file").toString());
-  name_->setEditText(settings.value("function/name").toString());
-  batches_->setChecked(settings.value("function/batches").toBool());
+  const ProjectSession& project = document_.project();
+  if (project.recalled("function/file").empty()) return;
+  file_->setText(qt(project.recalledOne("function/file")));
+  name_->setEditText(qt(project.recalledOne("function/name")));
+  batches_->setChecked(project.recalledOne("function/batches") == "true");
 }
 
 void FunctionTool::choose(const Path& file) {
@@ -125,10 +125,9 @@ void FunctionTool::run() {
   if (choice.file.empty() || choice.function.empty()) return verdict_->say("Choose a file and its function first.");
   if (const std::string python = typedPath(*python_); !python.empty()) choice.python = python;
   Settings().setValue("function/python", python_->text());
-  Settings settings(document_.names());
-  settings.setValue("function/file", file_->text());
-  settings.setValue("function/name", name_->currentText());
-  settings.setValue("function/batches", batches_->isChecked());
+  document_.project().remember("function/file", {file_->text().toStdString()});
+  document_.project().remember("function/name", {name_->currentText().toStdString()});
+  document_.project().remember("function/batches", {batches_->isChecked() ? "true" : "false"});
 
   const std::size_t batch = batches_->isChecked() ? kUsualBatch : 0;
   task_.start("Running " + shown(choice.function, 60), UserTask::Needs::Index,

@@ -43,6 +43,7 @@ SpecTool::SpecTool(Document& document, Browsing& browsing, CurrentRecord& curren
   QPushButton* clear = makeButton("clearSpec", "Clear", "", [this] {
     text_->setContent({});
     forget();
+    document_.project().edit([](ProjectEditor& editor) { editor.setFile("spec", std::nullopt); });
   });
   clear->setToolTip("Forget this spec and its findings");
   results_->setDocumentMode(true);
@@ -104,6 +105,8 @@ void SpecTool::open(const Path& path) {
         text_->setContent(*text);
         tryContent();
         file_ = publicName(path.native());
+        if (!isAddress(file_.native()) && document_.project().shared()->localFile("spec") != wholeName(file_))
+          document_.project().edit([file = file_.native()](ProjectEditor& editor) { editor.setFile("spec", file); });
       } else {
         verdict_->say(sentence(text.error().message), severityIcon(Severity::Error));
         emit refused(sentence(text.error().message));

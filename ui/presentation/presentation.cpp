@@ -14,6 +14,7 @@
 #include "ui/document/model_session.h"
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
+#include "ui/document/tagging.h"
 #include "ui/widgets/thumbnail_painting.h"
 
 namespace rs {
@@ -45,6 +46,7 @@ Presentation::Presentation(Document& document, Browsing& browsing, CurrentRecord
   setWindowTitle("Presentation");
   setAccessibleName("Presentation");
   connect(&current, &CurrentRecord::changed, this, &Presentation::load);
+  connect(&document.project(), &ProjectSession::changed, this, qOverload<>(&QWidget::update));
   connect(&document, &Document::reset, this, &QWidget::close);
   connect(&annotations.model, &ModelSession::resultsChanged, this, qOverload<>(&QWidget::update));
   connect(&annotations.model, &ModelSession::runChanged, this, qOverload<>(&QWidget::update));
@@ -182,6 +184,8 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
     write(picture_.problem.isEmpty() ? "This record has no picture" : "This record " + picture_.problem,
           stage.center().y(), unit * 3 / 2, kDim);
   }
+  useType(unit * 3 / 2, Qt::white);
+  paintTagChip(painter, stage, tagsText(document_, picture_.fingerprint, TagParts::Both));
   const QStringList beneath = lines();
   const bool rejected = result() != nullptr && result()->rejected;
   const bool wrong = rejected || (result() != nullptr && result()->correct == false);
@@ -196,7 +200,7 @@ void Presentation::paintEvent(QPaintEvent* /*event*/) {
   write(beneath[1], height() - 5 * unit, unit * 3 / 2, kDim);
   const auto row = browsing_.currentRow();
   write(
-      qt(fmt::format("{} of {}      ←  → browse      {}Esc leaves", grouped(row ? *row + 1 : 0),
+      qt(fmt::format("{} of {}      ←  → browse      T tags      {}Esc leaves", grouped(row ? *row + 1 : 0),
                      grouped(browsing_.rows().size()), annotations_.model.model() ? "Enter runs the model      " : "")),
       height() - 2 * unit, unit * 3 / 4, kDim);
 }

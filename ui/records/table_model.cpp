@@ -1,6 +1,8 @@
 #include "ui/records/table_model.h"
 
+#include "core/example/fingerprint.h"
 #include "core/media/codecs/field_tree.h"
+#include "core/project/tags.h"
 #include "ui/document/annotations.h"
 #include "ui/document/browsing.h"
 #include "ui/document/column_layout.h"
@@ -10,6 +12,7 @@
 #include "ui/document/prediction_text.h"
 #include "ui/document/sorting.h"
 #include "ui/document/strings.h"
+#include "ui/document/tagging.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/theme.h"
 
@@ -55,8 +58,9 @@ Cell computedCell(const Values& values) {
 RowCells cellsOf(const Record& record, const Readings& readings) {
   if (record.damage != nullptr) return {.problem = qt(damageText(*record.damage))};
   const Example example(record.payload);
-  if (example.kind() == PayloadKind::Other) return {.content = contentOf(record.payload)};
-  RowCells row;
+  if (example.kind() == PayloadKind::Other)
+    return {.content = contentOf(record.payload), .fingerprint = fingerprintOf(example)};
+  RowCells row{.fingerprint = fingerprintOf(example)};
   for (const Feature& feature : example.features())
     row.cells[std::string(feature.key)] = featureCell(example, feature, readings);
   for (const FeatureList& list : example.featureLists()) {
@@ -106,7 +110,6 @@ void TableModel::setRowMaker() {
   std::vector<OutputColumn> defined;
   for (const ComputedColumn& column : columnLayout_.computed()) {
     if (column.definition) defined.push_back({column.name, *column.definition});
-    if (column.valuesIn) defined.push_back({column.name, *Expression::parse("@" + column.name)});
   }
   if (!std::exchange(computesColumns_, !defined.empty()) && defined.empty()) return;
   rows_.setMaker([defined, dataset = document_.dataset(), columns = columnLayout_.computed()](
@@ -242,6 +245,10 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
     return predictedCell(results, *result, annotations_.labels.naming());
   const RowCells* cells = rows_.find(row->record);
   if (column.kind == TableColumn::Kind::Computed) {
+    if (column.name == kTagsColumn || column.name == "notes")
+      return Cell{.text = tagsText(document_, cells != nullptr ? cells->fingerprint : std::nullopt,
+                                   column.name == kTagsColumn ? TagParts::Names : TagParts::Notes),
+                  .emptiness = Emptiness::NotEmpty};
     if (cells != nullptr && cells->computed.contains(column.name)) return cells->computed.at(column.name).first;
     const Scalar value = computedValue(column.name, row->record);
     return hasValue(value) ? computedCell({value}) : Cell{.emptiness = Emptiness::NotEmpty};

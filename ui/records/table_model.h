@@ -43,7 +43,8 @@ struct RowCells {
   /// What a record that is no Example holds.
   QString content;
   std::optional<RecordFacts> facts;
-  /// Of the columns that need the record's bytes. The value is there if there is only one.
+  std::optional<std::uint64_t> fingerprint;
+  /// Of the user's columns. The value is there if there is only one.
   absl::flat_hash_map<std::string, std::pair<Cell, OwnedScalar>> computed;
 
   [[nodiscard]] std::size_t cost() const { return 256 + cells.size() * 256; }

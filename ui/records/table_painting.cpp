@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "core/project/tags.h"
 #include "ui/document/browsing.h"
 #include "ui/document/sorting.h"
 #include "ui/document/strings.h"
@@ -41,7 +42,10 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
   }
   if (mark)
     painter->fillRect(QRect(option.rect.topLeft(), QSize(3, option.rect.height())), severityColour(mark.severity()));
-  if (cell) {
+  if (cell && model_.columns()[index.column()].columnName() == ColumnName{kTagsColumn, true} &&
+      model_.bannerAt(index.row()).text.isEmpty()) {
+    paintTagChip(*painter, option.rect.adjusted(2, 4, -2, -4), cell->text);
+  } else if (cell) {
     const QRect area = option.rect.adjusted(kCellPadding, 0, -kCellPadding, 0);
     painter->setFont(cellFont(*cell, option.font));
     painter->setPen(cellColour(*cell));

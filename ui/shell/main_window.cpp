@@ -23,9 +23,13 @@
 #include "ui/model/prediction_strip.h"
 #include "ui/profile/profile_panel.h"
 #include "ui/records/record_table.h"
+#include "ui/repair/repair_panel.h"
+#include "ui/review/review_actions.h"
+#include "ui/review/tag_strip.h"
 #include "ui/shell/address_dialog.h"
 #include "ui/shell/fetching.h"
 #include "ui/shell/notices.h"
+#include "ui/shell/resuming.h"
 #include "ui/shell/scope_bar.h"
 #include "ui/shell/status_line.h"
 #include "ui/shell/tab_order.h"
@@ -55,6 +59,8 @@ MainWindow::MainWindow()
       exporting_(std::make_unique<Exporting>(workspace_.document, workspace_.browsing, workspace_.tasks, this)),
       copier_(std::make_unique<RecordCopier>(workspace_.current, this)),
       notices_(std::make_unique<Notices>(workspace_, exporting_->salvage)),
+      review_(std::make_unique<ReviewActions>(workspace_.document, workspace_.browsing, workspace_.filtering,
+                                              workspace_.tagging, workspace_.tasks, this)),
       fetching_(new Fetching(workspace_.document, workspace_.browsing, *notices_->extent, this)),
       openAddress_(makeAction(this, "openAddress", "Open an add&ress…", "cloud", QKeySequence("Ctrl+Shift+L"), [this] {
         const QString copied = QApplication::clipboard()->text().trimmed();
@@ -91,6 +97,9 @@ MainWindow::MainWindow()
   connect(&workspace_.function, &ChosenFunction::changed, this, [this] {
     if (workspace_.function.get() && inspector_->width() < width() / 2) splitter_->setSizes({width() / 2, width() / 2});
   });
+  resuming_ = std::make_unique<Resuming>(workspace_, *tabs_, this);
+  connect(&workspace_.document.project(), &ProjectSession::changed, this, &MainWindow::showTitle);
+  opening_->openProject = [this](const Path& file) { openProject(file); };
   followModel();
   Job::setFailureHandler([this](const QString& cause) { notices_->fail("Some work could not be finished: " + cause); });
   showDocument();
@@ -98,6 +107,9 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow() {
   Job::setFailureHandler({});
+  if (!workspace_.document.names().empty()) emit workspace_.document.closing();
+  resuming_.reset();
+  workspace_.document.project().disconnect();
   workspace_.document.abandonReads();
   // A panel may be waiting for its turn to run the model.
   workspace_.model.cancel();
@@ -108,6 +120,7 @@ MainWindow::~MainWindow() {
   delete takeCentralWidget();
   delete statusBar();
   delete presentation_;
+  qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
   delete filterBar_;
 }
 
@@ -121,9 +134,9 @@ void MainWindow::buildPages() {
   addView("profile", "Profile", "chart",
           new ProfilePanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
                            workspace_.findings, workspace_.labels));
-  addView("findings", "Findings", "search",
-          new FindingsPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
-                            workspace_.findings, workspace_.labels));
+  auto* findings = new FindingsPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
+                                     workspace_.findings, workspace_.labels);
+  addView("findings", "Findings", "search", findings);
   auto* groups = new GroupsPanel(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
                                  workspace_.labels, workspace_.tasks);
   addView("groups", "Groups", "group", groups);
@@ -135,6 +148,17 @@ void MainWindow::buildPages() {
           new ModelPanel(workspace_.document, workspace_.browsing, workspace_.filtering, workspace_.sorting,
                          workspace_.current, workspace_.model, workspace_.findings, workspace_.labels, workspace_.tasks,
                          *modelControls_));
+  auto* repair = new RepairPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.findings,
+                                 workspace_.labels, workspace_.tagging, workspace_.tasks);
+  addView("repair", "Repair", "wrench", repair);
+  connect(&findings->view(), &FindingsView::fixAsked, this, [this, repair](const FindingPtr& finding) {
+    if (const auto step = stepFor(*finding)) repair->addStep(*step);
+    std::ignore = showView("repair");
+  });
+  connect(repair, &RepairPanel::told, this, [this](Severity severity, const QString& text, const QString& folder) {
+    notices_->output->say(severity, text, folder.isEmpty() ? "" : "Open the copy",
+                          [this, folder] { opening_->openPaths({folder}); });
+  });
   addView("files", "Files", "folder", new FilesPanel(workspace_.document, workspace_.browsing));
   tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
   addView("tools", "Tools", "code", tools_);
@@ -161,7 +185,8 @@ void MainWindow::buildPages() {
   splitter_->addWidget(left);
   inspector_ = new Inspector(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
                              workspace_.current, workspace_.findings, workspace_.labels, workspace_.function);
-  splitter_->addWidget(inspector_);
+  inspectorPane_ = widgetOf(vbox({{inspector_, 1}, makeTagStrip(workspace_.document, workspace_.current)}));
+  splitter_->addWidget(inspectorPane_);
   splitter_->setChildrenCollapsible(false);
   splitter_->setStretchFactor(0, 3);
   splitter_->setStretchFactor(1, 2);
@@ -192,14 +217,23 @@ void MainWindow::addView(const char* name, const QString& title, std::string_vie
 /// A profile and a comparison are not about one record, and use the inspector's space for their own details.
 void MainWindow::arrangePanes() {
   const QWidget* front = tabs_->currentWidget();
-  const bool isWide =
-      front == tools_ ? tools_->isWide() : front->property("view") == "profile" || front->property("view") == "groups";
-  inspector_->setVisible(!isWide && workspace_.document.state() != Document::State::Empty);
+  const bool isWide = front == tools_
+                          ? tools_->isWide()
+                          : QStringList{"profile", "groups", "repair"}.contains(front->property("view").toString());
+  inspectorPane_->setVisible(!isWide && workspace_.document.state() != Document::State::Empty);
   predictionStrip_->setVisible(front == listing_ && workspace_.model.hasResults());
 }
 
 void MainWindow::trySpec(const Path& path) {
   tools_->trySpec(path);
+}
+
+void MainWindow::openProject(const Path& file) {
+  review_->openProject(file);
+}
+
+void MainWindow::startAfresh() {
+  resuming_->disable();
 }
 
 Status MainWindow::showView(const QString& name) {
@@ -295,11 +329,19 @@ void MainWindow::askForAddress(const QString& address) {
   dialog->open();
 }
 
+void MainWindow::showTitle() {
+  const Document& document = workspace_.document;
+  const bool hasDataset = !document.names().empty() && document.state() != Document::State::Failed;
+  const QString project =
+      document.project().isSaved() ? shown(document.project().shared()->path.filename().native(), 60) : "";
+  setWindowTitle(joinNonEmpty({hasDataset ? datasetTitle(document.names()) : "", project, "recordscope"}, " — "));
+}
+
 void MainWindow::showDocument() {
   Document& document = workspace_.document;
   const Document::State state = document.state();
   const bool hasDataset = state != Document::State::Empty && state != Document::State::Failed;
-  setWindowTitle(hasDataset ? datasetTitle(document.names()) + " — recordscope" : "recordscope");
+  showTitle();
   for (QAction* action : needDataset_) action->setEnabled(hasDataset);
   filterBar_->setEnabled(hasDataset);
   goTo_->setEnabled(hasDataset);

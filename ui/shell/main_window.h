@@ -21,6 +21,8 @@ class ModelControls;
 class Notices;
 class RecordCopier;
 class AnalysisActions;
+class Resuming;
+class ReviewActions;
 class ToolsPanel;
 
 class MainWindow : public QMainWindow {
@@ -36,6 +38,9 @@ class MainWindow : public QMainWindow {
   Status showView(const QString& name);
   /// Opens a parse spec in its tool, and tries it once the dataset is indexed.
   void trySpec(const Path& path);
+  void openProject(const Path& file);
+  /// The window then neither returns to where the user was, nor remembers where it is.
+  void startAfresh();
 
  signals:
   /// Something that the user asked for could not be done. The window has told them.
@@ -57,6 +62,7 @@ class MainWindow : public QMainWindow {
   bool goToFileAndNumber(const QString& typed);
   void goToTyped();
   void askForAddress(const QString& address);
+  void showTitle();
   void showDocument();
   void showListing();
   void goBack();
@@ -71,6 +77,8 @@ class MainWindow : public QMainWindow {
   std::unique_ptr<Exporting> exporting_;
   std::unique_ptr<RecordCopier> copier_;
   std::unique_ptr<Notices> notices_;
+  std::unique_ptr<ReviewActions> review_;
+  std::unique_ptr<Resuming> resuming_;
   Fetching* fetching_;
   QAction* openAddress_;
   ToolsPanel* tools_ = nullptr;
@@ -82,6 +90,7 @@ class MainWindow : public QMainWindow {
   /// The other tab from which the list was last narrowed, if any; Back returns to it.
   QWidget* narrowedFrom_ = nullptr;
   QWidget* inspector_ = nullptr;
+  QWidget* inspectorPane_ = nullptr;
   QWidget* predictionStrip_ = nullptr;
   QPointer<QWidget> presentation_;
   FilterBar* filterBar_ = nullptr;

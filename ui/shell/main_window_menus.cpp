@@ -11,6 +11,7 @@
 #include "ui/findings/analysis_actions.h"
 #include "ui/model/model_controls.h"
 #include "ui/presentation/presentation.h"
+#include "ui/review/review_actions.h"
 #include "ui/shell/fetching.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/shortcut_list.h"
@@ -77,6 +78,8 @@ void MainWindow::buildMenus() {
   analysisActions_->addToGoMenu(*go);
 
   buildViewMenu(*menuBar()->addMenu("&View"));
+  review_->addTo(*menuBar()->addMenu("&Review"));
+
   QMenu* tools = menuBar()->addMenu("&Tools");
   tools->addAction(tools_->explainError());
   tools->addActions(tools_->menuActions());
@@ -116,6 +119,7 @@ void MainWindow::buildViewMenu(QMenu& menu) {
     delete presentation_;
     presentation_ =
         new Presentation(workspace_.document, workspace_.browsing, workspace_.current, workspace_.annotations, this);
+    presentation_->addActions(review_->taggingActions());
     presentation_->showFullScreen();
   });
   menu.addAction(needDataset_.back());
@@ -140,11 +144,15 @@ void MainWindow::buildToolBar() {
   goTo_->setAccessibleName("Go to record");
   goTo_->setPlaceholderText("Go to #");
   goTo_->setToolTip("Go to a record by its number (Ctrl+G)");
-  goTo_->setFixedWidth(fontMetrics().horizontalAdvance("0,000,000,000"));
+  goTo_->setFixedWidth(fontMetrics().horizontalAdvance("000,000,000"));
   connect(goTo_, &QLineEdit::returnPressed, this, &MainWindow::goToTyped);
   bar->addWidget(goTo_);
   bar->addSeparator();
   bar->addActions({tools_->explainError(), tools_->copyCode(), exporting_->records});
+  // The filter needs the room.
+  for (QAction* action :
+       {opening_->folder, opening_->recent->menuAction(), back_, tools_->copyCode(), exporting_->records})
+    qobject_cast<QToolButton*>(bar->widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonIconOnly);
   bar->addSeparator();
   modelControls_->addTo(*bar);
 }

@@ -26,6 +26,7 @@ Notices::Notices(Workspace& workspace, QAction* salvage) : workspace_(workspace)
   connect(&workspace.model, &ModelSession::runChanged, this, [this] {
     if (workspace_.model.running() && workspace_.model.answered() == 0) failure->hide();
   });
+  connect(&workspace.document.project(), &ProjectSession::failed, this, &Notices::fail);
   connect(&workspace.labels, &Labelling::failed, this, &Notices::fail);
   connect(&workspace.labels, &Labelling::changed, labels, &QWidget::hide);
   connect(&workspace.labels, &Labelling::offerChanged, this, &Notices::offerLabels);
@@ -36,9 +37,9 @@ Notices::Notices(Workspace& workspace, QAction* salvage) : workspace_(workspace)
 /// Once for each dataset; after that the File menu has the offer.
 void Notices::offerLabels() {
   const std::optional<Path> offer = workspace_.labels.offer();
-  Settings settings(workspace_.document.names());
-  if (!offer || settings.contains("labelsOffered")) return;
-  settings.setValue("labelsOffered", true);
+  ProjectSession& project = workspace_.document.project();
+  if (!offer || !project.recalled("labelsOffered").empty()) return;
+  project.remember("labelsOffered", {"true"});
   labels->say(Severity::Note, shown(offer->filename().string()) + " lies beside the data, and may name its classes.",
               "Use it", [this, path = *offer] { workspace_.labels.open(path); });
 }

@@ -2,8 +2,10 @@
 
 #include <QDir>
 #include <QInputDialog>
+#include <fstream>
 
 #include "core/model/model_folder.h"
+#include "core/records/framing.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
 #include "ui/document/model_session.h"
@@ -27,6 +29,14 @@ bool meansModel(const Path& path) {
   if (ending == ".h5" || ending == ".keras" || ending == ".tflite" || ending.starts_with(".data-")) return true;
   return (ending == ".meta" || ending == ".index") && isThere(Path(path).replace_extension(".meta")) &&
          isThere(Path(path).replace_extension(".index"));
+}
+
+/// Records may have any name.
+bool isProjectFile(const Path& path) {
+  std::ifstream file(path);
+  std::string start(16, '\0');
+  file.read(start.data(), std::ssize(start));
+  return !startsWithHeader(start) && start.find('{') < 8;
 }
 
 DatasetNames sampleNames() {
@@ -80,6 +90,8 @@ void Opening::reopen(const DatasetNames& names) {
 }
 
 void Opening::openPaths(const QStringList& paths) {
+  if (paths.size() == 1 && paths[0].endsWith(".json", Qt::CaseInsensitive) && isProjectFile(localPath(paths[0])))
+    return openProject(localPath(paths[0]));
   // Looking at each of thousands of shards would hold up the window.
   constexpr qsizetype kMaxWithAModel = 32;
   DatasetNames names;

@@ -24,6 +24,9 @@ class Opening : public QObject {
   /// For a command line that names both a model and a record, which asks for that one run.
   void runOnceReady(std::uint64_t record);
 
+  /// Gets a lone path that ends in .json.
+  std::function<void(const Path&)> openProject;
+
   QAction* const files;
   QAction* const folder;
   QAction* const pattern;

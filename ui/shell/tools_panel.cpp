@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "core/scans/scan_file.h"
 #include "ui/compare/compare_tool.h"
 #include "ui/document/strings.h"
 #include "ui/parsing/code_tool.h"
@@ -70,14 +71,19 @@ ToolsPanel::ToolsPanel(Workspace& workspace, Banner& offers, Banner& news)
   connect(spec_, &SpecTool::refused, this, &ToolsPanel::failed);
   // Once for each dataset; after that the tool has the offer.
   connect(spec_, &SpecTool::foundBeside, this, [this, &workspace, &offers](const Path& path) {
-    Settings settings(workspace.document.names());
-    if (settings.contains("specOffered")) return;
-    settings.setValue("specOffered", true);
+    ProjectSession& project = workspace.document.project();
+    if (!project.recalled("specOffered").empty() || project.shared()->localFile("spec")) return;
+    project.remember("specOffered", {"true"});
     offers.say(Severity::Note, shown(path.filename().string()) + " lies beside the data, and may say how it is parsed.",
                "Try it", [this, path, &offers] {
                  offers.hide();
                  trySpec(path);
                });
+  });
+  connect(&workspace.document, &Document::stateChanged, this, [this, &document = workspace.document] {
+    const auto spec = document.project().shared()->localFile("spec");
+    if (spec && document.state() == Document::State::Indexing && !isNamedAsScan(document.names().front()))
+      spec_->open(*spec);
   });
   connect(&workspace.document, &Document::reset, &offers, &QWidget::hide);
 }

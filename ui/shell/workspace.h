@@ -11,8 +11,10 @@
 #include "ui/document/filtering.h"
 #include "ui/document/finding_board.h"
 #include "ui/document/labelling.h"
+#include "ui/document/model_memory.h"
 #include "ui/document/model_session.h"
 #include "ui/document/sorting.h"
+#include "ui/document/tagging.h"
 #include "ui/document/task_inputs.h"
 
 namespace rs {
@@ -26,6 +28,8 @@ struct Workspace {
   CurrentRecord current{document, browsing};
   ModelSession otherModel{document, columns, nullptr};
   ModelSession model{document, columns, &otherModel};
+  ModelMemory modelMemory{document, model};
+  Tagging tagging{document, browsing};
   FindingBoard findings{document, browsing};
   Labelling labels{document};
   ChosenFunction function;

@@ -5,6 +5,7 @@
 #include <QMenu>
 #include <QScrollBar>
 
+#include "core/repair/steps.h"
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
@@ -35,7 +36,9 @@ FindingsView::FindingsView(Silencing silencing) {
   addWidget(buildEmptyPage());
   addWidget(splitter_);
   setFocusProxy(currentWidget());
-  silence_->setVisible(silencing == Silencing::Offered);
+  for (QPushButton* button : {accept_, silence_}) button->setVisible(silencing == Silencing::Offered);
+  connect(accept_->menu(), &QMenu::aboutToShow, this, &FindingsView::offerAcceptance);
+  connect(mend_, &QPushButton::clicked, this, [this] { emit fixAsked(list_->current()); });
 
   connect(list_, &FindingListView::currentFindingChanged, this, &FindingsView::showCurrent);
   connect(list_, &FindingListView::chosen, this, &FindingsView::chosen);
@@ -84,7 +87,13 @@ QWidget* FindingsView::buildDetails() {
 
   show_->setIcon(icon("filter"));
   silence_->setMenu(new QMenu(silence_));
-  return widgetOf(vbox({{scrolling(widgetOf(form_)), 1}, hbox({show_, Spring(), silence_}, {10, 4, 10, 6}, 6)}));
+  accept_->setMenu(new QMenu(accept_));
+  accept_->setToolTip("Hide it for the records that have it today. A new record is still reported");
+  silence_->setToolTip("Hide this rule for good");
+  mend_->setIcon(icon("wrench"));
+  mend_->setToolTip("Add a step to the Repair tab, which writes a copy. Your data is not changed");
+  return widgetOf(
+      vbox({{scrolling(widgetOf(form_)), 1}, hbox({show_, mend_, Spring(), accept_, silence_}, {10, 4, 10, 6}, 6)}));
 }
 
 void FindingsView::setFindings(FindingList findings, const QString& headline, const QString& explanation) {
@@ -124,6 +133,24 @@ void FindingsView::showCurrent() {
   copy_->setIcon(icon("copy"));
   show_->setText(recordsOffer(*finding));
   show_->setVisible(namesRecords(*finding));
+  const auto step = stepFor(*finding);
+  mend_->setVisible(step && !silence_->isHidden());
+  if (step)
+    mend_->setText(step->kind == RepairStep::Kind::Shuffle ? "Shuffle…"
+                   : hasMend(*finding)                     ? "Fix…"
+                                                           : "Drop these records…");
+}
+
+void FindingsView::offerAcceptance() {
+  QMenu& menu = *accept_->menu();
+  menu.clear();
+  const FindingPtr finding = list_->current();
+  const std::uint64_t count = finding->count.value_or(finding->records.size());
+  menu.addAction(count > 1 ? qt("All " + counted(count, "record")) : "This finding", this,
+                 [this, finding] { emit acceptAsked(finding, std::nullopt); });
+  if (const auto record = currentRecord(); count > 1 && !finding->file && record && finding->records.contains(*record))
+    menu.addAction(qt("Only record " + grouped(*record)), this,
+                   [this, finding, record] { emit acceptAsked(finding, record); });
 }
 
 void FindingsView::offerSilences() {

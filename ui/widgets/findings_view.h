@@ -26,11 +26,16 @@ class FindingsView : public QStackedWidget {
   /// With no findings, `headline` and `explanation` stand in their place.
   void setFindings(FindingList findings, const QString& headline, const QString& explanation = {});
 
+  /// The current record, which can then be accepted by itself.
+  std::function<std::optional<std::uint64_t>()> currentRecord;
+
  signals:
   /// The user went to a finding.
   void chosen(const rs::FindingPtr& finding);
   void recordsAsked(const rs::FindingPtr& finding);
   void silenceAsked(const rs::Silence& silence);
+  void fixAsked(const rs::FindingPtr& finding);
+  void acceptAsked(const rs::FindingPtr& finding, std::optional<std::uint64_t> record);
 
  private:
   QWidget* buildDetails();
@@ -38,6 +43,7 @@ class FindingsView : public QStackedWidget {
   QWidget* buildEmptyPage();
   void showCurrent();
   void offerSilences();
+  void offerAcceptance();
 
   FindingListView* list_ = new FindingListView;
   QSplitter* splitter_ = new QSplitter(Qt::Vertical);
@@ -53,6 +59,8 @@ class FindingsView : public QStackedWidget {
   QPlainTextEdit* code_ = named(new QPlainTextEdit, "findingCode", "Code for the fix");
   QPushButton* copy_ = named(new QPushButton("Copy"), "copyCode");
   QPushButton* show_ = named(new QPushButton, "showFindingRecords");
+  QPushButton* mend_ = named(new QPushButton, "fixFinding");
+  QPushButton* accept_ = named(new QPushButton("Accept"), "acceptFinding");
   QPushButton* silence_ = named(new QPushButton("Silence"), "silence");
 };
 

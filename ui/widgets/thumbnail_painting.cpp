@@ -70,4 +70,20 @@ void paintTag(QPainter& painter, QPointF corner, const QString& text, const QCol
   painter.drawText(tag, Qt::AlignCenter, brief);
 }
 
+void paintTagChip(QPainter& painter, const QRect& area, const QString& text) {
+  if (text.isEmpty()) return;
+  constexpr int kPadding = 4;
+  const QString brief = painter.fontMetrics().elidedText(text, Qt::ElideRight, area.width() - 2 * kPadding);
+  const QRect chip(area.topLeft(), QSize(painter.fontMetrics().horizontalAdvance(brief) + 2 * kPadding,
+                                         painter.fontMetrics().height() + 2));
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(QColor(0x7A, 0x45, 0xC9));
+  painter.drawRoundedRect(chip, 4, 4);
+  painter.setPen(Qt::white);
+  painter.drawText(chip, Qt::AlignCenter, brief);
+  painter.restore();
+}
+
 }  // namespace rs

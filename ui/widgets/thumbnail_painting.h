@@ -20,4 +20,7 @@ QString tagOf(const Box& box);
 /// Above `corner`, but kept inside `within`.
 void paintTag(QPainter& painter, QPointF corner, const QString& text, const QColor& colour, const QRect& within);
 
+/// A record's own tags, at the top left of `area`. Nothing if there is no text.
+void paintTagChip(QPainter& painter, const QRect& area, const QString& text);
+
 }  // namespace rs

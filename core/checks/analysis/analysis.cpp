@@ -90,6 +90,17 @@ Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSe
   return read;
 }
 
+Result<RecordSet> allRecordsOf(const Finding& finding, const Dataset& dataset, const RecordSet& among,
+                               const QueryOptions& options) {
+  if (finding.count <= finding.records.size()) return finding.records.among(among);
+  if (!finding.filter)
+    return fail("too many records have the finding {} to list them all; take a part at a time",
+                quoteName(ruleName(finding.rule)));
+  return findRecords(dataset, *finding.filter, among, options).map_error([](const ExpressionError& error) {
+    return Error{error.message};
+  });
+}
+
 Result<Analysis> analyzeRecords(const Dataset& dataset, const RecordSet& records, const Readings& readings,
                                 const ScanOptions& options) {
   const Analyzer analyzer(dataset, readings);

@@ -11,6 +11,7 @@ namespace rs {
 
 class Profiler;
 class RuleRunner;
+struct QueryOptions;
 struct Search;
 
 struct Analysis {
@@ -57,7 +58,11 @@ void adoptMatches(Finding& finding, Search search);
 Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSet& records, const Readings& readings,
                       std::uint64_t listed, const ScanOptions& options);
 
-/// All of the above. After a stop, gives what there is so far.
+/// Those of `among` that a finding is about, also if it lists only the first.
+Result<RecordSet> allRecordsOf(const Finding& finding, const Dataset& dataset, const RecordSet& among,
+                               const QueryOptions& options);
+
+/// Scans, finishes and locates. After a stop, gives what there is so far.
 Result<Analysis> analyzeRecords(const Dataset& dataset, const RecordSet& records, const Readings& readings,
                                 const ScanOptions& options = {});
 

@@ -1,48 +1,11 @@
 #include <cmath>
 
+#include "core/checks/box_lists.h"
 #include "core/checks/record_rule.h"
 #include "core/media/render/overlays.h"
 
 namespace rs {
 namespace {
-
-/// Top, left, bottom, right.
-using BoxEdges = std::array<float, 4>;
-constexpr std::array<std::string_view, 4> kEdges{"ymin", "xmin", "ymax", "xmax"};
-
-bool isBoxKey(Bytes key, std::string_view name) {
-  return key.ends_with(name) && (key.size() == name.size() || key[key.size() - name.size() - 1] == '/');
-}
-
-/// `first` is the `xmin` list, or the one list that has all four edges.
-void readBoxes(const Example& example, const Feature& first, std::vector<BoxEdges>& boxes) {
-  const bool oneList = !isBoxKey(first.key, "xmin");
-  boxes.assign(oneList ? first.count / 4 : first.count, {});
-  const auto fill = [&](const Feature& list, std::size_t edge) {
-    std::size_t place = 0;
-    const auto add = [&](auto value, Bytes) {
-      const std::size_t box = oneList ? place / 4 : place;
-      if (box < boxes.size()) boxes[box][oneList ? place % 4 : edge] = static_cast<float>(value);
-      ++place;
-    };
-    list.forEachFloat(add);
-    list.forEachInt(add);
-    boxes.resize(std::min(boxes.size(), place));
-  };
-  if (oneList) return fill(first, 0);
-
-  const Bytes prefix = first.key.substr(0, first.key.size() - 4);
-  for (std::size_t edge = 0; edge < 4; ++edge) {
-    const auto list = std::ranges::find_if(example.features(), [&](const Feature& each) {
-      return each.key.size() == first.key.size() && each.key.ends_with(kEdges[edge]) && each.key.starts_with(prefix);
-    });
-    fill(list != example.features().end() ? *list : Feature(), edge);
-  }
-}
-
-bool isFraction(float edge) {
-  return edge >= 0 && edge <= 1;
-}
 
 /// The first that is out of range, or else the maximum that is not above its minimum.
 std::size_t edgeAtFault(const BoxEdges& box) {
@@ -63,13 +26,6 @@ std::string boxFaultText(const BoxEdges& box) {
     return runs + (box[0] > box[2] || box[1] > box[3] ? ", which is inside out" : ", which has no area");
   if (outside == 1) return fmt::format("{}; only {} is outside 0…1", runs, kEdges[edgeAtFault(box)]);
   return runs + (std::ranges::max(box) > 2 ? ", which look like pixels" : ", which is outside 0…1");
-}
-
-/// Pixel boxes that are rounded, as COCO's are, may pass the picture's edge by a little.
-bool isFairInPixels(const BoxEdges& box, const std::optional<std::array<float, 2>>& size) {
-  constexpr float kSlack = 1;
-  return box[0] >= -kSlack && box[1] >= -kSlack && box[0] < box[2] && box[1] < box[3] &&
-         std::isfinite(box[2] + box[3]) && (!size || (box[2] <= (*size)[0] + kSlack && box[3] <= (*size)[1] + kSlack));
 }
 
 class BadBox final : public RecordRule {

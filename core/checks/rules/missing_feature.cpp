@@ -64,6 +64,7 @@ class MissingFeature final : public FeatureRule {
                                      quoteName(near->key));
       finding.fix = fmt::format("Spell the key {} where the records are written.", quoteName(feature.key));
       finding.code.clear();
+      finding.misspelling = near->key;
     }
     return finding;
   }

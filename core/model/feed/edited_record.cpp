@@ -6,27 +6,11 @@
 #include <absl/strings/str_split.h>
 
 #include "core/base/text.h"
+#include "core/example/example_edit.h"
 #include "core/model/feed/arrays.h"
-#include "core/proto/example.pb.h"
 
 namespace rs {
 namespace {
-
-std::string serializedEntry(std::string_view key, const Array& values) {
-  tf::FeatureEntry entry;
-  entry.set_key(std::string(key));
-  tf::Feature& feature = *entry.mutable_value();
-  if (values.dtype == DType::String) {
-    feature.mutable_bytes_list()->mutable_value()->Add(values.strings.begin(), values.strings.end());
-  } else if (values.dtype == DType::Float32) {
-    tf::FloatList& list = *feature.mutable_float_list();
-    for (std::size_t i = 0; i < values.size(); ++i) list.add_value(load<float>(&values.data[4 * i]));
-  } else {
-    tf::Int64List& list = *feature.mutable_int64_list();
-    for (std::size_t i = 0; i < values.size(); ++i) list.add_value(load<std::int64_t>(&values.data[8 * i]));
-  }
-  return entry.SerializeAsString();
-}
 
 std::optional<Array> listedStrings(std::string_view typed) {
   auto list = arrayFromJson(typed, DType::String);
@@ -72,19 +56,6 @@ Result<std::string> withTypedValues(Bytes payload, std::string_view key, std::st
     type = feature->type;
   if (type == FeatureType::None) return fail("the record does not say what type {} has", quoteName(key));
   return typedValues(typed, type).map([&](const Array& values) { return withValues(payload, key, values); });
-}
-
-std::string withValues(Bytes payload, std::string_view key, const Array& values) {
-  tf::OpaqueExample example;
-  example.ParseFromArray(payload.data(), static_cast<int>(payload.size()));
-  auto& entries = *example.mutable_features()->mutable_entry();
-  const auto hasKey = [key](const std::string& serialized) {
-    tf::FeatureEntry entry;
-    return entry.ParseFromString(serialized) && entry.key() == key;
-  };
-  entries.erase(std::remove_if(entries.begin(), entries.end(), hasKey), entries.end());
-  entries.Add(serializedEntry(key, values));
-  return example.SerializeAsString();
 }
 
 }  // namespace rs

@@ -14,7 +14,4 @@ Result<std::string> editableText(const Feature& feature);
 Result<std::string> withTypedValues(Bytes payload, std::string_view key, std::string_view typed,
                                     FeatureType type = FeatureType::None);
 
-/// The same for values that are int64, float32 or strings. Every other feature stays byte for byte.
-std::string withValues(Bytes payload, std::string_view key, const Array& values);
-
 }  // namespace rs

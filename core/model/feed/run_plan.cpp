@@ -4,11 +4,13 @@
 #include <iterator>
 #include <random>
 
+#include <fmt/ranges.h>
+
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
 #include "core/dataset/samples.h"
+#include "core/example/example_edit.h"
 #include "core/model/checkpoint.h"
-#include "core/model/feed/edited_record.h"
 #include "core/model/graph/graph.h"
 #include "core/model/graph/pixel_scaling.h"
 
@@ -272,6 +274,11 @@ Result<Signature> chosenSignature(const Model& model, const RunChoices& choices)
 }
 
 }  // namespace
+
+std::string RunChoices::text() const {
+  return fmt::format("{} {} {} {} {} {}", signature, fetches, features, constants,
+                     pixelRange ? fmt::format("{},{}", pixelRange->low, pixelRange->high) : "", batch);
+}
 
 std::vector<std::string> RunChoices::inputs() const {
   std::vector<std::string> names;

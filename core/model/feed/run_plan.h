@@ -30,6 +30,8 @@ struct RunChoices {
 
   /// The inputs named here.
   [[nodiscard]] std::vector<std::string> inputs() const;
+  /// Equal only for equal choices.
+  [[nodiscard]] std::string text() const;
   bool operator==(const RunChoices&) const = default;
 };
 

@@ -12,8 +12,7 @@ namespace {
 void writeClassFigures(JsonWriter& json, const Evaluator& evaluator) {
   const auto commonest = evaluator.commonestClass();
   if (!commonest) return;
-  json.field("baseline", static_cast<double>(evaluator.classFigures()[*commonest].support) /
-                             static_cast<double>(evaluator.scored()));
+  json.field("baseline", static_cast<double>(evaluator.commonestSupport()) / static_cast<double>(evaluator.scored()));
   const auto share = [&](const char* name, const std::optional<double>& value) {
     value ? json.field(name, *value) : json.key(name).null();
   };
@@ -85,11 +84,16 @@ void Evaluator::addClass(const Score& score) {
   const bool byName = scoring_.form == Scoring::Form::Class && score.labelName && score.predictedName;
   const auto row = placeOf(byName ? std::nullopt : score.label, score.labelName);
   const auto column = placeOf(byName ? std::nullopt : score.predicted, score.predictedName);
-  if (row) ++figures_[*row].support;
+  if (row || score.label) {
+    const auto number = row.value_or(static_cast<std::size_t>(score.label.value_or(0)));
+    const std::uint64_t support = ++(row ? figures_[*row].support : furtherSupport_[number]);
+    if (support > commonestSupport_ || (support == commonestSupport_ && number < commonest_)) commonest_ = number;
+    commonestSupport_ = std::max(commonestSupport_, support);
+  }
   if (!answered) return;
   if (column) ++figures_[*column].predicted;
   if (row && right) ++figures_[*row].right;
-  if (score.twoScores && score.label) curve_.add(probabilityOfSecond(*score.twoScores), score.label == 1);
+  if (score.twoScores && score.label) curve_.add(logOddsOfSecond(*score.twoScores), score.label == 1);
   if (!row || !column) {
     ++outside_;
     return;
@@ -132,17 +136,9 @@ std::string accuracyText(std::uint64_t part, std::uint64_t whole) {
   return fmt::format("{}.{:02}%", hundredths / 100, hundredths % 100);
 }
 
-std::optional<std::size_t> Evaluator::commonestClass() const {
-  const auto most = std::ranges::max_element(figures_, {}, &ClassFigures::support);
-  return most == figures_.end() || most->support == 0 ? std::nullopt
-                                                      : std::optional<std::size_t>(most - figures_.begin());
-}
-
 bool Evaluator::beatsBaseline() const {
   if (scoring_.task() == Task::Regression) return errors().rootMeanSquare < errors().baseline || labelSquares_ == 0;
-  const auto commonest = commonestClass();
-  // Where every label is the same, nothing can do better.
-  return !commonest || correct_ > figures_[*commonest].support || figures_[*commonest].support == scored_;
+  return !commonest_ || correct_ > commonestSupport_ || correct_ == scored_;
 }
 
 std::string Evaluator::baselineText(const std::string& name) const {
@@ -152,7 +148,7 @@ std::string Evaluator::baselineText(const std::string& name) const {
     text = fmt::format("Always answering the mean label gives a root mean square error of {}.",
                        roughNumber(errors().baseline));
   if (commonest)
-    text = fmt::format("Always answering {} gives {}.", name, rs::accuracyText(figures_[*commonest].support, scored_));
+    text = fmt::format("Always answering {} gives {}.", name, rs::accuracyText(commonestSupport_, scored_));
   return beatsBaseline() ? text : text + " The model does no better than that.";
 }
 

@@ -81,7 +81,8 @@ class Evaluator {
   /// One for each class, also where the other side of a record is in no cell.
   [[nodiscard]] const std::vector<ClassFigures>& classFigures() const { return figures_; }
   /// The class that most labels have. Nothing for a regression, or with several labels a record.
-  [[nodiscard]] std::optional<std::size_t> commonestClass() const;
+  [[nodiscard]] std::optional<std::size_t> commonestClass() const { return commonest_; }
+  [[nodiscard]] std::uint64_t commonestSupport() const { return commonestSupport_; }
   /// "Always answering 0 gives 75.70%", and a sentence if the model does no better. `name` is that of the commonest
   /// class.
   [[nodiscard]] std::string baselineText(const std::string& name) const;
@@ -121,6 +122,10 @@ class Evaluator {
   Confusion confusion_;
   std::vector<ClassFigures> figures_;
   ThresholdCurve curve_;
+  /// Of numbered classes past `kMaxClasses`.
+  absl::flat_hash_map<std::size_t, std::uint64_t> furtherSupport_;
+  std::optional<std::size_t> commonest_;
+  std::uint64_t commonestSupport_ = 0;
   std::size_t rangesKept_ = 0;
   std::map<std::size_t, std::string> names_;
   std::map<std::string, std::size_t> places_;

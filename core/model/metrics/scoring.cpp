@@ -293,6 +293,11 @@ double probabilityOfSecond(const std::array<float, 2>& scores) {
   return sumsToOne({scores[0], scores[1]}) ? scores[1] : 1 / (1 + std::exp(double{scores[0]} - scores[1]));
 }
 
+double logOddsOfSecond(const std::array<float, 2>& scores) {
+  return sumsToOne({scores[0], scores[1]}) ? std::log(double{scores[1]}) - std::log1p(-double{scores[1]})
+                                           : double{scores[1]} - scores[0];
+}
+
 void Scoring::applyThreshold(Score& score, double threshold) const {
   if (!score.twoScores) return;
   const std::size_t chosen =

@@ -87,8 +87,9 @@ struct Scoring {
   std::size_t classCount = 0;
 };
 
-/// That of class 1. Scores that are no probabilities are taken for logits.
+/// Those of class 1. Scores that are no probabilities are taken for logits.
 double probabilityOfSecond(const std::array<float, 2>& scores);
+double logOddsOfSecond(const std::array<float, 2>& scores);
 /// Null if there is none.
 const Array* outputNamed(const Prediction& prediction, std::string_view name);
 

@@ -3,31 +3,32 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 
 namespace rs {
 
-void ThresholdCurve::add(double probability, bool positive) {
-  if (std::isnan(probability)) return;
-  ++counts_[std::bit_cast<std::uint32_t>(std::abs(static_cast<float>(probability))) >> droppedBits_].at(positive ? 1
-                                                                                                                 : 0);
+void ThresholdCurve::add(double logOdds, bool positive) {
+  constexpr int kStep = 4;
+  if (std::isnan(logOdds)) return;
+  ++counts_[std::bit_cast<std::uint64_t>(logOdds + 0.0) >> droppedBits_].at(positive ? 1 : 0);
   while (counts_.size() > kMaxPoints) {
     for (const auto& [bits, counts] : std::exchange(counts_, {})) {
-      counts_[bits >> 1][0] += counts[0];
-      counts_[bits >> 1][1] += counts[1];
+      counts_[bits >> kStep][0] += counts[0];
+      counts_[bits >> kStep][1] += counts[1];
     }
-    ++droppedBits_;
+    droppedBits_ += kStep;
   }
 }
 
 std::vector<CurvePoint> ThresholdCurve::points() const {
+  std::map<double, std::array<std::uint64_t, 2>, std::greater<>> sorted;
+  for (const auto& [bits, counts] : counts_) sorted.emplace(std::bit_cast<double>(bits << droppedBits_), counts);
   std::vector<CurvePoint> points;
-  points.reserve(counts_.size());
-  for (const auto& [bits, counts] : counts_)
-    points.push_back({std::bit_cast<float>(bits << droppedBits_), counts[1], counts[0]});
-  std::ranges::sort(points, std::greater(), &CurvePoint::threshold);
-  for (std::size_t place = 1; place < points.size(); ++place) {
-    points[place].truePositives += points[place - 1].truePositives;
-    points[place].falsePositives += points[place - 1].falsePositives;
+  points.reserve(sorted.size());
+  for (CurvePoint last; const auto& [logOdds, counts] : sorted) {
+    last = {static_cast<float>(1 / (1 + std::exp(-logOdds))), last.truePositives + counts[1],
+            last.falsePositives + counts[0]};
+    points.push_back(last);
   }
   return points;
 }

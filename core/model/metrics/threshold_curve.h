@@ -18,18 +18,19 @@ struct CurvePoint {
 
 class ThresholdCurve {
  public:
-  /// Past this many distinct probabilities, they are rounded.
+  /// Past this many distinct scores, they are rounded.
   static constexpr std::size_t kMaxPoints = 1 << 18;
 
-  void add(double probability, bool positive);
+  /// Log-odds keep the order of scores whose probabilities all round to 1.
+  void add(double logOdds, bool positive);
   [[nodiscard]] bool empty() const { return counts_.empty(); }
   [[nodiscard]] bool isExact() const { return droppedBits_ == 0; }
   /// The highest threshold first, so the last has all records.
   [[nodiscard]] std::vector<CurvePoint> points() const;
 
  private:
-  /// Negatives and positives, by the bits of a float.
-  absl::flat_hash_map<std::uint32_t, std::array<std::uint64_t, 2>> counts_;
+  /// Negatives and positives, by the first bits of the log-odds.
+  absl::flat_hash_map<std::uint64_t, std::array<std::uint64_t, 2>> counts_;
   int droppedBits_ = 0;
 };
 

@@ -254,15 +254,37 @@ Result<ParseSpec> specOfSchema(const std::string& text) {
   return parseTextFormat(text, schema, &skipped).and_then([&] { return SchemaReader(schema).read(skipped); });
 }
 
+namespace {
+
+void writeConstraint(SchemaFeature& feature, const Constraint& constraint, bool hasShape) {
+  if (constraint.minFraction > 0) feature.mutable_presence()->set_min_fraction(constraint.minFraction);
+  if (constraint.minCount > 0) feature.mutable_presence()->set_min_count(constraint.minCount);
+  // A schema has a shape or a count, never both.
+  if (constraint.values.min && !hasShape) feature.mutable_value_count()->set_min(*constraint.values.min);
+  if (constraint.values.max && !hasShape) feature.mutable_value_count()->set_max(*constraint.values.max);
+  if (constraint.ints && constraint.ints->min) feature.mutable_int_domain()->set_min(*constraint.ints->min);
+  if (constraint.ints && constraint.ints->max) feature.mutable_int_domain()->set_max(*constraint.ints->max);
+  if (constraint.forbidsNan) feature.mutable_float_domain()->set_disallow_nan(true);
+  if (constraint.forbidsInfinity) feature.mutable_float_domain()->set_disallow_inf(true);
+  if (constraint.strings)
+    feature.mutable_string_domain()->mutable_value()->Add(constraint.strings->begin(), constraint.strings->end());
+}
+
+}  // namespace
+
 std::string schemaOf(const ParseSpec& spec) {
   tf::Schema schema;
   tf::Schema lists;
+  std::map<std::pair<Bytes, bool>, const Constraint*> constraints;
+  for (const Constraint& constraint : spec.constraints) constraints[{constraint.key, constraint.isList}] = &constraint;
   for (const FeatureSpec& entry : spec.features) {
     SchemaFeature& feature = *(entry.isList ? lists : schema).add_feature();
     feature.set_name(entry.key);
     for (const auto& [written, type] : kSchemaTypes) {
       if (type == entry.type) feature.set_type(written);
     }
+    if (const Constraint* constraint = constraints[{entry.key, entry.isList}])
+      writeConstraint(feature, *constraint, entry.required);
     if (!entry.required || entry.isList) continue;
     feature.mutable_presence()->set_min_fraction(1);
     SchemaFeature::Shape& shape = *feature.mutable_shape();

@@ -44,4 +44,7 @@ FeatureSpec inferFeature(const Dataset& dataset, const Profile& profile, const F
 std::string inferredEntryCode(const Dataset& dataset, const Profile& profile, std::string_view key,
                               const Readings& readings);
 
+/// What the records keep to beyond parsing: presence, lengths, and the values of categories.
+std::vector<Constraint> inferConstraints(const Profile& profile);
+
 }  // namespace rs

@@ -43,4 +43,14 @@ TEST(ModelResults, AThresholdDecidesAgainAndTheCurveCountsTiesAsHalf) {
   EXPECT_EQ(disagreements(before, results, results.records()).first(9), (std::vector<std::uint64_t>{1, 2, 3}));
 }
 
+TEST(ModelResults, SureLogitsKeepTheirOrderAndTheBaselineSeesEveryClass) {
+  ThresholdCurve curve;
+  for (const float logit : {20.F, 30.F, 40.F, 50.F}) curve.add(logOddsOfSecond({0, logit}), logit > 35);
+  EXPECT_EQ(areaUnderRoc(curve.points()), 1);
+  Evaluator sums({.output = "class", .form = Scoring::Form::Class});
+  for (const double label : {3, 2000, 2000}) sums.add({.predicted = 3, .label = label, .correct = label == 3});
+  EXPECT_EQ(sums.commonestClass(), 2000);
+  EXPECT_FALSE(sums.beatsBaseline());
+}
+
 }  // namespace rs::test

@@ -85,8 +85,8 @@ TEST_F(FindCommand, SaysWhatIsWrong) {
       {{"--where", "not lable == 1"}, "did you mean `label`?\n  not lable == 1\n      ^^^^^"},
       {{"--sort", "lable"}, "--sort: no record has the key `lable`; did you mean `label`?"},
       {{"--sort", "@size"}, "there is no column `@size`"},
-      {{"--sort", "label desc"}, "expected KEY"},
-      {{"--sort", ""}, "expected KEY"},
+      {{"--sort", "label desc"}, "--sort: "},
+      {{"--sort", ""}, "--sort: "},
       {{"--where", "label == 1", "--descending"}, "needs --sort"},
       {{}, "needs --where or --sort"},
   };

@@ -22,6 +22,7 @@ void WindowTest::SetUp() {
     new QApplication(count, &words);
   }
   Settings().clear();
+  keepProjectsIn(home_ / "data");
   applyTheme(Theme::Light);
   restart();
 }

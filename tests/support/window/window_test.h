@@ -62,6 +62,9 @@ class WindowTest : public testing::Test {
 
   Scratch scratch;
   std::unique_ptr<MainWindow> window;
+
+ private:
+  Scratch home_;
 };
 
 }  // namespace rs::test

@@ -112,7 +112,7 @@ TEST_F(Exports, StartsAwayFromTheDataAndSaysWhyItFailed) {
   answerFileDialog(scratch / "alias.csv");
   EXPECT_THAT(find<QMessageBox>().text().toStdString(), HasSubstr("never written over"));
   EXPECT_EQ(contentOf("data.tfrecord"), framed(people()));
-  EXPECT_FALSE(Settings(workspace().document.names()).contains("folders/saving"));
+  EXPECT_EQ(workspace().document.project().recalledOne("folders/saving"), "");
 }
 
 TEST_F(Exports, CancelLeavesNothing) {

@@ -69,7 +69,7 @@ TEST_F(ColumnsInWindow, RemembersAWidthChosenJustBeforeQuitting) {
   restart();
   open(path);
   EXPECT_EQ(table().columnWidth(0), 222);
-  EXPECT_THAT(Settings(workspace().document.names()).bytesList("columns/widths"), ElementsAre("222:label"));
+  EXPECT_THAT(workspace().document.project().recalled("columns/widths"), ElementsAre("222:label"));
   workspace().columns.restoreDefaults();
   EXPECT_LT(table().columnWidth(0), 222);
   restart();
