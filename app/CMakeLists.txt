@@ -1,5 +1,6 @@
 add_subdirectory(cli)
 add_subdirectory(worker)
+add_subdirectory(pieces)
 if(RECORDSCOPE_WINDOW)
   add_subdirectory(gui)
   add_subdirectory(player)
@@ -7,7 +8,7 @@ endif()
 
 # All that a user needs, and no tests.
 add_custom_target(programs)
-foreach(program IN ITEMS recordscope recordscope-window recordscope-worker recordscope-player)
+foreach(program IN ITEMS recordscope recordscope-window recordscope-worker recordscope-pieces recordscope-player)
   if(TARGET ${program})
     add_dependencies(programs ${program})
   endif()

@@ -9,7 +9,7 @@ add_dependencies(programs manual_page)
 
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 install(TARGETS recordscope DESTINATION bin)
-install(TARGETS recordscope-worker DESTINATION libexec/recordscope)
+install(TARGETS recordscope-worker recordscope-pieces DESTINATION libexec/recordscope)
 install(PROGRAMS install-tensorflow DESTINATION libexec/recordscope)
 install(FILES installing.sh DESTINATION libexec/recordscope)
 install(DIRECTORY ${RECORDSCOPE_DATA_DIR}/ DESTINATION share/recordscope)

@@ -18,6 +18,7 @@ struct CheckCommand {
   TrialOptions trials;
   bool onlySpec = false;
   bool accept = false;
+  bool nearCopies = false;
 };
 
 void printSpecRows(const DryRun& run) {
@@ -53,6 +54,9 @@ Result<Exit> acceptFindings(const CheckRequest& request, const std::optional<std
   const auto keepOptions = [&](ProjectEditor& editor) {
     if (request.data.project->data.empty()) editor.setData(inputs.paths);
     if (spec) editor.setFile("spec", spec);
+    if (inputs.vocabulary) editor.setFile("vocab", inputs.vocabulary);
+    if (inputs.proto) editor.setFile("proto", inputs.proto);
+    if (inputs.message) editor.setMessage(*inputs.message);
     if (request.labels) editor.setFile("labels", request.labels->path.native());
     for (const Silence& silence : request.silences) editor.setSilenced(silence, true);
     for (const auto& [key, view] : request.data.views) editor.setView(key, view);
@@ -71,6 +75,7 @@ Result<Exit> checkAsAsked(CheckCommand& options) {
   if (!request) return fail(request);
   if (const Status added = options.trials.addTo(*request); !added) return fail(added);
   if (options.accept && !options.inputs.project) return fail("--accept needs --project, to keep what is accepted in");
+  options.inputs.writesProject = options.accept;
   if (const Status added = options.inputs.addTo(*request); !added) return fail(added);
   std::optional<std::string> specFile = options.trials.spec;
   if (!specFile && request->data.project && std::ranges::none_of(options.inputs.paths, isScan))
@@ -81,6 +86,7 @@ Result<Exit> checkAsAsked(CheckCommand& options) {
   const std::string advice = specFile && !request->function ? runAdvice(*specFile) : "";
   if (!spec) return advice.empty() ? fail(spec) : fail("{}. {}", spec.error().message, advice);
   request->runsRules = !options.onlySpec;
+  request->nearCopies = options.nearCopies;
   if (specFile) request->spec = *spec;
   // Python has files to remove.
   const auto interruption = request->function ? std::make_unique<Interruption>() : nullptr;
@@ -107,6 +113,8 @@ void addCheck(Command& program) {
   options->inputs.addAllTo(command);
   options->trials.addTo(command);
   command.flag("--only-spec", options->onlySpec, "Check only the files, and the spec, the model or the function");
+  command.flag("--near-copies", options->nearCopies,
+               "Also find pictures that are near copies, within and between splits");
   command.flag("--accept", options->accept, "Accept today's findings in the project, so that only new ones are told");
   options->check.addLabelsTo(command);
   options->check.addSilencesTo(command);

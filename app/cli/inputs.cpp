@@ -2,6 +2,9 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
+#include "core/dataset/places.h"
+#include "core/media/infer/vocabulary_file.h"
+#include "core/messages/proto_schema.h"
 #include "core/project/tags.h"
 #include "core/scans/scan_file.h"
 
@@ -17,6 +20,10 @@ void Inputs::addPathsTo(Command& command, Need need) {
 void Inputs::addHeadTo(Command& command) {
   command.option("--head", "N", head, "Only the first N records of each file");
   command.option("--project", "FILE.json", project, "The file of tags, accepted findings, views and columns");
+  command.option("--vocab", "FILE", vocabulary,
+                 "A vocab.txt or a SentencePiece model, by which token ids read as text");
+  command.option("--proto", "FILE", proto, "A .proto file or a descriptor set, for records that are not Examples");
+  command.option("--message", "[KEY=]NAME", message, "The message in it that the records are, or that a feature holds");
 }
 
 JsonWriter& Inputs::begin(JsonWriter& result) const {
@@ -52,13 +59,30 @@ Result<DataRequest> Inputs::request() const {
     data.project = *read;
     for (const ComputedColumns& more : {tagColumnsOf(*read), definedColumnsOf(**read)})
       data.columns.insert(data.columns.end(), more.begin(), more.end());
-    if (std::error_code ignored; !std::filesystem::exists(*project, ignored))
+    if (std::error_code ignored; !writesProject && !std::filesystem::exists(*project, ignored))
       printNote(fmt::format("there is no project {} yet", *project));
     for (const auto& [role, name] : (*read)->files) {
       if (!(*read)->localFile(role))
         printWarning(fmt::format("the project's {} is at an address, and is fetched only if you give --{} {}", role,
                                  role, name));
     }
+  }
+  const auto fileFor = [&](const std::optional<std::string>& given, const char* role) {
+    return given || !data.project ? given : data.project->localFile(role);
+  };
+  if (const auto file = fileFor(vocabulary, "vocab")) {
+    const auto read = readVocabulary(*file);
+    if (!read) return fail(read);
+    data.vocabulary = *read;
+  }
+  if (const auto file = fileFor(proto, "proto")) {
+    const auto translator = ProtoSchema::read(*file).and_then([&](const ProtoSchema& schema) {
+      return schema.translatorFor(message.value_or(data.project ? data.project->message : ""));
+    });
+    if (!translator) return fail(translator);
+    data.translator = *translator;
+  } else if (message) {
+    return fail("--message needs --proto, to say where it is defined");
   }
   if (head == 0) return fail("--head takes a number from 1 up");
   if (isPartial()) {

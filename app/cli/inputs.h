@@ -16,6 +16,10 @@ struct Inputs {
   std::optional<std::string> where;
   std::uint64_t head = UINT64_MAX;
   std::optional<std::string> project;
+  bool writesProject = false;
+  std::optional<std::string> vocabulary;
+  std::optional<std::string> proto;
+  std::optional<std::string> message;
 
   /// These declare PATH… and --json with the next; --head and --project; --as; and all of those with --records and
   /// --where.

@@ -16,6 +16,7 @@ struct ReportOptions {
   Inputs inputs;
   CheckOptions check;
   std::string output;
+  bool nearCopies = false;
 };
 
 Result<Exit> reportAsAsked(ReportOptions& options) {
@@ -24,6 +25,7 @@ Result<Exit> reportAsAsked(ReportOptions& options) {
     return fail("{} must end in .html", options.output);
   auto request = options.check.request();
   if (!request) return fail(request);
+  request->nearCopies = options.nearCopies;
   const auto outcome =
       options.inputs.addTo(*request).and_then([&] { return runReport(*request, options.output, terminalContext()); });
   if (!outcome) return fail(outcome);
@@ -44,6 +46,8 @@ void addReport(Command& program) {
   const auto options = std::make_shared<ReportOptions>();
   options->inputs.addAllTo(command);
   command.output("FILE.html", options->output, "The page to write");
+  command.flag("--near-copies", options->nearCopies,
+               "Also find pictures that are near copies, within and between splits");
   options->check.addLabelsTo(command);
   options->check.addSilencesTo(command);
   options->check.addFailingTo(command);

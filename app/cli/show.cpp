@@ -7,9 +7,11 @@
 #include "app/cli/terminal.h"
 #include "core/base/text.h"
 #include "core/dataset/record_reader.h"
+#include "core/example/doubles.h"
 #include "core/media/codecs/decode.h"
 #include "core/media/codecs/field_tree.h"
 #include "core/media/infer/sampling.h"
+#include "core/media/vocabulary.h"
 
 namespace rs {
 namespace {
@@ -66,7 +68,11 @@ void writeReading(JsonWriter& json, const Reading& reading) {
 }
 
 void writeFeature(JsonWriter& json, const ShownRecord& shown, const Feature& feature) {
-  json.beginObject().field("type", typeName(feature.type)).key("values").beginList();
+  if (const std::vector<double> doubles = doublesIn(feature); !doubles.empty())
+    return void(json.beginObject().field("type", "double").key("values").list(doubles).endObject());
+  json.beginObject().field("type", typeName(feature.type));
+  if (const auto text = shown.readings.textOfIds(feature)) json.field("text", *text);
+  json.key("values").beginList();
   feature.forEachInt([&](std::int64_t value, Bytes) { json.value(value); });
   feature.forEachFloat([&](float value, Bytes) { json.value(value); });
   feature.forEachString([&](Bytes value) {
@@ -106,7 +112,7 @@ void writeFields(JsonWriter& json, const std::vector<FieldNode>& nodes) {
 void showJson(const ShownRecord& shown, const FieldTree& tree, const Inputs& inputs) {
   JsonWriter json;
   inputs.begin(json).field("record", shown.record.number).field("file", shown.file);
-  json.field("offset", shown.record.offset).field("payload", payloadName(shown.example.kind()));
+  json.field("offset", shown.record.offset).field("payload", payloadName(Example(shown.record.stored()).kind()));
   if (shown.record.damage != nullptr) json.field("damage", damageText(*shown.record.damage));
   json.key("features").beginObject();
   for (const Feature& feature : sortedByKey(shown.example.features())) {
@@ -119,7 +125,7 @@ void showJson(const ShownRecord& shown, const FieldTree& tree, const Inputs& inp
     json.endList();
   }
   json.endObject();
-  if (shown.example.kind() == PayloadKind::Other) writeFields(json.key("fields"), tree.fields);
+  if (Example(shown.record.stored()).kind() == PayloadKind::Other) writeFields(json.key("fields"), tree.fields);
   if (!tree.problem.empty()) json.field("problem", tree.problem);
   printJson(json.endObject());
 }
@@ -186,12 +192,18 @@ std::string numberLines(const ShownRecord& shown, const Feature& feature, const 
     if (seen++ < limit) lines += (seen > 1 ? ", " : "") + shortest(value);
   });
   if (seen > limit) lines += ' ' + moreText(seen, limit);
+  if (const auto text = shown.readings.textOfIds(feature))
+    lines += fmt::format("\n{}\"{}\"", indent, printable(*text, kShownLetters));
   return lines + '\n' + problemLine(reading.problem, indent);
 }
 
 std::string featureLines(const ShownRecord& shown, const Feature& feature, const std::string& indent) {
   const Emptiness emptiness = feature.emptiness();
   if (emptiness == Emptiness::NoKind) return fmt::format("({})\n", emptinessName(emptiness));
+  if (const std::vector<double> doubles = doublesIn(feature); !doubles.empty())
+    return fmt::format("{:<11} {}{}\n", fmt::format("double[{}]", doubles.size()),
+                       fmt::join(std::span(doubles).first(std::min(doubles.size(), kShownNumbers)), ", "),
+                       doubles.size() > kShownNumbers ? ' ' + moreText(doubles.size(), kShownNumbers) : "");
   std::string lines = fmt::format("{:<11} ", fmt::format("{}[{}]", typeName(feature.type), feature.count));
   if (emptiness != Emptiness::NotEmpty) return lines + fmt::format("({})\n", emptinessName(emptiness));
   if (feature.type != FeatureType::Binary) return lines + numberLines(shown, feature, indent);
@@ -209,7 +221,7 @@ std::string featureLines(const ShownRecord& shown, const Feature& feature, const
 void showText(const ShownRecord& shown, const FieldTree& tree) {
   const Example& example = shown.example;
   std::string text = fmt::format("Record {} of {}, at offset {}: {}\n", shown.record.number, printable(shown.file),
-                                 shown.record.offset, counted(shown.record.payload.size(), "byte"));
+                                 shown.record.offset, counted(shown.record.stored().size(), "byte"));
   std::size_t width = 0;
   for (const Feature& feature : example.features())
     width = std::max(width, std::min(feature.key.size(), std::size_t{40}));
@@ -252,7 +264,11 @@ Result<Exit> runShow(const ShowOptions& options) {
   const ShownRecord shown{*record, dataset.shard(record->shard).file.path.string(), example,
                           withViews(readingsFor(dataset, example), *request)};
   if (const Status sampled = data->sampled(); !sampled) return fail(sampled);
-  const FieldTree tree = example.kind() == PayloadKind::Other ? fieldTreeOf(record->payload) : FieldTree{};
+  const bool isOther = Example(record->stored()).kind() == PayloadKind::Other;
+  const FieldTree tree =
+      isOther && dataset.fileList().framesPerRecord == 1 ? fieldTreeOf(record->stored()) : FieldTree{};
+  if (const TranslatorPtr translator = dataset.fileList().knownTranslator(); translator && !options.inputs.json)
+    printNote("these records are read as " + translator->traits().title);
   options.inputs.json ? showJson(shown, tree, options.inputs) : showText(shown, tree);
   return Exit::Fine;
 }

@@ -15,6 +15,13 @@ inline std::uint64_t mixBits(std::uint64_t bits) {
   return bits ^ (bits >> 32);
 }
 
+inline std::uint64_t unmixBits(std::uint64_t bits) {
+  constexpr std::uint64_t kInverse = 0xCFEE444D8B59A89BU;
+  bits = (bits ^ (bits >> 32)) * kInverse;
+  bits = (bits ^ (bits >> 32)) * kInverse;
+  return bits ^ (bits >> 32);
+}
+
 inline std::uint64_t combineHashes(std::uint64_t first, std::uint64_t second) {
   return mixBits(first * 0x9E3779B97F4A7C15U + second + 1);
 }

@@ -14,6 +14,10 @@ namespace rs {
 struct SoundRecord {
   RecordId id;
   Bytes payload;
+  /// As in `Record`.
+  Bytes original;
+
+  [[nodiscard]] Bytes stored() const { return original.data() != nullptr ? original : payload; }
 };
 
 /// Where a piece of a scan lies. Its records are all in one file.

@@ -19,6 +19,8 @@ struct Shard {
   std::string problem;
   /// The mapping that was indexed, if it is kept for the first scan.
   FilePtr mapping;
+  /// Set if each record is several frames. The marks of `index` then only lie near their records.
+  std::shared_ptr<const RecordLayout> frames;
 
   [[nodiscard]] bool holdsRecords() const { return problem.empty() && !index.foreign; }
   /// A file that lay in the folder and is neither records nor named like them.

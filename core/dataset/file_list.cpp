@@ -16,6 +16,7 @@
 #include "core/base/log.h"
 #include "core/base/text.h"
 #include "core/dataset/places.h"
+#include "core/dataset/translation.h"
 #include "core/storage/address.h"
 #include "core/storage/pipe.h"
 #include "core/storage/remote/block_cache.h"
@@ -31,6 +32,10 @@ constexpr std::array kSidecars{".*",
                                "*.crc",
                                "*.rscan",
                                "*.rprints*",
+                               "*.spec",
+                               "*.proto",
+                               "snapshot.metadata",
+                               "dataset_spec.pb",
                                "checkpoint",
                                "*.index",
                                "*.meta",
@@ -39,7 +44,7 @@ constexpr std::array kSidecars{".*",
                                "fingerprint.pb",
                                "keras_metadata.pb"};
 constexpr std::array kModelParts{"variables", "assets", "assets.extra"};
-constexpr std::array kRecordNames{"*record*", "*.tfr*", "*-of-[0-9]*", "part-*", "*.gz"};
+constexpr std::array kRecordNames{"*record*", "*.tfr*", "*-of-[0-9]*", "*.snapshot", "part-*", "*.gz"};
 constexpr const char* kDigits = "0123456789";
 
 bool nameMatches(const Path& path, std::span<const char* const> patterns) {
@@ -217,6 +222,7 @@ Result<FileList> listFiles(std::span<const std::string> names, const std::stop_t
     if (!added) return fail(added);
   }
   FileList list = lister.finish();
+  noteSavedDataset(list, stop);
   logVerbose("listed {}", counted(list.files.size(), "file"));
   list.names = std::move(known);
   list.remote = remote;

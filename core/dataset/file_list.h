@@ -2,7 +2,9 @@
 // any thread.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -12,6 +14,7 @@
 #include "core/base/record_set.h"
 #include "core/dataset/missed_samples.h"
 #include "core/dataset/shard_names.h"
+#include "core/messages/translator.h"
 #include "core/storage/file_system.h"
 
 namespace rs {
@@ -45,6 +48,23 @@ struct FileList {
   /// Ends the reads that have no stop token of their own, once nobody waits for them.
   std::stop_token closed;
   std::shared_ptr<MissedSamples> missedSamples = std::make_shared<MissedSamples>();
+
+  /// If the user, or the folder, says what the records are.
+  TranslatorPtr translator;
+  /// Otherwise `translatorOf` looks at the first records, once.
+  struct Guess {
+    std::once_flag once;
+    std::atomic<bool> made = false;
+    TranslatorPtr translator;
+  };
+  std::shared_ptr<Guess> guess = std::make_shared<Guess>();
+  /// `Dataset.save` writes each tensor of an element as a TFRecord of its own.
+  std::size_t framesPerRecord = 1;
+
+  /// Reads nothing, so it may be null only because no record has been read.
+  [[nodiscard]] TranslatorPtr knownTranslator() const {
+    return translator ? translator : guess->made ? guess->translator : nullptr;
+  }
 
   /// The size of the files whose bytes must be fetched.
   [[nodiscard]] std::uint64_t remoteBytes() const;

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/base/log.h"
+#include "core/dataset/translation.h"
 #include "core/records/index_cache.h"
 
 namespace rs {
@@ -67,9 +68,9 @@ AccumulatorPtr accumulateBatch(const Accumulator& accumulator, const RecordBatch
 }  // namespace
 
 Result<FirstPass> openAndScan(FileList list, const AccumulatorMaker& make, const OpenOptions& options) {
-  const Result<DatasetPtr> preview = list.head == 0 ? previewOf(list, options) : nullptr;
+  const Result<DatasetPtr> preview = list.head == 0 && !list.translator ? previewOf(list, options) : nullptr;
   if (!preview) return fail(preview);
-  const AccumulatorPtr total = *preview ? make(*preview) : nullptr;
+  const AccumulatorPtr total = *preview && !translatorOf(**preview, options.stop) ? make(*preview) : nullptr;
   if (!total)
     return openDataset(std::move(list), options).map([](const DatasetPtr& dataset) { return FirstPass{dataset}; });
 

@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/dataset/peek.h"
+#include "core/dataset/translation.h"
 #include "core/records/index_cache.h"
 #include "core/records/indexer.h"
 
@@ -45,7 +46,7 @@ class Opener {
         if (halt_.request_stop()) status = fail(opened);
         return nullptr;
       }
-      const auto shard = std::make_shared<const Shard>(std::move(*opened));
+      const auto shard = std::make_shared<const Shard>(withElements(std::move(*opened), list_->framesPerRecord));
       place(number, shard);
       return shard->problem.empty() && shard->index.complete ? visitor.onFinished : Delivery();
     };
@@ -76,11 +77,12 @@ class Opener {
   }
 
   Result<Shard> openHead(std::size_t number) {
-    return shardUpTo({list_->files[number]}, list_->head, halt_.get_token()).map([](Shard shard) {
-      shard.index.isHead = !std::exchange(shard.index.complete, true);
+    return shardUpTo({list_->files[number]}, list_->head * list_->framesPerRecord, halt_.get_token())
+        .map([](Shard shard) {
+          shard.index.isHead = !std::exchange(shard.index.complete, true);
 
-      return shard;
-    });
+          return shard;
+        });
   }
 
   /// Fails if a request does, which says nothing of the file.
@@ -96,7 +98,7 @@ class Opener {
       return Shard{listed, std::move(*cached)};
     }
     const auto onProgress = [&](const FileIndex& partial) {
-      if (options_.onProgress && Clock::now() >= due_.load())
+      if (options_.onProgress && Clock::now() >= due_.load() && list_->framesPerRecord == 1)
         place(number, std::make_shared<const Shard>(Shard{listed, partial}));
     };
     const bool keeps = keepsMappings() && !visitor.onBatch;
@@ -223,8 +225,8 @@ Result<DatasetPtr> followFiles(const DatasetPtr& dataset, const std::stop_token&
   for (const auto& shard : shards) totalBytes += shard->index.version.size;
   for (auto& shard : shards) {
     if (!shard->problem.empty() || stop.stop_requested()) continue;
-    const auto followed =
-        followShard(*shard, {threadCount(), checkpointSpacingFor(totalBytes), stop}, dataset->fileList().head == 0);
+    const auto followed = followShard(*shard, {threadCount(), checkpointSpacingFor(totalBytes), stop},
+                                      dataset->fileList().head == 0 && !shard->frames);
     if (!followed) return fail(followed);
     if (*followed) shard = *followed;
   }

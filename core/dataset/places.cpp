@@ -43,4 +43,14 @@ Result<std::string> readTextAt(const FileSystem& fileSystem, const Path& path, s
       .and_then([&] { return asText(std::move(content), path); });
 }
 
+Result<std::string> readBytesAt(const FileSystem& fileSystem, const Path& path, std::uint64_t limit,
+                                const std::stop_token& stop) {
+  if (!fileSystem.isRemote()) return readFile(path, limit);
+  return fileSystem.open(path).and_then([&](const FilePtr& file) -> Result<std::string> {
+    if (file->size() > limit) return fail("{} is larger than {}", path.string(), roughSize(limit));
+    std::string content(file->size(), '\0');
+    return file->read(0, content, stop).map([&] { return std::move(content); });
+  });
+}
+
 }  // namespace rs

@@ -13,6 +13,10 @@ std::string wholeName(const std::string& name);
 
 bool isFile(const FileSystem& fileSystem, const Path& path, const std::stop_token& stop);
 
+/// As `readFile`.
+Result<std::string> readBytesAt(const FileSystem& fileSystem, const Path& path, std::uint64_t limit,
+                                const std::stop_token& stop);
+
 /// As `readTextFile`.
 Result<std::string> readTextAt(const Path& path, std::uint64_t limit, const std::stop_token& stop = {});
 Result<std::string> readTextAt(const FileSystem& fileSystem, const Path& path, std::uint64_t limit,

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/dataset/translation.h"
 #include "core/records/framing.h"
 #include "core/records/index_cache.h"
 #include "core/records/indexer.h"
+#include "core/records/record_writer.h"
 
 namespace rs {
 
@@ -89,7 +91,8 @@ Status RecordReader::enterShardOf(std::uint64_t number) {
   auto file = shard.file.open();
   if (!file) return fail(file);
   if (!(*file)->version().sameContent(index.version) && !hasOnlyGrown(index, **file)) return changed();
-  justVerified_ = shard.mapping && shard.mapping->version().sameContent((*file)->version());
+  if (translates_) translator_ = translatorOf(*dataset_, stop_);
+  justVerified_ = !translator_ && shard.mapping && shard.mapping->version().sameContent((*file)->version());
   file_ = justVerified_ ? shard.mapping : std::move(*file);
   access_ = std::make_unique<FileAccess>(*file_, stop_);
   if (index.compression == Compression::None) {
@@ -98,13 +101,15 @@ Status RecordReader::enterShardOf(std::uint64_t number) {
     source_ = std::make_unique<CompressedSource>(*access_, index.version.size, index.compression, index.stream);
   }
   records_ = dataset_->recordsOf(shard_);
-  layout_ = &index.layout;
+  layout_ = shard.frames ? shard.frames.get() : &index.layout;
+  framesPerRecord_ = shard.frames ? dataset_->fileList().framesPerRecord : 1;
   next_ = {};
   nextMark_ = 0;
   return {};
 }
 
 bool RecordReader::moveTo(std::uint64_t local) {
+  local *= framesPerRecord_;
   if (local == next_.record) return true;
   const std::vector<Mark>& marks = layout_->marks;
   const auto after = std::ranges::upper_bound(marks, local, {}, &Mark::record);
@@ -119,6 +124,32 @@ bool RecordReader::moveTo(std::uint64_t local) {
 }
 
 bool RecordReader::take(Record& record) {
+  return takeFrame(record) && (!translator_ || translate(record));
+}
+
+bool RecordReader::translate(Record& record) {
+  record.original = {};
+  if (framesPerRecord_ > 1) {
+    const std::uint64_t start = record.offset;
+    joined_ = record.frame;
+    for (std::size_t more = 1; more < framesPerRecord_; ++more) {
+      if (!takeFrame(record)) return false;
+      joined_ += record.frame;
+    }
+    record = {records_.begin + next_.record / framesPerRecord_ - 1, shard_, start, joined_, joined_};
+  }
+  ExampleBuilder example;
+  if (record.damage != nullptr || !translator_->translate(record.payload, example)) return true;
+  // In a frame, as every payload is: the decoders read a little around it. Two Examples in a row are one.
+  translated_.clear();
+  appendFramed(translated_, translator_->traits().extendsExamples ? std::string(record.payload) + example.finish()
+                                                                  : example.finish());
+  record.original =
+      std::exchange(record.payload, Bytes(translated_).substr(kHeaderSize, translated_.size() - kFrameOverhead));
+  return true;
+}
+
+bool RecordReader::takeFrame(Record& record) {
   const std::vector<Mark>& marks = layout_->marks;
   if (nextMark_ < marks.size() && marks[nextMark_].record == next_.record) next_ = marks[nextMark_++];
   Bytes bytes = source_->view(next_.offset, kHeaderSize);
@@ -177,7 +208,7 @@ PayloadKind payloadKindOf(const Dataset& dataset) {
   Example example;
   RecordReader(dataset).sample(dataset.allRecords(), [&](const Record& record) {
     if (record.damage != nullptr) return true;
-    const PayloadKind kind = example.parse(record.payload);
+    const PayloadKind kind = example.parse(record.stored());
     ++(kind == PayloadKind::Other ? others : examples);
     hasLists = hasLists || kind == PayloadKind::SequenceExample;
     bytes += record.payload.size();

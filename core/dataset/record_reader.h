@@ -25,6 +25,11 @@ struct Record {
   Bytes payload;
   /// Null if the record is sound. The payload of a damaged one may be cut short; that of an oversized one is empty.
   const Damage* damage = nullptr;
+  /// Set if the record is another message, which `payload` gives as an Example.
+  Bytes original;
+
+  /// What TensorFlow would be given.
+  [[nodiscard]] Bytes stored() const { return original.data() != nullptr ? original : payload; }
 };
 
 /// What is wrong with a damaged record, as the rest of a sentence that starts with it: "fails its checksum".
@@ -34,6 +39,12 @@ class RecordReader {
  public:
   /// The dataset must outlive the reader. After a stop, reading a compressed file may fail instead of going on.
   explicit RecordReader(const Dataset& dataset, std::stop_token stop = {});
+  /// One that translates nothing.
+  struct AsStored {};
+  RecordReader(const Dataset& dataset, std::stop_token stop, AsStored /*unused*/)
+      : RecordReader(dataset, std::move(stop)) {
+    translates_ = false;
+  }
 
   /// Cheapest in ascending order. Fails if there is no such record, or if the file is no longer what was indexed.
   Result<Record> read(std::uint64_t number);
@@ -49,6 +60,8 @@ class RecordReader {
   Status enterShardOf(std::uint64_t number);
   bool moveTo(std::uint64_t local);
   bool take(Record& record);
+  bool takeFrame(Record& record);
+  bool translate(Record& record);
   void releaseKeptPagesSince(std::uint64_t offset) const;
   [[nodiscard]] Status requireUnchanged() const;
   [[nodiscard]] tl::unexpected<Error> changed() const;
@@ -66,6 +79,11 @@ class RecordReader {
   /// The next record in the file, and the first mark at or after it.
   Mark next_;
   std::size_t nextMark_ = 0;
+  bool translates_ = true;
+  TranslatorPtr translator_;
+  std::size_t framesPerRecord_ = 1;
+  std::string joined_;
+  std::string translated_;
 };
 
 /// Copies of the first sound records: at most `count`, and no more once they fill `bytes`.

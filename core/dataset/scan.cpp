@@ -70,7 +70,8 @@ std::unique_ptr<Accumulator> accumulatePiece(const Dataset& dataset, const Recor
   const std::uint64_t firstInFile = dataset.recordsOf(file).begin;
   std::uint64_t damaged = 0;
   piece.forEach([&](const Record& record) {
-    if (record.damage == nullptr) return fork->add({RecordId::of(file, record.number - firstInFile), record.payload});
+    if (record.damage == nullptr)
+      return fork->add({RecordId::of(file, record.number - firstInFile), record.payload, record.original});
     ++damaged;
   });
   fork->end(damaged);

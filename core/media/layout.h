@@ -23,6 +23,8 @@ enum class Axes : std::uint8_t {
 struct PictureLayout {
   Axes axes = Axes::ChannelsLast;
   bool bgr = false;
+  /// Of raw numbers.
+  bool bigEndian = false;
 
   bool operator==(const PictureLayout&) const = default;
 };

@@ -47,10 +47,12 @@ Result<PictureLayout> parseLayout(std::string_view flags) {
   for (const std::string& flag : std::span(parts).subspan(1)) {
     if (flag == "bgr") {
       layout.bgr = true;
+    } else if (flag == "be") {
+      layout.bigEndian = true;
     } else if (flag == "chw" || flag == "frames") {
       layout.axes = flag == "chw" ? Axes::ChannelsFirst : Axes::GreyFrames;
     } else {
-      return fail("{} is not chw, bgr or frames", quoteName(flag));
+      return fail("{} is not chw, bgr, frames or be", quoteName(flag));
     }
   }
   return layout;
@@ -98,6 +100,7 @@ std::string View::text() const {
   }
   if (!sizes.empty()) out += ']';
   if (layout.axes != Axes::ChannelsLast) out += layout.axes == Axes::ChannelsFirst ? ":chw" : ":frames";
+  if (layout.bigEndian) out += ":be";
   return layout.bgr ? out + ":bgr" : out;
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
 
 #include "core/base/output.h"
 #include "core/output/csv_table.h"
@@ -85,6 +86,8 @@ void writePiece(Piece& piece, ExportFormat format, const CsvTable& table, Column
       JsonWriter json;
       json.beginObject().field("version", kJsonLinesVersion).field("record", record.number);
       hasColumns ? writeColumnMembers(json, example, reader.columns(), values) : writeRecordMembers(json, example);
+      if (record.original.data() != nullptr)
+        json.field("base64", absl::Base64Escape({record.original.data(), record.original.size()}));
       written.bytes += json.endObject().endLine().take();
     }
   });

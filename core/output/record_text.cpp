@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/example/doubles.h"
 
 namespace rs {
 namespace {
@@ -65,6 +66,7 @@ void writeFeatureValues(JsonWriter& json, const Feature& feature) {
     json.null();
     return;
   }
+  if (const std::vector<double> doubles = doublesIn(feature); !doubles.empty()) return void(json.list(doubles));
   json.beginList();
   feature.forEachInt([&](std::int64_t value, Bytes) { json.value(value); });
   feature.forEachFloat([&](float value, Bytes) { json.value(value); });

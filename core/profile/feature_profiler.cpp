@@ -1,5 +1,6 @@
 #include "core/profile/feature_profiler.h"
 
+#include "core/example/doubles.h"
 #include "core/media/infer/shape_guess.h"
 
 namespace rs {
@@ -181,6 +182,9 @@ const ValueInfo& FeatureProfiler::classify(const ProfiledRecord& record, const F
     wordsAreText_ = reader_->takesWordsForText();
   }
   const ValueInfo& info = reader_->classify(record.example, record.siblingFingerprint, feature, value);
+  if (info.form.encoding.dtype == DType::Float64) {
+    for (const double number : doublesIn(value)) sums_.moments.add(number);
+  }
   if (info.form.encoding.kind != Kind::Text) record.values.push_back({&feature, value, &info, &reader_->traits()});
   return info;
 }

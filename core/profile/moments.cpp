@@ -1,5 +1,7 @@
 #include "core/profile/moments.h"
 
+#include "core/example/doubles.h"
+
 namespace rs {
 
 void Moments::merge(const Moments& other) {
@@ -46,9 +48,12 @@ NumberSummary Moments::summary() const {
   NumberSummary summary{.finite = ints_ + floats_, .zeros = zeros_, .nans = nans_, .infinities = infinities_};
   if (summary.finite == 0) return summary;
   const bool hasInts = ints_ > 0;
-  const auto pick = [](bool takeInt, std::int64_t whole, float fraction) {
-    return takeInt ? FeatureValue{FeatureType::Int64, whole}
-                   : FeatureValue{FeatureType::Float, std::bit_cast<std::uint32_t>(fraction)};
+  const auto pick = [](bool takeInt, std::int64_t whole, double fraction) {
+    if (takeInt) return FeatureValue{FeatureType::Int64, whole};
+    if (const auto narrow = static_cast<float>(fraction); narrow == fraction)
+      return FeatureValue{FeatureType::Float, std::bit_cast<std::uint32_t>(narrow)};
+    const std::string packed = packDoubles({&fraction, 1});
+    return FeatureValue{FeatureType::Binary, std::ssize(packed), packed};
   };
   summary.least = pick(hasInts && static_cast<long double>(leastInt_) <= leastFloat_, leastInt_, leastFloat_);
   summary.most = pick(hasInts && static_cast<long double>(mostInt_) >= mostFloat_, mostInt_, mostFloat_);

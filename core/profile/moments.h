@@ -51,13 +51,23 @@ class Moments {
       infinities_ += std::isinf(value) ? 1 : 0;
       return;
     }
-    leastFloat_ = std::min(leastFloat_, value);
-    mostFloat_ = std::max(mostFloat_, value);
+    leastFloat_ = std::min<double>(leastFloat_, value);
+    mostFloat_ = std::max<double>(mostFloat_, value);
     ++floats_;
     zeros_ += value == 0 ? 1 : 0;
     floatSum_.add(value);
     // A double holds the square of a float exactly.
     floatSquares_.add(static_cast<double>(value) * value);
+  }
+
+  void add(double value) {
+    if (!std::isfinite(value)) return add(static_cast<float>(value));
+    leastFloat_ = std::min(leastFloat_, value);
+    mostFloat_ = std::max(mostFloat_, value);
+    ++floats_;
+    zeros_ += value == 0 ? 1 : 0;
+    floatSum_.add(value);
+    floatSquares_.addProduct(value, value);
   }
 
   [[nodiscard]] std::uint64_t notFinite() const { return nans_ + infinities_; }
@@ -84,8 +94,8 @@ class Moments {
   WideSum floatSum_;
   WideSum floatSquares_;
   std::uint64_t zeros_ = 0;
-  float leastFloat_ = HUGE_VALF;
-  float mostFloat_ = -HUGE_VALF;
+  double leastFloat_ = HUGE_VAL;
+  double mostFloat_ = -HUGE_VAL;
   std::int64_t leastInt_ = INT64_MAX;
   std::int64_t mostInt_ = INT64_MIN;
   std::uint64_t nans_ = 0;

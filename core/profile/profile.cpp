@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/example/doubles.h"
 #include "core/query/filter.h"
 
 namespace rs {
@@ -16,7 +17,7 @@ float floatOfBits(std::int64_t bits) {
 }  // namespace
 
 double FeatureValue::number() const {
-  if (type == FeatureType::Binary) return NAN;
+  if (type == FeatureType::Binary) return doublesIn(start).size() == 1 ? doublesIn(start)[0] : NAN;
   return type == FeatureType::Int64 ? static_cast<double>(bits) : floatOfBits(bits);
 }
 
@@ -24,6 +25,8 @@ std::string FeatureValue::text() const {
   if (type != FeatureType::Binary)
     return type == FeatureType::Int64 ? std::to_string(bits) : shortest(floatOfBits(bits));
   if (start.empty()) return "\"\"";
+  if (const std::vector<double> doubles = doublesIn(start); !doubles.empty())
+    return fmt::format("{}", fmt::join(doubles, ", "));
   // The cut may fall inside a letter.
   const Bytes whole = isCut() ? Bytes(start).substr(0, start.find_last_of(" ,./_-")) : start;
   if (isText(whole)) return printable(whole) + (isCut() ? "…" : "");
@@ -33,7 +36,8 @@ std::string FeatureValue::text() const {
 }
 
 std::optional<std::string> FeatureValue::literal() const {
-  if (type == FeatureType::Binary) return isCut() ? std::nullopt : std::optional(filterString(start));
+  if (type == FeatureType::Binary && std::isnan(number()))
+    return isCut() ? std::nullopt : std::optional(filterString(start));
   return std::isnan(number()) ? std::nullopt : std::optional(text());
 }
 

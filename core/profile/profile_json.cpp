@@ -14,6 +14,8 @@ void writeValue(JsonWriter& json, const FeatureValue& value) {
     json.value(value.bits);
   } else if (value.type == FeatureType::Float) {
     json.value(static_cast<float>(value.number()));
+  } else if (!std::isnan(value.number())) {
+    json.value(value.number());
   } else if (!value.isCut() && isText(value.start)) {
     json.value(value.start);
   } else {

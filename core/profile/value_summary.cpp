@@ -96,6 +96,10 @@ ValueSummary summaryOfValues(std::vector<CountedValue> values, std::uint64_t cou
   if (!exact) std::erase_if(summary.top, [](const CountedValue& each) { return each.count < kMinSampled; });
   for (CountedValue& each : summary.top) each.count = std::llround(static_cast<double>(each.count) * scale);
 
+  // A list of doubles is counted whole, so its numbers have no ranks.
+  const auto isString = [](const CountedValue& each) { return each.value.type == FeatureType::Binary; };
+  if (std::ranges::all_of(values, isString) && numbers.finite + numbers.nans + numbers.infinities != summary.count)
+    return summary;
   std::erase_if(values, [](const CountedValue& each) { return !std::isfinite(each.value.number()); });
   if (values.empty()) return summary;
   std::ranges::sort(values, [](const CountedValue& one, const CountedValue& other) {

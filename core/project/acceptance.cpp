@@ -11,7 +11,8 @@ std::string keyOfRule(Rule rule, const std::optional<std::string>& feature) {
 }
 
 bool isAboutContent(const Finding& finding) {
-  return !finding.file && !finding.records.empty();
+  // A further repeat has the content of one that was accepted.
+  return !finding.file && !finding.records.empty() && finding.rule != Rule::Duplicate;
 }
 
 /// For a finding that is accepted whole. It holds no folder, so the data may move.
@@ -71,8 +72,9 @@ Result<std::optional<Finding>> withoutAccepted(const Finding& finding, const Acc
   rest.count = countOf(finding) - known.size();
   rest.filter.reset();
   for (auto& [key, ofKey] : rest.recordsByFeature) ofKey = ofKey.without(known);
-  rest.message = fmt::format("{} new. With the {} accepted: {}", counted(*rest.count, "record is", "records are"),
-                             grouped(known.size()), finding.message);
+  rest.message =
+      fmt::format("Not accepted: {} {}. Counting the {} accepted, {}", *rest.count == 1 ? "record" : "records",
+                  recordsText(rest.records, *rest.count), grouped(known.size()), finding.message);
   return rest;
 }
 

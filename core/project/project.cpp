@@ -19,7 +19,7 @@ using Json = nlohmann::json;
 
 constexpr const char* kProjectMark = "recordscope_project";
 
-Result<Json> projectJsonAt(const Path& path) {
+Result<Json> projectJsonAt(const Path& path, bool toWrite = false) {
   constexpr int kDeepest = 100;
   if (isAddress(path.native())) return fail("a project is a local file, and {} is not", publicName(path.native()));
   const Json empty{{kProjectMark, Project::kVersion}};
@@ -40,6 +40,8 @@ Result<Json> projectJsonAt(const Path& path) {
       if (depth > kDeepest) return fail("{} is nested more than {} deep", path.string(), kDeepest);
     }
     Json root = Json::parse(*text, nullptr, true, true);
+    if (toWrite && !Json::accept(*text))
+      return fail("{} has comments, which writing it would lose; put them under a key of your own", path.string());
     if (root == Json::object()) return empty;
     if (!root.contains(kProjectMark))
       return fail("{} is not a recordscope project: it has no \"{}\"", path.string(), kProjectMark);
@@ -97,6 +99,7 @@ Status fillProject(Project& project, const Json& root) {
       acceptance.records.insert(*fingerprint);
     }
   }
+  project.message = projectBytes(root.value("message", ""));
   for (const auto& [key, values] : section("window")) project.window[key] = bytesListOf(values);
   return {};
 }
@@ -125,7 +128,7 @@ Result<ProjectPtr> Project::update(const Path& path, const Edit& edit) {
   if (lock < 0) return fail("cannot write {}: {}", path.string(), lastSystemError());
   const absl::Cleanup unlock = [lock] { close(lock); };
   flock(lock, LOCK_EX);
-  auto root = projectJsonAt(path);
+  auto root = projectJsonAt(path, true);
   if (const auto before = root.and_then([&](const Json& read) { return projectOf(path, read); }); !before)
     return before;
   ProjectEditor editor(*root, folder);

@@ -49,6 +49,8 @@ struct Project {
   std::vector<std::string> data;
   /// By role: "labels", "spec", "vocab" or "proto".
   std::map<std::string, std::string> files;
+  /// What the records are, among the messages of the "proto" file.
+  std::string message;
   std::vector<Silence> silences;
   Readings::Views views;
   /// Names and expressions, in order.
@@ -74,6 +76,7 @@ class ProjectEditor {
   void setData(std::span<const std::string> names);
   /// With nothing, each of these removes the entry.
   void setFile(const std::string& role, const std::optional<std::string>& name);
+  void setMessage(const std::string& message);
   void setView(const std::string& key, const std::optional<View>& view);
   void setColumn(const std::string& name, const std::optional<std::string>& expression);
   void setTag(std::uint64_t fingerprint, const std::string& seen, const std::string& name,

@@ -70,6 +70,10 @@ void ProjectEditor::accept(const std::string& key, const Acceptance& more) {
   if (more.upTo) entry["up_to"] = *more.upTo;
 }
 
+void ProjectEditor::setMessage(const std::string& message) {
+  message.empty() ? void(root_.erase("message")) : void(root_["message"] = projectText(message));
+}
+
 void ProjectEditor::forgetAccepted() {
   root_.erase("accepted");
 }
@@ -82,12 +86,17 @@ void ProjectEditor::remember(const std::string& key, const std::vector<std::stri
 
 void ProjectEditor::addAllOf(const Project& other) {
   for (const auto& [role, name] : other.files) setFile(role, name);
+  if (!other.message.empty()) setMessage(other.message);
   for (const Silence& silence : other.silences) setSilenced(silence, true);
   for (const auto& [key, view] : other.views) setView(key, view);
   for (const auto& [name, expression] : other.columns) setColumn(name, expression);
   for (const auto& [key, acceptance] : other.accepted) accept(key, acceptance);
   for (const auto& [fingerprint, record] : other.tagged) {
-    for (const auto& [name, note] : record.tags) setTag(fingerprint, record.seen, name, note);
+    for (const auto& [name, note] : record.tags) {
+      const auto place =
+          nlohmann::json::json_pointer("/tagged") / fingerprintText(fingerprint) / "tags" / projectText(name);
+      if (!note.empty() || !root_.contains(place)) setTag(fingerprint, record.seen, name, note);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/example/doubles.h"
 #include "core/query/filter.h"
 
 namespace rs {
@@ -48,7 +49,9 @@ Scalar valueAt(const Feature& feature, std::size_t index) {
 }
 
 Values valuesIn(const Feature& feature) {
-  Values values;
+  const std::vector<double> doubles = doublesIn(feature);
+  Values values(doubles.begin(), doubles.end());
+  if (!values.empty()) return values;
   const auto add = [&](auto value, auto...) { values.emplace_back(value); };
   feature.forEachInt(add);
   feature.forEachFloat(add);

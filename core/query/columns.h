@@ -28,7 +28,7 @@ struct RecordFacts {
   std::size_t shard = 0;
   std::uint64_t payloadSize = 0;
 
-  static RecordFacts of(const Record& record) { return {record.number, record.shard, record.payload.size()}; }
+  static RecordFacts of(const Record& record) { return {record.number, record.shard, record.stored().size()}; }
 };
 
 struct ComputedColumn {

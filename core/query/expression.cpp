@@ -37,7 +37,9 @@ bool Expression::isTest() const {
 
 bool Expression::needsReadings() const {
   bool needs = false;
-  root_->forEachKey([&](const ExpressionNode& node) { needs = needs || measuresForm(node.measure); });
+  root_->forEachKey([&](const ExpressionNode& node) {
+    needs = needs || measuresForm(node.measure) || node.measure == Measure::Text;
+  });
   return needs;
 }
 

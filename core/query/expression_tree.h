@@ -27,15 +27,17 @@ enum class Measure : std::uint8_t {
   Format,
   ElementType,
   Dimensions,
+  Text,
   Missing,
   Empty,
   NotFinite,
 };
 
 /// In the order of `Measure`.
-inline constexpr std::array<std::string_view, 12> kMeasureNames{
-    "", "len", "steplen", "size", "channels", "type", "format", "dtype", "shape", "missing", "empty", "nonfinite"};
-inline constexpr std::array<std::string_view, 12> kMeasureMeanings{"",
+inline constexpr std::array<std::string_view, 13> kMeasureNames{"",        "len",    "steplen",  "size",  "channels",
+                                                                "type",    "format", "dtype",    "shape", "text",
+                                                                "missing", "empty",  "nonfinite"};
+inline constexpr std::array<std::string_view, 13> kMeasureMeanings{"",
                                                                    "the number of values, or of steps",
                                                                    "the number of values in a step",
                                                                    "the bytes of a value",
@@ -44,6 +46,7 @@ inline constexpr std::array<std::string_view, 12> kMeasureMeanings{"",
                                                                    "jpeg, png, tensor, raw, text, …",
                                                                    "uint8, float32, …",
                                                                    "such as \"28x28\"",
+                                                                   "token ids, read by the vocabulary",
                                                                    "the key is absent",
                                                                    "no kind, no values or an empty string",
                                                                    "holds NaN or an infinity"};
@@ -52,7 +55,7 @@ inline bool measuresNumber(Measure measure) {
   return measure >= Measure::Length && measure <= Measure::Channels;
 }
 inline bool measuresWord(Measure measure) {
-  return measure >= Measure::Type && measure <= Measure::Dimensions;
+  return measure >= Measure::Type && measure <= Measure::Text;
 }
 inline bool measuresTruth(Measure measure) {
   return measure >= Measure::Missing;

@@ -68,6 +68,11 @@ void Interpreter::addMeasured(Values& values, const ExpressionNode& node, KeySta
       feature.forEachFloat([&](float value, Bytes) { values.emplace_back(!std::isfinite(value)); });
       if (feature.type != FeatureType::Float) values.emplace_back(false);
       break;
+    case Measure::Text:
+      if (feature.type == FeatureType::Int64 && readings_.vocabulary())
+        values.emplace_back(Bytes(texts_.emplace_back(readings_.vocabulary()->text(feature.ints()))));
+      feature.forEachString([&](Bytes value) { values.emplace_back(value); });
+      break;
     case Measure::StepLength: values.push_back(countAsScalar(feature.count)); break;
     case Measure::Type: values.emplace_back(typeName(feature.type)); break;
     case Measure::Empty: values.emplace_back(feature.emptiness() != Emptiness::NotEmpty); break;

@@ -32,6 +32,8 @@ bool divideBySize(BoxEdges& box, const std::optional<PictureSize>& size) {
   for (std::size_t edge = 0; edge < 4; ++edge) {
     const float other = before[(edge + 2) % 4];
     if (before[edge] > 1 || (other > 1 && (!isAlone || before[edge] == 1))) box[edge] /= (*size)[edge % 2];
+    // An edge that would then cross its partner was no pixel, and is left to be clipped.
+    if (isAlone && edge >= 2 && box[edge] <= other) box[edge] = before[edge];
   }
   return true;
 }
@@ -59,6 +61,7 @@ class BoxMend {
     const auto size = sizeForBoxes(draft.example(), readings_);
     if (format_.inPixels && !size) return false;
     std::vector<bool> kept;
+    std::vector<BoxEdges> mended;
     for (BoxEdges& numbers : stored) {
       const BoxEdges before = format_.edgesOf(numbers);
       BoxEdges box = before;
@@ -70,7 +73,11 @@ class BoxMend {
       }
       kept.push_back(box[0] < box[2] && box[1] < box[3]);
       if (box != before && kept.back()) numbers = asStored(box);
+      mended.push_back(box);
     }
+    const auto scale = format_.inPixels ? PictureSize{1, 1} : size;
+    for (const auto& [box, fault] : needlessBoxes(draft.example(), *first, mended, [&] { return scale; }))
+      kept[box] = false;
     return store(draft, stored) && (std::ranges::count(kept, false) == 0 || draft.keepObjects(lists_, kept));
   }
 

@@ -42,7 +42,9 @@ bool mendSize(Draft& draft, Bytes key, const Readings& readings) {
     restate(draft, siblings.width, {static_cast<std::int64_t>(geometry->width)});
     if (draft.edits() == before) restate(draft, siblings.channels, {static_cast<std::int64_t>(geometry->channels)});
   }
-  return draft.edits() > before;
+  // An earlier step may have mended it already.
+  feature = soleValue(draft, key);
+  return draft.edits() > before || (before > 0 && readings.read(draft.example(), *feature).problem.empty());
 }
 
 bool mendFormat(Draft& draft, Bytes key, const Readings& readings) {

@@ -6,6 +6,7 @@
 #include "core/checks/analysis/repeats.h"
 #include "core/checks/silence.h"
 #include "core/dataset/samples.h"
+#include "core/dataset/translation.h"
 #include "core/example/example_edit.h"
 #include "core/query/find.h"
 #include "core/query/output_columns.h"
@@ -58,6 +59,8 @@ class RepairPlanner {
  public:
   RepairPlanner(const Dataset& dataset, const RepairEvidence& evidence, const QueryOptions& options)
       : dataset_(dataset), evidence_(evidence), options_(options) {}
+
+  void leaveOut(const RecordSet& records) { gone_.add(records); }
 
   Status fill(PlannedStep& planned, RepairPlan& plan) {
     const std::string& text = planned.step.text;
@@ -123,19 +126,34 @@ class RepairPlanner {
       if (const auto found = finder.search(dataset_, dataset_.allRecords(), options_); !found)
         return Status(fail("{}", found.error().message));
       if (finder.failures() > 0) planned.remark = noValueText(finder.failures(), "a part of the filter") + '.';
+      if (finder.matches().size() == dataset_.recordCount() && planned.step.text.find("tagged(") != std::string::npos)
+        planned.remark = "It drops no record; check the spelling of the tag.";
       planned.start = droppingAll(dataset_.allRecords().without(finder.matches()));
       return Status();
     });
+  }
+
+  /// Among those that stay, since a repeat of a record that is dropped is the only one left; and within each split.
+  Status planRepeats(PlannedStep& planned) const {
+    RecordBitmap all;
+    std::vector<std::string> splits = splitsOf(dataset_, dataset_.allRecords());
+    splits.emplace_back();
+    for (const std::string& split : splits) {
+      const RecordSet records = recordsOfSplit(dataset_, split).without(gone_);
+      const auto repeats = findRepeats(dataset_, records, options_.scan);
+      if (!repeats) return fail(repeats);
+      all.add(records.without(repeats->records.removedFrom(records)));
+    }
+    planned.start = dropping(std::move(all));
+    return {};
   }
 
   Status planFix(PlannedStep& planned) {
     const auto wanted = Silence::parse(planned.step.text);
     if (!wanted) return fail(wanted);
     if (wanted->rule == Rule::Duplicate) {
-      // Of those that stay: a repeat of a record that is dropped is the only one left.
-      return findRepeats(dataset_, dataset_.allRecords().without(gone_), options_.scan).map([&](Repeats repeats) {
-        planned.start = dropping(std::move(repeats.records));
-      });
+      if (wanted->feature) return fail("repeats are of whole records, so it takes no key");
+      return planRepeats(planned);
     }
     if (!analysis_) {
       auto made = evidence_.analysis();
@@ -150,6 +168,10 @@ class RepairPlanner {
       const bool isWanted = wanted->feature ? std::ranges::count(finding.features(), *wanted->feature) > 0
                                             : finding.severity != Severity::Note;
       if (finding.rule != wanted->rule || !isWanted) continue;
+      if (!fixed_.insert(&finding).second) {
+        planned.remark = "An earlier step has dealt with some or all of its records.";
+        continue;
+      }
       const auto records = allRecordsOf(finding, dataset_, dataset_.allRecords(), options_);
       if (!records) return fail(records);
       planned.remark = finding.file ? "Damaged records are always left out." : "";
@@ -273,6 +295,8 @@ class RepairPlanner {
   std::vector<std::string> payloads_;
   std::vector<Example> samples_;
   std::set<std::string> setKeys_;
+  /// Those of `analysis_` that a step has.
+  std::set<const Finding*> fixed_;
   /// Those that are dropped whatever else is done.
   RecordSet gone_;
 };
@@ -282,7 +306,18 @@ class RepairPlanner {
 Result<RepairPlanPtr> planRepair(const DatasetPtr& dataset, std::vector<RepairStep> steps,
                                  const RepairEvidence& evidence, const QueryOptions& options) {
   const auto plan = std::make_shared<RepairPlan>(RepairPlan{dataset, {{}, options.readings, options.columns}});
+  const TranslatorPtr translator = translatorOf(*dataset);
+  const auto edits = [](const RepairStep& step) {
+    return step.kind >= RepairStep::Kind::Fix && step.kind <= RepairStep::Kind::Rename &&
+           step.text != ruleName(Rule::Duplicate);
+  };
+  if (translator && translator->traits().isSavedDataset)
+    return fail("a folder from Dataset.save cannot be repaired; load it, change it and save it with tf.data");
+  if (translator && std::ranges::any_of(steps, edits))
+    return fail("these records are read as {}, so they can be dropped, shuffled and resharded, and not changed",
+                translator->traits().title);
   RepairPlanner planner(*dataset, evidence, options);
+  planner.leaveOut(evidence.unchosen);
   sortSteps(steps);
   for (const RepairStep& step : steps) {
     const Status made = planner.fill(plan->steps.emplace_back(PlannedStep{step}), *plan);

@@ -35,6 +35,8 @@ struct RepairEvidence {
   /// That of all the records.
   std::function<Result<Analysis>()> analysis;
   std::function<Result<RecordSet>(const std::string& splitOrPath)> leaksFrom;
+  /// The records that will not be copied, whatever the steps.
+  RecordSet unchosen;
 };
 
 /// Reads records, and blocks its caller.

@@ -7,12 +7,15 @@
 namespace rs {
 namespace {
 
+constexpr std::uint64_t kMaxSidecarSize = 256 << 20;
+
 /// In a folder that was not named as a whole, other files may have nothing to do with the data.
 bool describesData(const Path& name, bool ofNamedFolder, std::span<const CopiedSplit> splits) {
   const std::string file = absl::AsciiStrToLower(name.filename().native());
   const std::string ending = Path(file).extension();
   if (file.starts_with('.')) return false;
-  if (!isOneOf(ending, {".json", ".pbtxt", ".txt", ".md", ".spec", ".model", ".proto", ".names"}) &&
+  if (!isOneOf(ending, {".json", ".pbtxt", ".txt", ".md", ".spec", ".model", ".proto", ".names", ".csv", ".yaml",
+                        ".yml", ".npy", ".vocab"}) &&
       file != "_success" && file != "license")
     return false;
   const auto isOfSplit = [&](const CopiedSplit& split) {
@@ -59,15 +62,6 @@ Result<std::string> withNewCounts(const std::string& text, const Path& folder, s
   }
 }
 
-Result<std::string> contentOfSidecar(const FileSystem& fileSystem, const Path& path, const std::stop_token& stop) {
-  constexpr std::uint64_t kMaxSize = 256 << 20;
-  return fileSystem.open(path).and_then([&](const FilePtr& file) -> Result<std::string> {
-    if (file->size() > kMaxSize) return fail("it is larger than {}", roughSize(kMaxSize));
-    std::string content(file->size(), '\0');
-    return file->read(0, content, stop).map([&] { return std::move(content); });
-  });
-}
-
 }  // namespace
 
 Result<std::vector<std::string>> carrySidecars(const Dataset& dataset, std::span<const CopiedSplit> splits,
@@ -89,7 +83,7 @@ Result<std::vector<std::string>> carrySidecars(const Dataset& dataset, std::span
       if (!describesData(name, ofNamedFolder, splits) || wholeName(path) == except ||
           exists(folder.temporary() / name) || !isFile(*file->fileSystem, path, stop))
         continue;
-      auto content = contentOfSidecar(*file->fileSystem, path, stop);
+      auto content = readBytesAt(*file->fileSystem, path, kMaxSidecarSize, stop);
       if (content && name.filename() == "dataset_info.json") content = withNewCounts(*content, inner, splits);
       if (!content)
         left.push_back(

@@ -26,7 +26,7 @@ std::string shellWord(const std::string& word) {
 std::string RepairStep::title() const {
   constexpr std::array kTitles{"Keep the records where {}",
                                "Drop what is also in {}",
-                               "Fix {}",
+                               "Mend or drop what has {}",
                                "Keep the objects where {}",
                                "Set {}",
                                "Drop the key {}",
@@ -34,11 +34,20 @@ std::string RepairStep::title() const {
                                "Shuffle, with the seed {}",
                                "Write {} shards of each split"};
   if (kind == Kind::Fix && text == ruleName(Rule::Duplicate)) return "Drop repeats";
+  constexpr std::string_view kUntagged = "not tagged(";
+  if (kind == Kind::Keep && text.starts_with(kUntagged) && text.find(')') == text.size() - 1)
+    return "Drop those tagged " + printable(text.substr(kUntagged.size(), text.size() - kUntagged.size() - 1), 300);
   return fmt::format(fmt::runtime(kTitles.at(static_cast<std::size_t>(kind))), printable(text, 300));
 }
 
 void sortSteps(std::vector<RepairStep>& steps) {
-  std::ranges::stable_sort(steps, {}, &RepairStep::kind);
+  // Other mends rely on keys and types.
+  std::ranges::stable_sort(steps, {}, [](const RepairStep& step) {
+    const auto fixes = [&](Rule rule) {
+      return step.kind == RepairStep::Kind::Fix && step.text.starts_with(ruleName(rule));
+    };
+    return std::tuple(step.kind, !fixes(Rule::MissingFeature), !fixes(Rule::MixedType));
+  });
 }
 
 bool hasMend(const Finding& finding) {
@@ -51,6 +60,7 @@ std::optional<RepairStep> stepFor(const Finding& finding) {
   if (finding.rule == Rule::SortedByLabel) return RepairStep{RepairStep::Kind::Shuffle, "1"};
   const bool isOfTrial =
       finding.rule == Rule::SpecMismatch || finding.rule == Rule::SchemaViolation || finding.rule == Rule::NotJudged;
+  if (finding.rule == Rule::Leak) return std::nullopt;
   if (isOfTrial || finding.file || (finding.records.empty() && !finding.filter)) return std::nullopt;
   return RepairStep{RepairStep::Kind::Fix, Silence{finding.rule, finding.feature}.text()};
 }

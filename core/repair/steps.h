@@ -37,7 +37,7 @@ inline constexpr std::array<RepairOption, 9> kRepairOptions{{
     {"--shards", "N", "Write each split as this many files of even size"},
 }};
 
-/// Keeps the order among steps of one kind.
+/// Mostly keeps the order among steps of one kind.
 void sortSteps(std::vector<RepairStep>& steps);
 /// The step that answers a finding, if any does.
 std::optional<RepairStep> stepFor(const Finding& finding);

@@ -1,6 +1,7 @@
 #include "core/tasks/check.h"
 
 #include "core/base/text.h"
+#include "core/checks/compare/near_copies.h"
 #include "core/checks/files/container_rules.h"
 #include "core/project/acceptance.h"
 #include "core/spec/write/infer.h"
@@ -50,8 +51,8 @@ Result<CheckOutcome> leaveOutAccepted(CheckOutcome outcome, const ProjectPtr& pr
 }
 
 Result<CheckOutcome> checkSaved(const CheckRequest& request, const SavedScanPtr& scan) {
-  const auto data =
-      selectSaved(request.data, scan, request.labels || request.spec || request.model || request.function);
+  const auto data = selectSaved(
+      request.data, scan, request.labels || request.spec || request.model || request.function || request.nearCopies);
   if (!data) return fail(data);
   if (const Status safe = request.output ? refuseInput(*scan->dataset, *request.output) : Status(); !safe)
     return fail(safe);
@@ -99,6 +100,12 @@ Result<CheckOutcome> runCheck(const CheckRequest& request, const TaskContext& co
     if (!run) return fail(run);
     findings.insert(findings.begin(), run->findings.begin(), run->findings.end());
     outcome.functionRun = std::move(*run);
+  }
+  if (request.nearCopies) {
+    const auto copies =
+        findNearCopies(*data->dataset, data->records, data->readings, context.scanning("Comparing pictures"));
+    if (!copies) return fail(copies);
+    findings.insert(findings.end(), copies->begin(), copies->end());
   }
   if (const Status sampled = data->sampled(); !sampled) return fail(sampled);
   sortBySeverity(findings);

@@ -24,6 +24,8 @@ struct CheckRequest {
   bool judgesFiles = true;
   /// Otherwise only the files are checked, and the spec, the model and the function.
   bool runsRules = true;
+  /// Also searches for pictures that are near copies, in a pass of its own.
+  bool nearCopies = false;
   std::optional<LabelMap> labels;
   std::optional<ParseSpec> spec;
   std::optional<ModelRequest> model;

@@ -36,6 +36,7 @@ Result<OpenOutcome> runOpen(const OpenRequest& request, const TaskContext& conte
   if (!list) return fail(list);
   list->head = request.head;
   list->closed = request.closed;
+  if (request.translator) list->translator = request.translator;
   if (request.head > 0 || list->remoteBytes() <= kSmallDownload)
     return openDataset(std::move(*list), {context.stop, context.onIndexed}).map(unchecked);
   if (request.whole) return openAndCheck(std::move(*list), request, context);

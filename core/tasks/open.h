@@ -16,6 +16,7 @@ struct OpenRequest {
   bool whole = false;
   /// As `FileList::closed`.
   std::stop_token closed;
+  TranslatorPtr translator;
 };
 
 struct OpenOutcome {

@@ -4,6 +4,7 @@
 #include "core/checks/files/container_rules.h"
 #include "core/dataset/places.h"
 #include "core/profile/describe.h"
+#include "core/project/tags.h"
 #include "core/storage/address.h"
 #include "core/tasks/compare.h"
 
@@ -50,6 +51,15 @@ Result<RecordSet> leaksInto(const Selection& data, const std::string& source, co
   return leaked;
 }
 
+std::uint64_t changedTags(const Selection& data, const Copied& copied, const TaskContext& context) {
+  if (!data.project || data.project->tagged.empty()) return 0;
+  RecordSet changed;
+  for (const StepEffect& effect : copied.effects) changed.add(effect.dropped == 0 ? effect.records : RecordSet());
+  const auto records = fingerprintRecords(*data.dataset, changed, {context.stop}).value_or(std::vector<KnownRecord>());
+  return std::ranges::count_if(
+      records, [&](const KnownRecord& each) { return data.project->tagged.contains(each.fingerprint); });
+}
+
 }  // namespace
 
 Result<RepairOutcome> runRepair(const RepairRequest& request, const TaskContext& context) {
@@ -74,7 +84,8 @@ Result<RepairOutcome> runRepair(const RepairRequest& request, const TaskContext&
   };
   const auto leaksFrom = [&](const std::string& source) { return leaksInto(*data, source, context); };
   const auto plan =
-      planRepair(data->dataset, request.steps, {analysis, leaksFrom}, data->querying(context.scanning("Planning")));
+      planRepair(data->dataset, request.steps, {analysis, leaksFrom, dataset.allRecords().without(data->records)},
+                 data->querying(context.scanning("Planning")));
   auto copied = plan.and_then([&](const RepairPlanPtr& made) {
     return writeCopy(*made, data->records, folder->get(), context.scanning(request.output ? "Writing" : "Counting"));
   });
@@ -84,6 +95,16 @@ Result<RepairOutcome> runRepair(const RepairRequest& request, const TaskContext&
     outcome.warnings.push_back(fmt::format("Left out {}.", counted(outcome.copied.damaged, "damaged record")));
   if (const auto losses = lossesOf(dataset, outcome.copied.damaged); !losses.empty())
     outcome.warnings.push_back(fmt::format("Part of the input could not be read: {}.", listText(losses)));
+  if (const auto orphans = changedTags(*data, outcome.copied, context); orphans > 0)
+    outcome.warnings.push_back(fmt::format("{} changed, and will have no tag in the copy.",
+                                           counted(orphans, "tagged record is", "tagged records are")));
+  const auto changesKeys = [](const RepairStep& step) {
+    return step.kind == RepairStep::Kind::Drop || step.kind == RepairStep::Kind::Rename;
+  };
+  if (std::error_code ignored;
+      std::ranges::any_of(request.steps, changesKeys) && (exists(commonFolderOf(dataset) / "features.json", ignored) ||
+                                                          exists(commonFolderOf(dataset) / "schema.pbtxt", ignored)))
+    outcome.warnings.emplace_back("The features.json or schema.pbtxt is copied as it is, with the old keys.");
   if (!request.output) return outcome;
   if (outcome.copied.records == 0) return fail("no record is left, so nothing was written");
   const auto notCarried = carrySidecars(dataset, outcome.copied.splits, **folder,
@@ -94,10 +115,10 @@ Result<RepairOutcome> runRepair(const RepairRequest& request, const TaskContext&
   if (const Status committed = (*folder)->commit(); !committed) return fail(committed);
   if (!request.checksCopy) return outcome;
 
-  CheckRequest check{.data = {.views = data->readings.views(), .checksKeys = false, .project = wanted.project},
+  CheckRequest check{.data = {.views = data->readings.views(), .checksKeys = false, .translator = wanted.translator},
                      .labels = request.check.labels,
                      .silences = request.check.silences};
-  if (!looksInside) check.data.views = wanted.views;
+  if (!looksInside) check.data.views = withViews({}, wanted).views();
   check.data.names = {request.output->native()};
   auto checked = runWholeCheck(check, {context.stop, context.onProgress});
   checked ? void(outcome.left = std::move(checked->analysis.findings))

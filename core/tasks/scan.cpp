@@ -52,6 +52,8 @@ std::map<std::string, std::string> optionsOf(const ScanRequest& request, const S
     for (const auto& [id, name] : check.labels->classes) content += fmt::format("{} {}\n", id, name);
     options["--labels"] = digestOf(content);
   }
+  if (check.data.translator) options["--message"] = check.data.translator->traits().title;
+  if (const VocabularyPtr& words = data.readings.vocabulary()) options["--vocab"] = std::to_string(words->size());
   if (request.specText) options["--spec"] = digestOf(*request.specText);
   if (check.model) {
     options["--model"] = digestOf(readFile(check.model->model.files().at(0), Model::kMaxFileSize).value_or("")) +
@@ -79,6 +81,7 @@ Result<std::vector<std::uint64_t>> listForScan(ScanRequest& request, const TaskC
   } else if (!data.dataset) {
     auto list = listFiles(data.names, context.stop);
     if (!list) return fail(list);
+    if (list->framesPerRecord > 1) return fail("a folder from Dataset.save cannot be saved as a scan");
     list->head = data.head;
     list->closed = context.stop;
     // The order that the files will have wherever the scan is opened.
@@ -103,6 +106,7 @@ ScanHead headOf(const ScanRequest& request, const Selection& data) {
                 .silences = request.check.silences,
                 .spec = request.specText,
                 .missing = list.missing};
+  for (const Rule rule : rulesUnfitFor(list)) head.silences.push_back({rule});
   if (request.check.labels) head.labelsName = request.check.labels->path.filename();
   for (const auto& shard : data.dataset->shards()) head.files.push_back(ScannedFile::of(*shard));
   for (MissingShards& missing : head.missing) missing.first = wholeName(missing.first);
@@ -174,6 +178,9 @@ Result<ScanOutcome> runScan(ScanRequest request, const TaskContext& context) {
     for (const FeatureSpec& feature : run.spec.features) state.modelKeys.push_back(feature.key);
     addVerdicts(state, std::move(run.findings), dataset, head);
   }
+  const auto conflicts = checkers.analyzer->rules().conflicts().findings(dataset, context.stop);
+  if (!conflicts) return fail(conflicts);
+  addVerdicts(state, *conflicts, dataset, head);
   if (const Status sampled = data->sampled(); !sampled) return fail(sampled);
   FingerprintSorter& fingerprints = checkers.analyzer->rules().fingerprints();
   const auto repeats = RepeatTally::among(fingerprints, context.stop);

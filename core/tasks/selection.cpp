@@ -25,7 +25,7 @@ Result<FirstPass> openListed(FileList list, const DataRequest& request, const Se
   // Of remote files, only what comes before the last chosen record is fetched.
   const bool namesRecords = request.records && !request.records->empty() && !options.judgesFiles;
   const std::uint64_t last = namesRecords ? request.records->ranges().back().end - 1 : options.lastNeeded;
-  if (list.remote && list.head == 0 && last != UINT64_MAX) {
+  if (list.remote && list.head == 0 && list.framesPerRecord == 1 && last != UINT64_MAX) {
     return peekTo(unreadDataset(std::move(list)), last, context.stop,
                   [&](double share) { context.progress("Fetching", share); })
         .map(unscanned);
@@ -68,6 +68,7 @@ Result<FirstPass> openRequested(const DataRequest& request, const SelectOptions&
     list->head = request.head;
     list->closed = context.stop;
   }
+  if (request.translator) list->translator = request.translator;
   const auto opened = openListed(std::move(*list), request, options, plan, context);
   if (!opened) return opened;
   if (context.stop.stop_requested()) return fail("stopped before every record was found");
@@ -120,7 +121,7 @@ Readings withViews(Readings readings, const DataRequest& request) {
     for (const auto& [key, view] : request.project->views) readings = readings.with(key, view);
   }
   for (const auto& [key, view] : request.views) readings = readings.with(key, view);
-  return readings;
+  return request.vocabulary ? readings.with(request.vocabulary) : readings;
 }
 
 Result<SavedScanPtr> savedScanOf(const DataRequest& request, const std::stop_token& stop, Fetches fetches,

@@ -36,6 +36,10 @@ struct DataRequest {
   ComputedColumns columns = recordColumns();
   /// Null if there is none. Its views hold unless `readings` are given, and its accepted findings are left out.
   ProjectPtr project;
+  /// What the records are, if the user says so. It goes with `names`.
+  TranslatorPtr translator;
+  /// Holds unless `readings` are given.
+  VocabularyPtr vocabulary;
 
   [[nodiscard]] bool takesAll() const { return !records && !where && split.empty(); }
 };

@@ -25,6 +25,12 @@ Result<SpecOutcome> runWriteSpec(const SpecRequest& request, const TaskContext& 
   if (!checked) return fail(checked);
   const Selection& data = checked->data;
   const Profile& profile = *checked->analysis.profile;
+  if (const TranslatorPtr translator = data.dataset->fileList().knownTranslator();
+      translator && translator->traits().parsing.empty())
+    return fail("these records are read as {}, which no feature spec describes; {}", translator->traits().title,
+                translator->traits().isSavedDataset
+                    ? "load the folder with tf.data.Dataset.load"
+                    : "parse them with the class that protoc makes, or with tf.io.decode_proto");
   if (profile.features.empty()) return fail("these records have no features: they are empty, or are not Examples");
   SpecOutcome outcome{data.dataset,
                       inferSpec(*data.dataset, profile, decodingFaultsIn(checked->analysis.findings), data.readings),

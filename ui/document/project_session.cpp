@@ -61,6 +61,9 @@ void ProjectSession::saveAs(const Path& file) {
       emit changed();
     };
   });
+  // What the user does next must go to the new file.
+  drain();
+  deliver();
 }
 
 void ProjectSession::edit(Project::Edit change) {

@@ -48,13 +48,19 @@ Analysis Analyzer::partial(const Dataset& dataset) const {
   rules_->report(dataset, *analysis.profile, readings_, analysis.findings);
   if (analysis.profile->featuresLeftOut) analysis.findings.push_back(tooManyFeatures("checked"));
   deferToHints(analysis.findings, readings_);
+  for (const Rule rule : rulesUnfitFor(dataset.fileList()))
+    std::erase_if(analysis.findings, [rule](const Finding& each) { return each.rule == rule; });
   sortBySeverity(analysis.findings);
   return analysis;
 }
 
 Result<Analysis> Analyzer::finish(const Dataset& dataset, const std::stop_token& stop) const {
+  const auto conflicts = rules_->conflicts().findings(dataset, stop);
+  if (!conflicts) return fail(conflicts);
   return repeatsAmong(rules_->fingerprints(), dataset, stop).map([&](const Repeats& repeats) {
     Analysis analysis = partial(dataset);
+    analysis.findings.insert(analysis.findings.end(), conflicts->begin(), conflicts->end());
+    sortBySeverity(analysis.findings);
     if (repeats.records.size() > 0 && !stop.stop_requested())
       analysis.findings.push_back(
           duplicateFinding(repeats.records.size(), repeats.records.listed(), repeats.original, *analysis.profile));
@@ -85,7 +91,11 @@ Status locateFindings(Analysis& analysis, const Dataset& dataset, const RecordSe
   auto search = searches.begin();
   for (Finding& finding : analysis.findings) {
     if (finding.filter) adoptMatches(finding, std::move(*search++));
+    // What many records have is no outlier, but a part of the feature that has a scale of its own.
+    if (finding.rule == Rule::Outlier && finding.records.size() > std::max<std::uint64_t>(3, records.size() / 20))
+      finding.severity = Severity::Note;
   }
+  sortBySeverity(analysis.findings);
   analysis.complete = !options.stop.stop_requested();
   return read;
 }
@@ -119,6 +129,13 @@ Finding tooManyFeatures(std::string_view done) {
           .message = fmt::format("There are more than {} keys. Those met later were not {}.",
                                  grouped(Profile::kMaxFeatures), done),
           .fix = "If ids or words are used as keys, store them as the values of one feature."};
+}
+
+std::vector<Rule> rulesUnfitFor(const FileList& list) {
+  using enum Rule;
+  const TranslatorPtr translator = list.knownTranslator();
+  if (!translator || !translator->traits().isIrregular) return {};
+  return {MissingFeature, EmptyFeature, OddLength, OddShape, UnevenLists, Frozen, Outlier, SortedByLabel};
 }
 
 }  // namespace rs

@@ -66,6 +66,9 @@ Result<RecordSet> allRecordsOf(const Finding& finding, const Dataset& dataset, c
 Result<Analysis> analyzeRecords(const Dataset& dataset, const RecordSet& records, const Readings& readings,
                                 const ScanOptions& options = {});
 
+/// Those that would only tell that these records differ, as they do by nature.
+std::vector<Rule> rulesUnfitFor(const FileList& list);
+
 /// For a profile that left features out. `done` is what did not happen to them, such as "checked".
 Finding tooManyFeatures(std::string_view done);
 

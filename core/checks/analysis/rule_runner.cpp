@@ -5,7 +5,7 @@
 
 namespace rs {
 
-RuleRunner::RuleRunner(const RuleContext& context) {
+RuleRunner::RuleRunner(const RuleContext& context) : conflicts_(LabelConflicts::keysIn(context)) {
 #define RULE(...)
 #define RECORD_RULE(Id, ...) rules_.push_back(make##Id(context));
 #include "core/checks/rules.inc"
@@ -28,6 +28,7 @@ void RuleRunner::add(const ScannedRecord& record) {
     waiting_.erase(woken.begin(), woken.end());
   }
   fingerprints_.add({record.fingerprint, record.id.bits});
+  conflicts_.add(record);
   for (const RecordRule* rule : active_) rule->inspect(record, flags_);
   if (isSaved_) byTrait_.add(record);
 }
@@ -40,13 +41,15 @@ bool RuleRunner::accepts(const RecordWatcher& other) const {
   const auto agree = [](const RecordRulePtr& own, const RecordRulePtr& theirs) {
     return own == theirs || own->learned() == theirs->learned();
   };
-  return std::ranges::equal(rules_, static_cast<const RuleRunner&>(other).rules_, agree);
+  const auto& theirs = static_cast<const RuleRunner&>(other);
+  return conflicts_.keys() == theirs.conflicts_.keys() && std::ranges::equal(rules_, theirs.rules_, agree);
 }
 
 void RuleRunner::merge(RecordWatcher& other) {
   auto& theirs = static_cast<RuleRunner&>(other);
   flags_.merge(theirs.flags_);
   fingerprints_.merge(theirs.fingerprints_);
+  conflicts_.merge(theirs.conflicts_);
   byTrait_.merge(theirs.byTrait_);
   for (const auto& [key, files] : theirs.inspected_) inspected_[key] |= files;
 }

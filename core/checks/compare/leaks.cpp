@@ -7,6 +7,8 @@
 #include "core/base/record_bitmap.h"
 #include "core/base/text.h"
 #include "core/checks/compare/chance_matches.h"
+#include "core/checks/compare/near_copies.h"
+#include "core/checks/compare/picture_signatures.h"
 #include "core/media/infer/key_words.h"
 
 namespace rs {
@@ -159,6 +161,7 @@ class LeakFinder::Watcher final : public RecordWatcher {
     }
     Owner owner{second_, dataset_.numberOf(scanned.id)};
     records.add({scanned.fingerprint, owner.packed()});
+    Bytes lastKey;
     for (const ClassifiedValue& value : scanned.values) {
       const Bytes key = value.feature->key;
       const auto hash = masks_.contains(key) ? std::nullopt : pictureHash(value);
@@ -166,17 +169,22 @@ class LeakFinder::Watcher final : public RecordWatcher {
       // Only the second's keys are named, and it has at most as many as a profile takes.
       if (second_) owner.key = keys.add(key);
       pictures.add({*hash, owner.packed()});
+      // Of an episode's frames, the first stands for all.
+      if (std::exchange(lastKey, key) != key) signatures.add(value, owner.packed());
     }
   }
 
   void merge(RecordWatcher& other) override {
     auto& theirs = static_cast<Watcher&>(other);
     records.merge(theirs.records);
-    pictures.merge(theirs.pictures, [&](Fingerprint picture) {
-      Owner owner = Owner::of(picture);
+    const auto renumbered = [&](std::uint64_t packed) {
+      Owner owner = Owner::of({0, packed});
       if (owner.second) owner.key = keys.add(theirs.keys.keys()[owner.key]);
-      return Fingerprint{picture.hash, owner.packed()};
-    });
+      return owner.packed();
+    };
+    pictures.merge(theirs.pictures,
+                   [&](Fingerprint picture) { return Fingerprint{picture.hash, renumbered(picture.owner)}; });
+    signatures.merge(theirs.signatures, renumbered);
   }
 
   void addRecords(FingerprintSorter& fingerprints) {
@@ -187,6 +195,7 @@ class LeakFinder::Watcher final : public RecordWatcher {
 
   FingerprintSorter records;
   FingerprintSorter pictures;
+  PictureSignatures signatures;
   /// Numbers the keys of `pictures`.
   KeyTable keys;
 
@@ -228,6 +237,20 @@ Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
   };
   if (read) read = forEachMatch(both.pictures, stop, [](const Holders&) {}, matchPicture);
 
+  using Signature = PictureSignatures::Signature;
+  std::set<std::string> nearly;
+  const auto crosses = [](const Signature& earlier, const Signature& later) {
+    return !Owner::of({0, earlier.owner}).second && Owner::of({0, later.owner}).second;
+  };
+  both.signatures.forEachMatch(
+      threshold, stop, crosses, [&](std::span<const Signature* const> twins, const Signature& later) {
+        const Owner owner = Owner::of({0, later.owner});
+        // Many alike are a scene or a template, and no one picture.
+        if (twins.size() >= threshold || std::ranges::count(twins, later.hash, &Signature::hash) > 0) return;
+        nearly.insert(both.keys.keys()[owner.key]);
+        matchPicture({1, Owner::of({0, twins[0]->owner}).record}, owner);
+      });
+
   Matches sameRecord;
   Repetition repetition;
   bool anyUnpaired = false;
@@ -247,7 +270,8 @@ Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
   Findings& findings = comparison.findings;
   for (const auto& [key, matches] : samePicture) {
     const std::string what =
-        fmt::format("{} the same {} as a record of", matches.records.size() == 1 ? "has" : "have", quoteName(key));
+        fmt::format("{} the same{} {} as a record of", matches.records.size() == 1 ? "has" : "have",
+                    nearly.contains(key) ? ", or nearly the same," : "", quoteName(key));
     findings.emplace_back(leakFinding(matches, second, what)).feature = key;
   }
   if (anyUnpaired) {
@@ -259,6 +283,7 @@ Status LeakFinder::report(Comparison& comparison, const std::stop_token& stop) {
       finding.message += " These records have so few possible values that a random split would share about as many.";
     }
   }
+  if (both.signatures.leftOut() > 0) findings.push_back(tooManyPictures(both.signatures.leftOut()));
   for (const auto& [key, matches] : placeholders) findings.push_back(placeholderFinding(key, matches));
   return {};
 }

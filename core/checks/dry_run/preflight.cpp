@@ -94,7 +94,7 @@ class FeedAccumulator final : public Accumulator {
     ++records;
     if (!judge_) return;
     example_.parse(record.payload);
-    bool rejected = plan_->signature.recordInput() != nullptr && !judge_->accepts(record.payload);
+    bool rejected = plan_->signature.recordInput() != nullptr && !judge_->accepts(record.stored());
     for (const Binding& binding : plan_->bindings) {
       if (!takesFeature(binding)) continue;
       const auto fed = feedOf(binding, example_, plan_->readings);

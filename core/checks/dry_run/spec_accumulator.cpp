@@ -11,7 +11,7 @@ void SpecAccumulator::begin(const PieceInfo& piece) {
 void SpecAccumulator::add(const SoundRecord& record) {
   ++records;
   schema.add(record);
-  if (!judge_->judge(record.payload)) {
+  if (!judge_->judge(record.stored())) {
     if (!only_) flags.raise(kRecordFault, "", record.id);
     ++rejected;
     return;
@@ -40,7 +40,7 @@ void SpecAccumulator::add(const SoundRecord& record) {
 
 /// Notes what the record has in place of the features that it is the first to lack.
 void SpecAccumulator::describeAbsences(const SoundRecord& record) {
-  const Example example(record.payload);
+  const Example example(record.stored());
   const auto unasked = std::make_shared<std::vector<std::string>>();
   for (const auto& [key, type] : unaskedKeysIn({&example, 1}, *spec_)) unasked->push_back(key);
   const auto entries = std::make_shared<std::map<std::string, FeatureSpec>>();

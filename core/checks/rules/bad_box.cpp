@@ -74,6 +74,16 @@ class BadBox final : public RecordRule {
       readBoxes(*scanned.example, feature, boxes);
       const BoxFormat format = formatOf(feature.key).value_or(BoxFormat());
       for (BoxEdges& box : boxes) box = format.edgesOf(box);
+      const auto scale = [&] {
+        return format.inPixels ? std::array{1.0F, 1.0F} : boxScaleOf({.inPixels = true}, *scanned.example, readings_);
+      };
+      const auto needless = needlessBoxes(*scanned.example, feature, boxes, scale);
+      if (!needless.empty()) {
+        flags.raise(kBadBox, feature.key, scanned.id, [&] {
+          return fmt::format("{}, {}", boxRunsText(boxes[needless.begin()->first]), needless.begin()->second);
+        });
+        flags.raise(kEdgeFaults[1], feature.key, scanned.id);
+      }
       if (format.inPixels) {
         inspectPixels(scanned, feature.key, boxes, format, flags);
         continue;
@@ -105,7 +115,7 @@ class BadBox final : public RecordRule {
               "They parse. Code that expects fractions then fails an assertion, drops the box, or gets a NaN loss.",
           .fix =
               "Store every edge as a fraction: divide those that are in pixels by the width or the height. Put "
-              "each minimum below its maximum, and drop boxes with no area."};
+              "each minimum below its maximum, and drop boxes with no area or given twice."};
       if (format && format->inPixels) {
         finding.effect = "They parse. Training then drops the box, learns one that is not there, or gets a NaN loss.";
         finding.fix =
@@ -115,7 +125,7 @@ class BadBox final : public RecordRule {
       if (isBoxKey(key, "xmin")) blameEdges(evidence, key, finding);
       std::vector<std::string> names;
       for (const std::string_view edge : finding.features()) names.push_back(quoteName(edge));
-      finding.message = fmt::format("{} makes a box that is out of range, inside out or flat in {}. {}",
+      finding.message = fmt::format("{} makes a box that is out of range, inside out, flat or doubled in {}. {}",
                                     fmt::join(names, " or "), evidence.share(bad.tally), firstFlaggedText(bad));
       findings.push_back(std::move(finding));
     }

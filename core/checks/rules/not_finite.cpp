@@ -25,6 +25,13 @@ bool holdsNotFinite(Bytes elements, DType dtype) {
   }
 }
 
+/// Whether some feature has NaN beside numbers in nearly every record. NaN alone is a computation that failed.
+bool marksAbsence(const Profile& profile) {
+  return std::ranges::any_of(profile.features, [](const FeatureProfile& each) {
+    return each.notFinite * 10 >= each.present * 9 && each.numbers.finite > 0;
+  });
+}
+
 class NotFinite final : public ValueRule {
   static constexpr std::string_view kInBytes = "not finite";
 
@@ -66,6 +73,12 @@ class NotFinite final : public ValueRule {
             fmt::format("{} has {} in {}.", quoteName(feature.key), listText(kinds),
                         feature.isList ? evidence.share(some, feature.steps.sum, "step") : evidence.share(some))));
         added.feature = feature.key;
+
+        if (!feature.isList && feature.numbers.infinities == 0 && feature.notFinite * 2 > feature.present &&
+            marksAbsence(evidence.profile)) {
+          added.severity = Severity::Note;
+          added.message += " That is so common that it most likely stands for \"no number\".";
+        }
         if (!feature.isList) added.count = feature.notFinite;
         added.filter = FilterSubject(Measure::NotFinite, feature.key).holds();
       } else if (inBytes.tally.count > 0) {

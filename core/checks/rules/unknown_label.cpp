@@ -2,6 +2,7 @@
 
 #include "core/checks/record_rule.h"
 #include "core/media/infer/key_words.h"
+#include "core/media/infer/tokens.h"
 #include "core/media/render/overlays.h"
 
 namespace rs {
@@ -26,6 +27,7 @@ class UnknownLabel final : public RecordRule {
  private:
   static constexpr std::string_view kUnknownLabel = "unknown label";
   static constexpr std::string_view kClassMask = "class mask";
+  static constexpr std::string_view kUnknownToken = "unknown token";
   static constexpr std::string_view kLabelled = "labelled";
   static constexpr std::string_view kBackground = "background";
   static constexpr std::string_view kDetectionIds = "image/object/class/label";
@@ -34,7 +36,8 @@ class UnknownLabel final : public RecordRule {
   [[nodiscard]] std::vector<std::string> learnedKeys() const override { return keys_; }
   [[nodiscard]] bool watchesAll() const override { return !keys_.empty(); }
   [[nodiscard]] bool watches(Bytes key) const override {
-    return key == kDetectionIds || (labels_ && namesMask(wordsOf(key)));
+    return key == kDetectionIds || (labels_ && namesMask(wordsOf(key))) ||
+           (readings_.vocabulary() && namesTokens(wordsOf(key)));
   }
 
   /// Returns their keys.
@@ -55,7 +58,23 @@ class UnknownLabel final : public RecordRule {
     return keys;
   }
 
+  void inspectTokens(const ScannedRecord& scanned, FlagCounter& flags) const {
+    const Vocabulary& words = *readings_.vocabulary();
+    for (const Feature& feature : scanned.example->features()) {
+      if (!holdsTokens(feature)) continue;
+      feature.forEachInt([&](std::int64_t id, Bytes) {
+        // These two tell a loss to ignore the place.
+        if (words.has(id) || id == -1 || id == -100) return;
+        flags.raise(kUnknownToken, feature.key, scanned.id, [&] {
+          return fmt::format("it has the id {}, and {} has {}", id, quoteName(words.path().filename().native()),
+                             counted(words.size(), "token"));
+        });
+      });
+    }
+  }
+
   void inspect(const ScannedRecord& scanned, FlagCounter& flags) const override {
+    if (readings_.vocabulary()) inspectTokens(scanned, flags);
     const std::vector<std::string> masks = inspectMasks(scanned, flags);
     const RecordId record = scanned.id;
     if (!keys_.empty()) flags.raise(kLabelled, "", record);
@@ -79,6 +98,16 @@ class UnknownLabel final : public RecordRule {
   }
 
   void report(const Evidence& evidence, Findings& findings) const override {
+    for (const auto& [key, unknown] : evidence.flags.of(kUnknownToken)) {
+      findings.push_back(
+          about(key, unknown,
+                {.rule = Rule::UnknownLabel,
+                 .severity = Severity::Warning,
+                 .message = fmt::format("{} has a token that the vocabulary lacks in {}. {}", quoteName(key),
+                                        evidence.share(unknown.tally), firstFlaggedText(unknown)),
+                 .effect = "It parses. The embedding's lookup then fails on a CPU, and gives zeros on a GPU.",
+                 .fix = "Use the vocabulary that the records were written with."}));
+    }
     const FlaggedRecords& zeros = evidence.flags.of(kBackground, kDetectionIds);
     const std::string zeroText = fmt::format("{} has the class id 0, which stands for the background, in {}.",
                                              quoteName(kDetectionIds), evidence.share(zeros.tally));

@@ -42,21 +42,38 @@ class Unparsable final : public RecordRule {
                           .records = odd.records});
     };
     const bool examples = evidence.profile.holdsExamples();
+    TranslatorPtr translator = evidence.dataset.fileList().knownTranslator();
+    if (translator && translator->traits().extendsExamples) translator = nullptr;
+    if (translator && !translator->traits().isSavedDataset && examples) {
+      findings.push_back({.rule = Rule::Unparsable,
+                          .message = fmt::format("These records are not Examples. They were checked as {}.",
+                                                 translator->traits().title),
+                          .error = TensorFlowError::NotAnExample,
+                          .fix = "Parse them with the message that they were written with, not with parse_example."});
+    }
     const FlaggedRecords& odd = evidence.flags.of(examples ? kNoExample : kNoMessage, "");
     const FlaggedRecords& sequences = evidence.flags.of(kSequence, "");
     if (odd.tally.count > 0 && (examples || isRare(odd.tally.count, sound))) {
       add(odd, Severity::Error,
           fmt::format("{} cannot be parsed as {}, as the others can. {}", evidence.share(odd.tally, sound),
-                      examples ? "an Example" : "a protobuf message", firstFlaggedText(odd)),
+                      translator ? translator->traits().title
+                      : examples ? "an Example"
+                                 : "a protobuf message",
+                      firstFlaggedText(odd)),
           examples ? "Parsing fails on each, most often with \"Could not parse example input\"."
                    : "Parsing fails on each.");
+    } else if (!examples && translator) {
+      add(odd, Severity::Error,
+          fmt::format("{} cannot be parsed as {}. {}", evidence.share(odd.tally, sound), translator->traits().title,
+                      firstFlaggedText(odd)),
+          "Parsing fails on each.");
     } else if (!examples) {
       findings.push_back(
           {.rule = Rule::Unparsable,
            .message = "These records are not Examples, so only their checksums and repeats were checked.",
            .error = TensorFlowError::NotAnExample,
            .fix = "Parse them with the message that they were written with, not with parse_example."});
-    } else if (sequences.tally.count * 2 < sound && evidence.standsOut(sequences.tally, sound)) {
+    } else if (!translator && sequences.tally.count * 2 < sound && evidence.standsOut(sequences.tally, sound)) {
       add(sequences, Severity::Warning,
           fmt::format("There is a SequenceExample in {}; the others are Examples.",
                       evidence.share(sequences.tally, sound)),

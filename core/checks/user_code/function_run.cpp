@@ -221,7 +221,7 @@ Result<FunctionRun> runFunction(const Dataset& dataset, const RecordSet& records
   const Status read = RecordReader(dataset, options.stop).forEach(records, [&](const Record& record) {
     ++passedOver;
     if (record.damage != nullptr) return true;
-    bytes += payloads.emplace_back(record.payload).size();
+    bytes += payloads.emplace_back(record.stored()).size();
     numbers.push_back(record.number);
     return (payloads.size() < wanted && bytes < kMaxBytesSent) || send();
   });

@@ -17,7 +17,7 @@ class Codec {
   [[nodiscard]] virtual MediaFormat format() const = 0;
   /// Whether bytes that start with the magic are in this format. Runs for every value, so it must not allocate.
   [[nodiscard]] virtual bool sniff(Bytes /*bytes*/) const { return true; }
-  /// Fills in the header, and must not allocate either. One that is left with no shape is reported as damaged.
+  /// Fills in the header, and should be quick too. One that is left with no shape is reported as damaged.
   virtual void probe(Bytes bytes, Header& header) const = 0;
   /// Gets a header whose shape is within the limits. It may ignore the target size: the caller scales the result.
   [[nodiscard]] virtual Result<Decoded> decode(Bytes bytes, const Header& header,

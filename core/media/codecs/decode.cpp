@@ -109,6 +109,13 @@ Result<Decoded> decodeStated(Bytes bytes, const DecodeOptions& options) {
 Result<Decoded> decodeRaw(Bytes bytes, const Reading& reading, const DecodeOptions& options) {
   if (*elementCount(reading.shape) * dtypeSize(*reading.dtype) != bytes.size())
     return fail("{} are not {}", counted(bytes.size(), "byte"), reading.summary());
+  std::string swapped;
+  if (reading.layout.bigEndian) {
+    const bool isComplex = reading.dtype == DType::Complex64 || reading.dtype == DType::Complex128;
+    const auto size = static_cast<std::ptrdiff_t>(dtypeSize(*reading.dtype) / (isComplex ? 2 : 1));
+    bytes = swapped = bytes;
+    for (auto number = swapped.begin(); number != swapped.end(); number += size) std::reverse(number, number + size);
+  }
   if (const auto geometry = reading.geometry(); geometry && options.targetSize != 0) {
     return Decoded{.array = shrunk(bytes, *reading.dtype, *geometry, options.targetSize),
                    .layout = {.bgr = reading.layout.bgr}};

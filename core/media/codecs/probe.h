@@ -1,4 +1,4 @@
-// What the first bytes of a value state about it. Nothing here allocates or decodes. Stateless.
+// What the first bytes of a value state about it. Nothing here decodes. Stateless.
 #pragma once
 
 #include <array>
@@ -30,7 +30,7 @@ struct Header {
   bool cmyk = false;
   /// From EXIF, 1 to 8; 1 is upright.
   std::uint8_t orientation = 1;
-  /// The elements of a tensor or an .npy array, or a sound's samples. Null data if a tensor lists its values.
+  /// The elements of a tensor or an .npy array. Null data if a tensor lists its values.
   Bytes content;
   bool bigEndian = false;
   bool columnMajor = false;

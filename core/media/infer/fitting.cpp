@@ -142,7 +142,8 @@ Reading statedReading(const FeatureTraits& traits, const Header& header, std::si
     }
   } else if (isEncodedSound(header.kind)) {
     reading.display = Display::Sound;
-    reading.evidence += fmt::format(": {} Hz, {} bits", grouped(header.sampleRate), header.sampleBits);
+    reading.evidence += fmt::format(": {} Hz", grouped(header.sampleRate));
+    if (header.sampleBits > 0) reading.evidence += fmt::format(", {} bits", header.sampleBits);
   } else {
     reading.layout.axes = usualAxes(reading.shape);
     reading.display = displayOf(reading, traits.namedPicture ? true : traits.pictureLike);

@@ -244,6 +244,7 @@ Result<Reading> fitView(const FeatureTraits& traits, const Subject& subject, con
   if (!reading) return reading;
   if (!view.sizes.empty() || view.layout.axes != Axes::ChannelsLast) reading->layout = view.layout;
   reading->layout.bgr = view.layout.bgr;
+  reading->layout.bigEndian = view.layout.bigEndian && reading->kind == Kind::Raw;
   reading->display = displayOf(*reading, true);
   return reading;
 }

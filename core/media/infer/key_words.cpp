@@ -40,4 +40,15 @@ bool namesMask(const Words& words) {
                             "annotations", "semantic", "panoptic", "instance", "instances", "gt", "trimap"});
 }
 
+bool namesTokens(const Words& words) {
+  if (hasAnyWord(words, {"segment", "segmentation", "type", "position", "positions", "label", "labels", "mask",
+                         "length", "len", "count", "num", "weights", "offsets", "map"}))
+    return false;
+  return hasAnyWord(words, {"tokens", "inputs", "targets", "wordpieces"}) ||
+         (hasAnyWord(words, {"ids"}) &&
+          (words.size() == 1 ||
+           hasAnyWord(words, {"input", "token", "word", "piece", "lm", "text", "source", "target", "output", "query",
+                              "question", "answer", "context", "sentence", "prompt", "caption"})));
+}
+
 }  // namespace rs

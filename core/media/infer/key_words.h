@@ -18,4 +18,7 @@ bool namesPicture(const Words& words);
 /// A map of classes or of instances.
 bool namesMask(const Words& words);
 
+/// The ids of a text: `input_ids`, `tokens`, `targets`; not `segment_ids` or `token_type_ids`.
+bool namesTokens(const Words& words);
+
 }  // namespace rs

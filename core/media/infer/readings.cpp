@@ -170,6 +170,17 @@ Readings Readings::with(std::string_view key, const std::optional<View>& view) c
   return changed;
 }
 
+Readings Readings::with(VocabularyPtr vocabulary) const {
+  Readings changed = *this;
+  changed.vocabulary_ = std::move(vocabulary);
+  return changed;
+}
+
+std::optional<std::string> Readings::textOfIds(const Feature& feature) const {
+  if (!vocabulary_ || feature.type != FeatureType::Int64 || !namesTokens(wordsOf(feature.key))) return std::nullopt;
+  return vocabulary_->text(feature.ints());
+}
+
 FeatureTraits Readings::traitsOf(const Example& example, const Feature& feature) const {
   const auto known = traitsByKey_->find(feature.key);
   return known == traitsByKey_->end() ? traitsOfUnsampledKey(example, feature) : known->second;
@@ -264,7 +275,7 @@ bool Readings::agreesWith(const Readings& other) const {
                                   : decisionsIn(each.second) == decisionsIn(same->second);
     });
   };
-  if (views() != other.views()) return false;
+  if (views() != other.views() || vocabulary_ != other.vocabulary_) return false;
   return traitsByKey_ == other.traitsByKey_ ||
          (agreeOn(*traitsByKey_, *other.traitsByKey_) && agreeOn(*other.traitsByKey_, *traitsByKey_));
 }

@@ -16,6 +16,7 @@
 #include "core/media/codecs/reading.h"
 #include "core/media/infer/tfds.h"
 #include "core/media/view.h"
+#include "core/media/vocabulary.h"
 
 namespace rs {
 
@@ -44,6 +45,12 @@ class Readings {
   /// These readings with the user's view of one feature set, or with nothing, removed.
   [[nodiscard]] Readings with(std::string_view key, const std::optional<View>& view) const;
   [[nodiscard]] const Views& views() const { return *views_; }
+
+  /// These readings with another vocabulary, or with null, none.
+  [[nodiscard]] Readings with(VocabularyPtr vocabulary) const;
+  [[nodiscard]] const VocabularyPtr& vocabulary() const { return vocabulary_; }
+  /// Nothing unless there is a vocabulary, and the feature is named like token ids.
+  [[nodiscard]] std::optional<std::string> textOfIds(const Feature& feature) const;
 
   /// Reads string `index` of a bytes feature, or the whole of a list of numbers. `feature` is one of the example's, or
   /// a step of one of its lists. Costs only headers and arithmetic. A view that cannot fit gives a `problem`.
@@ -84,6 +91,7 @@ class Readings {
 
   std::shared_ptr<const TraitsByKey> traitsByKey_;
   std::shared_ptr<const Views> views_;
+  VocabularyPtr vocabulary_;
 };
 
 /// A feature that holds only `value`, a string of `feature`. Finding a string by its index takes a walk of the list,

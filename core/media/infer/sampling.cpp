@@ -7,9 +7,22 @@
 #include "core/dataset/places.h"
 #include "core/dataset/record_reader.h"
 #include "core/dataset/samples.h"
+#include "core/messages/structure.h"
+#include "core/records/framing.h"
 
 namespace rs {
 namespace {
+
+/// TF-Agents writes one record that describes a file's tensors. Looking for it in a bucket is not worth a request.
+FeatureHints agentHintsOf(const ListedFile& file) {
+  const std::string spec =
+      file.fileSystem->isRemote() ? "" : readFile(file.path.native() + ".spec", 16 << 20).value_or("");
+  FeatureHints hints;
+  if (!startsWithHeader(spec)) return hints;
+  for (const auto& [key, dtype, shape] : componentsOf(Bytes(spec).substr(kHeaderSize, payloadLength(spec.data()))))
+    hints[key] = {.dtype = dtype, .shape = shape};
+  return hints;
+}
 
 FeatureHints hintsBeside(const Dataset& dataset, const std::stop_token& stop) {
   constexpr std::uint64_t kMaxDescriptionSize = 16 << 20;
@@ -17,6 +30,7 @@ FeatureHints hintsBeside(const Dataset& dataset, const std::stop_token& stop) {
   const ListedFile& first = dataset.shard(dataset.shardOf(0)).file;
   const Path path = first.path.parent_path() / "features.json";
   if (!first.hasNeighbours()) return {};
+  if (FeatureHints hints = agentHintsOf(first); !hints.empty()) return hints;
   MissedSamples& missed = *dataset.fileList().missedSamples;
   const auto noting = [&](auto answer) {
     // A web server may refuse any name but the one that it was asked for.

@@ -198,7 +198,8 @@ ValueInfo FormReader::classifyUncached(const Example& example, const Feature& fe
   const SiblingValues said = traits_.siblings.lookUp(example);
   info.fit = fitOf(reading, {&example, &single, value}, said);
   if (info.fit != ValueInfo::Fit::Unsaid) info.saidSize = siblingSizeText(traits_.siblings, said);
-  if (reading.wrapping == Wrapping::None && reading.kind == Kind::Raw && reading.dtype) info.contentOffset = 0;
+  if (reading.wrapping == Wrapping::None && reading.kind == Kind::Raw && reading.dtype && !reading.layout.bigEndian)
+    info.contentOffset = 0;
   if (header.kind == reading.kind && header.content.data() != nullptr && header.fault.empty() && !header.bigEndian)
     info.contentOffset = header.content.data() - value.data();
   info.reading = std::move(reading);

@@ -18,6 +18,11 @@ struct ObjectClass {
   std::optional<std::int64_t> id;
   /// Printable: the class's name, or else its number, or else empty.
   std::string label;
+
+  /// "dog (2)".
+  [[nodiscard]] std::string caption() const {
+    return id && label != std::to_string(*id) ? fmt::format("{} ({})", label, *id) : label;
+  }
 };
 
 /// Never clipped: fractions of the picture's width and height.

@@ -86,7 +86,7 @@ class BatchFiller {
       prediction.error = "the record " + damageText(*record.damage);
       return 0;
     }
-    if (takesRecords_) payload = record.payload;
+    if (takesRecords_) payload = record.stored();
     if (takesFeatures_ || !plan_.safety.equalLengths.empty()) example_.parse(record.payload);
     if (label_) prediction.label = label_(record);
     if (auto made = featureValues(plan_, example_)) {

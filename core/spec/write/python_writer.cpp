@@ -98,7 +98,7 @@ std::string compressionProbeCode(const std::set<Compression>& kinds) {
                      fmt::join(types, ", "));
 }
 
-std::string loaderCode(const Dataset& dataset, std::uint64_t strangers) {
+std::string loaderCode(const Dataset& dataset, std::uint64_t strangers, bool eager = false) {
   std::set<Compression> kinds;
   bool damaged = false;
   for (const auto& shard : dataset.shards()) {
@@ -122,7 +122,8 @@ std::string loaderCode(const Dataset& dataset, std::uint64_t strangers) {
     lines.push_back(fmt::format("records = tf.data.TFRecordDataset(paths{})",
                                 type.empty() ? "" : ", compression_type=" + pythonLiteral(type)));
   }
-  lines.emplace_back("return records.map(parse, num_parallel_calls=tf.data.AUTOTUNE)");
+  lines.emplace_back(eager ? "return map(parse, records)"
+                           : "return records.map(parse, num_parallel_calls=tf.data.AUTOTUNE)");
   return (kinds.size() > 1 ? compressionProbeCode(kinds) : "") + "def load(paths):\n" + indented(lines);
 }
 
@@ -150,7 +151,8 @@ std::vector<std::string> decodingLines(const Decoding& decoding) {
   const bool floatPixels = decoding.step == Image && decoding.dtype == DType::Float32 && decoding.channels == 4 &&
                            decoding.shape && decoding.shape->back() == 1;
   const bool animated = decoding.shape && decoding.shape->size() == 4;
-  if (decoding.step == Raw) add("io.decode_raw", dtype + (decoding.bigEndian ? ", little_endian=False" : ""));
+  if (decoding.step == Raw)
+    add("io.decode_raw", dtype + (decoding.bigEndian || decoding.layout.bigEndian ? ", little_endian=False" : ""));
   if (decoding.step == Tensor) add("io.parse_tensor", dtype);
   if (decoding.step == Wav) add("audio.decode_wav", "", ".audio");
   if (decoding.step == Image && animated) add("io.decode_gif", "");
@@ -191,6 +193,12 @@ std::string batchDecodingCode(const FeatureSpec& feature) {
 }
 
 std::string parserModule(const Dataset& dataset, const InferredSpec& inferred) {
+  if (const TranslatorPtr translator = dataset.fileList().knownTranslator()) {
+    // Python's protobuf classes work only on eager tensors.
+    const std::string loader = loaderCode(dataset, 0, translator->traits().isIrregular);
+    const std::vector<std::string>& lines = translator->traits().parsing;
+    return fmt::format("import tensorflow as tf\n\n\ndef parse(serialized):\n{}\n\n{}", indented(lines), loader);
+  }
   const bool sequence = inferred.spec.op == ParseSpec::Op::SequenceExample;
   std::string module = "import tensorflow as tf\n\n" + dictCode("FEATURES", inferred, false);
   if (sequence) module += dictCode("FEATURE_LISTS", inferred, true);

@@ -27,8 +27,8 @@ TEST(Project, ReadsVersion1WithTheSameFingerprints) {
 
 TEST(Project, KeepsUnknownKeysAndAnyBytes) {
   const Scratch scratch;
-  const Path file = scratch.write(
-      "p.json", "\xEF\xBB\xBF{\r\n// ours\r\n\"recordscope_project\": 1, \"team\": {\"owner\": \"vision\"}}\r\n");
+  const Path file =
+      scratch.write("p.json", "\xEF\xBB\xBF{\r\n\"recordscope_project\": 1, \"team\": {\"owner\": \"vision\"}}\r\n");
   const std::string odd("a\xFF%41\0z", 7);
   ASSERT_TRUE(Project::update(file, [&](ProjectEditor& editor) { editor.setTag(7, "f:0", odd, odd); }));
   EXPECT_EQ(Project::read(file).value()->tagged.at(7).tags.at(odd), odd);
@@ -53,6 +53,7 @@ TEST(Project, LeavesAloneWhatItCannotRead) {
   const Scratch scratch;
   for (const auto& [text, cause] :
        std::map<std::string, std::string>{{R"({"recordscope_project": 2})", "newer"},
+                                          {"{// ours\n\"recordscope_project\": 1}", "comments"},
                                           {R"({"name": "a package"})", "not a recordscope project"},
                                           {"{\n<<<<<<< HEAD\n", "merge conflict"},
                                           {R"({"recordscope_project": 1, "tagged": [1]})", "cannot be read"},

@@ -52,7 +52,7 @@ TEST_F(Review, ComingBackRestoresThePlaceAndThePredictions) {
 TEST_F(Review, SettingsOfVersion1MoveIntoTheProject) {
   const Path data = scratch.write("data", framed({example({{"raw", strings({"abcd"})}})}));
   const QString group = "dataset-" + datasetId({data});
-  Settings().setBytesList(group + "/views", {"raw", "uint8:2x2"});
+  Settings().setBytesList(group + "/views", {"raw", "uint8[2,2]"});
   Settings().setBytesList(group + "/silenced", {"duplicate"});
   open(data);
   restart();
