@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(recordscope VERSION 0.1.0 DESCRIPTION "An inspector for TFRecord files" LANGUAGES CXX)
+project(recordscope VERSION 0.2.0 DESCRIPTION "An inspector for TFRecord files" LANGUAGES CXX)
 
 option(RECORDSCOPE_TESTS "Build the tests and benchmarks" ON)
 option(RECORDSCOPE_WINDOW "Build the window; without it only the command line is built" ON)

@@ -6,7 +6,7 @@ folder_library(widgets qt_code ui_document PRIVATE Qt6::Svg QCustomPlotQt6::QCus
 set_source_files_properties(widgets/chart.cpp PROPERTIES COMPILE_DEFINITIONS QCUSTOMPLOT_USE_LIBRARY)
 folder_library(controls qt_code ui_widgets)
 
-set(panels compare export files filter findings gallery groups inspector model parsing presentation profile records repair review)
+set(panels compare export files filter findings gallery groups inspector model objects parsing presentation profile records repair review)
 foreach(panel IN LISTS panels)
   folder_library(${panel} qt_code ui_controls)
 endforeach()

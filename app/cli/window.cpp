@@ -18,6 +18,9 @@ struct WindowOptions {
   std::optional<std::string> where;
   std::optional<std::string> model;
   std::optional<std::string> labels;
+  std::optional<std::string> vocabulary;
+  std::optional<std::string> proto;
+  std::optional<std::string> message;
   std::optional<std::string> spec;
   std::optional<std::string> project;
   std::optional<std::string> view;
@@ -56,6 +59,9 @@ Result<Exit> becomeWindow(const WindowOptions& options) {
   if (options.where) words.push_back("--where=" + *options.where);
   if (options.model) words.push_back("--model=" + *options.model);
   if (options.labels) words.push_back("--labels=" + *options.labels);
+  if (options.vocabulary) words.push_back("--vocab=" + *options.vocabulary);
+  if (options.proto) words.push_back("--proto=" + *options.proto);
+  if (options.message) words.push_back("--message=" + *options.message);
   if (options.spec) words.push_back("--spec=" + *options.spec);
   if (options.project) words.push_back("--project=" + *options.project);
   if (options.view) words.push_back("--view=" + *options.view);
@@ -81,6 +87,9 @@ void addWindow(Command& program) {
   program.option("--where", "EXPR", options->where, "Start with this filter, such as 'label == 7'");
   program.option("--model", "PATH", options->model, "Choose a model; with --record, run it on that record");
   program.option("--labels", "FILE", options->labels, "Name and check classes by this label map");
+  program.option("--vocab", "FILE", options->vocabulary, "Read token ids by this vocabulary");
+  program.option("--proto", "FILE", options->proto, "Read the records by this .proto file or descriptor set");
+  program.option("--message", "[KEY=]NAME", options->message, "The message in it");
   program.option("--spec", "FILE", options->spec, "Try this parse spec on the records");
   program.option("--project", "FILE.json", options->project,
                  "Keep tags and choices in this file; with no PATH, open its data");

@@ -85,6 +85,10 @@ int runWindow(const Launch& launch) {
   } else if (project != nullptr) {
     window.openProject(*project);
   }
+  if (const std::string* vocabulary = launch.option("--vocab"); vocabulary != nullptr && !launch.paths.empty())
+    workspace.document.setVocabulary(*vocabulary);
+  if (const std::string* proto = launch.option("--proto"); proto != nullptr && !launch.paths.empty())
+    workspace.document.setMessage(*proto, launch.option("--message") != nullptr ? *launch.option("--message") : "");
   if (const std::string* where = launch.option("--where")) workspace.filtering.apply(*where);
   if (const std::string* labels = launch.option("--labels")) workspace.labels.open(*labels);
   if (const std::string* spec = launch.option("--spec")) window.trySpec(*spec);

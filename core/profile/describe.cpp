@@ -157,7 +157,7 @@ std::string lengthsText(std::uint64_t least, std::uint64_t most) {
 std::string typeText(const FeatureProfile& feature) {
   std::string text;
   for (const auto& [name, count] : typePhrases(feature, true)) text += (text.empty() ? "" : " or ") + name;
-  if (text.empty()) text = "no kind";
+  if (text.empty()) text = "unset";
   if (feature.lengths.most > 1) text += lengthsText(feature.lengths.least, feature.lengths.most);
   return feature.isList ? fmt::format("{} steps of {}", rangeText(feature.steps), text) : text;
 }

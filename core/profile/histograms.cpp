@@ -88,7 +88,7 @@ Histogram byteSizeHistogram(const FeatureProfile& feature) {
 }
 
 Histogram formHistogram(const FeatureProfile& feature) {
-  Histogram histogram{.title = "Forms", .unit = "values", .ordered = false};
+  Histogram histogram{.title = "Shapes", .unit = "values", .ordered = false};
   for (const auto& [form, tally] : feature.forms.classes) {
     const std::string tick = form.encoding.dtype ? shapeText(form.shape) : std::string(kindTitle(form.encoding.kind));
     histogram.bars.push_back({tick, form.phrase(), tally.count, 0, formFilter(feature.key, form)});
@@ -105,7 +105,7 @@ Histogram formHistogram(const FeatureProfile& feature) {
 }
 
 Histogram positionHistogram(const Profile& profile, const FeatureProfile& feature) {
-  Histogram histogram{.title = "By position", .unit = "records", .binned = true};
+  Histogram histogram{.title = "Along the data", .unit = "records", .binned = true};
   for (std::size_t place = 0; place < profile.positions.size(); ++place) {
     const auto& [records, shards, examples] = profile.positions[place];
     histogram.bars.push_back({grouped(records.begin),

@@ -23,7 +23,7 @@ struct HistogramBar {
 };
 
 struct Histogram {
-  /// "Values", "Lengths", "Sizes", "Forms", "By position", "By file".
+  /// "Values", "Lengths", "Sizes", "Shapes", "Along the data", "By file".
   std::string title;
   /// What the bars count: "values", "records", "steps".
   std::string unit;

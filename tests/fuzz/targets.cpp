@@ -10,7 +10,10 @@
 #include "core/dataset/open.h"
 #include "core/media/codecs/field_tree.h"
 #include "core/media/infer/sampling.h"
+#include "core/media/infer/vocabulary_file.h"
 #include "core/media/render/render.h"
+#include "core/messages/proto_schema.h"
+#include "core/messages/structure.h"
 #include "core/model/model.h"
 #include "core/model/run/protocol.h"
 #include "core/output/record_text.h"
@@ -62,7 +65,8 @@ std::vector<std::string> soundPayloads() {
                {"image/object/bbox/xmax", floats({2})},
                {"image/object/class/label", ints({0})}}),
       sequenceExample({{"label", ints({-1})}}, {{"steps", {floats({1, 2}), floats({})}}})};
-  for (const char* name : {"rgb.png", "turned.jpg", "two.gif", "rgb.bmp", "rgb.webp", "rgb.tiff"})
+  for (const char* name :
+       {"rgb.png", "turned.jpg", "two.gif", "rgb.bmp", "rgb.webp", "rgb.tiff", "tone.flac", "tone.ogg", "tone.mp3"})
     payloads.push_back(sized(pictureFile(name)));
   return payloads;
 }
@@ -207,6 +211,28 @@ bool readAsScan(Bytes messages) {
   return checked.has_value();
 }
 
+bool readAsOtherMessage(Bytes payload) {
+  static const TranslatorPtr bySchema =
+      ProtoSchema::read(fuzzFolder().write(
+                            "m.proto", "message M { repeated M in = 1; optional double d = 2; optional bytes b = 5; }"))
+          .value()
+          .translatorFor("M")
+          .value();
+  componentsOf(payload);
+  const TranslatorPtr known = translatorFitting(std::vector{std::string(payload)});
+  for (const TranslatorPtr& translator : {known, bySchema, elementTranslator({"a", "b"})}) {
+    if (ExampleBuilder builder; translator && translator->translate(payload, builder))
+      recordJson(Example(builder.finish()));
+  }
+  return known != nullptr;
+}
+
+bool readAsVocabulary(Bytes text) {
+  return readVocabulary(fuzzFolder().write("vocab.txt", text))
+      .map([](const VocabularyPtr& words) { return words->text(std::array<std::int64_t, 5>{0, 1, 2, -1, 9}); })
+      .has_value();
+}
+
 bool readAsProject(Bytes text) {
   const Path file = fuzzFolder().write("project.json", text);
   const auto project = Project::read(file);
@@ -248,6 +274,14 @@ std::map<std::string, FuzzTarget> makeTargets() {
          "and element 1 had shape [2]",
          "Input to DecodeRaw has length 96 that is not a multiple of 7, the size of int64. Type mismatch between "
          "parsed tensor (uint8) and dtype (float)"}}},
+      {"messages",
+       {readAsOtherMessage,
+        {sizedField(1, example({{"grade", ints({4})}})), tensorOf(DType::UInt8, {}, "\x05"),
+         varintField(1, 300) + sizedField(4, pictureFile("rgb.png")),
+         "\x09"
+         "12345678" +
+             sizedField(5, sizedField(1, sizedField(1, "loss") + sizedField(8, tensorOf(DType::UInt8, {}, "\x02"))))}}},
+      {"vocabularies", {readAsVocabulary, {"[PAD]\nrain\n##ing\n", "<pad>\t0\n▁a\t-1\n<0x41>\t-2\n"}}},
       {"projects", {readAsProject, {fixtureText("projects/version1.json")}}},
       {"scans", {readAsScan, {scanMessages()}}},
       {"graphs",

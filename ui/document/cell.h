@@ -20,6 +20,8 @@ struct Cell {
   bool guess = false;
   /// Why the value cannot be read as it should; empty if it can.
   QString problem;
+  /// Set if `text` is rounded, or is the text of token ids.
+  QString exact;
 };
 
 /// How each kind of missing or empty value is written, and what it means.
@@ -28,6 +30,9 @@ QString emptinessMeaning(Emptiness emptiness);
 
 /// "[50] ", with which the cell of a list starts, where a narrow column cannot hide it.
 std::string countPrefix(const Feature& feature);
+
+/// To four significant digits.
+std::string briefNumber(float value);
 
 Cell absentCell();
 Cell cellOf(const Example& example, const Feature& feature, const Readings& readings);

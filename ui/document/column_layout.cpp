@@ -107,12 +107,15 @@ std::vector<ColumnName> ColumnLayout::all() const {
     if (!placed.contains(column)) columns.push_back(std::move(column));
   };
   for (const ComputedColumn& column : computed_) add({column.name, true});
-  for (const std::string& key : document_.keys()) add({key});
+  std::vector<std::pair<int, const std::string*>> keys;
+  for (const std::string& key : document_.keys()) keys.emplace_back(document_.dullnessOf(key), &key);
+  std::ranges::sort(keys);
+  for (const auto& [dullness, key] : keys) add({*key});
   return columns;
 }
 
 bool ColumnLayout::isShownByDefault(const ColumnName& column) const {
-  if (!column.computed) return !hidesKeys_;
+  if (!column.computed) return !hidesKeys_ && !folded_.contains(column.name);
   if (column.name == kTagsColumn) return !document_.project().shared()->tagged.empty();
   if (column.name == "notes") return false;
   // A model's columns must not crowd out the features.
@@ -144,6 +147,19 @@ void ColumnLayout::setShown(const std::vector<ColumnName>& columns, bool shown) 
     if (shown != isShownByDefault(column)) chosen_.emplace(column, shown);
   }
   save();
+}
+
+void ColumnLayout::fold(std::map<std::string, std::string> constants) {
+  if (!document_.project().recalled("columns/unfolded").empty()) constants.clear();
+  std::erase_if(constants, [this](const auto& each) {
+    return chosen_.contains({each.first}) || std::ranges::count(placed_, ColumnName{each.first}) > 0;
+  });
+  if (std::exchange(folded_, constants) != constants) emit changed();
+}
+
+void ColumnLayout::unfold() {
+  document_.project().remember("columns/unfolded", {"true"});
+  fold({});
 }
 
 void ColumnLayout::move(const ColumnName& column, const ColumnName& target) {
@@ -182,6 +198,7 @@ void ColumnLayout::restoreDefaults() {
   placed_.clear();
   chosen_.clear();
   hidesKeys_ = false;
+  document_.project().remember("columns/unfolded", {});
   widths_.clear();
   widthSave_.schedule([&project = document_.project()] { project.remember("columns/widths", {}); });
   emit widthsForgotten();
@@ -195,6 +212,7 @@ void ColumnLayout::load() {
   placed_ = storedColumns(project, "columns/first");
   hidesKeys_ = project.recalledOne("columns/hideKeys") == "true";
   chosen_.clear();
+  folded_.clear();
   for (const ColumnName& column : storedColumns(project, "columns/shown")) chosen_[column] = true;
   for (const ColumnName& column : storedColumns(project, "columns/hidden")) chosen_[column] = false;
   defined_.clear();

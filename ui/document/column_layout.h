@@ -36,6 +36,10 @@ class ColumnLayout : public QObject {
   /// How many of the document's keys the user has hidden.
   [[nodiscard]] std::size_t hiddenKeys() const;
   void setShown(const std::vector<ColumnName>& columns, bool shown);
+  /// Keys that a whole profile has shown to be constant, each with its value. They are hidden until they are unfolded.
+  void fold(std::map<std::string, std::string> constants);
+  void unfold();
+  [[nodiscard]] const std::map<std::string, std::string>& folded() const { return folded_; }
   /// Moves `column` to the position of `target`.
   void move(const ColumnName& column, const ColumnName& target);
   /// Shows it first, even a key beyond `Document::kMaxKeys`.
@@ -71,6 +75,7 @@ class ColumnLayout : public QObject {
   std::map<ColumnName, bool> chosen_;
   /// Hides keys by default, so that showing three of 10,000 stores three choices.
   bool hidesKeys_ = false;
+  std::map<std::string, std::string> folded_;
   std::map<ColumnName, int> widths_;
   DeferredSave widthSave_;
 };

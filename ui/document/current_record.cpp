@@ -3,6 +3,7 @@
 #include "core/checks/files/damage_findings.h"
 #include "core/example/fingerprint.h"
 #include "core/records/framing.h"
+#include "core/records/record_writer.h"
 #include "ui/document/browsing.h"
 #include "ui/document/document.h"
 #include "ui/document/strings.h"
@@ -17,7 +18,12 @@ LoadedRecordPtr copyRecord(const Dataset& dataset, const Record& record, const R
   loaded->file = dataset.shard(record.shard).file.path;
   loaded->offset = record.offset;
   loaded->frame = record.frame;
-  loaded->payload = Bytes(loaded->frame).substr(kHeaderSize, record.payload.size());
+  loaded->payload = loaded->stored =
+      Bytes(loaded->frame).substr(record.stored().data() - record.frame.data(), record.stored().size());
+  if (record.original.data() != nullptr) {
+    appendFramed(loaded->translated, record.payload);
+    loaded->payload = Bytes(loaded->translated).substr(kHeaderSize, record.payload.size());
+  }
   if (record.damage != nullptr) loaded->damage = damageText(*record.damage);
   loaded->readings = readings;
   Example& example = loaded->example;
@@ -63,6 +69,12 @@ void CurrentRecord::lookAt(std::shared_ptr<const Finding> finding, std::optional
   key_ = key;
   finding_ = std::move(finding);
   emit keyChanged();
+}
+
+void CurrentRecord::lookInto(const std::string& key, std::uint64_t record, const ValuePlace& place) {
+  Finding pointer{.feature = key};
+  pointer.places.add(record, place);
+  lookAt(std::make_shared<const Finding>(std::move(pointer)));
 }
 
 ValuePlace CurrentRecord::faultPlace() const {

@@ -17,7 +17,7 @@
 
 namespace rs {
 
-/// Immutable, so background jobs may share it. Every view in it points into `frame`.
+/// Immutable, so background jobs may share it. Every view in it points into it.
 struct LoadedRecord {
   std::uint64_t number = 0;
   /// As `Dataset::labelOf`.
@@ -26,7 +26,10 @@ struct LoadedRecord {
   std::uint64_t offset = 0;
   /// The header, the payload and its checksum.
   std::string frame;
+  /// In `frame`; and the same, or as an Example in `translated`.
+  Bytes stored;
   Bytes payload;
+  std::string translated;
   /// Completes the sentence "The record …"; empty if it is undamaged.
   std::string damage;
   Example example;
@@ -56,6 +59,8 @@ class CurrentRecord : public QObject {
   /// Chooses the feature that a finding is about, in `record` if that is given. From then on, each of its records is
   /// opened on the step or value at fault.
   void lookAt(std::shared_ptr<const Finding> finding, std::optional<std::uint64_t> record = {});
+  /// The same for one place in one record.
+  void lookInto(const std::string& key, std::uint64_t record, const ValuePlace& place);
   /// In the chosen feature of the current record; empty if none is known.
   [[nodiscard]] ValuePlace faultPlace() const;
 

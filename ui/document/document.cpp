@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/checks/key_interest.h"
 #include "core/dataset/open.h"
 #include "core/dataset/peek.h"
 #include "core/dataset/places.h"
 #include "core/media/infer/sampling.h"
+#include "core/media/infer/vocabulary_file.h"
+#include "core/messages/proto_schema.h"
 #include "core/storage/address.h"
 #include "core/tasks/open.h"
 #include "ui/document/strings.h"
@@ -42,19 +45,58 @@ void Document::open(DatasetNames names, const Extent& extent) {
   project_.open(names_, file);
   readings_ = withViews({}, project_.shared()->views);
   setState(State::Indexing);
-  indexing_.start([this, request = OpenRequest{names_, readings_.views(), extent.head, extent.whole,
-                                               closed_.get_token()}](const Job::Context& job) {
+  indexing_.start([this, project = project_.shared(),
+                   asked = OpenRequest{names_, readings_.views(), extent.head, extent.whole, closed_.get_token()}](
+                      const Job::Context& job) {
+    OpenRequest request = asked;
+    request.translator = readDescriptions(*project, job);
     const auto onIndexed = [&](const DatasetPtr& partial) { job.post([this, partial] { setDataset(partial); }); };
     auto opened = runOpen(request, {.stop = job.stop, .onIndexed = onIndexed});
     const auto analysis =
         opened && opened->analysis ? std::make_shared<const Analysis>(std::move(*opened->analysis)) : nullptr;
     job.post([this, analysis, views = request.views, scan = opened ? opened->scan : nullptr,
               dataset = opened.map([](const OpenOutcome& made) { return made.dataset; })] {
-      if (views == readings_.views()) firstAnalysis_ = analysis;
+      if (views == readings_.views() && !readings_.vocabulary()) firstAnalysis_ = analysis;
       scan_ = scan;
       finishOpening(dataset);
     });
   });
+}
+
+/// On the job's thread. One that cannot be read is told of, and the data opens without it.
+TranslatorPtr Document::readDescriptions(const Project& project, const Job::Context& job) {
+  const auto tell = [&](const Error& error) {
+    job.post([this, why = sentence(error.message)] { emit project_.failed(why); });
+  };
+  if (const auto file = project.localFile("vocab")) {
+    readVocabulary(*file, job.stop)
+        .map([&](const VocabularyPtr& words) { job.post([this, words] { readings_ = readings_.with(words); }); })
+        .or_else(tell);
+  }
+  const auto file = project.localFile("proto");
+  if (!file) return nullptr;
+  return ProtoSchema::read(*file)
+      .and_then([&](const ProtoSchema& schema) { return schema.translatorFor(project.message); })
+      .or_else(tell)
+      .value_or(nullptr);
+}
+
+void Document::setVocabulary(const std::optional<std::string>& file) {
+  project_.edit([file](ProjectEditor& editor) { editor.setFile("vocab", file); });
+  reload();
+}
+
+void Document::setMessage(const std::optional<std::string>& proto, const std::string& message) {
+  project_.edit([proto, message](ProjectEditor& editor) {
+    editor.setFile("proto", proto);
+    editor.setMessage(message);
+  });
+  reload();
+}
+
+int Document::dullnessOf(const std::string& key) const {
+  const auto found = dullness_.find(key);
+  return found != dullness_.end() ? found->second : INT_MAX;
 }
 
 void Document::stopIndexing() {
@@ -84,7 +126,7 @@ void Document::allowFetching() {
 
 /// In place of a sample, which would read the files.
 void Document::adoptScan() {
-  readings_ = withViews(scan_->readings, readings_.views());
+  readings_ = withViews(scan_->readings, readings_.views()).with(readings_.vocabulary());
   std::vector<std::string> keys;
   pictureKeys_.clear();
   for (const FeatureProfile& feature : scan_->analysis.profile->features) {
@@ -148,6 +190,7 @@ void Document::close() {
   sampledComplete_ = false;
   readings_ = {};
   pictureKeys_.clear();
+  dullness_.clear();
   keys_.clear();
   knownKeys_.clear();
   emit reset();
@@ -195,13 +238,16 @@ void Document::sample(bool infer) {
   sampling_.start([this, infer, dataset = dataset_, known = readings_](const Job::Context& job) {
     const MissedSamples& missed = *dataset->fileList().missedSamples;
     const std::size_t missedBefore = missed.count();
-    const Readings readings = infer ? withViews(inferReadings(*dataset, {}, job.stop), known.views()) : known;
+    const Readings readings =
+        infer ? withViews(inferReadings(*dataset, {}, job.stop), known.views()).with(known.vocabulary()) : known;
     const SampledKeys keys = sampleKeys(*dataset, readings, kSampledRecords);
     if (const Status read = missed.since(missedBefore); !read)
       return job.post([this, why = read.error().message] { setState(State::Changed, why); });
-    job.post([this, infer, readings, keys, count = dataset->recordCount(), complete = dataset->complete()] {
+    job.post([this, infer, readings, keys, dullness = dullnessOfKeys(*dataset, readings),
+              count = dataset->recordCount(), complete = dataset->complete()] {
       readings_ = readings;
       pictureKeys_ = keys.pictures;
+      dullness_.insert(dullness.begin(), dullness.end());
       if (infer) sampledRecords_ = count;
       if (infer) sampledComplete_ = complete;
       addKeys({keys.all.begin(), keys.all.end()});

@@ -99,6 +99,12 @@ class Document : public QObject {
   [[nodiscard]] const Readings& readings() const { return readings_; }
   /// Sets or removes the user's reading of a feature, and remembers it for this dataset.
   void setView(const std::string& key, const std::optional<View>& view);
+  /// These keep a choice in the project, or with nothing remove it, and open the data again.
+  void setVocabulary(const std::optional<std::string>& file);
+  void setMessage(const std::optional<std::string>& proto, const std::string& message);
+
+  /// 0 for what a user most likely wants to see, by the first records.
+  [[nodiscard]] int dullnessOf(const std::string& key) const;
   /// The keys of the first records that hold pictures.
   [[nodiscard]] const std::vector<std::string>& pictureKeys() const { return pictureKeys_; }
 
@@ -133,6 +139,7 @@ class Document : public QObject {
   [[nodiscard]] bool needsSampling() const;
   void sample(bool infer);
   void adoptScan();
+  TranslatorPtr readDescriptions(const Project& project, const Job::Context& job);
   void follow();
   void look(std::function<Result<DatasetPtr>(const DatasetPtr&, const std::stop_token&)> further);
 
@@ -151,6 +158,7 @@ class Document : public QObject {
   bool sampledComplete_ = false;
   Readings readings_;
   std::vector<std::string> pictureKeys_;
+  std::map<std::string, int> dullness_;
   std::vector<std::string> keys_;
   absl::flat_hash_set<std::string> knownKeys_;
   std::map<std::string, std::vector<Path>> inputs_;

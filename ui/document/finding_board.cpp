@@ -87,7 +87,7 @@ void FindingBoard::gather() {
     }
   }
   for (FindingList* list : {&all_, &marking}) std::ranges::stable_sort(*list, std::greater(), &Finding::severity);
-  marks_ = std::make_shared<Marks>(marking);
+  marks_ = std::make_shared<Marks>(marking, document_.dataset() ? document_.dataset()->recordCount() : 0);
   emit changed();
 }
 

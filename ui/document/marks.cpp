@@ -1,5 +1,6 @@
 #include "ui/document/marks.h"
 
+#include <QRegularExpression>
 #include <QStringList>
 #include <algorithm>
 
@@ -32,13 +33,16 @@ QString FindingMark::text() const {
   for (const FindingPtr& finding : std::span(findings).first(std::min(kMaxReported, findings.size())))
     lines << shown(ruleName(finding->rule) + ": " + finding->message, 300);
   if (findings.size() > kMaxReported) lines << qt("and " + counted(findings.size() - kMaxReported, "more finding"));
-  return lines.join('\n');
+  static const QRegularExpression kName("`([^`]*)`");
+  return lines.join('\n').replace(kName, "“\\1”");
 }
 
-Marks::Marks(const FindingList& findings) {
+Marks::Marks(const FindingList& findings, std::uint64_t records) {
   for (const FindingPtr& finding : findings) {
     if (finding->severity == Severity::Note) continue;
-    if (!finding->records.empty()) withRecords_.push_back(finding);
+    // What every record has is a mark of the feature; on each row it would hide the rest.
+    const bool isOfAll = finding->feature && records > 1 && finding->count >= records;
+    if (!finding->records.empty() && !isOfAll) withRecords_.push_back(finding);
     for (const std::string_view key : finding->features()) byFeature_[key].push_back(finding);
   }
 }
@@ -55,6 +59,7 @@ FindingMark Marks::ofFeature(std::string_view key) const {
 FindingMark Marks::ofCell(std::uint64_t record, std::string_view key) const {
   FindingMark mark = markAmong(ofFeature(key).findings, record);
   std::erase_if(mark.findings, [&](const FindingPtr& finding) {
+    if (std::ranges::count(withRecords_, finding) == 0) return true;
     const auto ofKey = finding->recordsByFeature.find(key);
     return ofKey != finding->recordsByFeature.end() && !ofKey->second.contains(record);
   });

@@ -32,7 +32,7 @@ class Marks {
  public:
   Marks() = default;
   /// `findings` are the worst first. Notes describe normal variation, and mark nothing.
-  explicit Marks(const FindingList& findings);
+  Marks(const FindingList& findings, std::uint64_t records);
 
   [[nodiscard]] bool marksRecords() const { return !withRecords_.empty(); }
   [[nodiscard]] FindingMark ofRecord(std::uint64_t record) const;

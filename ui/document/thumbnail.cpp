@@ -21,7 +21,17 @@ Cell captionOf(const Example& example, const std::string& key, const Readings& r
     return {.text = names, .emptiness = Emptiness::NotEmpty};
   Cell cell = cellOf(example, *feature, readings);
   // A caption has little space, so the values come first.
-  if (feature->count > 1 && !cell.description) cell.text = cell.text.section(' ', 1).remove('"');
+  const Feature* ids = key.ends_with("class/text") ? example.find(key.substr(0, key.size() - 4) + "label") : nullptr;
+  if (ids != nullptr && ids->type == FeatureType::Int64 && ids->count == feature->count &&
+      feature->type == FeatureType::Binary && feature->count > 0) {
+    const std::vector<std::int64_t> numbers = ids->ints();
+    QStringList parts;
+    for (std::size_t place = 0; place < std::min<std::size_t>(numbers.size(), 8); ++place)
+      parts << qt(fmt::format("{} ({})", printable(feature->stringAt(place), 40), numbers[place]));
+    return {.text = parts.join(", "), .emptiness = Emptiness::NotEmpty};
+  }
+  if (feature->count > 1 && !cell.description && cell.text.startsWith(qt(countPrefix(*feature))))
+    cell.text = cell.text.section(' ', 1).remove('"');
   return cell;
 }
 

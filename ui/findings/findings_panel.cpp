@@ -12,6 +12,7 @@
 #include "ui/document/finding_board.h"
 #include "ui/document/labelling.h"
 #include "ui/document/strings.h"
+#include "ui/findings/finding_examples.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/layouts.h"
 
@@ -25,6 +26,10 @@ FindingsPanel::FindingsPanel(Document& document, Browsing& browsing, CurrentReco
   setLayout(vbox({new AnalysisBar(document, browsing, analysis, silenced_), {view_, 1}}));
   setFocusProxy(view_);
 
+  auto* examples = new FindingExamples(document, browsing);
+  view_->addBelowDetails(examples);
+  connect(view_, &FindingsView::shownChanged, examples, [this, examples] { examples->setFinding(view_->current()); });
+  connect(&document, &Document::reset, examples, [examples] { examples->setFinding(nullptr); });
   connect(&findings, &FindingBoard::changed, this, &FindingsPanel::refresh);
   connect(&analysis, &AnalysisSession::changed, this, &FindingsPanel::refresh);
   connect(&document, &Document::stateChanged, this, &FindingsPanel::refresh);
@@ -56,6 +61,7 @@ void FindingsPanel::refresh() {
                                                                                              : " so far");
   setWindowTitle(complete || !findings.empty() ? qt("Findings (" + count + ")") : "Findings");
   setWindowIcon(!findings.empty() ? severityIcon(findings.front()->severity) : icon(complete ? "tick" : "search"));
+  if (isVisible() && complete) QMetaObject::invokeMethod(this, [this] { showEvent(nullptr); }, Qt::QueuedConnection);
 }
 
 /// Whether every record was checked, and the files are still what was checked.
@@ -105,6 +111,13 @@ void FindingsPanel::listSilences() {
   if (findings_.silences().size() < 2) return;
   menu.addSeparator();
   menu.addAction("Restore all rules", &findings_, &FindingBoard::restoreAll);
+}
+
+/// The first finding is selected from the start, so the inspector should show it too, unless the user has a place.
+void FindingsPanel::showEvent(QShowEvent* /*event*/) {
+  const bool isRemote = !document_.dataset() || document_.dataset()->fileList().remote;
+  if (view_->current() && !isRemote && !current_.key() && current_.record() && current_.record()->number == 0)
+    inspect(view_->current());
 }
 
 /// The inspector then shows an example of what the finding says.

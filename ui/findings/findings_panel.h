@@ -18,6 +18,9 @@ class FindingsPanel : public QWidget {
   /// For the Fix button.
   [[nodiscard]] const FindingsView& view() const { return *view_; }
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+
  private:
   void refresh();
   void listSilences();

@@ -2,9 +2,11 @@
 
 #include <QGuiApplication>
 #include <QHelpEvent>
+#include <QMenu>
 #include <QToolTip>
 
 #include "core/profile/describe.h"
+#include "ui/controls/record_copier.h"
 #include "ui/controls/row_input.h"
 #include "ui/document/annotations.h"
 #include "ui/document/finding_board.h"
@@ -14,6 +16,7 @@
 #include "ui/document/prediction_text.h"
 #include "ui/document/strings.h"
 #include "ui/document/tagging.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
@@ -247,7 +250,20 @@ void GalleryGrid::keyPressEvent(QKeyEvent* event) {
 }
 
 void GalleryGrid::mousePressEvent(QMouseEvent* event) {
-  if (const auto row = rowAt(event->pos())) browsing_.choose(*row, choiceForClick(event->modifiers()));
+  const auto row = rowAt(event->pos());
+  if (!row) return;
+  const bool keeps = event->button() == Qt::RightButton && browsing_.isSelected(browsing_.rows().at(*row).record);
+  browsing_.choose(*row, keeps ? Browsing::Choice::Keep : choiceForClick(event->modifiers()));
+}
+
+void GalleryGrid::contextMenuEvent(QContextMenuEvent* event) {
+  if (!browsing_.currentRecord()) return;
+  QMenu* menu = makePopupMenu(this, "galleryMenu");
+  for (const char* name : {"tag", "tagAs", "present", "export"}) {
+    if (auto* action = window()->findChild<QAction*>(name)) menu->addAction(action);
+  }
+  RecordCopier::offerIn(*menu, *this);
+  menu->popup(event->globalPos());
 }
 
 }  // namespace rs

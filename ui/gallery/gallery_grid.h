@@ -37,6 +37,8 @@ class GalleryGrid : public QWidget {
   void showEvent(QShowEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
   void mousePressEvent(QMouseEvent* event) override;
 
  private:

@@ -88,7 +88,7 @@ void FunctionPane::call() {
     if (function->isOutdated())
       return job.post(
           [this] { showText("The file has changed. Press Run in Tools > Run my code to see what it returns now."); });
-    auto result = function->call(std::string(record->payload), job.stop);
+    auto result = function->call(std::string(record->stored), job.stop);
     if (!result) return job.post([this, why = sentence(result.error().message)] { showText(why); });
     if (const auto& raised = result->failure) {
       const std::string place = raised->placeText(function->choice().file);

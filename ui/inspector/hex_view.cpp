@@ -23,7 +23,7 @@ enum class FramePart : std::uint8_t { Length, LengthChecksum, Payload, PayloadCh
 
 FramePart framePartAt(const LoadedRecord& record, std::size_t offset) {
   if (offset < kHeaderSize) return offset < 8 ? FramePart::Length : FramePart::LengthChecksum;
-  return offset < kHeaderSize + record.payload.size() ? FramePart::Payload : FramePart::PayloadChecksum;
+  return offset < kHeaderSize + record.stored.size() ? FramePart::Payload : FramePart::PayloadChecksum;
 }
 
 QColor framingColour(const LoadedRecord& record, FramePart part) {

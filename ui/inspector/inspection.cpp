@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "core/checks/box_lists.h"
+#include "core/checks/evidence.h"
 #include "core/media/codecs/field_tree.h"
+#include "core/media/infer/episode.h"
+#include "core/media/infer/tokens.h"
 #include "ui/document/strings.h"
 
 namespace rs {
@@ -173,8 +177,10 @@ bool Inspection::hasPicture() const {
   return decoded && decoded->geometry() && decoded->array.dtype != DType::String && reading.display != Display::Sound;
 }
 
-InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const ClassNaming& naming,
-                      const std::stop_token& stop) {
+namespace {
+
+std::shared_ptr<Inspection> inspectValue(LoadedRecordPtr record, Target target, std::size_t item,
+                                         const ClassNaming& naming, const std::stop_token& stop) {
   const auto found = std::make_shared<Inspection>(Inspection{.record = std::move(record), .target = std::move(target)});
   const Target& at = found->target;
   if (at.field) {
@@ -200,10 +206,56 @@ InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, c
   return found;
 }
 
+const Feature* tokensOf(const Example& example) {
+  const Feature* best = nullptr;
+  for (const Feature& feature : example.features()) {
+    if (feature.count > 1 && holdsTokens(feature) &&
+        (best == nullptr || std::pair(best->count, feature.key) < std::pair(feature.count, best->key)))
+      best = &feature;
+  }
+  return best;
+}
+
+bool playsAsEpisode(const LoadedRecord& record) {
+  const Example& example = record.example;
+  if (stepCountOf(example) < 2) return false;
+  const auto isCamera = [&](const FeatureList& list) {
+    return !list.steps.empty() && !list.key.starts_with("examples/") &&
+           record.readings.read(example, list.steps[0]).display == Display::Picture;
+  };
+  return example.featureLists().empty() || std::ranges::any_of(example.featureLists(), isCamera);
+}
+
+}  // namespace
+
+InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, const ClassNaming& naming,
+                      const std::stop_token& stop) {
+  constexpr std::size_t kShortText = 200;
+  const auto found = inspectValue(std::move(record), std::move(target), item, naming, stop);
+  const Example& example = found->record->example;
+  const Feature* own = found->target.feature;
+  found->tokens = own != nullptr && own->count > 1 && holdsTokens(*own) ? own : tokensOf(example);
+  found->isEpisode = playsAsEpisode(*found->record);
+  if (own == nullptr || found->target.field || found->hasPicture()) return found;
+  const bool isOfBoxes = isObjectList(own->key) || isBoxKey(own->key, "bbox") ||
+                         std::ranges::any_of(kEdges, [&](Bytes edge) { return isBoxKey(own->key, edge); });
+  found->isMinor = isOfBoxes || (found->nothing.isEmpty() && (found->reading.display == Display::Values ||
+                                                              (found->text && found->text->size() <= kShortText)));
+  const Feature* picture = found->isMinor && !found->isEpisode ? found->record->readings.mainPicture(example) : nullptr;
+  if (picture == nullptr) return found;
+  const auto photo = inspectValue(found->record, {std::string(picture->key), picture}, 0, naming, stop);
+  if (std::vector<Box>& boxes = photo->overlays.boxes; isOfBoxes && found->target.index && !boxes.empty())
+    boxes[*found->target.index * boxes.size() / own->count].chosen = true;
+  if (photo->hasPicture()) found->photo = photo;
+  return found;
+}
+
 std::optional<std::string> mostTellingKey(const LoadedRecord& record, std::span<const std::string> pictureKeys) {
   const Example& example = record.example;
   if (example.kind() == PayloadKind::Other) return std::nullopt;
   if (const Feature* picture = record.readings.mainPicture(example)) return std::string(picture->key);
+  if (const Feature* tokens = tokensOf(example); tokens != nullptr && pictureKeys.empty())
+    return std::string(tokens->key);
   if (!pictureKeys.empty()) return pictureKeys.front();
   std::optional<std::string> best;
   std::tuple<int, bool, std::size_t> bestRank;

@@ -44,6 +44,15 @@ struct Inspection {
   std::optional<Bytes> text;
   std::string unwrapped;
 
+  /// The record's main picture, if this value is too small to fill the pane by itself.
+  std::shared_ptr<const Inspection> photo;
+  /// The record's token ids, if it has any: this value, or else the first.
+  const Feature* tokens = nullptr;
+  /// Whether the record's steps can be played.
+  bool isEpisode = false;
+  /// Whether the value is a number or a word, or goes with the boxes.
+  bool isMinor = false;
+
   [[nodiscard]] bool hasPicture() const;
 };
 

@@ -154,7 +154,8 @@ void Inspector::showInspection(InspectionPtr found) {
   inspection_ = std::move(found);
   reading_->setInspection(*inspection_);
   const Target& target = inspection_->target;
-  items_->offer(target.feature != nullptr ? "Value" : "Step", inspection_->stacked ? 1 : inspection_->items,
+  items_->offer(target.feature != nullptr ? "Value" : "Step",
+                inspection_->stacked || (inspection_->photo && target.index) ? 1 : inspection_->items,
                 inspection_->item);
   tabs_->setInspection(inspection_, current_.key().has_value());
   decodeAs_->setEnabled(inspection_->value && inspection_->nothing.isEmpty() && !target.field);
@@ -163,9 +164,15 @@ void Inspector::showInspection(InspectionPtr found) {
 
 /// Once for each dataset, so that nothing moves while the user goes through its records.
 void Inspector::shareHeight() {
-  const bool drawn = inspection_->hasPicture() || !inspection_->traces.empty();
+  const bool drawn =
+      inspection_->hasPicture() || inspection_->photo || inspection_->isEpisode || !inspection_->traces.empty();
   const int whole = std::max(400, height() - heading_->height());
-  const int tree = std::clamp(tree_->wantedHeight(), whole * (drawn ? 20 : 35) / 100, whole * (drawn ? 33 : 58) / 100);
+  const int tree = std::clamp(tree_->wantedHeight(), whole * (drawn ? 20 : 35) / 100,
+                              whole *
+                                  (inspection_->isEpisode ? 20
+                                   : drawn                ? 33
+                                                          : 58) /
+                                  100);
   splitter_->setSizes({tree, whole - tree});
   heightSave_.flush();
   splitter_->restoreState(QByteArray::fromStdString(document_.project().recalledOne("inspector/splitter")));

@@ -143,6 +143,10 @@ void PictureView::paintMarks(QPainter& painter) const {
         faulty ? wrong
                : seriesColour(scene_.coloursByInstance ? &box - scene_.boxes.data() : box.object.id.value_or(0));
     const QRectF frame = QRectF(at(box.left, box.top), at(box.right, box.bottom)).normalized();
+    if (box.chosen) {
+      painter.setPen(QPen(Qt::white, 6));
+      painter.drawRect(frame);
+    }
     painter.setPen(QPen(colour, 2, faulty ? Qt::DashLine : Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(frame);
     if (scene_.boxes.size() > kMaxTaggedBoxes || (!faulty && !frame.intersects(rect()))) continue;

@@ -3,6 +3,8 @@
 #include <QPainter>
 #include <QToolButton>
 
+#include <absl/strings/ascii.h>
+
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/layouts.h"
@@ -25,15 +27,18 @@ std::pair<std::string, std::string> textFor(const Inspection& found) {
     return {size + (record.example.kind() == PayloadKind::Example ? ": an Example" : ": a SequenceExample"),
             "Choose a feature to see its value."};
   }
-  if (!found.nothing.isEmpty()) return {std::string(emptinessName(found.value->emptiness())), "Nothing to read."};
+  if (!found.nothing.isEmpty()) return {emptinessLabel(found.value->emptiness()).toStdString(), "Nothing to read."};
   const bool binary = found.value->type == FeatureType::Binary;
   std::string what = reading.summary();
   if (binary && !found.stacked) {
     what = counted(found.value->stringAt(0).size(), "byte") + (reading.kind == Kind::Unknown ? "" : ": " + what);
   }
-  std::string why(certaintyName(reading.certainty));
-  why[0] = static_cast<char>(std::toupper(why[0]));
-  if (!reading.evidence.empty()) why += ": " + reading.evidence;
+  std::string why = reading.certainty == Certainty::Guessed ? "a guess" : "";
+  why += (why.empty() || reading.evidence.empty() ? "" : ": ") + reading.evidence;
+  if (!why.empty())
+    why[0] = why.starts_with("a guess") || why.starts_with("from") || why.starts_with("one")
+                 ? absl::ascii_toupper(why[0])
+                 : why[0];
   if (reading.kind == Kind::Tensor) return {what, why + ". Use parse_tensor, not decode_raw."};
   if (!reading.evidence.empty()) return {what, why};
   return {what, reading.kind == Kind::Unknown ? "No format is recognised." : binary ? why : "As stored."};

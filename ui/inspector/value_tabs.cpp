@@ -9,11 +9,12 @@ namespace rs {
 ValueTabs::ValueTabs(Saver& saver) : picture_(new PicturePane(saver)) {
   bar_->setDocumentMode(true);
   bar_->setExpanding(false);
-  for (const char* title : {"Picture", "Plot", "Text", "Steps", "Bytes"}) bar_->addTab(title);
-  for (QWidget* page : std::initializer_list<QWidget*>{picture_, plot_, text_, steps_, bytes_, placeholder_}) {
+  for (const char* title : {"Episode", "Tokens", "Picture", "Plot", "Text", "Steps", "Bytes"}) bar_->addTab(title);
+  for (QWidget* page :
+       std::initializer_list<QWidget*>{episode_, tokens_, picture_, plot_, text_, steps_, bytes_, placeholder_}) {
     pages_->addWidget(page);
   }
-  for (const Tab tab : {kPicture, kPlot, kText, kSteps}) bar_->setTabVisible(tab, false);
+  for (const Tab tab : {kEpisode, kTokens, kPicture, kPlot, kText, kSteps}) bar_->setTabVisible(tab, false);
   placeholder_->setBackgroundRole(QPalette::Base);
   placeholder_->setAutoFillBackground(true);
   // Otherwise the wrapped labels of hidden pages claim height.
@@ -35,12 +36,22 @@ ValueTabs::ValueTabs(Saver& saver) : picture_(new PicturePane(saver)) {
 }
 
 void ValueTabs::setLine(const LoadedRecordPtr& record, const Line& line) {
-  bytes_->setRecord(record, line.span, line.content);
+  // The features of another message do not lie in its bytes.
+  const bool isStored = record->translated.empty();
+  bytes_->setRecord(record, isStored ? line.span : Bytes(), isStored ? line.content : Bytes());
   steps_->setRecord(record, line.target.feature);
 }
 
 ValueTabs::Tab ValueTabs::bestTab(const Inspection& found) {
   const Display display = found.reading.display;
+  const std::string key = found.target.key.value_or("");
+  const bool runsOverSteps = found.target.list != nullptr || key.starts_with("steps/") || found.items > 1;
+  if (found.isEpisode && (runsOverSteps || found.isMinor)) return kEpisode;
+  if (found.photo) return kPicture;
+  if (found.tokens != nullptr && found.value &&
+      (found.isMinor || (found.value->count == found.tokens->count && !found.hasPicture())))
+    return kTokens;
+  if (key.starts_with("examples/") && found.target.list != nullptr && !found.record->translated.empty()) return kSteps;
   if (found.hasPicture() && (display == Display::Picture || display == Display::HeatMap)) return kPicture;
   if (!found.traces.empty() && display != Display::Values) return kPlot;
   const bool wholeSequence = found.target.feature == nullptr && !found.record->example.featureLists().empty();
@@ -50,19 +61,27 @@ ValueTabs::Tab ValueTabs::bestTab(const Inspection& found) {
 
 void ValueTabs::setInspection(const InspectionPtr& found, bool chosen) {
   const QSignalBlocker quiet(bar_);
-  std::array<bool, kTabs> offered{found->hasPicture(), !found->traces.empty(), found->text || found->decoded,
-                                  !found->record->example.featureLists().empty(), true};
-  if (offered[kPicture]) picture_->setInspection(found);
+  std::array<bool, kTabs> offered{
+      found->isEpisode,
+      found->tokens != nullptr,
+      found->hasPicture() || found->photo,
+      !found->traces.empty() && (found->tokens == nullptr || found->target.feature != found->tokens),
+      found->text || found->decoded,
+      !found->record->example.featureLists().empty(),
+      true};
+  episode_->setInspection(found);
+  tokens_->setInspection(found);
+  if (offered[kPicture]) picture_->setInspection(found->photo ? found->photo : found);
   if (offered[kPlot]) plot_->setInspection(found, chosen);
   if (offered[kText]) text_->setInspection(found);
-  placeholder_->setText(found->nothing);
+  placeholder_->setText(found->photo ? "" : found->nothing);
 
   const bool sameKey = std::exchange(key_, found->target.key) == key_;
   Tab tab = bestTab(*found);
-  if (found->nothing.isEmpty()) {
+  if (placeholder_->text().isEmpty()) {
     const bool sameReading = std::exchange(display_, found->reading.display) == found->reading.display;
     if (!(sameKey && sameReading) && wanted_ < kSteps) wanted_.reset();
-    bar_->setTabText(kPicture, display_ == Display::Picture ? "Picture" : "Heat map");
+    bar_->setTabText(kPicture, display_ == Display::Picture || found->photo ? "Picture" : "Heat map");
     bar_->setTabText(kText, found->text ? "Text" : "Values");
   } else {
     // The tabs stay as they were, so that they do not jump while the user goes through records.
@@ -95,7 +114,8 @@ void ValueTabs::turn(int step) {
 }
 
 void ValueTabs::showPage() {
-  const bool covered = bar_->currentIndex() < kSteps && !placeholder_->text().isEmpty();
+  const bool covered =
+      bar_->currentIndex() > kTokens && bar_->currentIndex() < kSteps && !placeholder_->text().isEmpty();
   pages_->setCurrentIndex(covered ? kTabs : bar_->currentIndex());
 }
 

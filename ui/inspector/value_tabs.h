@@ -5,12 +5,14 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "ui/inspector/episode_pane.h"
 #include "ui/inspector/hex_view.h"
 #include "ui/inspector/inspection.h"
 #include "ui/inspector/picture_pane.h"
 #include "ui/inspector/plot_pane.h"
 #include "ui/inspector/steps_pane.h"
 #include "ui/inspector/text_pane.h"
+#include "ui/inspector/tokens_pane.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
@@ -39,13 +41,15 @@ class ValueTabs : public QWidget {
   void bytesChosen(rs::Bytes bytes);
 
  private:
-  enum Tab : std::uint8_t { kPicture, kPlot, kText, kSteps, kBytes, kTabs };
+  enum Tab : std::uint8_t { kEpisode, kTokens, kPicture, kPlot, kText, kSteps, kBytes, kTabs };
 
   [[nodiscard]] static Tab bestTab(const Inspection& found);
   void showPage();
 
   QTabBar* bar_ = named(new QTabBar, "valueTabs", "Views of the value");
   QStackedWidget* pages_ = new QStackedWidget;
+  EpisodePane* episode_ = new EpisodePane;
+  TokensPane* tokens_ = new TokensPane;
   PicturePane* picture_;
   PlotPane* plot_ = new PlotPane;
   TextPane* text_ = new TextPane;

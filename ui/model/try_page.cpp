@@ -9,6 +9,7 @@
 #include "ui/widgets/actions.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/path_dialog.h"
 
 namespace rs {
 namespace {
@@ -37,7 +38,7 @@ Result<std::string> textToEdit(const LoadedRecord& record, const std::string& ke
   if (feature->span.size() > kMaxEditedSize)
     return fail("a feature of more than {} cannot be edited here", roughSize(kMaxEditedSize));
   return editableText(*feature).map_error(
-      [](const Error& error) { return Error{error.message + ", and only numbers and text can be edited"}; });
+      [](const Error& error) { return Error{error.message + "; use a file in its place"}; });
 }
 
 }  // namespace
@@ -60,7 +61,14 @@ TryPage::TryPage(CurrentRecord& current, ModelSession& model, Labelling& labels,
       placeholderLabel("Type a text, or change a value in a copy of the current record, and see what the "
                        "model makes of it. Your files never change."));
   pages_->addWidget(view_);
-  setLayout(vbox({toolRow({{subject_, 1}, undo_, run_}), text_, toolRow({{status_, 1}}), {pages_, 1}}));
+  file_ = makeButton("tryFile", "Use a file…", "file", [this] {
+    askForPaths(this, {.title = "A file whose bytes take the feature's place", .setting = "folders/values"},
+                [this](const QStringList& paths) {
+                  if (const auto edited = key()) edits_[*edited] = std::string(kFromFile) + localPath(paths[0]);
+                  showSubject();
+                });
+  });
+  setLayout(vbox({toolRow({{subject_, 1}, file_, undo_, run_}), text_, toolRow({{status_, 1}}), {pages_, 1}}));
   setFocusProxy(text_);
 
   auto* shortcut = new QShortcut(this);
@@ -126,6 +134,10 @@ void TryPage::showSubject() {
   const auto edited = key();
   Result<std::string> text = typed_.toStdString();
   if (edited) text = edits_.contains(*edited) ? edits_[*edited] : textToEdit(*record_, *edited);
+  if (text && text->starts_with(kFromFile))
+    text = fail("the bytes of {} take its place", text->substr(kFromFile.size()));
+  const Feature* stored = edited ? record_->example.find(*edited) : nullptr;
+  file_->setVisible(stored != nullptr && stored->type == FeatureType::Binary);
   text_->setPlainText(qt(text.value_or("")));
   text_->setReadOnly(!text);
   const QString hint = edited ? "Type its values, with commas between numbers." : "Type the text to run the model on.";

@@ -48,6 +48,7 @@ class TryPage : public QWidget {
   QComboBox* subject_ = named(compactBox(0), "trySubject", "What to try");
   QPlainTextEdit* text_ = named(new QPlainTextEdit, "tryText", "The text or values to try");
   QPushButton* undo_;
+  QPushButton* file_ = nullptr;
   QPushButton* run_;
   QStackedWidget* pages_ = new QStackedWidget;
   AnswerView* view_;

@@ -9,8 +9,9 @@
 
 namespace rs {
 
-FeatureDetails::FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels)
-    : charts_(new FeatureCharts(analysis, labels)) {
+FeatureDetails::FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels,
+                               const TaskSource& tasks)
+    : charts_(new FeatureCharts(analysis, labels)), inner_(new InnerFigures(tasks)) {
   sentence_->setFont(boldFont());
   sentence_->setContentsMargins(10, 6, 10, 6);
   links_->setTextFormat(Qt::RichText);
@@ -23,7 +24,7 @@ FeatureDetails::FeatureDetails(AnalysisSession& analysis, FindingBoard& board, L
   figures_->setLabelAlignment(Qt::AlignLeft | Qt::AlignTop);
   charts_->setMaximumHeight(460);
 
-  QWidget* page = widgetOf(vbox({sentence_, links_, {charts_, 100}, figures_, Spring{1}}));
+  QWidget* page = widgetOf(vbox({sentence_, links_, inner_, {charts_, 100}, figures_, Spring{1}}));
   addWidget(placeholderLabel("The figures and charts of the chosen feature appear here."));
   addWidget(scrolling(page));
 
@@ -37,6 +38,7 @@ void FeatureDetails::setFeature(const ProfilePtr& profile, const FeatureProfile&
   showFindings();
   charts_->setFeature(*profile, {profile, &feature});
   showFigures(*profile, feature);
+  inner_->setFeature(profile, feature);
   setCurrentIndex(1);
 }
 
@@ -58,7 +60,7 @@ void FeatureDetails::showFindings() {
 void FeatureDetails::showFigures(const Profile& profile, const FeatureProfile& feature) {
   const auto figures = featureFigures(profile, feature);
   while (figures_->rowCount() > std::ssize(figures)) figures_->removeRow(0);
-  while (figures_->rowCount() < std::ssize(figures)) figures_->addRow(mutedLabel(), plainLabel());
+  while (figures_->rowCount() < std::ssize(figures)) figures_->addRow(mutedLabel(), dataLabel());
   for (int row = 0; row < figures_->rowCount(); ++row) {
     const auto label = [&](QFormLayout::ItemRole role) {
       return static_cast<QLabel*>(figures_->itemAt(row, role)->widget());

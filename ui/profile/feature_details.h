@@ -8,13 +8,14 @@
 #include "ui/document/fwd.h"
 #include "ui/document/marks.h"
 #include "ui/profile/feature_charts.h"
+#include "ui/profile/inner_figures.h"
 #include "ui/widgets/labels.h"
 
 namespace rs {
 
 class FeatureDetails : public QStackedWidget {
  public:
-  FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels);
+  FeatureDetails(AnalysisSession& analysis, FindingBoard& board, Labelling& labels, const TaskSource& tasks);
 
   void setFeature(const ProfilePtr& profile, const FeatureProfile& feature, FindingMark findings);
   void clear() { setCurrentIndex(0); }
@@ -27,6 +28,7 @@ class FeatureDetails : public QStackedWidget {
   QLabel* sentence_ = named(plainLabel(), "featureSentence");
   QLabel* links_ = named(new QLabel, "featureFindings");
   FeatureCharts* charts_;
+  InnerFigures* inner_;
   QFormLayout* figures_ = new QFormLayout;
 };
 

@@ -16,9 +16,16 @@ std::uint64_t emptyRecords(const FeatureProfile& feature) {
   return feature.withNoValues() + (feature.isList ? 0 : feature.ofEmptiness(Emptiness::EmptyString).count);
 }
 
+std::uint64_t filledRecords(const FeatureProfile& feature) {
+  return feature.present - std::min(feature.present, emptyRecords(feature));
+}
+
 /// Less the number of distinct values, which has a column of its own.
 QString valuesText(const FeatureProfile& feature) {
-  const std::string text = contentText(feature);
+  std::string text = contentText(feature);
+  if (const NumberSummary& numbers = feature.numbers;
+      numbers.least.type == FeatureType::Float && text.starts_with(numbers.least.text() + " …"))
+    text = roughNumber(numbers.least.number()) + " … " + roughNumber(numbers.most.number());
   const std::string count = countText(feature.values.distinct, feature.values.exact) + " distinct: ";
   return qt(text.starts_with(count) ? text.substr(count.size()) : text);
 }
@@ -74,9 +81,10 @@ double ProfileModel::rankOf(const FeatureProfile& feature) const {
   switch (sortColumn_) {
     case kKey: return 0;
     case kType: return static_cast<double>(feature.commonestType());
-    case kPresent: return static_cast<double>(feature.present);
+    case kPresent: return static_cast<double>(filledRecords(feature));
     case kEmpty: return static_cast<double>(emptyRecords(feature));
     case kDistinct: return static_cast<double>(feature.values.distinct);
+    case kMean: return feature.numbers.finite > 0 ? feature.numbers.mean : -HUGE_VAL;
     case kContent:
     case kHistogram: return feature.numbers.finite > 0 ? feature.numbers.most.number() : -HUGE_VAL;
     default: break;
@@ -120,9 +128,10 @@ QString ProfileModel::textOf(const FeatureProfile& feature, int column) const {
   switch (column) {
     case kKey: return feature.key.empty() ? "\"\"" : shown(feature.key, 300);
     case kType: return qt(typeText(feature));
-    case kPresent: return qt(percentText(feature.present, profile_->examples));
+    case kPresent: return qt(percentText(filledRecords(feature), profile_->examples));
     case kEmpty: return qt(grouped(emptyRecords(feature)));
     case kDistinct: return qt(countText(feature.values.distinct, feature.values.exact));
+    case kMean: return feature.numbers.finite > 0 ? qt(roughNumber(feature.numbers.mean)) : "";
     case kContent: return valuesText(feature);
     default: return {};
   }
@@ -132,6 +141,8 @@ QString ProfileModel::tipOf(const FeatureProfile& feature, int column) const {
   if (column == kKey) return (textOf(feature, kKey) + '\n' + findingsOf(feature).text()).trimmed();
   if (column == kPresent || column == kEmpty) return qt(featureSentence(*profile_, feature));
   if (column == kDistinct && !feature.values.exact) return "An estimate: there are too many values to count each.";
+  if (column == kContent) return qt(contentText(feature));
+  if (column == kMean && feature.numbers.finite > 0) return qt(shortest(feature.numbers.mean));
   if (column != kHistogram) return textOf(feature, column);
   const Histogram histogram = mainHistogram(feature);
   return histogram.bars.empty() ? QString() : qt(histogram.title + ". " + histogram.caveat).trimmed();
@@ -150,7 +161,7 @@ QVariant ProfileModel::data(const QModelIndex& index, int role) const {
     }
     case Qt::ForegroundRole: {
       // Unremarkable values are dimmed.
-      const bool plain = column == kType || (column == kPresent && feature.present == profile_->examples) ||
+      const bool plain = column == kType || (column == kPresent && filledRecords(feature) == profile_->examples) ||
                          (column == kEmpty && emptyRecords(feature) == 0);
       return plain ? mutedColour() : QVariant();
     }
@@ -159,9 +170,9 @@ QVariant ProfileModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant ProfileModel::headerData(int section, Qt::Orientation orientation, int role) const {
-  constexpr std::array kTitles{"Feature", "Type", "Present", "Empty", "Distinct", "Values", "Histogram"};
+  constexpr std::array kTitles{"Feature", "Type", "Filled", "Empty", "Distinct", "Mean", "Values", "Histogram"};
   if (orientation != Qt::Horizontal) return {};
-  const bool numeric = section >= kPresent && section <= kDistinct;
+  const bool numeric = section >= kPresent && section <= kMean;
   if (role == Qt::TextAlignmentRole) return (Qt::AlignVCenter | (numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
   // The spaces line the titles up with the padded cells.
   return role == Qt::DisplayRole ? QString(" %1 ").arg(kTitles.at(section)) : QVariant();

@@ -13,7 +13,7 @@ namespace rs {
 
 class ProfileModel : public QAbstractTableModel {
  public:
-  enum Column : std::uint8_t { kKey, kType, kPresent, kEmpty, kDistinct, kContent, kHistogram, kColumns };
+  enum Column : std::uint8_t { kKey, kType, kPresent, kEmpty, kDistinct, kMean, kContent, kHistogram, kColumns };
 
   void setProfile(ProfilePtr profile, const FindingList& findings);
   /// Keeps the features whose keys contain `text`, in any case.

@@ -19,13 +19,13 @@
 namespace rs {
 
 ProfilePanel::ProfilePanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
-                           FindingBoard& findings, Labelling& labels)
+                           FindingBoard& findings, Labelling& labels, const TaskSource& tasks)
     : document_(document),
       current_(current),
       analysis_(analysis),
       findings_(findings),
       table_(new ProfileTable(model_)),
-      details_(new FeatureDetails(analysis, findings, labels)) {
+      details_(new FeatureDetails(analysis, findings, labels, tasks)) {
   search_->setToolTip("Show only the features whose keys contain this (/)");
   search_->setClearButtonEnabled(true);
   search_->addAction(icon("search"), QLineEdit::LeadingPosition);

@@ -4,6 +4,7 @@
 #include <QLineEdit>
 
 #include "ui/document/fwd.h"
+#include "ui/document/task_inputs.h"
 #include "ui/profile/profile_model.h"
 #include "ui/widgets/labels.h"
 
@@ -15,7 +16,7 @@ class ProfileTable;
 class ProfilePanel : public QWidget {
  public:
   ProfilePanel(Document& document, Browsing& browsing, CurrentRecord& current, AnalysisSession& analysis,
-               FindingBoard& findings, Labelling& labels);
+               FindingBoard& findings, Labelling& labels, const TaskSource& tasks);
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -95,7 +95,7 @@ void ProfileTable::fitColumns() {
     available -= width;
   };
   give(kHistogram, std::clamp(available / 7, kMinWidth, 200));
-  for (const int column : {kPresent, kEmpty, kDistinct}) give(column, wantedWidth(column));
+  for (const int column : {kPresent, kEmpty, kDistinct, kMean}) give(column, wantedWidth(column));
   give(kType, std::min(wantedWidth(kType), std::max(kMinWidth, available * 3 / 10)));
   const int forKey = std::max({kMinWidth, available * 11 / 20, available - wantedWidth(kContent)});
   give(kKey, std::min(std::max(wantedWidth(kKey), available / 3), forKey));

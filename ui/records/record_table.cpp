@@ -37,7 +37,7 @@ RecordTable::RecordTable(Document& document, Browsing& browsing, ColumnLayout& c
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
   verticalHeader()->setSectionsClickable(true);
   horizontalHeader()->setTextElideMode(Qt::ElideMiddle);
-  horizontalHeader()->setMinimumSectionSize(20);
+  horizontalHeader()->setMinimumSectionSize(1);
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   menus_ = new TableMenus(document, browsing, columns, filtering, sorting, current, model_, *this);
@@ -71,6 +71,13 @@ RecordTable::RecordTable(Document& document, Browsing& browsing, ColumnLayout& c
     widths_[model_.columns()[column]] = width;
     if (const auto name = model_.columns()[column].columnName()) columns_.setWidth(*name, width);
   });
+  connect(
+      horizontalHeader(), &QHeaderView::sectionClicked, this,
+      [this](int column) {
+        if (model_.columns()[column].kind == TableColumn::Kind::Filler) columns_.unfold();
+      },
+      Qt::QueuedConnection);
+  connect(&model_, &TableModel::modelReset, this, &RecordTable::updateGeometries, Qt::QueuedConnection);
   connect(verticalHeader(), &QHeaderView::sectionPressed, this, [this](int line) {
     browsing_.choose(model_.top() + line, choiceForClick(QGuiApplication::keyboardModifiers()));
   });
@@ -145,15 +152,14 @@ void RecordTable::fitColumns() {
     const int column = horizontalHeader()->logicalIndex(place);
     if (columnViewportPosition(column) > viewport()->width()) break;
     const TableColumn& identity = model_.columns()[column];
-    if (chosenWidth(identity) || identity.kind == TableColumn::Kind::Filler) continue;
+    if (chosenWidth(identity) || (identity.kind == TableColumn::Kind::Filler && columns_.folded().empty())) continue;
     int& width = widths_[identity];
     if (identity.kind == TableColumn::Kind::Thumbnail && width != 0) continue;
-    int wanted = identity.kind == TableColumn::Kind::Thumbnail
-                     ? verticalHeader()->defaultSectionSize() * 3 / 2
-                     : horizontalHeader()->sectionSizeHint(column) + kCellPadding;
+    int wanted =
+        identity.kind == TableColumn::Kind::Thumbnail ? 1 : horizontalHeader()->sectionSizeHint(column) + kCellPadding;
     for (int line = 0; line < model_.rowCount() && std::max(width, wanted) < widest; ++line) {
       const auto cell = model_.bannerAt(line).text.isEmpty() ? model_.cellAt(model_.index(line, column)) : std::nullopt;
-      if (cell) wanted = std::max(wanted, fontMetrics().horizontalAdvance(cell->text) + 2 * kCellPadding + 2);
+      if (cell) wanted = std::max(wanted, fontMetrics().horizontalAdvance(alignedText(*cell)) + 2 * kCellPadding + 2);
     }
     width = std::max(width, std::min(wanted, widest));
     setColumnWidth(column, width);

@@ -26,8 +26,10 @@ class RecordTable : public QTableView {
   void resizeEvent(QResizeEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
+
   void mousePressEvent(QMouseEvent* event) override;
-  void mouseDoubleClickEvent(QMouseEvent* event) override { mousePressEvent(event); }
+  /// The second click on a recent dataset must not choose a row of it.
+  void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* /*event*/) override {}
   void contextMenuEvent(QContextMenuEvent* event) override;

@@ -52,7 +52,8 @@ Cell computedCell(const Values& values) {
   const bool single = values.size() == 1;
   return {.text = (single ? "" : qt(fmt::format("[{}] ", values.size()))) + parts.join(", "),
           .emptiness = single && !hasValue(values[0]) ? Emptiness::Absent : Emptiness::NotEmpty,
-          .number = single && numberOf(values[0])};
+          .number = single && numberOf(values[0]),
+          .exact = single ? qt(exactText(values[0])) : ""};
 }
 
 RowCells cellsOf(const Record& record, const Readings& readings) {
@@ -148,6 +149,12 @@ void TableModel::arrangeColumns() {
   if (columns != columns_) {
     beginResetModel();
     columns_ = std::move(columns);
+    endings_.clear();
+    for (const TableColumn& column : columns_) {
+      const std::string key = '/' + column.name;
+      for (std::size_t slash = 0; slash != std::string::npos; slash = key.find('/', slash + 1))
+        ++endings_[key.substr(slash)];
+    }
     endResetModel();
   }
   refresh();
@@ -298,6 +305,17 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
   return role == Qt::ToolTipRole ? tooltip(markAt(section).text()) : QVariant();
 }
 
+QString TableModel::shortTitle(int column) const {
+  constexpr std::size_t kShortEnough = 14;
+  const Bytes key = columns_[column].name;
+  const bool isLong = columns_[column].kind == TableColumn::Kind::Feature && key.size() > kShortEnough;
+  for (std::size_t slash = isLong ? key.rfind('/') : 0; slash != 0 && slash != Bytes::npos;
+       slash = key.rfind('/', slash - 1)) {
+    if (endings_.find(key.substr(slash))->second == 1) return "…" + shown(key.substr(slash), 200);
+  }
+  return headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+}
+
 bool TableModel::holdsNumbers(int column) const {
   for (int line = 0; line < count_; ++line) {
     if (const auto cell = cellAt(index(line, column)); cell && cell->number) return true;
@@ -307,6 +325,14 @@ bool TableModel::holdsNumbers(int column) const {
 
 QVariant TableModel::columnHeader(int section, int role) const {
   const TableColumn& column = columns_[section];
+  if (const auto& folded = columnLayout_.folded(); column.kind == TableColumn::Kind::Filler && !folded.empty()) {
+    QStringList lines{"The same in every record. Click to show them."};
+    for (const auto& [key, value] : folded) {
+      if (lines.size() < 30) lines << shown(key, 100) + ": " + qt(value);
+    }
+    if (role == Qt::DisplayRole) return qt("+ " + counted(folded.size(), "constant column"));
+    return role == Qt::ToolTipRole ? tooltip(lines.join('\n')) : QVariant();
+  }
   const bool isOutput = column.kind == TableColumn::Kind::Output;
   const bool isComputed = column.kind == TableColumn::Kind::Computed;
   const QString name = column.kind == TableColumn::Kind::Content

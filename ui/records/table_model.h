@@ -60,6 +60,11 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] std::uint64_t top() const { return top_; }
   [[nodiscard]] const std::vector<TableColumn>& columns() const { return columns_; }
 
+  /// A key less the start that it does not need to be told from the others: "…/xmin". Else the title as it is.
+  [[nodiscard]] QString shortTitle(int column) const;
+  [[nodiscard]] bool hasThumbnails() const {
+    return !columns_.empty() && columns_[0].kind == TableColumn::Kind::Thumbnail;
+  }
   /// Nothing past the last row.
   [[nodiscard]] std::optional<Row> rowAt(int line) const;
   [[nodiscard]] std::optional<Cell> cellAt(const QModelIndex& index) const;
@@ -92,6 +97,8 @@ class TableModel : public QAbstractTableModel {
   ColumnLayout& columnLayout_;
   const Annotations& annotations_;
   std::vector<TableColumn> columns_;
+  /// How many keys end in each way, from a slash on.
+  std::map<std::string, int, std::less<>> endings_;
   std::uint64_t top_ = 0;
   int count_ = 0;
   int thumbnailSide_ = 0;

@@ -50,12 +50,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     painter->setFont(cellFont(*cell, option.font));
     painter->setPen(cellColour(*cell));
     painter->drawText(area, static_cast<int>(Qt::AlignVCenter | (cell->number ? Qt::AlignRight : Qt::AlignLeft)),
-                      painter->fontMetrics().elidedText(cell->text, Qt::ElideRight, area.width()));
-  } else if (model_.columns()[index.column()].kind == TableColumn::Kind::Thumbnail) {
-    const Thumbnail* thumbnail = model_.thumbnailAt(index.row());
-    if (thumbnail != nullptr && !thumbnail->image.isNull()) {
-      paintThumbnail(*painter, option.rect.adjusted(2, 2, -2, -2), thumbnail->image);
-    }
+                      painter->fontMetrics().elidedText(alignedText(*cell), Qt::ElideRight, area.width()));
   }
   if (browsing_.currentRow() == row) {
     painter->setPen(highlight);
@@ -78,12 +73,15 @@ QString TitleHeader::arrowOf(int column) const {
 
 QSize TitleHeader::sectionSizeFromContents(int column) const {
   return QHeaderView::sectionSizeFromContents(column) +
-         QSize(fontMetrics().horizontalAdvance(arrowOf(column) + "  "), 0);
+         QSize(
+             fontMetrics().horizontalAdvance(model_.shortTitle(column) + arrowOf(column) + "  ") -
+                 fontMetrics().horizontalAdvance(model_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()),
+             0);
 }
 
 void TitleHeader::initStyleOptionForIndex(QStyleOptionHeader* option, int column) const {
   QHeaderView::initStyleOptionForIndex(option, column);
-  option->text = "\u2002" + option->text + arrowOf(column) + "\u00A0";
+  option->text = "\u2002" + model_.shortTitle(column) + arrowOf(column) + "\u00A0";
 }
 
 NumberHeader::NumberHeader(const Document& document, const Browsing& browsing, const TableModel& model)
@@ -96,20 +94,39 @@ QSize NumberHeader::sizeHint() const {
   const std::uint64_t widest = std::max<std::uint64_t>(dataset ? dataset->recordCount() : 0, 999);
   const bool namesFiles = dataset && dataset->numberedRecords() < dataset->recordCount();
   const std::string label = (namesFiles ? std::to_string(dataset->shards().size()) + ':' : "") + grouped(widest);
-  return {fontMetrics().horizontalAdvance(qt(label)) + 2 * kCellPadding + kMarkSide, defaultSectionSize()};
+  return {fontMetrics().horizontalAdvance(qt(label)) + 2 * kCellPadding + kMarkSide + thumbnailWidth(),
+          defaultSectionSize()};
 }
 
 void NumberHeader::paintSection(QPainter* painter, const QRect& rect, int line) const {
   const bool selected = isSelectedLine(browsing_, model_, line);
   painter->fillRect(rect, palette().color(selected ? QPalette::Highlight : QPalette::Window));
   painter->setPen(selected ? palette().color(QPalette::HighlightedText) : mutedColour());
-  painter->drawText(rect.adjusted(0, 0, -kCellPadding, 0), Qt::AlignRight | Qt::AlignVCenter,
+  if (const Thumbnail* thumbnail = model_.hasThumbnails() ? model_.thumbnailAt(line) : nullptr;
+      thumbnail != nullptr && !thumbnail->image.isNull())
+    paintThumbnail(*painter, rect.adjusted(rect.width() - thumbnailWidth(), 1, -2, -1), thumbnail->image);
+  painter->drawText(rect.adjusted(0, 0, -kCellPadding - thumbnailWidth(), 0), Qt::AlignRight | Qt::AlignVCenter,
                     model_.headerData(line, Qt::Vertical, Qt::DisplayRole).toString());
   if (const FindingMark mark = model_.markAt(line)) {
     severityIcon(mark.severity())
         .paint(painter, {rect.left() + 4, rect.center().y() - kMarkSide / 2 + 1, kMarkSide, kMarkSide}, Qt::AlignCenter,
                selected ? QIcon::Selected : QIcon::Normal);
   }
+}
+
+int NumberHeader::thumbnailWidth() const {
+  return model_.hasThumbnails() ? defaultSectionSize() * 3 / 2 : 0;
+}
+
+QString alignedText(const Cell& cell) {
+  constexpr qsizetype kDecimals = 4;
+  if (!cell.number || cell.exact.isEmpty() || !cell.exact.contains('.') || cell.text.contains('e') ||
+      cell.text.contains(' '))
+    return cell.text;
+  // Spaces as wide as a point and as a digit.
+  const qsizetype point = cell.text.indexOf('.');
+  const qsizetype decimals = point < 0 ? 0 : cell.text.size() - point - 1;
+  return cell.text + (point < 0 ? "\u2008" : "") + QString(std::max<qsizetype>(0, kDecimals - decimals), u'\u2007');
 }
 
 }  // namespace rs

@@ -49,9 +49,15 @@ class NumberHeader : public QHeaderView {
   void paintSection(QPainter* painter, const QRect& rect, int line) const override;
 
  private:
+  /// The thumbnail stands here, so that it stays when the columns scroll.
+  [[nodiscard]] int thumbnailWidth() const;
+
   const Document& document_;
   const Browsing& browsing_;
   const TableModel& model_;
 };
+
+/// Padded so that the points of a column of floats line up.
+QString alignedText(const Cell& cell);
 
 }  // namespace rs

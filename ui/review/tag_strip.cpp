@@ -11,7 +11,7 @@ namespace rs {
 
 QWidget* makeTagStrip(const Document& document, const CurrentRecord& current) {
   auto* mark = new QLabel;
-  QLabel* text = named(plainLabel(), "recordTags");
+  QLabel* text = named(dataLabel(), "recordTags");
   QWidget* strip = toolRow({{mark, 0, Qt::AlignTop}, {text, 1}});
   const auto refresh = [=, &document, &current] {
     text->setText(tagsText(document, current.record() ? current.record()->fingerprint : std::nullopt, TagParts::Both));

@@ -15,18 +15,21 @@
 #include "ui/filter/filter_bar.h"
 #include "ui/findings/analysis_actions.h"
 #include "ui/findings/findings_panel.h"
+#include "ui/findings/near_copy_search.h"
 #include "ui/gallery/gallery_panel.h"
 #include "ui/groups/groups_panel.h"
 #include "ui/inspector/inspector.h"
 #include "ui/model/model_controls.h"
 #include "ui/model/model_panel.h"
 #include "ui/model/prediction_strip.h"
+#include "ui/objects/objects_panel.h"
 #include "ui/profile/profile_panel.h"
 #include "ui/records/record_table.h"
 #include "ui/repair/repair_panel.h"
 #include "ui/review/review_actions.h"
 #include "ui/review/tag_strip.h"
 #include "ui/shell/address_dialog.h"
+#include "ui/shell/describing.h"
 #include "ui/shell/fetching.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/resuming.h"
@@ -71,6 +74,8 @@ MainWindow::MainWindow()
   }));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
+  describing_ = std::make_unique<Describing>(workspace_.document, *notices_->vocabulary, this);
+  nearCopies_ = std::make_unique<NearCopySearch>(workspace_.tasks, workspace_.findings, this);
   buildPages();
   buildMenus();
   buildToolBar();
@@ -92,6 +97,11 @@ MainWindow::MainWindow()
           });
   connect(notices_.get(), &Notices::fileDetailsAsked, this, [this] { std::ignore = showView("files"); });
   connect(notices_.get(), &Notices::failed, this, &MainWindow::failed);
+  connect(nearCopies_.get(), &NearCopySearch::told, notices_.get(), &Notices::tell);
+  connect(nearCopies_.get(), &NearCopySearch::found, this, [this] { std::ignore = showView("findings"); });
+  connect(&workspace_.document, &Document::readingsChanged, this, &MainWindow::offerViews);
+  connect(&workspace_.document, &Document::stateChanged, this, &MainWindow::offerViews);
+  connect(&workspace_.analysis, &AnalysisSession::changed, this, &MainWindow::foldConstantColumns);
   connect(tools_, &ToolsPanel::failed, this, &MainWindow::failed);
   // What the function returns needs room beside what is stored.
   connect(&workspace_.function, &ChosenFunction::changed, this, [this] {
@@ -109,6 +119,8 @@ MainWindow::~MainWindow() {
   Job::setFailureHandler({});
   if (!workspace_.document.names().empty()) emit workspace_.document.closing();
   resuming_.reset();
+  describing_.reset();
+  workspace_.analysis.disconnect(this);
   workspace_.document.project().disconnect();
   workspace_.document.abandonReads();
   // A panel may be waiting for its turn to run the model.
@@ -126,31 +138,35 @@ MainWindow::~MainWindow() {
 
 void MainWindow::buildPages() {
   tabs_->setDocumentMode(true);
-  addView("records", "Records", "table",
+  addView("records", "Records",
           makeRecordsPanel(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
                            workspace_.sorting, workspace_.current, workspace_.annotations));
-  addView("gallery", "Gallery", "grid",
-          new GalleryPanel(workspace_.document, workspace_.browsing, workspace_.annotations));
-  addView("profile", "Profile", "chart",
+  addView("gallery", "Gallery", new GalleryPanel(workspace_.document, workspace_.browsing, workspace_.annotations));
+  addView("objects", "Objects",
+          new ObjectsPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.labels,
+                           workspace_.tasks));
+  addView("profile", "Profile",
           new ProfilePanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
-                           workspace_.findings, workspace_.labels));
+                           workspace_.findings, workspace_.labels, workspace_.tasks));
   auto* findings = new FindingsPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.analysis,
                                      workspace_.findings, workspace_.labels);
-  addView("findings", "Findings", "search", findings);
+  addView("findings", "Findings", findings);
+  tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
+  addView("tools", "Test and compare", tools_);
   auto* groups = new GroupsPanel(workspace_.document, workspace_.browsing, workspace_.columns, workspace_.filtering,
                                  workspace_.labels, workspace_.tasks);
-  addView("groups", "Groups", "group", groups);
+  addView("groups", "Groups", groups);
   connect(&workspace_.columns, &ColumnLayout::chartAsked, this, [this, groups](const ColumnName& column) {
     groups->chart(column);
     std::ignore = showView("groups");
   });
-  addView("model", "Model", "model",
+  addView("model", "Model",
           new ModelPanel(workspace_.document, workspace_.browsing, workspace_.filtering, workspace_.sorting,
                          workspace_.current, workspace_.model, workspace_.findings, workspace_.labels, workspace_.tasks,
                          *modelControls_));
   auto* repair = new RepairPanel(workspace_.document, workspace_.browsing, workspace_.current, workspace_.findings,
                                  workspace_.labels, workspace_.tagging, workspace_.tasks);
-  addView("repair", "Repair", "wrench", repair);
+  addView("repair", "Repair", repair);
   connect(&findings->view(), &FindingsView::fixAsked, this, [this, repair](const FindingPtr& finding) {
     if (const auto step = stepFor(*finding)) repair->addStep(*step);
     std::ignore = showView("repair");
@@ -159,9 +175,7 @@ void MainWindow::buildPages() {
     notices_->output->say(severity, text, folder.isEmpty() ? "" : "Open the copy",
                           [this, folder] { opening_->openPaths({folder}); });
   });
-  addView("files", "Files", "folder", new FilesPanel(workspace_.document, workspace_.browsing));
-  tools_ = new ToolsPanel(workspace_, *notices_->spec, *notices_->output);
-  addView("tools", "Tools", "code", tools_);
+  addView("files", "Files", new FilesPanel(workspace_.document, workspace_.browsing));
   connect(tools_, &ToolsPanel::dataAsked, opening_->files, &QAction::trigger);
   connect(tools_, &ToolsPanel::called, this, [this] {
     pages_->setCurrentWidget(splitter_);
@@ -194,22 +208,56 @@ void MainWindow::buildPages() {
       *opening_, {opening_->files, opening_->folder, openAddress_, tools_->explainError(), opening_->sample}));
   pages_->addWidget(splitter_);
 
-  // The output banner is below, so that news of a copy or an export does not move the tabs from under the pointer.
+  // Below, so that news does not move the tabs from under the pointer. An error in the filter belongs beside its bar.
   setCentralWidget(widgetOf(vbox({notices_->filter,
+                                  {pages_, 1},
+                                  new ScopeBar(workspace_.document, workspace_.browsing, workspace_.model),
                                   notices_->extent,
                                   notices_->dataset,
                                   notices_->failure,
                                   notices_->labels,
+                                  notices_->vocabulary,
                                   notices_->spec,
-                                  new ScopeBar(workspace_.document, workspace_.browsing, workspace_.model),
-                                  {pages_, 1},
                                   notices_->output},
                                  {}, 1)));
 }
 
-void MainWindow::addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel) {
+/// Hides the tabs that have nothing for this data. The View menu still reaches them.
+void MainWindow::offerViews() {
+  const Document& document = workspace_.document;
+  const bool hasFiles =
+      document.dataset() && (document.dataset()->fileList().files.size() > 1 || !notices_->dataset->isHidden());
+  const std::map<QString, bool> applies{
+      {"gallery", !document.pictureKeys().empty()}, {"objects", boxKeyOf(document).has_value()}, {"files", hasFiles}};
+  for (int tab = 0; tab < tabs_->count(); ++tab) {
+    const auto found = applies.find(tabs_->widget(tab)->property("view").toString());
+    const bool offered = found == applies.end() || found->second || tab == tabs_->currentIndex();
+    if (tabs_->isTabVisible(tab) != offered) tabs_->setTabVisible(tab, offered);
+  }
+}
+
+/// Only where the columns are too many for the screen.
+void MainWindow::foldConstantColumns() {
+  constexpr std::size_t kFewColumns = 8;
+  const AnalysisSession::Outcome& outcome = workspace_.analysis.outcome();
+  if (!outcome.profile || !outcome.found.complete || !outcome.found.among.isWhole() ||
+      outcome.profile->features.size() <= kFewColumns || outcome.profile->examples < 2)
+    return;
+  std::map<std::string, std::string> constants;
+  for (const FeatureProfile& feature : outcome.profile->features) {
+    if (feature.present == outcome.profile->examples && feature.values.count == feature.present &&
+        feature.lengths.most == 1 && feature.values.distinct == 1 && !feature.values.top.empty() && !feature.isList &&
+        !workspace_.findings.marks().ofFeature(feature.key))
+      constants[feature.key] = feature.values.top[0].value.text();
+  }
+  // Some should be left to look at.
+  if (constants.size() == outcome.profile->features.size()) constants.clear();
+  workspace_.columns.fold(std::move(constants));
+}
+
+void MainWindow::addView(const char* name, const QString& title, QWidget* panel) {
   panel->setProperty("view", name);
-  const int tab = tabs_->addTab(panel, icon(iconName), title);
+  const int tab = tabs_->addTab(panel, title);
   connect(panel, &QWidget::windowTitleChanged, this, [this, tab](const QString& now) { tabs_->setTabText(tab, now); });
   connect(panel, &QWidget::windowIconChanged, this, [this, tab](const QIcon& now) { tabs_->setTabIcon(tab, now); });
 }
@@ -241,7 +289,9 @@ Status MainWindow::showView(const QString& name) {
   for (int tab = 0; tab < tabs_->count(); ++tab) names << tabs_->widget(tab)->property("view").toString();
   if (!names.contains(name))
     return rs::fail("there is no view {}; there are {}", quoteName(name.toStdString()), names.join(", ").toStdString());
-  tabs_->setCurrentIndex(static_cast<int>(names.indexOf(name)));
+  const auto tab = static_cast<int>(names.indexOf(name));
+  if (!tabs_->isTabVisible(tab)) tabs_->setTabVisible(tab, true);
+  tabs_->setCurrentIndex(tab);
   tabs_->currentWidget()->setFocus();
   return {};
 }

@@ -15,6 +15,8 @@
 namespace rs {
 
 class Exporting;
+class Describing;
+class NearCopySearch;
 class Fetching;
 class FilterBar;
 class ModelControls;
@@ -54,7 +56,9 @@ class MainWindow : public QMainWindow {
 
  private:
   void buildPages();
-  void addView(const char* name, const QString& title, std::string_view iconName, QWidget* panel);
+  void addView(const char* name, const QString& title, QWidget* panel);
+  void offerViews();
+  void foldConstantColumns();
   void arrangePanes();
   void buildMenus();
   void buildViewMenu(QMenu& menu);
@@ -79,6 +83,8 @@ class MainWindow : public QMainWindow {
   std::unique_ptr<Notices> notices_;
   std::unique_ptr<ReviewActions> review_;
   std::unique_ptr<Resuming> resuming_;
+  std::unique_ptr<Describing> describing_;
+  std::unique_ptr<NearCopySearch> nearCopies_;
   Fetching* fetching_;
   QAction* openAddress_;
   ToolsPanel* tools_ = nullptr;

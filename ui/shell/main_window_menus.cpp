@@ -9,11 +9,15 @@
 #include "ui/export/exporting.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/findings/analysis_actions.h"
+#include "ui/findings/near_copy_search.h"
 #include "ui/model/model_controls.h"
 #include "ui/presentation/presentation.h"
 #include "ui/review/review_actions.h"
+#include "ui/shell/command_palette.h"
+#include "ui/shell/describing.h"
 #include "ui/shell/fetching.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/manual.h"
 #include "ui/shell/shortcut_list.h"
 #include "ui/shell/tools_panel.h"
 #include "ui/widgets/actions.h"
@@ -56,6 +60,8 @@ void MainWindow::buildMenus() {
   file->addMenu("Save as a sca&n")->addActions({exporting_->scan, exporting_->scanWithFingerprints});
   file->addSeparator();
   analysisActions_->addToFileMenu(*file);
+  describing_->addTo(*file);
+  file->addSeparator();
   needDataset_ << add(file, "reload", "Re&load", "reload", Qt::Key_F5, [this] { workspace_.document.reload(); });
   needDataset_ << add(file, "close", "&Close", "", QKeySequence("Ctrl+W"), [this] { workspace_.document.close(); });
   file->addSeparator();
@@ -78,15 +84,18 @@ void MainWindow::buildMenus() {
   analysisActions_->addToGoMenu(*go);
 
   buildViewMenu(*menuBar()->addMenu("&View"));
-  review_->addTo(*menuBar()->addMenu("&Review"));
 
-  QMenu* tools = menuBar()->addMenu("&Tools");
+  QMenu* tools = menuBar()->addMenu("&Check");
   tools->addAction(tools_->explainError());
   tools->addActions(tools_->menuActions());
   needDataset_ << tools_->menuActions();
+  tools->addAction(nearCopies_->action);
   RecordCopier::offerIn(*tools, *this);
   modelControls_->addTo(*menuBar()->addMenu("&Model"));
+  review_->addTo(*menuBar()->addMenu("&Review"));
   QMenu* help = menuBar()->addMenu("&Help");
+  add(help, "findCommand", "&Find a command…", "search", QKeySequence("Ctrl+K"), [this] { showCommandPalette(*this); });
+  add(help, "manual", "&Manual", "", {}, [this] { showManual(*this); });
   add(help, "shortcuts", "&Keyboard shortcuts", "help", QKeySequence("Ctrl+/"), [this] { showShortcuts(*this); });
   add(help, "about", "&About", "", {}, [this] {
     QMessageBox::about(
@@ -99,9 +108,9 @@ void MainWindow::buildMenus() {
 void MainWindow::buildViewMenu(QMenu& menu) {
   for (int tab = 0; tab < tabs_->count(); ++tab) {
     const QString name = tabs_->widget(tab)->property("view").toString();
-    QAction* action =
-        makeAction(this, qPrintable(name + "View"), tabs_->tabText(tab), "",
-                   QKeySequence(QString("Ctrl+%1").arg(tab + 1)), [this, name] { std::ignore = showView(name); });
+    QAction* action = makeAction(this, qPrintable(name + "View"), tabs_->tabText(tab), "",
+                                 QKeySequence(QString("Ctrl+%1").arg((tab + 1) % 10)),
+                                 [this, name] { std::ignore = showView(name); });
     action->setEnabled(false);
     connect(pages_, &QStackedWidget::currentChanged, action,
             [this, action] { action->setEnabled(pages_->currentWidget() == splitter_); });

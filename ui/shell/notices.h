@@ -28,6 +28,7 @@ class Notices : public QObject {
   Banner* const failure = new Banner("failureBanner");
   Banner* const labels = new Banner("labelsBanner");
   Banner* const spec = new Banner("specBanner");
+  Banner* const vocabulary = new Banner("vocabularyBanner");
   /// What was last exported or copied. It stays while the user browses.
   Banner* const output = new Banner("outputBanner");
 

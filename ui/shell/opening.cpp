@@ -70,18 +70,46 @@ Opening::Opening(Document& document, Browsing& browsing, ModelSession& model, QW
 }
 
 void Opening::openSample() {
+  if (showsSample_) model_.close();
+  sampleData_.clear();
   document_.open(sampleNames());
   model_.choose(sampleModel());
+  showsSample_ = true;
+}
+
+void Opening::openSample(const Sample& chosen) {
+  const Path place = bundledFile(std::string("sample/") + chosen.folder).lexically_normal();
+  std::error_code ignored;
+  document_.open({place / "data"});
+  if (exists(place / "vocab.txt", ignored)) document_.setVocabulary(place / "vocab.txt");
+  if (!exists(place / "linear", ignored)) return;
+  model_.close();
+  model_.choose(place / "linear");
+  // The second keeps the first to compare with, once that has been read.
+  auto* waiter = new QObject(this);
+  connect(
+      &model_, &ModelSession::modelChanged, waiter,
+      [this, waiter, place] {
+        if (!model_.model()) return;
+        delete waiter;
+        model_.choose(place / "network");
+      },
+      Qt::QueuedConnection);
+  connect(&document_, &Document::reset, waiter, [waiter] { delete waiter; });
+  sampleData_ = document_.names();
   showsSample_ = true;
 }
 
 /// The user did not choose the sample's model, so it must not add findings to their data.
 void Opening::leaveSample() {
   const DatasetNames& names = document_.names();
-  if (names.empty() || names == sampleNames() || !std::exchange(showsSample_, false)) return;
+  if (names.empty() || names == sampleNames() || names == sampleData_ || !std::exchange(showsSample_, false)) return;
   const auto& model = model_.model();
   std::error_code ignored;
-  if (model && std::filesystem::equivalent(model->folder, sampleModel(), ignored)) model_.close();
+  if (model && weakly_canonical(model->folder, ignored)
+                   .native()
+                   .starts_with(weakly_canonical(bundledFile("sample"), ignored).native()))
+    model_.close();
 }
 
 void Opening::reopen(const DatasetNames& names) {

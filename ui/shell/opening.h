@@ -17,6 +17,17 @@ class Opening : public QObject {
 
   /// With its model, which is closed again when other data is opened.
   void openSample();
+  struct Sample {
+    const char* folder;
+    const char* title;
+    const char* about;
+  };
+  static constexpr std::array<Sample, 4> kMoreSamples{
+      {{"shapes", "Object detection", "Boxes, with faults to find and mend"},
+       {"reviews", "Text", "Token ids, a vocabulary and masks"},
+       {"reaching", "Robot episodes", "Two cameras and the actions"},
+       {"rides", "A table", "With two models to compare"}}};
+  void openSample(const Sample& chosen);
   /// One of the recent datasets; the sample comes with its model.
   void reopen(const DatasetNames& names);
   /// Models among them are chosen, and the rest are opened as one dataset.
@@ -44,6 +55,7 @@ class Opening : public QObject {
   ModelSession& model_;
   QWidget* window_;
   bool showsSample_ = false;
+  DatasetNames sampleData_;
 };
 
 /// The folder that the first of them is in, with the home folder as a tilde.

@@ -51,7 +51,9 @@ void Resuming::resume() {
     workspace_.sorting.resume(*order);
   }
   for (int tab = 0; tab < tabs_.count(); ++tab) {
-    if (tabs_.widget(tab)->property("view") == qt(place[kTab])) tabs_.setCurrentIndex(tab);
+    if (tabs_.widget(tab)->property("view") != qt(place[kTab])) continue;
+    if (!tabs_.isTabVisible(tab)) tabs_.setTabVisible(tab, true);
+    tabs_.setCurrentIndex(tab);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "ui/shell/welcome_page.h"
 
+#include <QCommandLinkButton>
 #include <QPainter>
 #include <QPushButton>
 
@@ -27,7 +28,16 @@ WelcomePage::WelcomePage(Opening& opening, const QList<QAction*>& ways) {
   recent_->setHeaderLabels({"Recent", "Folder"});
   recent_->setRootIsDecorated(false);
   recent_->setTextElideMode(Qt::ElideMiddle);
-  recent_->setFixedSize(620, 220);
+  QBoxLayout* samples = hbox({Spring()}, {}, kStyleSpacing);
+  for (const Opening::Sample& sample : Opening::kMoreSamples) {
+    auto* button = named(new QCommandLinkButton(sample.title, sample.about), QString(sample.folder) + "Sample");
+    button->setIcon({});
+    button->setFixedWidth(230);
+    connect(button, &QPushButton::clicked, this, [&opening, &sample] { opening.openSample(sample); });
+    samples->addWidget(button);
+  }
+  samples->addStretch();
+  recent_->setFixedSize(620, 170);
   recent_->setColumnWidth(0, 260);
   const auto reopen = [this, &opening](const QModelIndex& index) {
     if (isVisible()) opening.reopen(datasets_.at(index.row()));
@@ -37,9 +47,17 @@ WelcomePage::WelcomePage(Opening& opening, const QList<QAction*>& ways) {
 
   QLabel* hint =
       placeholderLabel("Plain or compressed, one file or thousands of shards. Your data is only read, never changed.");
-  setLayout(
-      vbox({Spring(), {title, 0, Qt::AlignHCenter}, hint, buttons, Gap{24}, {recent_, 0, Qt::AlignHCenter}, Spring()},
-           kStyleMargins, kStyleSpacing));
+  setLayout(vbox({Spring(),
+                  {title, 0, Qt::AlignHCenter},
+                  hint,
+                  buttons,
+                  Gap{16},
+                  {mutedLabel("Or try another small sample"), 0, Qt::AlignHCenter},
+                  samples,
+                  Gap{12},
+                  {recent_, 0, Qt::AlignHCenter},
+                  Spring()},
+                 kStyleMargins, kStyleSpacing));
 }
 
 void WelcomePage::showEvent(QShowEvent* /*event*/) {

@@ -8,6 +8,7 @@
 #include "ui/document/finding_board.h"
 #include "ui/document/strings.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/theme.h"
 
 namespace rs {
@@ -52,7 +53,7 @@ class FindingDelegate final : public QStyledItemDelegate {
     const auto write = [&](const QRect& area, const QString& text, const QFont& font, const QColor& ink) {
       painter->setFont(font);
       painter->setPen(ink);
-      painter->drawText(area, Qt::AlignVCenter, QFontMetrics(font).elidedText(text, Qt::ElideRight, area.width()));
+      drawSentence(*painter, area, text);
     };
     const QRect link = linkArea(row, option.fontMetrics, finding);
     const QRect first(row.left() + kFindingIndent, row.top() + kFindingMargin, row.width() - kFindingIndent - 8, line);

@@ -32,7 +32,7 @@ QString placesOf(const Finding& finding) {
 }  // namespace
 
 FindingsView::FindingsView(Silencing silencing) {
-  splitIn(splitter_, list_, buildDetails(), {1000, 1100});
+  splitIn(splitter_, list_, buildDetails(), {1000, 1100})->setStretchFactor(1, 1);
   addWidget(buildEmptyPage());
   addWidget(splitter_);
   setFocusProxy(currentWidget());
@@ -92,8 +92,9 @@ QWidget* FindingsView::buildDetails() {
   silence_->setToolTip("Hide this rule for good");
   mend_->setIcon(icon("wrench"));
   mend_->setToolTip("Add a step to the Repair tab, which writes a copy. Your data is not changed");
+  details_ = vbox({form_, Spring()}, {}, 6);
   return widgetOf(
-      vbox({{scrolling(widgetOf(form_)), 1}, hbox({show_, mend_, Spring(), accept_, silence_}, {10, 4, 10, 6}, 6)}));
+      vbox({{scrolling(widgetOf(details_)), 1}, hbox({show_, mend_, Spring(), accept_, silence_}, {10, 4, 10, 6}, 6)}));
 }
 
 void FindingsView::setFindings(FindingList findings, const QString& headline, const QString& explanation) {
@@ -101,10 +102,13 @@ void FindingsView::setFindings(FindingList findings, const QString& headline, co
   explanation_->setText(explanation);
   const bool none = findings.empty();
   const bool focused = window()->focusWidget() == focusProxy();
-  // A list of one or two leaves its space to their details.
-  const bool wasShort = list_->model()->rowCount() <= 2;
-  const bool isShort = findings.size() <= 2;
-  if (isShort != wasShort || currentIndex() == 0) splitter_->setSizes({isShort ? 300 : 1000, 1100});
+  // A short list leaves its space to the details.
+  const int before = list_->model()->rowCount();
+  if (const int rows = static_cast<int>(findings.size()); rows != before || currentIndex() == 0) {
+    const int whole = std::max(height(), 500);
+    const int wanted = std::min(whole * 45 / 100, rows * (2 * fontMetrics().height() + 14) + 6);
+    splitter_->setSizes({wanted, whole - wanted});
+  }
   list_->setFindings(std::move(findings));
   setCurrentIndex(none ? 0 : 1);
   setFocusProxy(none ? currentWidget() : list_);
@@ -113,6 +117,7 @@ void FindingsView::setFindings(FindingList findings, const QString& headline, co
 
 void FindingsView::showCurrent() {
   const FindingPtr finding = list_->current();
+  emit shownChanged();
   if (!finding) return;
   const QString severity = qt(severityName(finding->severity));
   severity_->setText(severity.left(1).toUpper() + severity.mid(1));

@@ -2,6 +2,7 @@
 // findings in one. UI thread only.
 #pragma once
 
+#include <QBoxLayout>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -29,7 +30,12 @@ class FindingsView : public QStackedWidget {
   /// The current record, which can then be accepted by itself.
   std::function<std::optional<std::uint64_t>()> currentRecord;
 
+  /// Gives the space under the details to `widget`.
+  void addBelowDetails(QWidget* widget) { details_->addWidget(widget, 1); }
+  [[nodiscard]] FindingPtr current() const { return list_->current(); }
+
  signals:
+  void shownChanged();
   /// The user went to a finding.
   void chosen(const rs::FindingPtr& finding);
   void recordsAsked(const rs::FindingPtr& finding);
@@ -52,11 +58,12 @@ class FindingsView : public QStackedWidget {
   QFormLayout* form_ = new QFormLayout;
   QLabel* severity_ = new QLabel;
   QLabel* message_ = named(plainLabel(), "findingMessage");
-  QLabel* where_ = named(plainLabel(), "findingPlaces");
+  QLabel* where_ = named(dataLabel(), "findingPlaces");
   QLabel* effect_ = named(plainLabel(), "findingEffect");
   QLabel* fix_ = named(plainLabel(), "findingFix");
   QWidget* codeBox_ = new QWidget;
   QPlainTextEdit* code_ = named(new QPlainTextEdit, "findingCode", "Code for the fix");
+  QBoxLayout* details_ = nullptr;
   QPushButton* copy_ = named(new QPushButton("Copy"), "copyCode");
   QPushButton* show_ = named(new QPushButton, "showFindingRecords");
   QPushButton* mend_ = named(new QPushButton, "fixFinding");

@@ -13,8 +13,12 @@ Widget* named(Widget* widget, const QString& objectName, const QString& accessib
   return widget;
 }
 
-/// Wraps, and can be selected and copied.
+/// Wraps, and can be selected and copied. For text from a dataset, which is shown as it is.
+QLabel* dataLabel(const QString& text = {});
+/// The same for our own sentences, whose names in backticks are drawn as code.
 QLabel* plainLabel(const QString& text = {});
+/// One line of such a sentence, in the painter's font and pen.
+void drawSentence(QPainter& painter, const QRect& area, const QString& text, Qt::TextElideMode mode = Qt::ElideRight);
 /// A caption or a minor note.
 QLabel* mutedLabel(const QString& text = {});
 /// Placeholder text for an empty pane.

@@ -120,7 +120,7 @@ QFont cellFont(const Cell& cell, QFont font) {
 }
 
 QString cellTooltip(const Cell& cell) {
-  QStringList lines{cell.text, emptinessMeaning(cell.emptiness), cell.problem};
+  QStringList lines{cell.exact.isEmpty() ? cell.text : cell.exact, emptinessMeaning(cell.emptiness), cell.problem};
   if (cell.guess) lines << "The type and shape are a guess from the content. “Decode as…” overrules it.";
   return tooltip(joinNonEmpty(lines, "\n"));
 }

@@ -55,7 +55,7 @@ void paintBoxTags(QPainter& painter, const QRectF& picture, const std::vector<Bo
 }
 
 QString tagOf(const Box& box) {
-  return joinNonEmpty({qt(box.object.label), box.outOfRange ? "out of range" : "", box.inverted ? "inverted" : ""},
+  return joinNonEmpty({qt(box.object.caption()), box.outOfRange ? "out of range" : "", box.inverted ? "inverted" : ""},
                       " · ");
 }
 

@@ -109,7 +109,7 @@ Overlay overlayOf(const FeatureProfile& first, const FeatureProfile& second) {
   if (numbers && std::max(first.values.distinct, second.values.distinct) > kMaxBars)
     return numberOverlay(first.values, second.values);
   const bool forms = !numbers && (holdsBinaryForms(first) || holdsBinaryForms(second));
-  Overlay overlay{.title = forms ? "Forms" : "Values",
+  Overlay overlay{.title = forms ? "Shapes" : "Values",
                   .ordered = numbers,
                   .bars = forms ? formBars(first, second) : topBars(first.values, second.values)};
   std::ranges::stable_sort(overlay.bars, {}, [numbers](const Overlay::Bar& bar) {

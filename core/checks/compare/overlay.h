@@ -28,7 +28,7 @@ struct Overlay {
     std::array<Share, 2> shares;
   };
 
-  /// "Values" or "Forms".
+  /// "Values" or "Shapes".
   std::string title;
   /// Whether the bars follow one another on a scale.
   bool ordered = false;

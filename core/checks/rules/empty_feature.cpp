@@ -34,8 +34,8 @@ class EmptyFeature final : public FeatureRule {
       kinds.push_back(count == empty.count ? words : fmt::format("{} in {}", words, grouped(count)));
       effects.emplace_back(effect);
     };
-    tell(Emptiness::NoKind, "a feature with no kind",
-         "A feature with no kind counts as absent: the default is used, or parsing fails.");
+    tell(Emptiness::NoKind, "a feature with no type and no values",
+         "A feature with no type counts as absent: the default is used, or parsing fails.");
     tell(Emptiness::NoValues, "a list with no values",
          "A FixedLenFeature fails on a list with no values, even with a default.");
     tell(Emptiness::EmptyString, "one empty string",

@@ -33,6 +33,8 @@ struct Box {
   bool outOfRange = false;
   /// A minimum is not below its maximum.
   bool inverted = false;
+  /// The user is looking at one of its values.
+  bool chosen = false;
 };
 
 /// In fractions of the picture's width and height.

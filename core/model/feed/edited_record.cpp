@@ -5,6 +5,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/example/example_edit.h"
 #include "core/model/feed/arrays.h"
@@ -18,6 +19,12 @@ std::optional<Array> listedStrings(std::string_view typed) {
 }
 
 Result<Array> typedValues(std::string_view typed, FeatureType type) {
+  if (type == FeatureType::Binary && typed.starts_with(kFromFile)) {
+    constexpr std::uint64_t kMaxSize = 256 << 20;
+    return readFile(typed.substr(kFromFile.size()), kMaxSize).map([](const std::string& content) {
+      return Array{.dtype = DType::String, .strings = {content}};
+    });
+  }
   if (type == FeatureType::Binary)
     return listedStrings(typed).value_or(Array{.dtype = DType::String, .strings = {std::string(typed)}});
   Array values{type == FeatureType::Float ? DType::Float32 : DType::Int64};

@@ -10,6 +10,9 @@ namespace rs {
 /// text.
 Result<std::string> editableText(const Feature& feature);
 
+/// Before a path, in place of typed text: the file's content is the one value. No text from a record starts so.
+inline constexpr std::string_view kFromFile = "\xFF";
+
 /// `payload` with the feature's values read from such text. It keeps its type; an absent one takes `type`.
 Result<std::string> withTypedValues(Bytes payload, std::string_view key, std::string_view typed,
                                     FeatureType type = FeatureType::None);

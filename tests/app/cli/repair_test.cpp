@@ -107,6 +107,23 @@ TEST_F(Repair, UpdatesTheCountsOfTfds) {
   EXPECT_TRUE(exists(copy / "toy-train.tfrecord-00001-of-00002"));
 }
 
+TEST_F(Repair, KeepsOneOfEachRepeatInEverySplitAndAmongTheChosen) {
+  std::vector<std::string> payloads = numbered(3);
+  payloads.push_back(payloads[0]);
+  scratch.write("set/test.tfrecord", framed(numbered(1)));
+  const Path train = scratch.write("set/train.tfrecord", framed(payloads));
+  EXPECT_THAT(found(repaired(scratch / "set", {"--fix", "duplicate"}), "id == 0"), ElementsAre(0, 1));
+  EXPECT_THAT(found(repaired(train, {"--records", "1-3", "--fix", "duplicate"}), "id == 0"), ElementsAre(2));
+}
+
+TEST_F(Repair, NeverDropsWhatAnEarlierStepHasMended) {
+  std::vector<std::string> payloads(60);
+  for (int id = 0; id < 60; ++id) payloads[id] = example({{id == 1 ? "lable" : "label", ints({id})}});
+  const Path copy =
+      repaired(scratch.write("data", framed(payloads)), {"--fix", "missing-feature:label", "--fix", "missing-feature"});
+  EXPECT_THAT(found(copy, "label == 1"), ElementsAre(1));
+}
+
 TEST_F(Repair, LeavesNothingWhenItFails) {
   const Path data = scratch.write("data", framed(numbered(10)));
   EXPECT_EQ(runProgram({"repair", data, "-o", scratch / "copy", "--set", "id=id / 4"}).status, 2);
