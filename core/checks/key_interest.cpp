@@ -5,7 +5,6 @@
 #include "core/example/doubles.h"
 #include "core/example/fingerprint.h"
 #include "core/media/infer/key_words.h"
-#include "core/media/infer/tokens.h"
 
 namespace rs {
 namespace {
@@ -17,10 +16,10 @@ Dullness dullnessOf(const Example& example, const Feature& feature, const Readin
   const Words words = wordsOf(feature.key);
   if (isBytes && readings.read(example, feature).display != Display::Text) return kBinary;
   if (namesLabel(feature.key) && (isBytes || feature.count < 64)) return kLabel;
-  if (holdsTokens(feature) ||
+  if (readings.textOfIds(feature) ||
       (isBytes && hasAnyWord(words, {"text", "instruction", "caption", "sentence", "question", "query", "title"})))
     return kProse;
-  if (hasAnyWord(words, {"height", "width", "format", "sha256", "path", "metadata", "is", "has"})) return kBookkeeping;
+  if (hasAnyWord(words, {"height", "width", "format", "sha", "path", "metadata", "is", "has"})) return kBookkeeping;
   return feature.count > 1 ? kList : kValue;
 }
 

@@ -56,6 +56,19 @@ void readListedValues(Bytes tensor, std::size_t count, Array& array) {
     std::memcpy(&array.data[i * size], &array.data[(given - 1) * size], size);
 }
 
+/// As `Dataset.save` writes them: all the lengths, and then all the bytes.
+bool readPackedStrings(Bytes content, std::size_t count, Array& array) {
+  const char* at = content.data();
+  std::vector<std::uint64_t> sizes;
+  for (std::uint64_t size = 0; sizes.size() < count && readVarint(at, content.end(), size);) sizes.push_back(size);
+  for (const std::uint64_t size : sizes) {
+    if (std::cmp_greater(size, content.end() - at)) return false;
+    array.strings.emplace_back(at, size);
+    at += size;
+  }
+  return sizes.size() == count && at == content.end();
+}
+
 }  // namespace
 
 bool readTensorValues(Bytes tensor, Array& array) {
@@ -65,7 +78,8 @@ bool readTensorValues(Bytes tensor, Array& array) {
   for (WireReader reader(tensor); reader.next(field);) {
     if (field.isSized(4) && !field.bytes.empty()) content = field.bytes;
   }
-  if (content.empty() || array.dtype == DType::String) {
+  if (!content.empty() && array.dtype == DType::String) return readPackedStrings(content, count, array);
+  if (content.empty()) {
     readListedValues(tensor, count, array);
     return array.size() == count;
   }

@@ -9,7 +9,7 @@ _recordscope() {
   elif [[ $3 == --fail-on ]]; then
     choices="error warning note never"
   elif [[ $3 == --view ]]; then
-    choices="records gallery profile findings groups model repair"
+    choices="records gallery objects profile findings tools groups model repair files"
   elif ((COMP_CWORD == 1)); then
     choices=$commands
   fi

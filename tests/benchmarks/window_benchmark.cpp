@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "tests/benchmarks/gauges.h"
+#include "tests/support/scratch.h"
 #include "ui/gallery/gallery_grid.h"
 #include "ui/records/record_table.h"
 #include "ui/shell/main_window.h"
@@ -145,6 +146,7 @@ int main(int argc, char** argv) try {
   const QTemporaryDir home;
   qputenv("XDG_CACHE_HOME", home.path().toLocal8Bit());
   qputenv("XDG_CONFIG_HOME", home.path().toLocal8Bit());
+  rs::test::keepProjectsIn(home.filePath("data").toStdString());
   int qtArguments = 1;
   const QApplication application(qtArguments, argv);
   rs::applyTheme(rs::Theme::Light);

@@ -11,6 +11,7 @@
 
 #include "core/base/output.h"
 #include "tests/benchmarks/gauges.h"
+#include "tests/support/scratch.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
 
@@ -88,6 +89,7 @@ void soak(StallWatch& watch, const Path& file, unsigned seed, int rounds) {
   };
   const std::vector<std::tuple<std::string, int, std::function<void()>>> actions{
       {"open", 4, open},
+      {"another sample", 3, [&] { window.opening().openSample(Opening::kMoreSamples.at(random() % 4)); }},
       {"close", 1, [&] { workspace.document.close(); }},
       {"filter", 8,
        [&] {
@@ -97,13 +99,18 @@ void soak(StallWatch& watch, const Path& file, unsigned seed, int rounds) {
       {"scroll", 20, scroll},
       {"tab", 12,
        [&] {
-         std::ignore = window.showView(anyOf({"records", "gallery", "profile", "findings", "model", "files", "tools"}));
+         std::ignore = window.showView(anyOf(
+             {"records", "gallery", "profile", "findings", "model", "files", "tools", "objects", "groups", "repair"}));
        }},
-      {"menu", 10, [&] { trigger(anyOf({"back", "selectAll", "reload", "clearFilter"})); }},
+      {"menu", 10,
+       [&] {
+         trigger(
+             anyOf({"back", "selectAll", "reload", "clearFilter", "tag", "undoTag", "playEpisode", "findNearCopies"}));
+       }},
       {"run", 8, run},
       {"close the model", 1, [&] { workspace.model.close(); }},
       {"cancel", 2, [&] { workspace.model.cancel(); }},
-      {"cancel the survey", 2, [&] { workspace.analysis.cancel(); }},
+      {"cancel the check", 2, [&] { workspace.analysis.cancel(); }},
       {"kill the worker", 1, killWorkers},
       {"truncate", 1, truncate}};
   std::vector<int> weights(actions.size());
@@ -131,6 +138,7 @@ int main(int argc, char** argv) {
   const QTemporaryDir home;
   qputenv("XDG_CACHE_HOME", home.path().toLocal8Bit());
   qputenv("XDG_CONFIG_HOME", home.path().toLocal8Bit());
+  rs::test::keepProjectsIn(home.filePath("data").toStdString());
   int qtArguments = 1;
   rs::StallWatch watch(qtArguments, argv);
   rs::applyTheme(rs::Theme::Light);

@@ -31,7 +31,7 @@ Result<ExportNotice> writeChosen(const ExportChoice& choice, const Path& path, c
     if (choice.partial)
       outcome.warnings.emplace_back("The list was not yet complete, so more records may belong to it.");
     if (choice.withoutRepeats && !choice.split.empty())
-      outcome.summary += " Copies of other splits' records are kept; Tools > Compare finds them.";
+      outcome.summary += " Copies of other splits' records are kept; Check > Compare finds them.";
     for (const std::string& warning : outcome.warnings) outcome.summary += ' ' + warning;
     return ExportNotice{outcome.summary, outcome.warnings.empty() ? Severity::Note : Severity::Warning};
   });

@@ -87,7 +87,7 @@ void FunctionPane::call() {
   calling_.start([this, function, record](const Job::Context& job) {
     if (function->isOutdated())
       return job.post(
-          [this] { showText("The file has changed. Press Run in Tools > Run my code to see what it returns now."); });
+          [this] { showText("The file has changed. Press Run in Check > Run my code to see what it returns now."); });
     auto result = function->call(std::string(record->stored), job.stop);
     if (!result) return job.post([this, why = sentence(result.error().message)] { showText(why); });
     if (const auto& raised = result->failure) {

@@ -76,7 +76,9 @@ void Inspector::buildLayout(QWidget* returned) {
   heading_->setFont(boldFont());
   mark_->setTextFormat(Qt::RichText);
   mark_->setContentsMargins(0, 0, 8, 0);
-  QWidget* stored = widgetOf(vbox({reading_, items_, {tabs_, 1}}));
+  QWidget* ofValue = widgetOf(vbox({items_}));
+  connect(tabs_, &ValueTabs::turned, ofValue, [this, ofValue] { ofValue->setVisible(!tabs_->plays()); });
+  QWidget* stored = widgetOf(vbox({reading_, ofValue, {tabs_, 1}}));
   splitIn(splitter_, tree_, splitIn(new QSplitter, stored, returned, {1000, 1000}), {1000, 2200});
 
   setLayout(vbox({hbox({{heading_, 1}, mark_}), damage_, {splitter_, 1}, {placeholder_, 1}}));

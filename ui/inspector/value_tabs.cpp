@@ -117,6 +117,7 @@ void ValueTabs::showPage() {
   const bool covered =
       bar_->currentIndex() > kTokens && bar_->currentIndex() < kSteps && !placeholder_->text().isEmpty();
   pages_->setCurrentIndex(covered ? kTabs : bar_->currentIndex());
+  emit turned();
 }
 
 }  // namespace rs

@@ -33,12 +33,15 @@ class ValueTabs : public QWidget {
   void showWaiting();
   /// Goes to the next tab, or the one before, and gives it the focus.
   void turn(int step);
+  /// Whether the tab in front has a slider of its own for the steps.
+  [[nodiscard]] bool plays() const { return bar_->currentIndex() == kEpisode; }
   /// Forgets which tab the user chose.
   void reset() { wanted_.reset(); }
 
  signals:
   /// The user went to these bytes of the record, in Bytes or Steps.
   void bytesChosen(rs::Bytes bytes);
+  void turned();
 
  private:
   enum Tab : std::uint8_t { kEpisode, kTokens, kPicture, kPlot, kText, kSteps, kBytes, kTabs };

@@ -1,6 +1,5 @@
 #include "ui/shell/welcome_page.h"
 
-#include <QCommandLinkButton>
 #include <QPainter>
 #include <QPushButton>
 
@@ -30,9 +29,10 @@ WelcomePage::WelcomePage(Opening& opening, const QList<QAction*>& ways) {
   recent_->setTextElideMode(Qt::ElideMiddle);
   QBoxLayout* samples = hbox({Spring()}, {}, kStyleSpacing);
   for (const Opening::Sample& sample : Opening::kMoreSamples) {
-    auto* button = named(new QCommandLinkButton(sample.title, sample.about), QString(sample.folder) + "Sample");
-    button->setIcon({});
-    button->setFixedWidth(230);
+    auto* button =
+        named(new QPushButton(QString(sample.title) + '\n' + sample.about), QString(sample.folder) + "Sample");
+    button->setMinimumSize(215, 52);
+    button->setAutoDefault(true);
     connect(button, &QPushButton::clicked, this, [&opening, &sample] { opening.openSample(sample); });
     samples->addWidget(button);
   }

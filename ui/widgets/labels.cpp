@@ -66,9 +66,11 @@ QLabel* plainLabel(const QString& text) {
 QLabel* dataLabel(const QString& text) {
   auto* label = new QLabel;
   label->setTextFormat(Qt::PlainText);
+  // Qt gives it a document only once it has had some text.
+  label->setText(" ");
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   label->setText(text);
   label->setWordWrap(true);
-  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   // A long path cannot wrap, and must not widen the window.
   label->setMinimumWidth(1);
   return label;

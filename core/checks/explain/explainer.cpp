@@ -292,7 +292,7 @@ Result<Explanation> Explainer::conclude() && {
                            "This is none of the errors that recordscope knows, and no value, shape or key that it "
                            "quotes stands out in the records. That does not "
                            "rule the data out. To be sure, run your own parsing function over them: `check --run`, or "
-                           "Tools > Run my code."};
+                           "Check > Run my code."};
   }
   return Explanation{.conclusion = fmt::format(
                          "This error is about {}, but nothing in these {} would cause it. Check that the code reads "

@@ -160,7 +160,7 @@ void explainQuotedValues(Explainer& explainer) {
          .severity = Severity::Warning,
          .message = fmt::format("{} has {}", quoteName(lead.feature->key), lead.what),
          .effect = "recordscope does not know this error, so these records may or may not be its cause.",
-         .fix = "Look at them. To be sure, run your own parsing function over the records: `check --run`, or Tools > "
+         .fix = "Look at them. To be sure, run your own parsing function over the records: `check --run`, or Check > "
                 "Run my code.",
          .feature = lead.feature->key},
         std::move(searches[place]));

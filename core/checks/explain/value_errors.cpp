@@ -190,7 +190,7 @@ void explainBound(Explainer& explainer, const BoundError& error) {
   explainer.concludeWith(fmt::format(
       "No list of whole numbers, and no mask, in these records fits this error's range of {}. Numbers inside "
       "raw bytes or tensors were not looked at. The code may also compute the value, as a lookup or a shift does; "
-      "running it over the records would tell: `check --run`, or Tools > Run my code.",
+      "running it over the records would tell: `check --run`, or Check > Run my code.",
       error.rangeText()));
 }
 
@@ -262,7 +262,7 @@ void explainNotFinite(Explainer& explainer) {
       "or the log of 0, of a label "
       "out of range on a GPU, or of too high a learning rate. Running your parsing function over them tells which "
       "outputs hold NaN: `check --run`, "
-      "or Tools > Run my code.");
+      "or Check > Run my code.");
 }
 
 }  // namespace

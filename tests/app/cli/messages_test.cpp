@@ -50,7 +50,7 @@ TEST_F(Messages, FieldsBecomeFeaturesAndDoublesStayExact) {
   EXPECT_THAT(answerTo(sweeps({"find", "--where", "speed == 0.1"}))["records"], ElementsAre(0));
   EXPECT_EQ(answerTo(sweeps({"stats"}))["features"]["speed"]["max"], 1e9 + 0.25);
   runProgram(sweeps({"export", "-o", scratch / "a.csv", "--column", "speed"}));
-  EXPECT_EQ(readFile(scratch / "a.csv", 99).value(), "record,\"speed\"\n0,0.1\n1,1000000000.25\n");
+  EXPECT_EQ(readFile(scratch / "a.csv", 99).value(), "record,speed\n0,0.1\n1,1000000000.25\n");
 }
 
 TEST_F(Messages, ACopyKeepsTheStoredBytesAndIsNeverEdited) {

@@ -24,9 +24,11 @@ Features with(std::string key, std::string feature) {
 
 Features boxes(int count, float right, int labels) {
   const auto edge = [count](float at) { return floats(std::vector<float>(count, at)); };
+  std::vector<float> tops(count);
+  for (int box = 0; box < count; ++box) tops[box] = 0.1F * static_cast<float>(box + 1);
   return {{"image/object/bbox/xmin", edge(0.25)},
           {"image/object/bbox/xmax", edge(right)},
-          {"image/object/bbox/ymin", edge(0.1)},
+          {"image/object/bbox/ymin", floats(tops)},
           {"image/object/bbox/ymax", edge(0.9)},
           {"image/object/class/label", ints(std::vector<std::int64_t>(labels, 1))}};
 }
@@ -40,7 +42,7 @@ std::vector<Twin> twins() {
        "absent from 2 of 200 records"},
       {"Misspelt", "missing-feature:label", kWarning,
        [](int, bool bad) { return with(bad ? "lable" : "label", ints({1})); }, "2 records have `lable`"},
-      {"NoKind", "empty-feature:x", kWarning, [](int, bool bad) { return with("x", bad ? "" : ints({1})); }, "no kind"},
+      {"NoKind", "empty-feature:x", kWarning, [](int, bool bad) { return with("x", bad ? "" : ints({1})); }, "no type"},
       {"NoValues", "empty-feature:x", kWarning, [](int, bool bad) { return with("x", bad ? ints({}) : ints({1})); },
        "no values"},
       {"EmptyString", "empty-feature:x", kWarning,

@@ -151,7 +151,8 @@ TEST_F(Exporting, AReportWithOnlySilencedFindingsDoesNotCallTheDataSound) {
   Analysis found = analyzeRecords(*dataset, dataset->allRecords(), {}).value();
   found.findings.clear();
   EXPECT_THAT(reportPage(*dataset, dataset->allRecords(), found, {}, 2),
-              testing::AllOf(HasSubstr("None but 2 that are silenced."), testing::Not(HasSubstr("Nothing is wrong"))));
+              testing::AllOf(HasSubstr("None but 2 that are silenced or accepted."),
+                             testing::Not(HasSubstr("Nothing is wrong"))));
 }
 
 TEST_F(Exporting, RepeatsAreLeftOutAmongTheChosenRecords) {

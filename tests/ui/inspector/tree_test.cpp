@@ -24,7 +24,7 @@ TEST_F(FeaturesInWindow, NamesTheRecordAndTellsEachKindOfNothingApart) {
   goTo(1);
   EXPECT_EQ(label("heading"), "Record 1 · data.tfrecord @ " + std::to_string(first.size() + 16));
   EXPECT_EQ(textOf(lineAt({"gone"})), "gone |  |  | — absent");
-  EXPECT_EQ(textOf(lineAt({"kindless"})), "kindless | none | 0 B | ∅ no kind");
+  EXPECT_EQ(textOf(lineAt({"kindless"})), "kindless | none | 0 B | ∅ unset");
   EXPECT_EQ(textOf(lineAt({"none"})), "none | float[0] | 0 B | [ ] no values");
   EXPECT_EQ(textOf(lineAt({"blank"})), "blank | bytes[1] | 0 B | \"\" empty string");
   std::set<QRgb> inks;
@@ -49,7 +49,8 @@ TEST_F(FeaturesInWindow, ShowsThePictureUntilAFeatureIsChosenAndThenKeepsThat) {
   choose({"note"});
   EXPECT_EQ(workspace().current.key(), "note");
   goTo(2);
-  EXPECT_EQ(tabs(), "[Text] Bytes");
+  EXPECT_EQ(tabs(), "[Picture] Text Bytes");
+  trigger("nextValueTab");
   EXPECT_EQ(find<QPlainTextEdit>("text").toPlainText(), "<b>three</b>");
   workspace().current.setKey("image");
   settle();
@@ -135,7 +136,7 @@ TEST_F(FeaturesInWindow, LinksStepsWithTheTree) {
   EXPECT_EQ(tabs(), "[Plot] Values Steps Bytes");
   clickTab("Steps");
   auto& steps = find<QTableView>("steps");
-  EXPECT_EQ(steps.model()->index(2, 0).data(), "∅ no kind");
+  EXPECT_EQ(steps.model()->index(2, 0).data(), "∅ unset");
   EXPECT_EQ(steps.model()->index(2, 1).data(), "— ended");
   QTest::mouseClick(steps.viewport(), Qt::LeftButton, {}, steps.visualRect(steps.model()->index(1, 0)).center());
   settle();
@@ -181,7 +182,7 @@ TEST_F(FeaturesInWindow, PreviewsAndRemembersAnotherDecoding) {
   const Path path =
       openRecords({example({{"x", strings({packed<std::uint8_t>(scene({.height = 28, .width = 28}, 1))})}})});
   EXPECT_EQ(label("reading"), "784 bytes: uint8 28×28");
-  EXPECT_THAT(label("evidence"), testing::StartsWith("Guessed: "));
+  EXPECT_THAT(label("evidence"), testing::StartsWith("A guess: "));
   perform("decodeAs");
   auto& candidates = find<QListWidget>("candidates");
   EXPECT_THAT(candidates.item(0)->text().toStdString(), testing::StartsWith("uint8 28×28 — as inferred"));
@@ -202,7 +203,7 @@ TEST_F(FeaturesInWindow, PreviewsAndRemembersAnotherDecoding) {
 
   restart();
   open(path);
-  EXPECT_THAT(label("evidence"), testing::StartsWith("Chosen"));
+  EXPECT_THAT(label("evidence"), testing::HasSubstr("was chosen"));
   perform("decodeAs");
   find<QLineEdit>("typedView").clear();
   find<QPushButton>("useView").click();

@@ -52,7 +52,7 @@ TEST_F(Presenting, ABadBoxIsBlamedOnTheEdgeThatIsWrongInEachRecord) {
   EXPECT_FALSE(marks.ofCell(0, "object/bbox/ymax"));
   EXPECT_TRUE(marks.ofCell(1, "object/bbox/ymax"));
   EXPECT_FALSE(marks.ofCell(1, "object/bbox/xmax"));
-  EXPECT_THAT(marks.ofRecord(0).text().toStdString(), testing::HasSubstr("`object/bbox/xmax` or `object/bbox/ymax`"));
+  EXPECT_THAT(marks.ofRecord(0).text().toStdString(), testing::HasSubstr("“object/bbox/xmax” or “object/bbox/ymax”"));
   trigger("present");
   settle();
   EXPECT_EQ(static_cast<Presentation&>(find<QWidget>("presentation")).lines()[1].toStdString(),

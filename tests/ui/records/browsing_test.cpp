@@ -22,8 +22,8 @@ TEST_F(BrowsingInWindow, WritesExactValuesAndEachKindOfNothing) {
                example({{"v", ints({})}}), example({{"v", strings({""})}}), example({{"v", strings({"<b>x</b>"})}})});
   std::vector<std::string> column;
   for (int line = 0; line < 6; ++line) column.push_back(cell(line, "v"));
-  EXPECT_THAT(column, ElementsAre("9007199254740993", "— absent", "∅ no kind", "[ ] no values", "\"\" empty string",
-                                  "<b>x</b>"));
+  EXPECT_THAT(column,
+              ElementsAre("9007199254740993", "— absent", "∅ unset", "[ ] no values", "\"\" empty string", "<b>x</b>"));
   EXPECT_EQ(cell(1, "w"), "0.1");
   EXPECT_THAT(find<QTableView>("records").model()->index(5, 0).data(Qt::ToolTipRole).toString().toStdString(),
               HasSubstr("&lt;b&gt;"));

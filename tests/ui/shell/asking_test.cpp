@@ -61,7 +61,7 @@ TEST_F(Asking, ASecondModelKeepsTheFirstAndRunsItOnlyIfItHasRun) {
   EXPECT_EQ(find<QPushButton>("listDisagreements").text(), "They disagree on 0");
   find<QTabWidget>("resultViews").setCurrentIndex(4);
   enter("sliceBy", "label");
-  EXPECT_EQ(column("slices", 2), column("slices", 3));
+  EXPECT_EQ(column("slices", 2), column("slices", 4));
   const std::string worst = column("slices", 0).at(0);
   clickItem("slices", 0);
   EXPECT_EQ(workspace().browsing.filter(), "label == " + worst);

@@ -52,6 +52,8 @@ TEST_F(OpeningInWindow, KeepsItsSizeAndLayoutOverARestart) {
   trigger("profileView");
   restart();
   open(path);
+  trigger("recordsView");
+  settle();
   EXPECT_EQ(window->size(), QSize(1400, 800));
   EXPECT_NEAR(find<QWidget>("inspector").width(), width, 2);
   EXPECT_FALSE(find<QCheckBox>("galleryBoxes").isChecked());

@@ -145,7 +145,7 @@ TEST_P(Questions, WhyIsRawImageEmpty) {
   openData(scratch.write("digits.tfrecords", digits("raw_image", serialize)));
   EXPECT_THAT(textOf("reading"), AllOf(HasSubstr("799 bytes"), HasSubstr("28×28")));
   EXPECT_THAT(textOf("evidence"), HasSubstr("parse_tensor"));
-  turnTo("views", "Tools");
+  turnTo("views", "Test and compare");
   push("compareTool");
   push("compareFolder");
   answerFileDialog(scratch / "transformed");
