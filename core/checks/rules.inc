@@ -32,7 +32,7 @@ RECORD_RULE(UnknownLabel, "unknown-label", "A label, or a pixel of a class mask 
 RECORD_RULE(BadMask, "bad-mask", "An attention mask disagrees with the padding of its ids", "Parses; the model reads padding, or misses tokens", "Masks that are inverted throughout; an end token that is also the padding")
 RECORD_RULE(ConflictingLabels, "conflicting-labels", "Records with the same picture, sound, text or tokens have different labels; a class id has another name than elsewhere", "Parses", "Plain tables. A note where it is so common that it must be meant")
 RECORD_RULE(Frozen, "frozen", "In a few episodes or series, pictures or floats never change", "Parses", "Rewards, flags, instructions and blank cameras")
-RECORD_RULE(Outlier, "outlier", "A number lies far beyond where the feature's own tail leads", "Parses; it swamps the loss or the scaling", "Long tails; ids; under 100 values or 30 distinct ones")
+RECORD_RULE(Outlier, "outlier", "A number lies far beyond where the feature's own tail leads, or is a lone code such as -9999", "Parses; it swamps the loss or the scaling", "Long tails; ids; under 100 values. A note if many records have it")
 RECORD_RULE(ExifRotation, "exif-rotation", "A photo with boxes or masks has an EXIF orientation", "Ignores the orientation", "Photos with no boxes or masks")
 
 // Raised in analysis/, dry_run/, user_code/, explain/ and compare/.

@@ -171,11 +171,14 @@ bool addTensor(ExampleBuilder& example, const std::string& key, Bytes tensor) {
   const bool isList =
       header.rank <= 1 && dtype != DType::UInt64 && dtype != DType::Complex64 && dtype != DType::Complex128;
   const auto decoded = isList && !(dtype == DType::UInt8 && header.rank == 1) ? decode(tensor) : fail("kept whole");
-  if (!decoded || decoded->array.size() == 0) {
+  if (!decoded) {
     example.add(key, tensor);
     return true;
   }
   const Array& array = decoded->array;
+  example.declare(key, dtype == DType::String || dtype == DType::Float64 ? FeatureType::Binary
+                       : isFloating(dtype)                               ? FeatureType::Float
+                                                                         : FeatureType::Int64);
   for (std::size_t index = 0; index < array.size(); ++index) {
     if (dtype == DType::String) {
       example.add(key, Bytes(array.strings[index]));

@@ -54,13 +54,18 @@ namespace {
 
 using Field = pb::FieldDescriptor;
 
-void addFields(const pb::Message& message, const std::string& prefix, ExampleBuilder& example);
+/// Those that some of a run of repeated messages have.
+using FieldsInUse = std::set<const Field*>;
 
-void addSubmessage(const pb::Message& inner, const std::string& key, ExampleBuilder& example) {
+void addFields(const pb::Message& message, const std::string& prefix, ExampleBuilder& example,
+               const FieldsInUse& inUse = {});
+
+void addSubmessage(const pb::Message& inner, const std::string& key, ExampleBuilder& example,
+                   const FieldsInUse& inUse = {}) {
   const std::string& type = inner.GetDescriptor()->full_name();
   if (type == "tensorflow.Example") return example.addFeatures(key + '/', Example(inner.SerializePartialAsString()));
   if (type != "tensorflow.TensorProto" || !addTensor(example, key, inner.SerializePartialAsString()))
-    addFields(inner, key + '/', example);
+    addFields(inner, key + '/', example, inUse);
 }
 
 /// `index` is -1 for a field that is not repeated.
@@ -87,23 +92,37 @@ void addFieldValue(const pb::Message& message, const Field* field, int index, co
       const pb::EnumValueDescriptor* named = field->enum_type()->FindValueByNumber(number);
       return example.add(key, Bytes(named != nullptr ? named->name() : std::to_string(number)));
     }
-    case Field::CPPTYPE_MESSAGE:
-      return addSubmessage(
-          index < 0 ? fields.GetMessage(message, field) : fields.GetRepeatedMessage(message, field, index), key,
-          example);
+    case Field::CPPTYPE_MESSAGE: return addSubmessage(fields.GetMessage(message, field), key, example);
   }
 }
 
-/// A proto3 field that is left out has its default, which also keeps the lists of repeated messages in step.
-void addFields(const pb::Message& message, const std::string& prefix, ExampleBuilder& example) {
+void addRepeatedMessages(const pb::Message& message, const Field* field, const std::string& key,
+                         ExampleBuilder& example) {
+  const pb::Reflection& fields = *message.GetReflection();
+  FieldsInUse inUse;
+  std::vector<const Field*> present;
+  for (int index = 0; index < fields.FieldSize(message, field); ++index) {
+    const pb::Message& inner = fields.GetRepeatedMessage(message, field, index);
+    inner.GetReflection()->ListFields(inner, &present);
+    inUse.insert(present.begin(), present.end());
+  }
+  for (int index = 0; index < fields.FieldSize(message, field); ++index)
+    addSubmessage(fields.GetRepeatedMessage(message, field, index), key, example, inUse);
+}
+
+/// A field that is left out has its default in proto3, and wherever that keeps the lists of repeated messages in step.
+void addFields(const pb::Message& message, const std::string& prefix, ExampleBuilder& example,
+               const FieldsInUse& inUse) {
   const pb::Reflection& fields = *message.GetReflection();
   for (int place = 0; place < message.GetDescriptor()->field_count(); ++place) {
     const Field* field = message.GetDescriptor()->field(place);
     const std::string key = prefix + field->name();
-    if (field->is_repeated()) {
+    if (field->is_repeated() && field->message_type() != nullptr) {
+      addRepeatedMessages(message, field, key, example);
+    } else if (field->is_repeated()) {
       for (int index = 0; index < fields.FieldSize(message, field); ++index)
         addFieldValue(message, field, index, key, example);
-    } else if (!field->has_presence() || fields.HasField(message, field)) {
+    } else if (!field->has_presence() || fields.HasField(message, field) || inUse.contains(field)) {
       addFieldValue(message, field, -1, key, example);
     }
   }

@@ -124,12 +124,13 @@ ExpressionResult<void> checkColumns(const Expression& expression, const Computed
 ExpressionResult<void> checkExpression(const Dataset& dataset, const Expression& expression,
                                        const QueryOptions& options, std::vector<KeyUsage> seen, bool sawAll) {
   if (auto known = checkColumns(expression, options.columns); !known) return known;
-  std::optional<ExpressionError> unread;
-  expression.root().forEachKey([&](const ExpressionNode& node) {
-    if (node.measure == Measure::Text && !options.readings.vocabulary())
-      unread = placedAt({"text() needs a vocabulary: give --vocab FILE, or choose File > Open a vocabulary"}, node);
-  });
-  if (unread) return tl::unexpected(*unread);
+  const ExpressionNode* decoded = nullptr;
+  expression.root().forEachKey(
+      [&](const ExpressionNode& node) { decoded = node.measure == Measure::Text ? &node : decoded; });
+  if (decoded != nullptr && !options.readings.vocabulary())
+    return tl::unexpected(
+        ExpressionError{"text() needs a vocabulary: give --vocab FILE, or choose File > Open a vocabulary",
+                        decoded->begin, decoded->end});
   seen.resize(expression.keys().size());
   if (dataset.recordCount() == 0 || isBorneOut(expression, seen)) return {};
   if (const Status read = sawAll ? Status() : seeKeys(dataset, expression, options, seen); !read)

@@ -296,7 +296,9 @@ void Document::follow() {
 
 QString datasetTitle(const DatasetNames& names) {
   const Path path = names.front();
-  const QString first = shown((path.has_filename() ? path : path.parent_path()).filename().string(), 80);
+  const Path whole = path.has_filename() ? path : path.parent_path();
+  const QString first =
+      shown((whole.filename() == "data" ? whole.parent_path().filename() / "data" : whole.filename()).string(), 80);
   return names.size() == 1 ? first : first + qt(fmt::format(" and {} more", grouped(names.size() - 1)));
 }
 

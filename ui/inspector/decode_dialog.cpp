@@ -57,7 +57,7 @@ ReadingPreview previewOfReading(const Feature& value, const Reading& reading, in
   const bool flat = reading.display != Display::Picture && reading.display != Display::HeatMap;
   auto decoded = decode(value, 0, reading, {.targetSize = flat ? 0 : static_cast<std::size_t>(side)});
   if (!decoded) return {.problem = preview.problem.isEmpty() ? sentence(decoded.error().message) : preview.problem};
-  if (reading.display == Display::Values) {
+  if (reading.display == Display::Numbers) {
     QStringList values;
     for (std::size_t at = 0; at < std::min<std::size_t>(decoded->array.size(), 40); ++at)
       values << qt(decoded->array.text(at)).left(40);

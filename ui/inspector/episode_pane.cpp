@@ -50,7 +50,7 @@ struct EpisodePane::Episode {
     for (Track& track : tracksOf(record->example)) {
       const Feature& first = track.steps[0];
       const Display display =
-          first.type == FeatureType::Binary ? record->readings.read(record->example, first).display : Display::Values;
+          first.type == FeatureType::Binary ? record->readings.read(record->example, first).display : Display::Numbers;
       if (display == Display::Picture) {
         if (cameras.size() < kMaxCameras) cameras.push_back(std::move(track));
       } else if (display == Display::Text) {
@@ -153,6 +153,8 @@ void EpisodePane::setInspection(InspectionPtr inspection) {
   if (episode_ && episode_->record == inspection_->record) return follow();
   decoder_.cancel();
   episode_.reset();
+  frames_.clear();
+  cameras_->set({}, {});
   if (isVisible()) prepare();
 }
 

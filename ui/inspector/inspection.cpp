@@ -239,7 +239,7 @@ InspectionPtr inspect(LoadedRecordPtr record, Target target, std::size_t item, c
   if (own == nullptr || found->target.field || found->hasPicture()) return found;
   const bool isOfBoxes = isObjectList(own->key) || isBoxKey(own->key, "bbox") ||
                          std::ranges::any_of(kEdges, [&](Bytes edge) { return isBoxKey(own->key, edge); });
-  found->isMinor = isOfBoxes || (found->nothing.isEmpty() && (found->reading.display == Display::Values ||
+  found->isMinor = isOfBoxes || (found->nothing.isEmpty() && (found->reading.display == Display::Numbers ||
                                                               (found->text && found->text->size() <= kShortText)));
   const Feature* picture = found->isMinor && !found->isEpisode ? found->record->readings.mainPicture(example) : nullptr;
   if (picture == nullptr) return found;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/example/doubles.h"
 #include "core/media/codecs/decode.h"
 #include "core/media/codecs/field_tree.h"
 #include "ui/document/strings.h"
@@ -174,6 +175,10 @@ class Outliner {
     line.type = qt(typeName(feature.type));
     if (feature.type != FeatureType::None) line.type += qt(fmt::format("[{}]", feature.count));
     line.size = feature.run.size();
+    if (const std::size_t doubles = doublesIn(feature).size(); doubles > 0) {
+      line.type = qt(fmt::format("double[{}]", doubles));
+      line.size = doubles * sizeof(double);
+    }
     if (feature.run.data() == nullptr) {
       forEachSpan(feature, 0, feature.count, [&](std::size_t, Bytes span) { *line.size += span.size(); });
     }
@@ -325,6 +330,9 @@ QString valueAsText(const Line& line) {
   const Target& target = line.target;
   if (target.number) return line.cell.text;
   if (target.field) return stringAsText(line.content);
+  if (const auto doubles = target.feature != nullptr ? doublesIn(*target.feature) : std::vector<double>();
+      !doubles.empty())
+    return qt(fmt::format("{}", fmt::join(doubles, ", ")));
   if (target.feature != nullptr) return valuesAsText(*target.feature, line.span);
   if (target.list == nullptr) return hexText(line.span);
   QStringList steps;

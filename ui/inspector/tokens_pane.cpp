@@ -70,8 +70,10 @@ void TokensPane::fill() {
   text_->setPlainText(words ? shown(words->text(part)) : qt(fmt::format("{}", fmt::join(part, " "))));
   summary_->setText(
       qt(counted(real.size(), "token") +
-         (real.size() == ids.size() ? ", which fill the whole length."
-                                    : fmt::format(", and {} of padding.", grouped(ids.size() - real.size()))) +
+         (listed.end > real.end
+              ? " by the mask, which hides more that are listed here."
+              : (real.size() == ids.size() ? ", which fill the whole length."
+                                           : fmt::format(", and {} of padding.", grouped(ids.size() - real.size())))) +
          (isCut ? fmt::format(" The first {} are listed.", grouped(kMaxTokens)) : "") +
          (words ? "" : " To read them, choose File > Open a vocabulary.")));
 }

@@ -53,7 +53,7 @@ ValueTabs::Tab ValueTabs::bestTab(const Inspection& found) {
     return kTokens;
   if (key.starts_with("examples/") && found.target.list != nullptr && !found.record->translated.empty()) return kSteps;
   if (found.hasPicture() && (display == Display::Picture || display == Display::HeatMap)) return kPicture;
-  if (!found.traces.empty() && display != Display::Values) return kPlot;
+  if (!found.traces.empty() && display != Display::Numbers) return kPlot;
   const bool wholeSequence = found.target.feature == nullptr && !found.record->example.featureLists().empty();
   if (wholeSequence) return kSteps;
   return found.text || found.decoded ? kText : kBytes;

@@ -82,7 +82,11 @@ ModelControls::ModelControls(Document& document, Browsing& browsing, Sorting& so
 }
 
 void ModelControls::addTo(QMenu& menu) {
-  menu.addActions({choose, chooseFile_, loadOps_, close_});
+  QAction* second =
+      makeAction(this, "chooseSecondModel", "Compare with a secon&d model…", [this] { choose->trigger(); });
+  second->setEnabled(close_->isEnabled());
+  connect(close_, &QAction::enabledChanged, second, &QAction::setEnabled);
+  menu.addActions({choose, chooseFile_, second, loadOps_, close_});
   menu.addSeparator();
   menu.addActions({run_, runListed, runAll_, runIntoFile_, cancel_});
   menu.addSeparator();

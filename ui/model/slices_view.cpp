@@ -79,16 +79,16 @@ void SlicesView::refresh() {
       "Slicing", UserTask::Needs::Nothing,
       [this, keys, ofEveryKey, remark, records = outcome.records, results = outcome.results,
        other = hasOther ? outcome.otherResults : nullptr](const TaskInputs& inputs) -> Result<Delivery> {
-        Selection data{
+        Selection chosen{
             .dataset = inputs.dataset, .records = *records, .readings = inputs.readings, .columns = columnsOf(results)};
-        if (other) std::ranges::copy(columnsOf(other, kOtherModel), std::back_inserter(data.columns));
-        std::ranges::copy(inputs.columns, std::back_inserter(data.columns));
+        if (other) std::ranges::copy(columnsOf(other, kOtherModel), std::back_inserter(chosen.columns));
+        std::ranges::copy(inputs.columns, std::back_inserter(chosen.columns));
         std::vector<Slices> all;
         for (std::size_t place = 0; place < keys.size(); ++place) {
-          auto slices = resolveGroupKeys(data, {&keys[place], 1}, {inputs.context.stop})
+          auto slices = resolveGroupKeys(chosen, {&keys[place], 1}, {inputs.context.stop})
                             .and_then([&](const std::vector<Expression>& by) {
-                              return sliceResults(*data.dataset, data.records, by, *results, other.get(),
-                                                  data.querying({inputs.context.stop}));
+                              return sliceResults(*chosen.dataset, chosen.records, by, *results, other.get(),
+                                                  chosen.querying({inputs.context.stop}));
                             });
           if (!slices) return fail(slices);
           const std::size_t count = slices->figures[0].size();

@@ -75,9 +75,11 @@ void InnerFigures::showDetail(const FeatureDetail& detail) {
     records += count;
   }
   lengths_->showBars(std::move(bars));
-  status_->say(
-      qt(fmt::format("The texts have {} to {} tokens. {} of all records fill the whole length, and may have been cut.",
-                     grouped(detail.lengths.begin()->first), grouped(longest), percentText(detail.full, records))));
+  status_->say(qt(
+      fmt::format("The texts have {} to {} tokens. {}", grouped(detail.lengths.begin()->first), grouped(longest),
+                  detail.full == 0
+                      ? "None fills the whole length."
+                      : percentText(detail.full, records) + " of them fill the whole length, and may have been cut.")));
 }
 
 }  // namespace rs

@@ -60,7 +60,8 @@ void TagList::showTags(std::vector<TagListing> tags) {
   summary_->setText(
       tags_.empty() ? "No record is tagged. Select one, and press T."
                     : qt(counted(tags_.size(), "tag") +
-                         (gone > 0 ? fmt::format("; for {}, the record has gone or changed.", grouped(gone)) : ".")));
+                         (gone > 0 ? fmt::format("; for {}, the record has gone or changed.", grouped(gone)) : ".") +
+                         " Equal records share their tags."));
 }
 
 }  // namespace rs

@@ -40,7 +40,7 @@ class CommandPalette final : public QDialog {
           if (pressed) pressed->click();
         });
     }
-    setLayout(vbox({search_, list_}, kStyleMargins, kStyleSpacing));
+    setLayout(vbox({search_, {list_, 1}, none_}, kStyleMargins, kStyleSpacing));
     resize(620, 420);
     connect(search_, &QLineEdit::textChanged, this, &CommandPalette::narrow);
     connect(search_, &QLineEdit::returnPressed, this, &CommandPalette::perform);
@@ -87,6 +87,7 @@ class CommandPalette final : public QDialog {
           !std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); }));
       if (!item->isHidden() && list_->currentItem() == nullptr) list_->setCurrentItem(item);
     }
+    none_->setVisible(list_->currentItem() == nullptr);
   }
 
   void perform() {
@@ -99,6 +100,7 @@ class CommandPalette final : public QDialog {
 
   QLineEdit* search_ = named(new QLineEdit, "commandSearch", "Find a command");
   QTreeWidget* list_ = named(new QTreeWidget, "commands", "Commands");
+  QLabel* none_ = mutedLabel("No command that applies now has those words. Help > Manual has a page for each task.");
   std::vector<std::function<void()>> commands_;
   QSet<QAction*> seen_;
 };

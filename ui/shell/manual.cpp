@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QPushButton>
 #include <QTextBrowser>
+#include <QTextTable>
 
 #include "core/base/files.h"
 #include "ui/widgets/actions.h"
@@ -17,6 +18,20 @@ constexpr int kManualWidth = 900;
 
 class ManualPage final : public QTextBrowser {
  public:
+  ManualPage() {
+    connect(this, &QTextBrowser::sourceChanged, this, [this] {
+      for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
+        auto* table = qobject_cast<QTextTable*>(frame);
+        if (table == nullptr) continue;
+        QTextTableFormat format = table->format();
+        format.setCellPadding(5);
+        format.setCellSpacing(0);
+        format.setBorderCollapse(true);
+        table->setFormat(format);
+      }
+    });
+  }
+
   QVariant loadResource(int type, const QUrl& name) override {
     QVariant resource = QTextBrowser::loadResource(type, name);
     if (type != QTextDocument::ImageResource) return resource;

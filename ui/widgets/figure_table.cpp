@@ -1,6 +1,7 @@
 #include "ui/widgets/figure_table.h"
 
 #include <QClipboard>
+#include <QCollator>
 #include <QStyledItemDelegate>
 #include <numeric>
 
@@ -87,7 +88,20 @@ class FigureTable::Model : public QAbstractTableModel {
       return std::isnan(value) ? HUGE_VAL : direction == Qt::AscendingOrder ? value : -value;
     };
     beginResetModel();
-    std::ranges::stable_sort(order_, {}, rank);
+    const auto isText = [column](const FigureRow& row) {
+      return column >= 0 && column < std::ssize(row.cells) && !row.cells[column].number;
+    };
+    if (std::ranges::all_of(rows_, isText)) {
+      QCollator words;
+      words.setNumericMode(true);
+      std::ranges::stable_sort(order_, [&](std::size_t one, std::size_t other) {
+        return words.compare(rows_[one].cells[column].text, rows_[other].cells[column].text) *
+                   (direction == Qt::AscendingOrder ? 1 : -1) <
+               0;
+      });
+    } else {
+      std::ranges::stable_sort(order_, {}, rank);
+    }
     endResetModel();
   }
 

@@ -17,6 +17,12 @@ bool namesRecord(Bytes key) {
                                                        "name", "path", "url"});
 }
 
+/// Such a key stands for an input that is not in the record.
+bool pointsElsewhere(Bytes key) {
+  return hasAnyWord(wordsOf(key),
+                    {"path", "url", "filename", "image", "video", "audio", "user", "item", "doc", "document", "table"});
+}
+
 bool isRichInput(const Feature& feature) {
   constexpr std::size_t kMinBytes = 24;
   constexpr std::size_t kMinNumbers = 16;
@@ -30,13 +36,18 @@ bool isRichInput(const Feature& feature) {
 LabelConflicts::Keys LabelConflicts::keysIn(const RuleContext& context) {
   std::set<Bytes> all;
   std::size_t rich = 0;
+  bool storesMedia = false;
   for (const Example& sample : context.samples) {
     for (const Feature& feature : sample.features()) all.insert(feature.key);
     rich += std::ranges::any_of(sample.features(), isRichInput) ? 1 : 0;
+    storesMedia = storesMedia || std::ranges::any_of(sample.features(), [](const Feature& each) {
+                    return isRichInput(each) && !isText(each.stringAt(0));
+                  });
   }
   Keys keys{rich * 2 > context.samples.size() ? likelyLabel({all.begin(), all.end()}).value_or("") : ""};
   for (const Bytes key : all) {
-    if (!keys.label.empty() && key != keys.label && (namesLabel(key) || namesRecord(key)))
+    if (!keys.label.empty() && key != keys.label &&
+        (namesLabel(key) || (namesRecord(key) && (storesMedia || !pointsElsewhere(key)))))
       keys.others.emplace_back(key);
   }
   return keys;
@@ -67,6 +78,7 @@ Result<Findings> LabelConflicts::findings(const Dataset& dataset, const std::sto
   if (!sameLabels) return fail(sameLabels);
   RecordBitmap all;
   std::uint64_t inputs = 0;
+  std::uint64_t repeated = 0;
   std::uint64_t disputed = 0;
   std::pair<std::uint64_t, std::uint64_t> earliest{UINT64_MAX, 0};
   std::uint64_t hash = 0;
@@ -74,6 +86,7 @@ Result<Findings> LabelConflicts::findings(const Dataset& dataset, const std::sto
   const auto endGroup = [&] {
     if (group.empty()) return;
     ++inputs;
+    repeated += group.size() > 1 ? 1 : 0;
     const auto rival = std::find_if(group.begin() + 1, group.end(),
                                     [&](std::uint64_t each) { return !sameLabels->records.contains(each); });
     if (rival != group.end()) {
@@ -89,7 +102,8 @@ Result<Findings> LabelConflicts::findings(const Dataset& dataset, const std::sto
   };
   if (const Status read = inputs_.forEach(see, stop).map(endGroup); !read) return fail(read);
   if (disputed == 0 || stop.stop_requested()) return Findings();
-  const bool isMeant = disputed * 5 > inputs;
+  // Where inputs often repeat, and agree about as often as not, the label is an outcome of chance.
+  const bool isMeant = disputed * 5 > inputs || (disputed >= 10 && 4 * (repeated - disputed) >= disputed);
   return Findings{{.rule = Rule::ConflictingLabels,
                    .severity = isMeant ? Severity::Note : Severity::Warning,
                    .message = fmt::format(

@@ -1,5 +1,7 @@
 #include "core/checks/compare/near_copies.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include "core/checks/compare/picture_signatures.h"
 #include "core/profile/profiler.h"
 
@@ -41,7 +43,7 @@ struct Copies {
 
 Result<Findings> findNearCopies(const Dataset& dataset, const RecordSet& records, const Readings& readings,
                                 const ScanOptions& options) {
-  constexpr std::size_t kMaxTwins = 16;
+  constexpr std::size_t kMaxTwins = 5;
   constexpr std::size_t kNamedPairs = 5;
   const auto watcher = std::make_shared<SignatureWatcher>(readings);
   if (const auto read = profileRecords(dataset, records, readings, options, watcher); !read) return fail(read);
@@ -49,20 +51,26 @@ Result<Findings> findNearCopies(const Dataset& dataset, const RecordSet& records
   const auto splitOfOwner = [&](const Signature* each) {
     return splitOf(dataset.shard(RecordId{each->owner}.file()).file.path);
   };
+  std::vector<std::pair<const Signature*, const Signature*>> pairs;
+  // Many alike are a scene or a template, and no one picture.
+  absl::flat_hash_set<const Signature*> crowded;
+  const auto note = [&](std::span<const Signature* const> twins, const Signature& later) {
+    const auto across =
+        std::ranges::find_if(twins, [&](const Signature* each) { return splitOfOwner(each) != splitOfOwner(&later); });
+    pairs.emplace_back(across != twins.end() ? *across : twins[0], &later);
+    if (twins.size() == kMaxTwins) crowded.insert(twins.begin(), twins.end());
+  };
+  watcher->signatures.forEachMatch(
+      kMaxTwins, options.stop, [](const Signature&, const Signature&) { return true; }, note);
   Copies leaks;
   Copies repeats;
-  watcher->signatures.forEachMatch(
-      kMaxTwins, options.stop, [](const Signature&, const Signature&) { return true; },
-      [&](std::span<const Signature* const> twins, const Signature& later) {
-        const auto across = std::ranges::find_if(
-            twins, [&](const Signature* each) { return splitOfOwner(each) != splitOfOwner(&later); });
-        Copies& copies = across != twins.end() && twins.size() < kMaxTwins ? leaks : repeats;
-        const std::uint64_t record = dataset.numberOf({later.owner});
-        const std::uint64_t twin = dataset.numberOf({(across != twins.end() ? *across : twins[0])->owner});
-        copies.records.add(record);
-        copies.records.add(twin);
-        if (copies.pairs.size() < kNamedPairs) copies.pairs.push_back(fmt::format("{} and {}", twin, record));
-      });
+  for (const auto& [earlier, later] : pairs) {
+    if (crowded.contains(earlier)) crowded.insert(later);
+    Copies& copies = splitOfOwner(earlier) != splitOfOwner(later) && !crowded.contains(later) ? leaks : repeats;
+    const std::array both{dataset.numberOf({earlier->owner}), dataset.numberOf({later->owner})};
+    for (const std::uint64_t record : both) copies.records.add(record);
+    if (copies.pairs.size() < kNamedPairs) copies.pairs.push_back(fmt::format("{} and {}", both[0], both[1]));
+  }
   Findings findings;
   const auto add = [&](const Copies& copies, Finding finding) {
     if (copies.pairs.empty()) return;

@@ -13,11 +13,14 @@ class ExifRotation final : public ValueRule {
   void inspectValue(const ScannedRecord& scanned, const ClassifiedValue& value, FlagCounter& flags) const override {
     if (!isEncodedPicture(value.info->reading.kind)) return;
     const std::string note = orientationNote(probe(value.value).orientation);
-    const auto marksPlaces = [](const Feature& each) {
-      return each.count > 0 &&
-             (isBoxKey(each.key, "xmin") || isBoxKey(each.key, "bbox") || namesMask(wordsOf(each.key)));
+    const auto isBoxes = [](const Feature& each) {
+      return each.count > 0 && (isBoxKey(each.key, "xmin") || isBoxKey(each.key, "bbox"));
     };
-    if (!note.empty() && std::ranges::any_of(scanned.example->features(), marksPlaces))
+    const auto isMask = [&](const ClassifiedValue& each) {
+      return each.feature != value.feature && each.info->reading.geometry() && namesMask(wordsOf(each.feature->key));
+    };
+    if (!note.empty() &&
+        (std::ranges::any_of(scanned.example->features(), isBoxes) || std::ranges::any_of(scanned.values, isMask)))
       flags.raise(kTurned, scanned, value, [&] { return note; });
   }
 

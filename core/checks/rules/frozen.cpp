@@ -58,11 +58,15 @@ class Frozen final : public RecordRule {
       // A blank picture has a rule of its own.
       const bool isBlank = evidence.flags.of(kBlankFlag, key).tally.count > 0 &&
                            frozen.records.without(evidence.flags.of(kBlankFlag, key).records).empty();
-      if (mayRest || isBlank || frozen.tally.count * 9 > evidence.flags.of(kMoving, key).tally.count) continue;
+      // A list that is mostly zeros may well be all zeros.
+      const FeatureProfile* feature = evidence.profile.find(key);
+      const bool isSparse = feature != nullptr && feature->numbers.zeros * 2 > feature->numbers.finite;
+      const std::uint64_t moving = evidence.flags.of(kMoving, key).tally.count;
+      if (mayRest || isBlank || isSparse || frozen.tally.count * 2 > moving) continue;
       findings.push_back(about(
           key, frozen,
           {.rule = Rule::Frozen,
-           .severity = Severity::Warning,
+           .severity = frozen.tally.count * 5 <= moving ? Severity::Warning : Severity::Note,
            .message = fmt::format("{} never changes in {}, where it does in the rest. {}", quoteName(key),
                                   evidence.share(frozen.tally), firstFlaggedText(frozen)),
            .effect = "It parses, and the model learns from a recording that stood still.",

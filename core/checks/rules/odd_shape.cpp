@@ -49,8 +49,8 @@ std::optional<ShapeDeparture> rawDeparture(const Evidence& evidence, const Featu
 
 /// Values whose shape differs in the axes that are otherwise constant. With no such axes, none.
 ClassCounts<ValueForm> offConstantAxes(const Evidence& evidence, const ClassCounts<ValueForm>& forms, bool pictures) {
+  if (forms.others.count > 0) return {};
   ClassCounts<ValueForm> odd;
-  if (forms.others.count > 0) return odd;
   const std::size_t rank = forms.commonest()->first.shape.size();
   const std::uint64_t whole = forms.total();
   // A picture's channels are judged apart, as stored.

@@ -17,9 +17,9 @@ enum class Certainty : std::uint8_t { Guessed, Described, Stated, Chosen };
 /// "guessed", "described", "stated" or "chosen".
 std::string_view certaintyName(Certainty certainty);
 
-/// The best way to show a value. `Values` is numbers too few to plot; `Hex` is bytes with no better reading.
+/// The best way to show a value. `Numbers` are too few to plot; `Hex` is bytes with no better reading.
 /// A `Curve` of rank 2 is one curve for each column.
-enum class Display : std::uint8_t { Hex, Values, Text, Fields, Curve, HeatMap, Picture, Sound };
+enum class Display : std::uint8_t { Hex, Numbers, Text, Fields, Curve, HeatMap, Picture, Sound };
 
 /// What a value's header or compression tells of whether it decodes. Only decoding tells that of a picture.
 enum class Soundness : std::uint8_t { Sound, Broken, UnknownFormat, TooLarge };

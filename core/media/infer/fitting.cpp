@@ -157,7 +157,7 @@ Display displayOf(const Reading& reading, std::optional<bool> pictureLike) {
   constexpr std::uint64_t kMinPlotted = 8;
   constexpr std::size_t kMaxCurves = 8;
   if (reading.dtype == DType::String || elementCount(reading.shape).value_or(SIZE_MAX) < kMinPlotted)
-    return Display::Values;
+    return Display::Numbers;
   const auto geometry = reading.geometry();
   if (!geometry) return Display::Curve;
   const bool matrix = reading.shape.size() == 2;

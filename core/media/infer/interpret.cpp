@@ -255,7 +255,7 @@ Reading interpretUncompressed(const FeatureTraits& traits, const Subject& subjec
   const std::string name = printable(view.text());
   if (!fitted) {
     reading.problem = fmt::format("{} does not fit: {}", name, fitted.error().message);
-    if (subject.isList()) reading.display = Display::Values;
+    if (subject.isList()) reading.display = Display::Numbers;
   }
   const bool inferredShape = view.sizes.empty() && !reading.evidence.empty();
   reading.evidence = fmt::format("{} was chosen{}", name, inferredShape ? "; " + reading.evidence : "");

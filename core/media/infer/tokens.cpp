@@ -28,7 +28,8 @@ Range tokensIn(const Example& example, const Feature& ids) {
   const Feature* mask = maskBeside(example, ids);
   const std::vector<std::int64_t> values = (mask != nullptr ? *mask : ids).ints();
   Range real{0, values.size()};
-  while (real.end > 0 && values[real.end - 1] == 0) --real.end;
+  const bool endsInRun = mask == nullptr && values.size() > 2 && values.back() == values[values.size() - 2];
+  while (real.end > 0 && values[real.end - 1] == (endsInRun ? values.back() : 0)) --real.end;
   while (mask != nullptr && real.begin < real.end && values[real.begin] == 0) ++real.begin;
   return real;
 }

@@ -11,7 +11,7 @@ bool holdsTokens(const Feature& feature);
 /// The attention mask that goes with these ids, by its name and length; or null.
 const Feature* maskBeside(const Example& example, const Feature& ids);
 
-/// The places that are not padding: by the mask, or else up to the last id that is not 0.
+/// The places that are not padding: by the mask, or else up to a last run of zeros or of one id.
 Range tokensIn(const Example& example, const Feature& ids);
 
 }  // namespace rs

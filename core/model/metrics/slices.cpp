@@ -32,7 +32,10 @@ SliceFigure figureOf(const NumberTally& losses, Task task) {
 }  // namespace
 
 std::pair<double, double> Slices::merit(std::size_t group) const {
+  constexpr std::uint64_t kTooFew = 4;
   const SliceFigure& figure = figures[0][group];
+  // Among many tiny slices, some are all wrong by chance.
+  if (groups.groups[group].count <= kTooFew) return {HUGE_VAL, task == Task::Classes ? figure.value : -figure.value};
   return task == Task::Classes ? std::pair(figure.high, figure.value) : std::pair(-figure.low, -figure.value);
 }
 

@@ -59,6 +59,16 @@ TEST_F(Messages, ACopyKeepsTheStoredBytesAndIsNeverEdited) {
   EXPECT_THAT(runProgram(sweeps({"repair", "-o", scratch / "copy", "--drop", "speed"})).err, HasSubstr("not changed"));
 }
 
+TEST_F(Messages, AnAbsentFieldOrAnEmptyTensorKeepsItsPlace) {
+  const Path proto =
+      scratch.write("a.proto", "message A { message B { optional int32 score = 1; } repeated B b = 1; }");
+  const Path data = scratch.write("data", framed({sizedField(1, "") + sizedField(1, varintField(1, 5))}));
+  EXPECT_EQ(answerTo({"find", data, "--proto", proto, "--message", "A", "--where", "b/score[1] == 5"})["count"], 1);
+  const Path tensors =
+      scratch.write("tensors", framed({tensorOf(DType::Int32, {1}, "abcd"), tensorOf(DType::Int32, {0}, "")}));
+  EXPECT_EQ(answerTo({"find", tensors, "--where", R"(type(tensor) == "int64")"})["count"], 2);
+}
+
 TEST_F(Messages, AFeatureMayHoldAMessage) {
   const Path proto = scratch.write("a.proto", "syntax = 'proto2'; message Inner { optional int64 depth = 1; }");
   const Path data =

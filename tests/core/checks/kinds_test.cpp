@@ -37,6 +37,40 @@ TEST(Kinds, AMaskMustMatchItsPaddingWhateverIdPads) {
   }
 }
 
+TEST(Kinds, PaddingIsLearntFromTheFewRecordsThatHaveItAndFromEitherEnd) {
+  const auto rare = [](int number) {
+    return Features{{"input_ids", ints({0, 100 + number, number == 7 ? 1 : 8, number == 7 ? 1 : 2})},
+                    {"attention_mask", ints({1, 1, number == 7 ? 0 : 1, number == 7 ? 0 : 1})}};
+  };
+  EXPECT_THAT(warnedOf(Rule::BadMask, 100, rare), IsEmpty());
+  const auto inFront = [](int number) {
+    return Features{{"input_ids", ints({0, 0, 100 + number, 8})},
+                    {"attention_mask", ints({number == 7 ? 1 : 0, number == 7 ? 1 : 0, 1, 1})}};
+  };
+  EXPECT_THAT(warnedOf(Rule::BadMask, 100, inFront), ElementsAre(7));
+}
+
+TEST(Kinds, ACodeForMissingIsAnOutlierAndALabelIsNoMask) {
+  const auto person = [](int number) {
+    return Features{{"age", ints({number % 50 == 1 ? -999 : 18 + number % 60})},
+                    {"stars", ints({number == 2 ? 999'999 : 1 + number % 5})},
+                    {"photo", strings({pictureFile("turned.jpg")})},
+                    {"label", ints({number % 2})}};
+  };
+  EXPECT_THAT(warnedOf(Rule::Outlier, 150, person), ElementsAre(1, 2, 51, 101));
+  EXPECT_THAT(warnedOf(Rule::ExifRotation, 5, person), IsEmpty());
+}
+
+TEST(Kinds, AnEmptyTextIsNoted) {
+  const Scratch scratch;
+  const std::string empty =
+      example({{"input_ids", ints({101, 102, 0, 0, 0, 0, 0, 0})}, {"input_mask", ints({1, 1, 0, 0, 0, 0, 0, 0})}});
+  const Findings findings =
+      runCheck({.data = {.names = {scratch.write("data", framed({empty}))}}}, {}).value().analysis.findings;
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].rule, Rule::EmptyFeature);
+}
+
 TEST(Kinds, EqualInputsConflictOnlyIfTheyAreRich) {
   const auto text = [](int number) {
     return Features{
@@ -55,7 +89,7 @@ TEST(Kinds, AFewEpisodesMayNotStandStill) {
   const auto episode = [](int number) {
     const float last = number == 6 ? 1 : 2 + static_cast<float>(number);
     return Features{{"steps/is_first", ints({1, 0, 0, 0})},
-                    {"steps/action", floats({0, 1, 0, 1, 0, 1, 0, last})},
+                    {"steps/action", floats({3, 1, 3, 1, 3, 1, 3, last})},
                     {"steps/reward", floats({0, 0, 0, number == 2 ? 0.0F : 1.0F})}};
   };
   EXPECT_THAT(warnedOf(Rule::Frozen, 20, episode), ElementsAre(6));
