@@ -24,6 +24,7 @@ bool addRankingList(Bytes stored, ExampleBuilder& example) {
 
 void addSummaryValue(Bytes value, ExampleBuilder& example) {
   const std::string key = "summary/" + std::string(sizedField(value, {1}));
+  example.declare(key, FeatureType::None);
   WireReader reader(value);
   for (WireField field; reader.next(field);) {
     if (field.number == 2 && field.type == WireType::Fixed32) example.add(key, load<float>(field.bytes.data()));

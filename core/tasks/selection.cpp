@@ -195,7 +195,11 @@ Result<Selection> selectAndScan(const DataRequest& request, const SelectOptions&
     context.progress(plan.stage, share);
     if (plan.onMerged) plan.onMerged(*selection);
   };
-  return scan(*selection->dataset, selection->records, **accumulator, {context.stop, onProgress}).map([&] {
+  // Each thread holds tables for every feature, and merging them is work for one.
+  constexpr std::size_t kFeaturesOfAllThreads = 12'000;
+  const std::size_t threads =
+      std::min(threadCount(), std::max<std::size_t>(2, kFeaturesOfAllThreads / (selection->readings.keyCount() + 1)));
+  return scan(*selection->dataset, selection->records, **accumulator, {context.stop, onProgress, threads}).map([&] {
     return std::move(*selection);
   });
 }

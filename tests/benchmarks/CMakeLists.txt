@@ -1,6 +1,6 @@
 foreach(program IN ITEMS window_benchmark window_soak)
   add_executable(${program} ${program}.cpp)
-  use_profile(${program} qt_test_code)
+  use_profile(${program} qt_code)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${RECORDSCOPE_HELPER_DIR})
   target_link_libraries(${program} PRIVATE ui_shell tests_support)
 endforeach()

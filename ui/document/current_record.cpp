@@ -29,8 +29,6 @@ LoadedRecordPtr copyRecord(const Dataset& dataset, const Record& record, const R
   Example& example = loaded->example;
   example.parse(loaded->payload);
   if (record.damage == nullptr) loaded->fingerprint = fingerprintOf(example);
-  for (const Feature& feature : example.features()) loaded->cells.push_back(cellOf(example, feature, readings));
-  for (const FeatureList& list : example.featureLists()) loaded->listCells.push_back(cellOf(example, list, readings));
   return loaded;
 }
 

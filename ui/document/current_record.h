@@ -34,11 +34,7 @@ struct LoadedRecord {
   std::string damage;
   Example example;
   std::optional<std::uint64_t> fingerprint;
-  /// Those that `cells` and `listCells` were made with.
   Readings readings;
-  /// One for each of the example's features, and for each of its lists.
-  std::vector<Cell> cells;
-  std::vector<Cell> listCells;
 };
 
 using LoadedRecordPtr = std::shared_ptr<const LoadedRecord>;

@@ -99,7 +99,8 @@ FeatureTree::FeatureTree(Document& document, Browsing& browsing, ColumnLayout& c
     chosenPath_.clear();
     chooseLine();
     emit chosen();
-    if (const Bytes fault = faultBytes(); !fault.empty()) rebuild(fault);
+    const bool isWide = record_ && record_->example.features().size() > kMaxFeaturesInPlace;
+    if (const Bytes fault = faultBytes(); !fault.empty() || isWide) rebuild(fault);
   });
   connect(this, &QTreeView::expanded, this, [this](const QModelIndex& index) { setOpen(index, true); });
   connect(this, &QTreeView::collapsed, this, [this](const QModelIndex& index) { setOpen(index, false); });
@@ -131,10 +132,14 @@ void FeatureTree::rebuild(Bytes reveal) {
     building_.cancel();
     return showOutline(nullptr, {});
   }
-  building_.start([this, record, request = OutlineRequest{document_.keys(), opened_, reveal, labels_.naming()},
+  building_.start([this, record,
+                   request = OutlineRequest{document_.keys(), opened_, reveal, labels_.naming(), current_.key()},
                    pictureKeys = document_.pictureKeys()](const Job::Context& job) {
-    const auto outline = std::make_shared<Outline>(outlineOf(*record, request));
-    job.post([this, record, outline, telling = mostTellingKey(*record, pictureKeys)] {
+    const auto telling = mostTellingKey(*record, pictureKeys);
+    OutlineRequest asked = request;
+    if (!asked.chosenKey) asked.chosenKey = telling;
+    const auto outline = std::make_shared<Outline>(outlineOf(*record, asked));
+    job.post([this, record, outline, telling] {
       defaultKey_ = telling;
       showOutline(record, std::move(*outline));
     });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include <absl/container/flat_hash_map.h>
+
 #include "core/example/doubles.h"
 #include "core/media/codecs/decode.h"
 #include "core/media/codecs/field_tree.h"
@@ -77,24 +79,21 @@ class Outliner {
       addMessage(root, record_.payload, nullptr);
       return {std::move(root.children), revealed_};
     }
-    std::map<std::string_view, std::size_t> ranks;
+    absl::flat_hash_map<std::string_view, std::size_t> ranks;
     for (const std::string& key : request_.keys) ranks.emplace(key, ranks.size());
     std::vector<Line> features;
     std::vector<Line> lists;
-    for (std::size_t at = 0; at < example.features().size(); ++at) {
-      const Feature& feature = example.features()[at];
-      fillFeature(features.emplace_back(keyLine('f', feature.key)), feature, record_.cells[at]);
-    }
-    for (std::size_t at = 0; at < example.featureLists().size(); ++at) {
-      const FeatureList& list = example.featureLists()[at];
-      fillList(lists.emplace_back(keyLine('l', list.key)), list, record_.listCells[at]);
-    }
+    const bool isWide = example.features().size() > kMaxFeaturesInPlace;
+    for (const Feature& feature : isWide ? std::span<const Feature>() : example.features())
+      features.push_back(featureLine(feature));
+    for (const FeatureList& list : example.featureLists())
+      fillList(lists.emplace_back(keyLine('l', list.key)), list, cellOf(example, list, record_.readings));
     auto absent = ranks;
     for (const Feature& feature : example.features()) absent.erase(feature.key);
     for (const FeatureList& list : example.featureLists()) absent.erase(list.key);
     // Nothing says whether a key that a SequenceExample lacks belongs in its context, so those come last.
     const bool sequence = example.kind() == PayloadKind::SequenceExample;
-    const bool sparse = absent.size() > kMaxAbsentInPlace;
+    const bool sparse = isWide || absent.size() > kMaxAbsentInPlace;
     std::vector<Line> lacking;
     for (const auto& [key, rank] : absent) {
       (sequence || sparse ? lacking : features).emplace_back(keyLine('f', key)).cell = absentCell();
@@ -104,6 +103,7 @@ class Outliner {
       return std::pair(known == ranks.end() ? SIZE_MAX : known->second, std::string_view(*line.target.key));
     };
     for (std::vector<Line>* lines : {&features, &lists, &lacking}) std::ranges::sort(*lines, {}, order);
+    if (isWide) features = rangesOfFeatures(ranks);
     if (sequence) {
       root.children.push_back(heading("Context", "feature", std::move(features), true));
       root.children.push_back(heading("Feature lists", "list", std::move(lists), true));
@@ -115,6 +115,38 @@ class Outliner {
   }
 
  private:
+  Line featureLine(const Feature& feature) {
+    Line line = keyLine('f', feature.key);
+    fillFeature(line, feature, cellOf(record_.example, feature, record_.readings));
+    return line;
+  }
+
+  /// Only those that are open, or hold what is wanted, get their lines.
+  std::vector<Line> rangesOfFeatures(const absl::flat_hash_map<std::string_view, std::size_t>& ranks) {
+    std::vector<std::pair<std::size_t, const Feature*>> all;
+    for (const Feature& feature : record_.example.features()) {
+      const auto known = ranks.find(feature.key);
+      all.emplace_back(known == ranks.end() ? SIZE_MAX : known->second, &feature);
+    }
+    std::ranges::sort(all);
+    std::vector<Line> ranges;
+    for (std::size_t begin = 0; begin < all.size(); begin += kMaxLinesInRange) {
+      const auto part = std::span(all).subspan(begin, std::min(kMaxLinesInRange, all.size() - begin));
+      Line& range = ranges.emplace_back(
+          Line{.path = fmt::format("r{};", begin),
+               .name = shown(part.front().second->key, 40) + " … " + shown(part.back().second->key, 40),
+               .cell = plainCell(counted(part.size(), "feature"), true)});
+      const bool isWanted = std::ranges::any_of(part, [&](const auto& each) {
+        return each.second->key == request_.chosenKey ||
+               (!request_.reveal.empty() && liesWithin(request_.reveal, each.second->span));
+      });
+      range.open = opens(range, true) || isWanted;
+      for (const auto& [rank, feature] : range.open ? part : part.first(0))
+        range.children.push_back(featureLine(*feature));
+    }
+    return ranges;
+  }
+
   static Line keyLine(char sort, std::string_view key) {
     return {.path = fmt::format("{}{}:{}", sort, key.size(), key),
             .name = key.empty() ? "\"\"" : shown(key, 300),

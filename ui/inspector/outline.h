@@ -56,6 +56,8 @@ struct OutlineRequest {
   /// Expands the tree to the smallest line that holds these bytes of the record.
   Bytes reveal;
   ClassNaming naming;
+  /// Its line is made even among very many.
+  std::optional<std::string> chosenKey;
 };
 
 struct Outline {
@@ -66,6 +68,7 @@ struct Outline {
 
 /// More values, steps or fields than this are gathered into ranges, and more ranges into wider ones.
 inline constexpr std::size_t kMaxLinesInRange = 100;
+inline constexpr std::size_t kMaxFeaturesInPlace = 500;
 
 Outline outlineOf(const LoadedRecord& record, const OutlineRequest& request);
 /// The bytes of a step or a value of a key, to reveal; empty if the record has none such.

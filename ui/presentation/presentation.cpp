@@ -24,10 +24,10 @@ constexpr QColor kDim(0xA8, 0xB0, 0xBC);
 
 std::vector<std::pair<QString, QString>> valuesOf(const LoadedRecord& record) {
   std::vector<std::pair<QString, QString>> values;
-  for (std::size_t at = 0; const Feature& feature : record.example.features())
-    values.emplace_back(shown(feature.key, 100), record.cells[at++].text);
-  for (std::size_t at = 0; const FeatureList& list : record.example.featureLists())
-    values.emplace_back(shown(list.key, 100), record.listCells[at++].text);
+  for (const Feature& feature : record.example.features())
+    values.emplace_back(shown(feature.key, 100), cellOf(record.example, feature, record.readings).text);
+  for (const FeatureList& list : record.example.featureLists())
+    values.emplace_back(shown(list.key, 100), cellOf(record.example, list, record.readings).text);
   std::ranges::sort(values);
   return values;
 }

@@ -109,7 +109,8 @@ void RecordTable::revealCurrent() {
 void RecordTable::revealKey() {
   if (!keyAwaitsReveal_ || !isVisible()) return;
   const int column = keyColumn();
-  if (column >= 0 && (model_.rowCount() == 0 || !model_.cellAt(model_.index(0, column)))) return;
+  if (column >= 0 && (model_.rowCount() == 0 || (!model_.cellAt(model_.index(0, column)) && !model_.skipsColumns())))
+    return;
   keyAwaitsReveal_ = false;
   const auto isInView = [&] {
     const int left = columnViewportPosition(column);
@@ -145,6 +146,10 @@ void RecordTable::restoreColumns() {
 }
 
 void RecordTable::fitColumns() {
+  // No column is narrower than this, unless it was dragged so.
+  constexpr int kNarrowest = 20;
+  const int leftmost = std::max(0, columnAt(0));
+  model_.showColumns(leftmost, std::max(leftmost + viewport()->width() / kNarrowest, columnAt(viewport()->width())));
   const QScopedValueRollback guard(fitting_, true);
   const int widest = fontMetrics().averageCharWidth() * 34;
   const int first = std::max(0, horizontalHeader()->visualIndexAt(0));

@@ -56,21 +56,24 @@ Cell computedCell(const Values& values) {
           .exact = single ? qt(exactText(values[0])) : ""};
 }
 
-RowCells cellsOf(const Record& record, const Readings& readings) {
+/// `skipped` may be null.
+RowCells cellsOf(const Record& record, const Readings& readings, const absl::flat_hash_set<std::string>* skipped) {
   if (record.damage != nullptr) return {.problem = qt(damageText(*record.damage))};
   const Example example(record.payload);
   if (example.kind() == PayloadKind::Other)
     return {.content = contentOf(record.payload), .fingerprint = fingerprintOf(example)};
   RowCells row{.fingerprint = fingerprintOf(example)};
-  for (const Feature& feature : example.features())
-    row.cells[std::string(feature.key)] = featureCell(example, feature, readings);
+  for (const Feature& feature : example.features()) {
+    if (skipped == nullptr || !skipped->contains({feature.key.data(), feature.key.size()}))
+      row.cells[std::string(feature.key)] = featureCell(example, feature, readings);
+  }
   for (const FeatureList& list : example.featureLists()) {
     // A context feature and a list may have the same key; the cell then shows both.
     const auto [cell, isNew] =
         row.cells.try_emplace(std::string(list.key), FeatureCell{cellOf(example, list, readings), SortKey::By::Length});
     if (!isNew) cell->second.text += "  ·  " + cellOf(example, list, readings).text;
   }
-  if (row.cells.empty()) row.content = "an Example with no features";
+  if (example.features().empty() && row.cells.empty()) row.content = "an Example with no features";
   return row;
 }
 
@@ -113,9 +116,9 @@ void TableModel::setRowMaker() {
     if (column.definition) defined.push_back({column.name, *column.definition});
   }
   if (!std::exchange(computesColumns_, !defined.empty()) && defined.empty()) return;
-  rows_.setMaker([defined, dataset = document_.dataset(), columns = columnLayout_.computed()](
+  rows_.setMaker([defined, skipped = skipped_, dataset = document_.dataset(), columns = columnLayout_.computed()](
                      const Record& record, const Readings& readings) {
-    RowCells row = cellsOf(record, readings);
+    RowCells row = cellsOf(record, readings, skipped.get());
     row.facts = RecordFacts::of(record);
     if (defined.empty() || !dataset) return row;
     const QueryOptions options{{}, readings, columns};
@@ -126,6 +129,22 @@ void TableModel::setRowMaker() {
     return row;
   });
   refresh();
+}
+
+void TableModel::showColumns(int first, int last) {
+  constexpr std::size_t kFewColumns = 300;
+  constexpr int kMargin = 40;
+  const bool skips = columns_.size() > kFewColumns;
+  if (skips ? madeColumns_.contains(first) && madeColumns_.contains(last) : skipped_ == nullptr) return;
+  madeColumns_ = {static_cast<std::uint64_t>(std::max(0, first - kMargin)), static_cast<std::uint64_t>(last + kMargin)};
+  const auto skipped = skips ? std::make_shared<absl::flat_hash_set<std::string>>() : nullptr;
+  for (std::size_t column = 0; skips && column < columns_.size(); ++column) {
+    if (!madeColumns_.contains(column) && columns_[column].kind == TableColumn::Kind::Feature)
+      skipped->insert(columns_[column].name);
+  }
+  skipped_ = skipped;
+  computesColumns_ = true;
+  setRowMaker();
 }
 
 void TableModel::arrangeColumns() {
@@ -149,6 +168,7 @@ void TableModel::arrangeColumns() {
   if (columns != columns_) {
     beginResetModel();
     columns_ = std::move(columns);
+    madeColumns_ = {};
     endings_.clear();
     for (const TableColumn& column : columns_) {
       const std::string key = '/' + column.name;
@@ -260,7 +280,8 @@ std::optional<Cell> TableModel::cellAt(const QModelIndex& index) const {
     const Scalar value = computedValue(column.name, row->record);
     return hasValue(value) ? computedCell({value}) : Cell{.emptiness = Emptiness::NotEmpty};
   }
-  if (cells == nullptr || column.kind != TableColumn::Kind::Feature) return std::nullopt;
+  if (cells == nullptr || column.kind != TableColumn::Kind::Feature || (skipped_ && skipped_->contains(column.name)))
+    return std::nullopt;
   const auto cell = cells->cells.find(column.name);
   return cell != cells->cells.end() ? Cell(cell->second) : absentCell();
 }

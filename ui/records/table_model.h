@@ -65,6 +65,9 @@ class TableModel : public QAbstractTableModel {
   [[nodiscard]] bool hasThumbnails() const {
     return !columns_.empty() && columns_[0].kind == TableColumn::Kind::Thumbnail;
   }
+  /// Of very many columns, only those near these get their cells.
+  void showColumns(int first, int last);
+  [[nodiscard]] bool skipsColumns() const { return skipped_ != nullptr; }
   /// Nothing past the last row.
   [[nodiscard]] std::optional<Row> rowAt(int line) const;
   [[nodiscard]] std::optional<Cell> cellAt(const QModelIndex& index) const;
@@ -102,6 +105,9 @@ class TableModel : public QAbstractTableModel {
   std::uint64_t top_ = 0;
   int count_ = 0;
   int thumbnailSide_ = 0;
+  /// The keys whose cells are not made, and the columns that they lie outside.
+  std::shared_ptr<const absl::flat_hash_set<std::string>> skipped_;
+  Range madeColumns_;
   /// At first, so that a maker is set.
   bool computesColumns_ = true;
   Previews<RowCells> rows_;

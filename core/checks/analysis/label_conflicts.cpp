@@ -26,9 +26,10 @@ bool pointsElsewhere(Bytes key) {
 bool isRichInput(const Feature& feature) {
   constexpr std::size_t kMinBytes = 24;
   constexpr std::size_t kMinNumbers = 16;
-  if (namesLabel(feature.key) || namesRecord(feature.key)) return false;
-  if (feature.type == FeatureType::Binary) return feature.stringAt(0).size() >= kMinBytes;
-  return feature.type == FeatureType::Float ? feature.count >= kMinNumbers : feature.count > 4 && holdsTokens(feature);
+  const bool isLong = feature.type == FeatureType::Binary  ? feature.stringAt(0).size() >= kMinBytes
+                      : feature.type == FeatureType::Float ? feature.count >= kMinNumbers
+                                                           : feature.count > 4 && holdsTokens(feature);
+  return isLong && !namesLabel(feature.key) && !namesRecord(feature.key);
 }
 
 }  // namespace

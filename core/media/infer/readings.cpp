@@ -191,6 +191,10 @@ const FeatureHint* Readings::hintOf(std::string_view key) const {
   return known != traitsByKey_->end() && known->second.hint ? &*known->second.hint : nullptr;
 }
 
+std::size_t Readings::keyCount() const {
+  return traitsByKey_->size();
+}
+
 bool Readings::isCompressed(std::string_view key) const {
   const auto known = traitsByKey_->find(key);
   return known != traitsByKey_->end() && known->second.compression != Wrapping::None;

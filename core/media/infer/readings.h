@@ -73,6 +73,8 @@ class Readings {
   /// These, with what `other` knows of further keys. `disputed` gets the keys whose values the two take for different
   /// things.
   [[nodiscard]] Readings joinedWith(const Readings& other, std::set<std::string>& disputed) const;
+  /// How many keys the samples had.
+  [[nodiscard]] std::size_t keyCount() const;
   /// What is known of the feature's key.
   [[nodiscard]] FeatureTraits traitsOf(const Example& example, const Feature& feature) const;
   /// What features.json says of a key; null if nothing.

@@ -87,8 +87,9 @@ TEST_F(Messages, TensorFlowsOwnKindsNeedNoSchema) {
            {page + page + sizedField(2, example({{"query", strings({"q"})}})),
             R"(len(examples/grade) == 2 and context/query == "q")"},
            {sizedField(6, sizedField(1, request)), R"(model == "ranker" and inputs/x == 5)"},
-           {doubleField(1, 1.7e9) + varintField(2, 9) + sizedField(5, sizedField(1, loss)),
-            "step == 9 and summary/loss == 2"},
+           {doubleField(1, 1.7e9) + varintField(2, 9) +
+                sizedField(5, sizedField(1, loss) + sizedField(1, sizedField(1, "bare"))),
+            "step == 9 and summary/loss == 2 and empty(summary/bare)"},
            {varintField(1, 300) + sizedField(4, sizedField(2, pictureFile("rgb.png"))),
             R"(format(`message/4/2`) == "png")"}}) {
     const Path data = scratch.write("data", framed({payload}));

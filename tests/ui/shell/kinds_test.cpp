@@ -76,6 +76,17 @@ TEST_F(Samples, TheBestFittingMessageIsOfferedFirst) {
   EXPECT_EQ(cell(0, "name"), "five");
 }
 
+TEST_F(Samples, AnyOfThousandsOfFeaturesCanBeReached) {
+  Features features;
+  for (int key = 0; key < 2000; ++key) features.emplace_back("f" + std::to_string(key), ints({key}));
+  openRecords({example(features)});
+  EXPECT_EQ(cell(0, "f3"), "3");
+  workspace().current.setKey("f1500");
+  settle();
+  EXPECT_EQ(cell(0, "f1500"), "1500");
+  EXPECT_EQ(find<QTreeView>("features").currentIndex().data(), "f1500");
+}
+
 TEST_F(Samples, ThePaletteReachesTheManual) {
   trigger("findCommand");
   enter("commandSearch", "help manu");
