@@ -1,5 +1,6 @@
 #include "core/checks/box_lists.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/checks/label_map.h"

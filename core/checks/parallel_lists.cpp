@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include <absl/container/flat_hash_set.h>
+
 namespace rs {
 namespace {
 

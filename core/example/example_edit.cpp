@@ -1,5 +1,7 @@
 #include "core/example/example_edit.h"
 
+#include <absl/functional/function_ref.h>
+
 #include "core/proto/example.pb.h"
 
 namespace rs {

@@ -1,6 +1,7 @@
 #include "core/media/tensor_proto.h"
 
 #include <cstring>
+#include <utility>
 
 #include "core/example/wire.h"
 

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "core/base/text.h"
 #include "core/query/expression_tree.h"
 

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <deque>
 
+#include <absl/strings/ascii.h>
 #include <stb/stb_image_write.h>
 
 #include "core/example/example_edit.h"

@@ -1,5 +1,6 @@
 #include "core/repair/plan.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 
 #include "core/base/text.h"

@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"

@@ -1,5 +1,6 @@
 #include "core/repair/steps.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
 #include "core/base/text.h"

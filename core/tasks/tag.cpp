@@ -1,5 +1,7 @@
 #include "core/tasks/tag.h"
 
+#include <absl/strings/ascii.h>
+
 #include "core/base/text.h"
 
 namespace rs {

@@ -1,5 +1,7 @@
 #include "ui/controls/expression_edit.h"
 
+#include <QApplication>
+#include <QKeyEvent>
 #include <QStyledItemDelegate>
 
 #include "ui/document/column_layout.h"

@@ -1,6 +1,7 @@
 // A field in which an expression is typed, with completions. UI thread only.
 #pragma once
 
+#include <QAbstractItemView>
 #include <QCompleter>
 #include <QLineEdit>
 #include <QStandardItemModel>

@@ -1,6 +1,8 @@
 #include "ui/repair/repair_panel.h"
 
+#include <QApplication>
 #include <QClipboard>
+#include <QHeaderView>
 #include <QSplitter>
 #include <QTreeWidget>
 

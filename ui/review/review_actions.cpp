@@ -1,8 +1,11 @@
 #include "ui/review/review_actions.h"
 
+#include <QApplication>
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPushButton>
 
 #include "core/storage/address.h"
 #include "ui/document/browsing.h"

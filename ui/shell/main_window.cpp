@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QDropEvent>
 #include <QMessageBox>

@@ -1,7 +1,9 @@
 #include "ui/widgets/figure_table.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QCollator>
+#include <QPainter>
 #include <QStyledItemDelegate>
 #include <numeric>
 

@@ -1,4 +1,6 @@
 // Groups, columns and the figures of a model, as a script sees them.
+#include <absl/strings/str_split.h>
+
 #include "tests/support/builders.h"
 #include "tests/support/scratch.h"
 

@@ -3,6 +3,8 @@
 
 #include <thread>
 
+#include <gmock/gmock.h>
+
 #include "core/base/files.h"
 #include "core/example/fingerprint.h"
 #include "core/project/project_text.h"

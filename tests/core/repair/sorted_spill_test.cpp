@@ -1,7 +1,10 @@
 // Ordering more records than are held in memory.
 #include "core/repair/sorted_spill.h"
 
+#include <map>
 #include <random>
+
+#include <gtest/gtest.h>
 
 #include "tests/support/builders.h"
 
