@@ -115,8 +115,8 @@ class Benchmark {
   /// Whether the table is on screen and each of its lines has been read.
   [[nodiscard]] bool tableFilled() const {
     const auto& model = *static_cast<const TableModel*>(table_.model());
-    // The last column only fills the remaining space, unless it is the only one.
-    const int column = std::max(0, model.columnCount() - 2);
+    // The first column may be that of the thumbnails.
+    const int column = std::min(1, model.columnCount() - 1);
     for (int line = 0; line < model.rowCount(); ++line) {
       if (model.rowAt(line) && !model.cellAt(model.index(line, column))) return false;
     }

@@ -56,7 +56,9 @@ LabelConflicts::Keys LabelConflicts::keysIn(const RuleContext& context) {
 
 void LabelConflicts::add(const ScannedRecord& record) {
   const Feature* label = keys_.label.empty() ? nullptr : record.example->find(keys_.label);
-  if (label == nullptr || label->count == 0) return;
+  // An input that is absent or empty has a rule of its own.
+  const auto isFilled = [](const Feature& each) { return each.count > 4 || each.run.size() > 16; };
+  if (label == nullptr || label->count == 0 || std::ranges::none_of(record.example->features(), isFilled)) return;
   // A fingerprint is made of a sum, so the other keys can be taken out of it without hashing the rest again.
   const auto termOf = [](const Feature& feature) { return weightOf(feature.key, false) * fingerprintOf(feature); };
   std::uint64_t sum = unmixBits(record.fingerprint);

@@ -83,6 +83,10 @@ TEST(Kinds, EqualInputsConflictOnlyIfTheyAreRich) {
   EXPECT_THAT(warnedOf(Rule::ConflictingLabels, 50, text), ElementsAre(3, 30));
   const auto table = [](int number) { return Features{{"age", ints({number % 45})}, {"label", ints({number % 2})}}; };
   EXPECT_THAT(warnedOf(Rule::ConflictingLabels, 50, table), IsEmpty());
+  const auto someEmpty = [&](int number) {
+    return number < 2 ? Features{{"text", strings({""})}, {"label", ints({number})}} : text(number + 40);
+  };
+  EXPECT_THAT(warnedOf(Rule::ConflictingLabels, 50, someEmpty), IsEmpty());
 }
 
 TEST(Kinds, AFewEpisodesMayNotStandStill) {
