@@ -5,6 +5,7 @@ loading the model are not timed.
 """
 
 import sys
+import tempfile
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -47,6 +48,22 @@ def find(records: tf.data.Dataset) -> None:
     drain(records.batch(4096).map(matches, AUTOTUNE).prefetch(2))
 
 
+def group(records: tf.data.Dataset) -> None:
+    wanted = {key: CLICKS[key] for key in ("label", "num_0", "num_1")}
+
+    def totals(batch: tf.Tensor) -> tf.Tensor:
+        columns = tf.io.parse_example(batch, wanted)
+        return tf.math.bincount(tf.cast(columns["label"], tf.int32), columns["num_0"] * columns["num_1"])
+
+    drain(records.batch(4096).map(totals, AUTOTUNE).prefetch(2))
+
+
+def shuffle(records: tf.data.Dataset) -> None:
+    mixed = records.shuffle(buffer_size=1_000_000, seed=7)
+    with tempfile.NamedTemporaryFile() as copy:
+        tf.data.experimental.TFRecordWriter(copy.name).write(mixed)
+
+
 def decode(records: tf.data.Dataset) -> None:
     def pixels(record: tf.Tensor) -> tf.Tensor:
         return tf.io.decode_jpeg(tf.io.parse_single_example(record, {"image/encoded": BYTES})["image/encoded"])
@@ -66,6 +83,8 @@ JOBS: dict[str, Callable[..., None]] = {
     "parse-clicks": partial(parse, CLICKS),
     "parse-digits": partial(parse, DIGITS),
     "find": find,
+    "group": group,
+    "shuffle": shuffle,
     "decode": decode,
     "predict": predict,
 }

@@ -38,9 +38,11 @@ ROWS = [
     Row("stats-digits", "digits.tfrecord", ["stats"], LAST, ["parse-digits"], 10),
     Row("stats-clicks", "clicks.tfrecord", ["stats"], LAST, ["parse-clicks"], 7),
     Row("find-clicks", "clicks.tfrecord", ["find", "--where", "label == 1 and num_0 > 20"], "count", ["find"], 25),
+    Row("group-clicks", "clicks.tfrecord", ["group", "--by", "label", "--of", "num_0 * num_1"], "mean", ["group"], 15),
     Row("check-clicks", "clicks.tfrecord", ["check"], MILLION, ["parse-clicks"], 7),
     Row("check-gzip", "clicks.tfrecord.gz", ["check"], MILLION, ["parse-clicks"], 5),
     Row("check-photos", "photos.tfrecord", ["check"], "10000", ["decode"], 2),
+    Row("shuffle-digits", "digits.tfrecord", ["repair", "--shuffle", "7", "-o", "mixed"], MILLION, ["shuffle"], 3),
     Row(
         "predict-digits",
         "digits.tfrecord",
@@ -65,13 +67,13 @@ def heap_mb(pid: int) -> float:
 
 
 def time_recordscope(row: Row, program: Path, file: Path) -> tuple[float, float]:
-    """Gives the seconds and the peak heap of one run, with an index cache of its own."""
+    """Gives the seconds and the peak heap of one run, in a folder of its own for the cache and any output."""
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as output:
         environment = os.environ | {"XDG_CACHE_HOME": cache}
         if row.indexed:
             subprocess.run([program, "info", file], env=environment, stdout=subprocess.DEVNULL, check=True)
         start, peak = time.perf_counter(), 0.0
-        child = subprocess.Popen([program, *row.command, file, "--json"], env=environment, stdout=output)
+        child = subprocess.Popen([program, *row.command, file, "--json"], env=environment, cwd=cache, stdout=output)
         waiter = threading.Thread(target=child.wait)
         waiter.start()
         while waiter.is_alive():
@@ -107,7 +109,7 @@ def main() -> None:
     run_script("workloads.py", options.data)
     print(f"{'':16}{'ours, s':>9}{'tf.data, s':>12}{'faster':>8}{'goal':>6}{'heap, MB':>10}")
     for row in rows:
-        file = options.data / row.file
+        file = options.data.resolve() / row.file
         runs = [time_recordscope(row, options.program.resolve(), file) for _ in range(3)]
         ours, heap = min(seconds for seconds, _ in runs), max(peak for _, peak in runs)
         theirs = float(run_script("baselines.py", row.baseline[0], file, *row.baseline[1:]))
