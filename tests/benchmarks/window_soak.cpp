@@ -125,7 +125,7 @@ void soak(StallWatch& watch, const Path& file, unsigned seed, int rounds) {
     QEventLoop pause;
     QTimer::singleShot(random() % 10 == 0 ? 200 : static_cast<int>(random() % 20), &pause, &QEventLoop::quit);
     pause.exec();
-    if (round % 250 == 0) fmt::print("{:5} actions: heap {:4.0f} MB\n", round, heapMb());
+    if (round % 500 == 0) fmt::print("{:5} actions: heap {:4.0f} MB\n", round, heapMb());
   }
   fmt::print("longest step: {:.0f} ms of work (after \"{}\"), {:.0f} ms by the clock\n", watch.longest[0],
              watch.longestAfter, watch.longest[1]);
@@ -142,5 +142,5 @@ int main(int argc, char** argv) {
   int qtArguments = 1;
   rs::StallWatch watch(qtArguments, argv);
   rs::applyTheme(rs::Theme::Light);
-  rs::soak(watch, home.filePath("digits.tfrecord").toStdString(), argc > 1 ? std::stoul(argv[1]) : 1, 2000);
+  rs::soak(watch, home.filePath("digits.tfrecord").toStdString(), argc > 1 ? std::stoul(argv[1]) : 1, 6000);
 }
