@@ -63,6 +63,8 @@ TEST_F(Reading, ThreadsShareOneFetch) {
 TEST_F(Reading, APassFetchesEachByteOnce) {
   const auto plan = serveShards(4, 50);
   for (const std::size_t threads : {1, 4}) {
+    // While one thread waits for a core, the others may push its blocks out of memory. It then needs the disk.
+    if (threads > 1) set("RECORDSCOPE_CACHE_MB", "4096");
     renew();
     must(remote->list("gs://data/set", {}));
     server->take();
