@@ -134,8 +134,9 @@ TEST(Kinds, AResizedPictureIsANearCopyAndNoOtherIs) {
     std::string pixels;
     for (int at = 0; at < side * side; ++at) {
       const int row = at / side;
-      pixels += static_cast<char>(128 + 100 * std::sin(seed + (3 + seed % 7) * (at % side + 0.5) / side) *
-                                            std::cos((2 + seed % 11) * (row + 0.5) / side));
+      const double wave =
+          std::sin(seed + (3 + seed % 7) * (at % side + 0.5) / side) * std::cos((2 + seed % 11) * (row + 0.5) / side);
+      pixels += static_cast<char>(static_cast<std::uint8_t>(128 + 100 * wave));
     }
     return example({{"image", strings({tensorOf(DType::UInt8, {side, side}, pixels)})}});
   };
