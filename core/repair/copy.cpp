@@ -115,8 +115,11 @@ class Copier {
       frame.clear();
       if (changed) appendFramed(frame, (*draft)->record().payload);
       const Bytes written = changed ? frame : record.frame;
-      rearranges() ? SortedSpill::appendKeyed(mended.bytes, keyOf(record.number, all), written)
-                   : void(mended.bytes += written);
+      if (rearranges()) {
+        SortedSpill::appendKeyed(mended.bytes, keyOf(record.number, all), written);
+      } else {
+        mended.bytes += written;
+      }
     });
     mended.counts.effects = mender.effects();
     if (!rearranges())

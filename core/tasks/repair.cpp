@@ -121,9 +121,12 @@ Result<RepairOutcome> runRepair(const RepairRequest& request, const TaskContext&
   if (!looksInside) check.data.views = withViews({}, wanted).views();
   check.data.names = {request.output->native()};
   auto checked = runWholeCheck(check, {context.stop, context.onProgress});
-  checked ? void(outcome.left = std::move(checked->analysis.findings))
-          : outcome.warnings.push_back(
-                fmt::format("The copy is whole, and was not checked: {}.", printable(checked.error().message)));
+  if (checked) {
+    outcome.left = std::move(checked->analysis.findings);
+  } else {
+    outcome.warnings.push_back(
+        fmt::format("The copy is whole, and was not checked: {}.", printable(checked.error().message)));
+  }
   return outcome;
 }
 
